@@ -1,0 +1,1 @@
+"""Plays Ten Drops by looking at the screen."""

@@ -1,0 +1,1 @@
+"""The screen and the mouse. Nothing else imports mss or pyautogui."""

@@ -1,0 +1,13 @@
+"""The errors that users see. Each message names the thing at fault and the cause."""
+
+
+class TenwaterError(Exception):
+    """Something the user can mend. Shown without a traceback."""
+
+
+class InputError(TenwaterError):
+    """A board, file or option that cannot be used."""
+
+
+class DesktopError(TenwaterError):
+    """The screen cannot be captured or the mouse cannot be moved."""

@@ -1,0 +1,113 @@
+"""Rules as data: when droplets land, and what the game pays. docs/rules.md describes the file."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from tenwater_bot.game.board import CELLS
+
+FORMAT = 1
+CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
+MOST_TANK = 9999
+
+Reach = Annotated[int, Field(ge=0, le=900)]
+Frames = Annotated[int, Field(ge=0, le=200)]
+Drops = Annotated[int, Field(ge=1, le=MOST_TANK)]
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Timing(Data):
+    """How droplets fly in a game that moves them a little each frame."""
+
+    speed: Annotated[int, Field(ge=5, le=6 * CELL_LENGTH)] = 100  # per frame
+    start: Annotated[int, Field(ge=0, le=500)] = 0  # how far from the centre a droplet is launched
+    reach_across: tuple[Reach, Reach, Reach, Reach] = (300, 400, 500, 600)  # a droplet this near hits size 1-4
+    reach_down: tuple[Reach, Reach, Reach, Reach] = (300, 400, 500, 600)
+    lead: Annotated[int, Field(ge=-200, le=200)] = 0  # extra reach for droplets that fly right or down
+    growth: Frames = 0  # for this long after a hit, `reach_growing` holds
+    reach_growing: tuple[Reach, Reach, Reach] = (300, 400, 500)  # while growing to size 2, 3 and 4
+    pause: Frames = 0  # a drop takes no droplet for this long after a hit; 1 is "one hit per frame"
+    delay: Frames = 0  # from a burst to the launch of its droplets
+    absorbs: bool = False  # until that launch, the burst drop swallows droplets
+    fly_on: bool = False  # the droplet that bursts a drop keeps flying
+    aimed: bool = False  # a droplet is lost if the drop it set out for has gone
+    newest_first: bool = False  # which droplet lands first within one frame
+    launch: Literal["hit", "rows", "columns"] = "hit"  # the order of bursts within one frame
+
+
+class Payouts(Data):
+    """What the tank gets back."""
+
+    at: tuple[Annotated[int, Field(ge=1, le=CELLS)], ...] = ()  # these bursts of a chain each pay a drop
+    every: Annotated[int, Field(ge=0, le=CELLS)] = 3  # past the last of those, every n-th burst pays; 0 for none
+    level: Annotated[int, Field(ge=0, le=MOST_TANK)] = 1
+    start: Drops = 10
+    cap: Drops | None = None
+    reset: bool = False  # each level starts with `start`, whatever was left
+
+    @field_validator("at")
+    @classmethod
+    def _rising(cls, at: tuple[int, ...]) -> tuple[int, ...]:
+        if list(at) != sorted(at) or any(burst <= paid for paid, burst in enumerate(at)):
+            raise ValueError("must rise, and pay no more drops than there were bursts")
+        return at
+
+    def refund(self, bursts: int) -> int:
+        listed = sum(burst <= bursts for burst in self.at)
+        past = max(0, bursts - max(self.at, default=0))
+        return listed + (past // self.every if self.every else 0)
+
+    def after_click(self, tank: int, bursts: int) -> int:
+        return self._filled(tank - 1, self.refund(bursts))
+
+    def after_level(self, tank: int) -> int:
+        return self.start if self.reset else self._filled(tank, self.level)
+
+    def _filled(self, tank: int, drops: int) -> int:
+        return tank + drops if self.cap is None else max(tank, min(tank + drops, self.cap))
+
+
+class Rules(Data):
+    """One version of the game."""
+
+    format: Literal[1] = 1
+    name: Annotated[str, Field(max_length=80)] = "custom"
+    physics: Literal["recursive", "tick", "timed"] = "tick"
+    order: str = "URLD"  # the order in which a burst sends its droplets
+    timing: Timing | None = None
+    empty_click: bool = True  # a click on an empty cell makes a 1
+    payouts: Payouts = Payouts()
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if sorted(self.order) != sorted("LURD"):
+            raise ValueError("order must hold each of L, U, R and D once")
+        if (self.physics == "timed") != (self.timing is not None):
+            raise ValueError("timing goes with timed physics, and only with it")
+        return self
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+RECURSIVE = Rules(name="recursive", physics="recursive", order="LURD", empty_click=False)
+TICK = Rules(name="tick")
+TEN_DROPS = Rules(
+    name="ten-drops",
+    physics="timed",
+    order="DULR",
+    timing=Timing(speed=130, pause=1),
+    payouts=Payouts(at=(3, 6, 9, 12, 15, 18, 20, 22), every=1, level=2),
+)
+BUPT = Rules(
+    name="bupt",
+    physics="timed",
+    order="LRDU",
+    timing=Timing(speed=10, start=190, reach_across=(490,) * 4, reach_down=(490,) * 4, lead=10, launch="columns"),
+    empty_click=False,
+    payouts=Payouts(every=0, level=7, cap=20),
+)
+NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT)}

@@ -1,0 +1,81 @@
+"""The readable simulators. They are the specification; `kernel` is held to them by a property test."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import FULL, Board, Cell, ray
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.timed import Flying, TimedChain, Watcher
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The board after some clicks, how many drops burst, and the tank without any level reward."""
+
+    board: Board
+    bursts: int
+    tank: int
+
+
+def click(board: Board, cell: Cell, rules: Rules, watch: Watcher | None = None) -> tuple[Board, int]:
+    """The board after one click, and its bursts. `watch` is shown each step of the chain."""
+    cells = list(board.cells)
+    if board[cell] < FULL:
+        cells[cell.position] += bool(board[cell] or rules.empty_click)
+        return Board.of(cells), 0
+    if rules.timing:
+        TimedChain(cells, rules.order, rules.timing).run(cell.position, watch)
+    else:
+        chain: Callable[[list[int], int, str, Watcher | None], None] = _tick if rules.physics == "tick" else _recursive
+        chain(cells, cell.position, rules.order, watch)
+    after = Board.of(cells)
+    return after, board.drops - after.drops
+
+
+def play(board: Board, clicks: Iterable[Cell], rules: Rules, tank: int) -> Outcome:
+    """Apply clicks in turn, paying for each. A click that does nothing costs nothing."""
+    total = 0
+    for number, cell in enumerate(clicks, 1):
+        if tank < 1:
+            raise InputError(f"click {number} ({cell}) cannot be paid for: the tank is empty")
+        after, bursts = click(board, cell, rules)
+        if after != board:
+            tank = rules.payouts.after_click(tank, bursts)
+        board, total = after, total + bursts
+    return Outcome(board, total, tank)
+
+
+def _recursive(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
+    """Depth first: each droplet, and all that it sets off, ends before the next one leaves."""
+    cells[position] = 0
+    for way in order:
+        for step, target in enumerate(ray(position, way)):
+            if watch:
+                watch(cells, [Flying(position, way, step, step + 1)])
+            if cells[target] == FULL:
+                _recursive(cells, target, order, watch)
+                break
+            if cells[target]:
+                cells[target] += 1
+                break
+
+
+def _tick(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
+    """Every droplet moves one cell per tick, oldest first."""
+    cells[position] = 0
+    flying = [(position, way) for way in order]
+    while flying:
+        if watch:
+            watch(cells, [Flying(at, way, 0, 1) for at, way in flying])
+        kept, born = [], []
+        for at, way in flying:
+            for target in ray(at, way)[:1]:
+                if not cells[target]:
+                    kept.append((target, way))
+                elif cells[target] < FULL:
+                    cells[target] += 1
+                else:
+                    cells[target] = 0
+                    born += [(target, onward) for onward in order]
+        flying = kept + born

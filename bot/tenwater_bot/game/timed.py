@@ -1,0 +1,108 @@
+"""The readable simulator for timed physics: droplets move a fraction of a cell per frame."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tenwater_bot.game.board import FULL, SIDE, ray
+from tenwater_bot.game.rules import CELL_LENGTH, Timing
+
+
+class Flying(NamedTuple):
+    """One droplet during one step of a chain, with its distance from `origin` in cells."""
+
+    origin: int
+    way: str
+    since: float
+    until: float
+
+
+Watcher = Callable[[list[int], list[Flying]], None]
+
+
+@dataclass
+class _Droplet:
+    origin: int
+    way: str
+    launched: int  # frame
+    ahead: list[tuple[int, int]]  # (distance, position) of the drops it may still meet
+
+
+class TimedChain:
+    """One chain, played frame by frame on `cells`."""
+
+    def __init__(self, cells: list[int], order: str, timing: Timing) -> None:
+        self.cells, self.order, self.timing = cells, order, timing
+        self.frame = 0
+        self.last_hit: dict[int, int] = {}  # position -> frame
+        self.bursts: list[int] = []  # of this frame
+
+    def run(self, position: int, watch: Watcher | None) -> None:
+        self.cells[position] = 0
+        flying = self._launch(position)
+        while flying:
+            self.frame += 1
+            if watch:
+                watch(self.cells, [self._shown(droplet) for droplet in flying if droplet.launched < self.frame])
+            turn = -1 if self.timing.newest_first else 1
+            flying = [droplet for droplet in flying[::turn] if self._flies_on(droplet)][::turn]
+            if self.timing.launch != "hit":
+                self.bursts.sort(key=(lambda at: (at % SIDE, at)) if self.timing.launch == "columns" else None)
+            for burst in self.bursts:
+                flying += self._launch(burst)
+            self.bursts = []
+
+    def _launch(self, position: int) -> list[_Droplet]:
+        droplets = []
+        for way in self.order:
+            ahead = [(step * CELL_LENGTH, at) for step, at in enumerate(ray(position, way), 1) if self.cells[at]]
+            droplets.append(_Droplet(position, way, self.frame + self.timing.delay, ahead))
+        return droplets
+
+    def _flown(self, droplet: _Droplet) -> int:
+        return self.timing.start + (self.frame - droplet.launched) * self.timing.speed
+
+    def _shown(self, droplet: _Droplet) -> Flying:
+        flown = self._flown(droplet)
+        return Flying(droplet.origin, droplet.way, (flown - self.timing.speed) / CELL_LENGTH, flown / CELL_LENGTH)
+
+    def _within(self, position: int, frames: int) -> bool:
+        """Was this cell hit fewer than `frames` frames ago?"""
+        return position in self.last_hit and self.frame - self.last_hit[position] < frames
+
+    def _reach(self, position: int, way: str) -> int:
+        timing, size = self.timing, self.cells[position]
+        if size and self._within(position, timing.growth):
+            reach = timing.reach_growing[size - 2]
+        else:
+            reach = (timing.reach_across if way in "LR" else timing.reach_down)[(size or FULL) - 1]
+        return reach + (timing.lead if way in "RD" else 0)
+
+    def _flies_on(self, droplet: _Droplet) -> bool:
+        """Move one droplet for this frame. False when it has landed or left the board."""
+        if self.frame <= droplet.launched:
+            return True
+        timing, flown = self.timing, self._flown(droplet)
+        while droplet.ahead:
+            distance, position = droplet.ahead[0]
+            size, reach = self.cells[position], self._reach(position, droplet.way)
+            swallows = timing.absorbs and self._within(position, timing.delay + 1)
+            if not size and not swallows:
+                if timing.aimed:
+                    return False
+            elif flown < distance - reach:
+                return True
+            elif not size:
+                return False
+            elif self._within(position, timing.pause):
+                if flown < distance + reach:
+                    return True
+            else:
+                self.last_hit[position] = self.frame
+                self.cells[position] = (size + 1) % (FULL + 1)
+                if size == FULL:
+                    self.bursts.append(position)
+                if size < FULL or not timing.fly_on:
+                    return False
+            del droplet.ahead[0]
+        return flown < (len(ray(droplet.origin, droplet.way)) + 0.5) * CELL_LENGTH

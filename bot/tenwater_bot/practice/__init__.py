@@ -1,0 +1,1 @@
+"""The bundled practice game, its loopback server and a browser to show it in."""

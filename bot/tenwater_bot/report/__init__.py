@@ -1,0 +1,1 @@
+"""Listeners and pictures: the terminal view, recordings, GIFs and the HTML report."""

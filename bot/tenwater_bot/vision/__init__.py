@@ -1,0 +1,1 @@
+"""From pixels to a board, a tank and a scene."""

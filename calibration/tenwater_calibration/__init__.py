@@ -1,0 +1,1 @@
+"""What a game looks like: finding the grid, learning its drops, and the profile that keeps them."""
