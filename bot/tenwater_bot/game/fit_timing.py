@@ -71,8 +71,8 @@ def fit_physics(
     misses = {rules: chains.misses(rules) for rules in (*starts, *plain, *found)}
     fewest = min(misses.values())
     best = _by_typicality([rules for rules, missed in misses.items() if missed == fewest])
-    # Known rules get one chain's grace: a search over so many settings will fit a fluke.
-    grace = len(chains.clicks) >= 20 and fewest > 0
+    # Known rules get some grace: a search over so many settings will fit a fluke.
+    grace = round(len(chains.clicks) / 100)
     kept = sorted((rules for rules in starts if misses[rules] <= fewest + grace), key=misses.__getitem__)
     return list(dict.fromkeys([*kept, *best]))
 

@@ -99,7 +99,15 @@ TEN_DROPS = Rules(
     name="ten-drops",
     physics="timed",
     order="DULR",
-    timing=Timing(speed=130, pause=1),
+    # A reach is half a drop's sprite plus half a droplet's, over the 90 px cell.
+    timing=Timing(
+        speed=130,
+        reach_across=(328, 522, 628, 656),
+        reach_down=(328, 472, 606, 656),
+        growth=6,
+        reach_growing=(330, 580, 612),
+        pause=1,
+    ),
     payouts=Payouts(at=(3, 6, 9, 12, 15, 18, 20, 22), every=1, level=2),
 )
 BUPT = Rules(

@@ -1,1 +1,1 @@
-"""Choosing clicks: the original heuristic, baselines and the compiled search."""
+"""Choosing clicks."""

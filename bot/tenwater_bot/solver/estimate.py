@@ -1,0 +1,82 @@
+"""What a board is still worth: a learnt guess for ranking, and a sure ceiling for pruning."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from tenwater_bot.game.board import CELLS, FULL, SIDE
+from tenwater_bot.game.jit import Array, compiled
+from tenwater_bot.game.kernel import FLY_ON
+from tenwater_bot.game.rules import Payouts
+
+# One float32 array holds three tables, all in drops of the tank.
+BY_DROP = 0  # cost of one drop, by its size and the drops in its row and in its column
+BY_COUNT = (FULL + 1) * 64  # worth of the board, by its number of drops
+CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number of drops
+ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at in range(CELLS)], np.uint64)
+
+
+@cache
+def tables(payouts: Payouts) -> Array:
+    """scripts/train_estimate.py makes the weights."""
+    return tables_from(json.loads(files("tenwater_bot.solver").joinpath("weights.json").read_text()), payouts)
+
+
+def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
+    table = np.zeros(CEILING + CELLS + 1, np.float32)
+    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = np.reshape(learnt["drop"], (FULL, SIDE, SIDE))
+    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + np.array(learnt["count"])
+    most = [0]  # by bursts, split into chains in the best way
+    for bursts in range(1, 4 * CELLS):
+        most.append(max(payouts.refund(last) + most[bursts - last] for last in range(1, min(bursts, CELLS) + 1)))
+    table[CEILING:] = [max(paid - added for added, paid in enumerate(most[count:])) for count in range(CELLS + 1)]
+    return table
+
+
+def smooth_refund(payouts: Payouts) -> Array:
+    """The refund for bursting n drops at once, without the steps: a plan can often shift n by one."""
+    return np.array([sum(payouts.refund(max(0, n + shift)) for shift in (-1, 0, 1)) / 3 for n in range(CELLS + 1)])
+
+
+@compiled
+def _lines(cells: Array) -> tuple[np.uint64, int]:
+    """The drops in each row and column, four bits each, and on the whole board."""
+    lines, count = np.uint64(0), 0
+    for at in range(CELLS):
+        lines += ROW_BIT[at] * np.uint64(cells[at] > 0)
+        count += cells[at] > 0
+    return lines, count
+
+
+@compiled
+def worth(cells: Array, table: Array) -> tuple[float, int]:
+    """A guess at the net still to come, tuned for ranking, and the number of drops."""
+    u = np.uint64
+    lines, count = _lines(cells)
+    total = table[u(BY_COUNT + count)]
+    for row in range(SIDE):
+        across, line = (lines >> u(4 * row) & u(7)) * u(8), np.float32(0)
+        for column in range(SIDE):
+            down = lines >> u(24 + 4 * column) & u(7)
+            line += table[u(cells[u(row * SIDE + column)]) * u(64) + across + down]
+        total += line
+    return total, count
+
+
+@compiled
+def ceiling(cells: Array, code: Array, table: Array) -> int:
+    """No plan from here nets more than this.
+
+    Each drop needs five units of water to burst. The m drops of a row or column can hand each other at most
+    2m - 3, and the rest must be clicked in. A new drop needs one more unit than it can add to that.
+    """
+    lines, count = _lines(cells)
+    lacking, biggest = (FULL + 1) * count, 0
+    for at in range(CELLS):
+        lacking -= cells[at]
+        biggest = max(biggest, cells[at])
+    for line in range(2 * SIDE):
+        lacking -= max(0, 2 * np.int64(lines >> np.uint64(4 * line) & np.uint64(7)) - 3)  # type: ignore[assignment]
+    return int(table[CEILING + count]) - max(0 if code[FLY_ON] else lacking, FULL + 1 - biggest)

@@ -1,0 +1,111 @@
+"""The compiled steps of the beam search. A layer is every position reached with the same number of clicks."""
+
+import numpy as np
+
+from tenwater_bot.game.board import CELLS, FULL
+from tenwater_bot.game.jit import Array, compiled
+from tenwater_bot.game.kernel import EMPTY_CLICK, apply, paid
+from tenwater_bot.solver.estimate import ceiling, worth
+
+NODE = np.dtype(
+    [
+        ("cells", np.uint8, CELLS),
+        ("parent", np.int32),
+        ("triggers", np.int64),  # one bit per 4 worth bursting
+        ("rank", np.float32),
+        ("tank", np.int16),
+        ("click", np.uint8),
+        ("finish", np.int8),  # a 4 that clears the board, or UNFINISHED
+    ],
+    align=True,
+)
+UNFINISHED = -1
+EVERY_TRIGGER = (1 << CELLS) - 1
+TANK_BITS = 16  # a table entry is a board's hash with the best tank seen for it in the low bits
+KEYS = np.random.default_rng(0).integers(1, 2**62, CELLS * 8) >> TANK_BITS << TANK_BITS
+STANDING_COST = 2.0  # drops: a guess about a board counts for less than a chain that was played out on it
+
+
+@compiled
+def _copy(source: Array, target: Array) -> None:
+    for at in range(CELLS):
+        target[at] = source[at]
+
+
+@compiled
+def _key(cells: Array) -> int:
+    key = 0
+    for at in range(CELLS):
+        key ^= KEYS[np.uint64(at * 8 + cells[at])]
+    return key
+
+
+@compiled
+def _is_news(seen: Array, key: int, tank: int) -> bool:
+    """Has this board not been reached with as much in the tank? Top-ups commute, so most have."""
+    slot = (key >> TANK_BITS) & (len(seen) - 1)
+    while seen[slot] and seen[slot] >> TANK_BITS != key >> TANK_BITS:
+        slot = (slot + 1) & (len(seen) - 1)
+    if seen[slot] >= key + tank:
+        return False
+    seen[slot] = key + tank
+    return True
+
+
+@compiled
+def expand(parents: Array, children: Array, seen: Array, beat: float, code: Array, table: Array, work: Array) -> int:
+    """Fill `children` with the new positions one click on that could still end above `beat`, and count them."""
+    count = 0
+    for index in range(len(parents)):
+        parent = parents[index]
+        cells, key = parent["cells"], _key(parent["cells"])
+        for at in range(CELLS):
+            size, child = cells[at], children[count]
+            tank = parent["tank"] - 1
+            if size < FULL:
+                grown = key ^ KEYS[at * 8 + size] ^ KEYS[at * 8 + size + 1]
+                if not (size or code[EMPTY_CLICK]) or not _is_news(seen, grown, tank):
+                    continue
+                _copy(cells, child["cells"])
+                child["cells"][at] += 1
+                child["triggers"] = parent["triggers"] | 1 << at
+            else:
+                _copy(cells, child["cells"])
+                tank = paid(tank + 1, apply(child["cells"], at, code, work), code)
+                if not _is_news(seen, _key(child["cells"]), tank):
+                    continue
+                child["triggers"] = EVERY_TRIGGER
+            child["parent"], child["click"], child["tank"] = index, at, tank
+            count += tank + ceiling(child["cells"], code, table) > beat
+    return count
+
+
+@compiled
+def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, trial: Array) -> None:
+    """Rate each position by the best of standing still and bursting one more drop.
+
+    A top-up seldom changes which 4 is the best to burst, so a quick pass tries only those in `triggers`.
+    A thorough one tries them all, and leaves the best two there for the next layer.
+    """
+    for index in range(len(nodes)):
+        node = nodes[index]
+        cells, tank = node["cells"], node["tank"]
+        own, drops = worth(cells, table)
+        first = second = -1e9
+        first_bit = second_bit = 0
+        finish = UNFINISHED
+        for at in range(CELLS if tank else 0):
+            if cells[at] != FULL or not (thorough or node["triggers"] >> at & 1):
+                continue
+            _copy(cells, trial)
+            left = paid(tank, apply(trial, at, code, work), code)
+            value, remaining = worth(trial, table)
+            value += left
+            if not remaining:
+                finish = at
+            if value > first:
+                first, second, first_bit, second_bit = value, first, 1 << at, first_bit
+            elif value > second:
+                second, second_bit = value, 1 << at
+        node["rank"], node["finish"] = max(first, tank + own - STANDING_COST), finish
+        node["triggers"] = first_bit | second_bit

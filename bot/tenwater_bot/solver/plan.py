@@ -1,0 +1,26 @@
+"""What every strategy answers with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.simulator import play
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Clicks in order. `net` is refunds minus clicks; `proven` says that no clearing plan has a higher one."""
+
+    clicks: tuple[Cell, ...]
+    net: int
+    cleared: bool
+    proven: bool = False
+
+    @classmethod
+    def of(cls, board: Board, clicks: Sequence[Cell], rules: Rules, tank: int, proven: bool = False) -> Self:
+        """The figures come from the readable simulator, whatever found the clicks."""
+        outcome = play(board, clicks, rules, tank)
+        cleared = not outcome.board.drops
+        return cls(tuple(clicks), outcome.tank - tank, cleared, proven and cleared)

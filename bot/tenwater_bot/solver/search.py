@@ -1,0 +1,206 @@
+"""An anytime beam search for the plan that ends the level with the fullest tank. docs/solver.md explains it."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import CELLS, Board, Cell
+from tenwater_bot.game.jit import Array
+from tenwater_bot.game.rules import TICK, Rules
+from tenwater_bot.solver import layers
+from tenwater_bot.solver.estimate import tables, worth
+from tenwater_bot.solver.plan import Plan
+
+NARROWEST = 24  # positions per layer in the first pass, which always runs to its end
+WIDEST = 50_000  # keeps the layers and the table of seen boards under 250 MB together
+WIDENING = 12  # each pass is at most this many times wider than the last
+SHORTLIST = 2  # times the width: positions that get a thorough second rating
+RATING_SHARE = 0.7  # of a layer's time; the rest is spent before its width is chosen
+FINISHERS = 12  # clearing plans per layer that are tried under the other rules
+WORTH_SHARING = 400  # positions: fewer are rated faster than a thread wakes
+LOST = 30  # drops: what running dry counts as, beside a plan that merely costs more
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def search(
+    board: Board,
+    rules: Rules,
+    tank: int,
+    budget: float,
+    *,
+    others: Sequence[Rules] = (),
+    known: Sequence[Cell] = (),
+    threads: int = CORES,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Plan:
+    """The best plan found in `budget` seconds. With no clearing plan, the line that comes nearest.
+
+    `others` are rules that the game may follow instead; plans that hold under them too are preferred.
+    `known` is a plan to beat, and is kept on a tie.
+    """
+    warm_up()
+    return Search(board, rules, tank, others, threads, cancelled).run(known, time.perf_counter() + budget)
+
+
+@cache
+def warm_up() -> None:
+    """Compile the kernels, or load them from disk, so that no budget pays for it."""
+    Search(Board.of([3, 4] + [0] * (CELLS - 2)), TICK, 5, [TICK]).run((), 0)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(CORES, "search")
+
+
+class Search:
+    """One board's search: passes of growing width that share the best plan so far."""
+
+    def __init__(
+        self,
+        board: Board,
+        rules: Rules,
+        tank: int,
+        others: Sequence[Rules] = (),
+        threads: int = 1,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.board, self.rules, self.tank, self.cancelled = board, rules, tank, cancelled
+        self.code, self.table = kernel.pack(rules), tables(rules.payouts)
+        self.other_codes = [kernel.pack(other) for other in others]
+        self.scratch = [(kernel.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
+        self.best: list[int] = []  # a clearing plan
+        self.beat = -1.0 - LOST  # its expected final tank
+        self.nearest: list[int] = []  # the line to play when nothing clears
+        self.nearest_rank = -np.inf
+        self.pace = 1e-5  # seconds per position expanded
+        self.depth = 1.0  # full layers in a pass
+        self.reached = 0  # positions in the widest layer so far
+
+    def run(self, known: Sequence[Cell], deadline: float) -> Plan:
+        exact = not self.board.drops or self.tank < 1
+        self._offer([cell.position for cell in known])
+        width = NARROWEST
+        while not exact:
+            exact = self.sweep(width, deadline)
+            affordable = (deadline - time.perf_counter()) / (self.pace * self.depth)
+            if width == WIDEST or affordable < self.reached / 2 or self.cancelled():
+                break
+            # A pass in between only when the last can be much wider. The last narrows itself to fit the time.
+            width = int(min(WIDEST, 3 * affordable if affordable < width * WIDENING**2 / 2 else width * WIDENING))
+            width = max(width, NARROWEST + 1)
+        clicks = [Cell.at(position) for position in self.best or self.nearest]
+        return Plan.of(self.board, clicks, self.rules, self.tank, exact and not self.other_codes)
+
+    def sweep(self, width: int, deadline: float) -> bool:
+        """One sweep from the board to the end of every line. True when nothing was left out."""
+        layer = np.zeros(1, layers.NODE)
+        layer["cells"], layer["tank"] = self.board.cells, self.tank
+        self._rank(layer, thorough=True)
+        room = np.empty(width * CELLS + 1, layers.NODE)
+        seen = np.zeros(1 << (width * CELLS * 3).bit_length(), np.int64)
+        history: list[tuple[Array, Array]] = []
+        widest, stored, exact, depth = width, 0, True, 0.0
+        while True:
+            began, parents = time.perf_counter(), len(layer)
+            self._harvest(layer, history)
+            stored += parents * CELLS
+            if stored > len(seen) * 3 // 4:
+                seen[:], stored = 0, parents * CELLS
+            count = layers.expand(layer, room, seen, self.beat, self.code, self.table, self.scratch[0][0])
+            children = self._alive(room[:count], history)
+            if not len(children):
+                self.depth = max(1, depth)
+                return exact
+            if widest > NARROWEST:
+                left = deadline - time.perf_counter()
+                if left < 0 or self.cancelled():
+                    return False
+                share = (left - self.pace * parents * RATING_SHARE) / max(2, self.depth - depth)
+                width = max(NARROWEST, int(min(widest, share / self.pace)))
+            exact &= len(children) <= width
+            if len(children) > width * SHORTLIST:
+                self._rank(children, thorough=False)
+                children = _top(children, width * SHORTLIST)
+            self._rank(children, thorough=True)
+            layer = _top(children, width)
+            history.append((layer["parent"].copy(), layer["click"].copy()))
+            depth += len(layer) / width
+            if parents * 2 >= len(layer) == width:
+                self.pace, self.reached = (time.perf_counter() - began) / parents, max(self.reached, parents)
+
+    def _rank(self, nodes: Array, thorough: bool) -> None:
+        count = len(self.scratch) if len(nodes) > WORTH_SHARING else 1
+        # Threads take blocks from one queue, so a core that is busy with the game holds nobody up.
+        size = -(-len(nodes) // (count * 4)) if count > 1 else len(nodes)
+        blocks = iter(range(0, len(nodes), size))
+
+        def work(scratch: tuple[Array, Array]) -> None:
+            for start in blocks:
+                layers.rank(nodes[start : start + size], thorough, self.code, self.table, *scratch)
+
+        helpers = [_pool().submit(work, scratch) for scratch in self.scratch[1:count]]
+        work(self.scratch[0])
+        for helper in helpers:
+            helper.result()
+
+    def _alive(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
+        """Leave out the lines that ran dry, remembering the one that came nearest to a clear."""
+        dry = children["tank"] == 0
+        if not dry.any():
+            return children
+        if not self.best:
+            ended = children[dry]
+            self._rank(ended, thorough=False)
+            node = ended[ended["rank"].argmax()]
+            if node["rank"] > self.nearest_rank:
+                self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
+        return children[~dry]
+
+    def _harvest(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
+        finishers = np.flatnonzero(layer["finish"] >= 0)
+        drops = np.count_nonzero(layer["cells"][finishers], axis=1)
+        before = layer["tank"][finishers] - 1
+        ends = np.maximum(before, np.minimum(before + self.code[kernel.REFUND + drops], self.code[kernel.CAP]))
+        for choice in np.argsort(-ends, kind="stable")[:FINISHERS]:
+            if ends[choice] > self.beat:
+                self._offer([*_path(history, finishers[choice]), int(layer["finish"][finishers[choice]])])
+
+    def _offer(self, clicks: list[int]) -> None:
+        value, cleared = self._played(clicks, self.code)
+        if cleared and clicks:
+            value = min(value, np.mean([value, *(self._played(clicks, code)[0] for code in self.other_codes)]))
+            if value > self.beat:
+                self.best, self.beat = clicks, float(value)
+
+    def _played(self, clicks: list[int], code: Array) -> tuple[float, bool]:
+        """The tank to expect from these clicks, and whether they clear the board."""
+        cells, tank = np.array(self.board.cells, np.uint8), self.tank
+        for position in clicks:
+            if tank < 1 or not (cells[position] or code[kernel.EMPTY_CLICK]):
+                break
+            tank = kernel.paid(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
+        rest, drops = worth(cells, self.table)
+        if not drops:
+            return tank, True
+        # The less there is to spare, the more a surprise costs.
+        return tank + min(rest, -1) - LOST / (1 + max(0, tank + min(rest, -1))) ** 2, False
+
+
+def _top(nodes: Array, count: int) -> Array:
+    if len(nodes) <= count:
+        return nodes.copy()
+    return nodes.take(np.argpartition(nodes["rank"], -count)[-count:])
+
+
+def _path(history: list[tuple[Array, Array]], index: int) -> list[int]:
+    clicks = []
+    for parents, positions in reversed(history):
+        clicks.append(int(positions[index]))
+        index = parents[index]
+    return clicks[::-1]
