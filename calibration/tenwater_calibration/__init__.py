@@ -1,1 +1,1 @@
-"""What a game looks like: finding the grid, learning its drops, and the profile that keeps them."""
+"""What a game looks like: finding its grid, learning its drops, and keeping that in a profile."""

@@ -1,0 +1,116 @@
+"""The grid's place in a picture, and the fixed-size view that everything else works on."""
+
+from typing import Any, NamedTuple, Self
+
+import cv2
+from numpy.typing import NDArray
+
+Array = NDArray[Any]  # pictures are BGR, as OpenCV has them
+Sizes = tuple[int, ...]  # 36 drop sizes, row by row
+
+SIDE = 6
+CELLS = SIDE * SIDE
+PITCH = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
+MARGIN = PITCH // 2  # view pixels around the grid: a frame or a button there pins a sparse board
+VIEW = SIDE * PITCH + 2 * MARGIN
+
+
+class Region(NamedTuple):
+    """A rectangle in pixels. Unless said otherwise, the 6x6 grid's."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def whole(self) -> tuple[int, int, int, int]:
+        left, top = round(self.x), round(self.y)
+        return left, top, round(self.x + self.width) - left, round(self.y + self.height) - top
+
+    def point(self, across: float, down: float) -> tuple[float, float]:
+        """The pixel at a place given in cells from the top left corner."""
+        return self.x + across * self.width / SIDE, self.y + down * self.height / SIDE
+
+    def centre_of(self, position: int) -> tuple[float, float]:
+        return self.point(position % SIDE + 0.5, position // SIDE + 0.5)
+
+    def part(self, cells: "Region") -> Self:
+        """A rectangle given in cells, in pixels."""
+        return type(self)(*self.point(cells.x, cells.y), cells.width * self.width / SIDE, cells.height * self.height / SIDE)
+
+    def in_cells(self, other: "Region") -> Self:
+        """The inverse of `part`."""
+        across, down = SIDE / self.width, SIDE / self.height
+        return type(self)((other.x - self.x) * across, (other.y - self.y) * down, other.width * across, other.height * down)
+
+    def grown(self, cells: float) -> Self:
+        return self.part(Region(-cells, -cells, SIDE + 2 * cells, SIDE + 2 * cells))
+
+    def shifted(self, across: float, down: float) -> Self:
+        return self.part(Region(across, down, SIDE, SIDE))
+
+    def moved(self, x: float, y: float) -> Self:
+        return type(self)(self.x + x, self.y + y, self.width, self.height)
+
+    def scaled(self, factor: float) -> Self:
+        """The same place in a picture resized by `factor`."""
+        return type(self)(*(value * factor for value in self))
+
+    def near(self, other: "Region", cells: float) -> bool:
+        return all(abs(a - b) <= cells * self.width / SIDE for a, b in zip(self, other, strict=True))
+
+    def inside(self, picture: Array) -> bool:
+        """Is the grid in the picture, give or take a sliver of its outer cells?"""
+        x, y, width, height = self.grown(-0.15)
+        return min(x, y) >= 0 and min(width, height) > SIDE and x + width <= picture.shape[1] and y + height <= picture.shape[0]
+
+
+def crop(picture: Array, region: Region, size: tuple[int, int]) -> Array:
+    """The region, resized. What lies outside the picture repeats its edge."""
+    x, y, width, height = region.whole
+    rows, columns = picture.shape[:2]
+    left, top = min(max(x, 0), columns - 1), min(max(y, 0), rows - 1)
+    right, bottom = max(min(x + width, columns), left + 1), max(min(y + height, rows), top + 1)
+    part = picture[top:bottom, left:right]
+    padding = [max(0, gap) for gap in (top - y, y + height - bottom, left - x, x + width - right)]
+    if any(padding):
+        part = cv2.copyMakeBorder(part, padding[0], padding[1], padding[2], padding[3], cv2.BORDER_REPLICATE)
+    return resized(part, size)
+
+
+def resized(picture: Array, size: tuple[int, int]) -> Array:
+    """Averages like INTER_AREA, which is slow at anything but whole factors."""
+    halvings = 0
+    while picture.shape[1] > 1.4 * (size[0] << halvings):
+        halvings += 1
+    picture = cv2.resize(picture, (size[0] << halvings, size[1] << halvings), interpolation=cv2.INTER_LINEAR)
+    for _ in range(halvings):
+        picture = halved(picture)
+    return picture
+
+
+def halved(picture: Array) -> Array:
+    rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+    return cv2.resize(picture[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def view_of(picture: Array, region: Region) -> Array:
+    return crop(picture, region.grown(MARGIN / PITCH), (VIEW, VIEW))
+
+
+def grid_of(view: Array) -> Array:
+    """A view, or any map of one, without its margin. Not a copy."""
+    margin = len(view) * MARGIN // VIEW
+    return view[margin:-margin, margin:-margin]
+
+
+def split(grid: Array) -> Array:
+    """A square of cells as a stack of them, row by row."""
+    pitch = len(grid) // SIDE
+    return grid.reshape(SIDE, pitch, SIDE, pitch, *grid.shape[2:]).swapaxes(1, 2).reshape(CELLS, pitch, pitch, *grid.shape[2:])
+
+
+def join(cells: Array) -> Array:
+    """The inverse of `split`."""
+    return cells.reshape(SIDE, SIDE, *cells.shape[1:]).swapaxes(1, 2).reshape(SIDE * cells.shape[1], -1, *cells.shape[3:])

@@ -1,0 +1,86 @@
+"""Working out the four drop sizes from one unlabelled view, by grouping its cells."""
+
+import itertools
+
+import numpy as np
+
+from tenwater_calibration.edges import common, contrast_of, field_of
+from tenwater_calibration.geometry import CELLS, Array, Sizes, grid_of, split
+from tenwater_calibration.outline import Outline, trace
+
+BAND = 0.07  # cells either side of an outline that belong to it
+ALIKE = 0.024  # cells between two outlines of one size, on average
+CLOSED = 0.27  # edge strength all round a group's mean outline; less is artwork
+ALONE = 0.8  # of the other groups' outline strength, for a group of one to be believed
+TOGETHER = 0.6  # the same, for a bigger group
+BIGGER = 1.12  # area from one size to the next
+SPREAD = 1.9  # area from the smallest size to the biggest; icons and draughts are all of a size
+
+
+class Ungrouped(Exception):
+    """Why these cells are not four sizes of drop. `close` is set when they are probably a game all the same."""
+
+    def __init__(self, reason: str, close: bool = False) -> None:
+        super().__init__(reason)
+        self.close = close
+
+
+def group(view: Array) -> tuple[Sizes, list[Outline]]:
+    """Each cell's size, and the outline of each size."""
+    cells = split(grid_of(field_of(view, contrast_of(view))))
+    cells = cells - common(cells)
+    labels = _seed(cells)
+    for _ in range(3):
+        labels = _reassign(cells, labels)
+    if not labels.any():
+        raise Ungrouped("no cells are alike")
+    outlines = trace(_means(cells, labels))
+    order = np.argsort([outline.area for outline in outlines])
+    areas = [outlines[index].area for index in order]
+    graded = all(big > BIGGER * small for small, big in itertools.pairwise(areas))
+    if len(areas) != 4:
+        close = len(areas) == 3 and graded and np.count_nonzero(labels) >= CELLS // 3
+        raise Ungrouped(f"it shows {len(areas)} sizes of drop, and all 4 are needed to tell which is which", close)
+    if not graded or areas[-1] < SPREAD * areas[0]:
+        raise Ungrouped("its four shapes are too near in size to be put in order", areas[-1] > SPREAD * areas[0])
+    size_of = np.concatenate([[0], np.argsort(order) + 1])
+    return tuple(size_of[labels].tolist()), [outlines[index] for index in order]
+
+
+def _means(cells: Array, labels: Array) -> Array:
+    return np.array([cells[labels == label].mean(axis=0) for label in range(1, labels.max() + 1)])
+
+
+def _apart(outlines: list[Outline]) -> Array:
+    radii = np.array([outline.radii for outline in outlines])
+    return np.asarray(np.abs(radii[:, None] - radii).mean(axis=2))
+
+
+def _seed(cells: Array) -> Array:
+    """Cells with the same outline form a group, strongest first. Artwork gives weak ones that do not repeat."""
+    outlines = trace(cells)
+    alike, evidence = _apart(outlines) < ALIKE, np.array([outline.evidence for outline in outlines])
+    labels, free, strengths = np.zeros(CELLS, int), evidence > CLOSED, list[float]()
+    while free.any():
+        members = alike[np.argmax((alike @ (free * evidence**3) + evidence**3) * free)] & free
+        free &= ~members
+        found = trace(cells[members].mean(axis=0)[None])[0].evidence
+        needed = float(np.median(strengths)) * (ALONE if members.sum() == 1 else TOGETHER) if strengths else 0
+        if found > needed:
+            labels[members] = labels.max() + 1
+            strengths.append(found)
+    return labels
+
+
+def _reassign(cells: Array, labels: Array) -> Array:
+    """Give each cell to the nearest group, or to none. Groups that are one shape are joined."""
+    if not labels.any():
+        return labels
+    means = _means(cells, labels)
+    outlines = trace(means)
+    shapes = np.array([(mean * outline.mask(BAND)[..., None]).ravel() for mean, outline in zip(means, outlines, strict=True)])
+    gains = 2 * cells.reshape(CELLS, -1) @ shapes.T - (shapes**2).sum(axis=1)
+    labels = np.where(gains.max(axis=1) > 0, gains.argmax(axis=1) + 1, 0)
+    for first, second in np.argwhere(np.triu(_apart(outlines) < ALIKE, 1))[::-1]:
+        labels[labels == second + 1] = first + 1
+    return np.asarray(np.unique(np.append(labels, 0), return_inverse=True)[1][:-1])
