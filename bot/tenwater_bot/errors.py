@@ -1,8 +1,8 @@
 """The errors that users see. Each message names the thing at fault and the cause."""
 
+from tenwater_calibration.errors import TenwaterError
 
-class TenwaterError(Exception):
-    """Something the user can mend. Shown without a traceback."""
+__all__ = ["DesktopError", "InputError", "TenwaterError"]
 
 
 class InputError(TenwaterError):

@@ -12,11 +12,10 @@ from tenwater_calibration.grouping import Ungrouped, group
 from tenwater_calibration.lattice import lattices
 from tenwater_calibration.locate import SHIFTS
 from tenwater_calibration.look import Look
-from tenwater_calibration.matcher import Matcher
+from tenwater_calibration.matcher import DARKEST, Matcher
 
 CANDIDATES = 5
-FEWEST_DROPS = 10
-DARKEST = 112  # grey level: a page under a browser's alert has nothing brighter than 102
+FEWEST_DROPS = 15  # fewer may be a corner of the board and a column of icons
 NOTHING = "no game board was found"
 
 

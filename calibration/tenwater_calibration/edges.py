@@ -12,13 +12,14 @@ from tenwater_calibration.geometry import PITCH, Array, grid_of, halved
 
 FIELD_PITCH = PITCH // 2
 FAINTEST = 5.0  # grey levels per pixel: JPEG noise stays below this
-P=[3,0,.45,0]
+SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
+CONTRAST_SHARE = 0.3  # of the steepest outlines: a drop over artwork of its own colour still counts
 SUM = np.ones((1, 3), np.float32)
 
 
 def _tensor(picture: Array) -> tuple[Array, Array, Array]:
     smooth = cv2.GaussianBlur(picture, (3, 3), 0.6)
-    if P[3]: smooth=smooth.astype(np.float32); smooth=smooth-P[3]*cv2.GaussianBlur(smooth,(0,0),2)
+    smooth = cv2.addWeighted(smooth, 1, cv2.GaussianBlur(smooth, (9, 9), 2), -SHARPEN, 0, dtype=cv2.CV_32F)
     across = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8)
     down = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
     return cv2.transform(across * across, SUM), cv2.transform(down * down, SUM), cv2.transform(across * down, SUM)
@@ -27,9 +28,7 @@ def _tensor(picture: Array) -> tuple[Array, Array, Array]:
 def full_field(picture: Array, contrast: float) -> Array:
     """An edge as steep as `contrast` gets strength 0.5; steeper ones level off at 1."""
     xx, yy, xy = _tensor(picture)
-    energy = xx + yy
-    energy = (cv2.dilate(energy, np.ones((P[0],P[0]), np.uint8)) + P[1]*cv2.blur(energy,(9,9))) + contrast**2
-    xx,yy,xy=xx*(1+P[1]*.3),yy*(1+P[1]*.3),xy*(1+P[1]*.3)
+    energy = xx + yy + contrast**2
     return cv2.merge([(xx - yy) / energy, 2 * xy / energy])
 
 
@@ -45,7 +44,7 @@ def contrast_of(view: Array) -> float:
     """A contrast at which the drops' outlines are strong, and fainter things are not."""
     xx, yy, xy = _tensor(view)
     slanted = grid_of(np.sqrt(xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))  # leaves out grid lines
-    return max(FAINTEST, P[2] * float(np.percentile(slanted, 97)))
+    return max(FAINTEST, CONTRAST_SHARE * float(np.percentile(slanted, 97)))
 
 
 def common(cells: Array) -> Array:

@@ -13,6 +13,7 @@ CELLS = SIDE * SIDE
 PITCH = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
 MARGIN = PITCH // 2  # view pixels around the grid: a frame or a button there pins a sparse board
 VIEW = SIDE * PITCH + 2 * MARGIN
+REACH = 4  # cells around the grid in which a game's tank and buttons may lie
 
 
 class Region(NamedTuple):
@@ -27,6 +28,17 @@ class Region(NamedTuple):
     def whole(self) -> tuple[int, int, int, int]:
         left, top = round(self.x), round(self.y)
         return left, top, round(self.x + self.width) - left, round(self.y + self.height) - top
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def is_squarish(self) -> bool:
+        return self.width < 2 * self.height and self.height < 2 * self.width
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
     def point(self, across: float, down: float) -> tuple[float, float]:
         """The pixel at a place given in cells from the top left corner."""

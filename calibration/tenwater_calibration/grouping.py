@@ -7,6 +7,7 @@ import numpy as np
 from tenwater_calibration.edges import common, contrast_of, field_of
 from tenwater_calibration.geometry import CELLS, Array, Sizes, grid_of, split
 from tenwater_calibration.outline import Outline, trace
+from tenwater_calibration.shapes import Shapes
 
 BAND = 0.07  # cells either side of an outline that belong to it
 ALIKE = 0.024  # cells between two outlines of one size, on average
@@ -14,6 +15,8 @@ CLOSED = 0.27  # edge strength all round a group's mean outline; less is artwork
 ALONE = 0.8  # of the other groups' outline strength, for a group of one to be believed
 TOGETHER = 0.6  # the same, for a bigger group
 BIGGER = 1.12  # area from one size to the next
+MOST_GROUPS = 8  # artwork and faint drops add a few groups; icons and text give many more
+ABSENT, PRESENT = 0.42, 0.52  # of a group's outline: a cell that shows a share between the two is in doubt
 SPREAD = 1.9  # area from the smallest size to the biggest; icons and draughts are all of a size
 
 
@@ -32,6 +35,8 @@ def group(view: Array) -> tuple[Sizes, list[Outline]]:
     labels = _seed(cells)
     for _ in range(3):
         labels = _reassign(cells, labels)
+    while 4 < labels.max() <= MOST_GROUPS:
+        labels = _reassign(cells, _without_spare(cells, labels))
     if not labels.any():
         raise Ungrouped("no cells are alike")
     outlines = trace(_means(cells, labels))
@@ -43,6 +48,8 @@ def group(view: Array) -> tuple[Sizes, list[Outline]]:
         raise Ungrouped(f"it shows {len(areas)} sizes of drop, and all 4 are needed to tell which is which", close)
     if not graded or areas[-1] < SPREAD * areas[0]:
         raise Ungrouped("its four shapes are too near in size to be put in order", areas[-1] > SPREAD * areas[0])
+    if not _is_clear_cut(cells, labels, outlines):
+        raise Ungrouped("some of its cells are unclear", close=True)
     size_of = np.concatenate([[0], np.argsort(order) + 1])
     return tuple(size_of[labels].tolist()), [outlines[index] for index in order]
 
@@ -72,15 +79,46 @@ def _seed(cells: Array) -> Array:
     return labels
 
 
+def _without_spare(cells: Array, labels: Array) -> Array:
+    """Drop a group that is one cell, or weak, or that another can stand in for."""
+    gains, outlines = _gains(cells, labels)
+    usual = np.median([outline.evidence for outline in outlines])
+    for label in sorted(range(1, labels.max() + 1), key=lambda label: outlines[label - 1].evidence):
+        members = labels == label
+        homeless = np.delete(gains[members], label, axis=1).max(axis=1) <= 0
+        if homeless.sum() <= 1 or outlines[label - 1].evidence < ALONE * usual:
+            return np.where(members, 0, labels - (labels > label))
+    raise Ungrouped("it shows more than 4 shapes")
+
+
+def _is_clear_cut(cells: Array, labels: Array, outlines: list[Outline]) -> bool:
+    """Does every drop match the rest of its group well, and every other cell no group?"""
+    masks = np.array([outline.mask(BAND)[..., None] for outline in outlines])
+    means, counts = _means(cells, labels) * masks, np.bincount(labels)[1:]
+    if (Shapes(means).shown(cells)[labels == 0] > ABSENT).any():
+        return False
+    for cell, index in zip(cells, labels - 1, strict=True):
+        if index >= 0 and counts[index] > 1:
+            rest = (means[index] * counts[index] - cell * masks[index]) / (counts[index] - 1)
+            if Shapes(rest[None]).shown(cell[None])[0, 0] < PRESENT:
+                return False
+    return True
+
+
+def _gains(cells: Array, labels: Array) -> tuple[Array, list[Outline]]:
+    """How much of each cell each group's outline explains."""
+    means = _means(cells, labels)
+    outlines = trace(means)
+    shapes = np.array([mean * outline.mask(BAND)[..., None] for mean, outline in zip(means, outlines, strict=True)])
+    return Shapes(shapes).gains(cells, ABSENT + PRESENT), outlines
+
+
 def _reassign(cells: Array, labels: Array) -> Array:
     """Give each cell to the nearest group, or to none. Groups that are one shape are joined."""
     if not labels.any():
         return labels
-    means = _means(cells, labels)
-    outlines = trace(means)
-    shapes = np.array([(mean * outline.mask(BAND)[..., None]).ravel() for mean, outline in zip(means, outlines, strict=True)])
-    gains = 2 * cells.reshape(CELLS, -1) @ shapes.T - (shapes**2).sum(axis=1)
-    labels = np.where(gains.max(axis=1) > 0, gains.argmax(axis=1) + 1, 0)
+    gains, outlines = _gains(cells, labels)
+    labels = gains.argmax(axis=1)
     for first, second in np.argwhere(np.triu(_apart(outlines) < ALIKE, 1))[::-1]:
         labels[labels == second + 1] = first + 1
     return np.asarray(np.unique(np.append(labels, 0), return_inverse=True)[1][:-1])

@@ -6,9 +6,10 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from tenwater_calibration.edges import field_of, strength
+from tenwater_calibration.edges import FIELD_PITCH, field_of, strength
 from tenwater_calibration.geometry import CELLS, Array, Sizes, grid_of, halved, join, split
 from tenwater_calibration.look import NEIGHBOURS, Look
+from tenwater_calibration.shapes import Shapes
 
 SURE = 0.3  # confidence: 1 is a template exactly, 0 is halfway between two
 SHOWS_THROUGH = 0.7  # of the background's edges inside a drop; fair to opaque and translucent drops alike
@@ -17,6 +18,11 @@ STRAY_PIXELS = 6  # field pixels of such edges in a cell: the smallest droplets 
 OFF_COLOUR = 45  # grey levels from the known background, once a tint is allowed for
 OFF_COLOUR_PIXELS = 70  # field pixels in a cell, of 400: more than a glow, less than the corner of a window
 DIMMED = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night light more than 0.7
+DARKEST = 112  # grey level: a page under a browser's alert has nothing brighter than 102
+SPECK = 38  # grey levels by which a droplet stands out from the known background around it
+SPECK_PIXELS = 5  # field pixels of that in a cell
+SPECK_SIZE = np.ones((7, 7), np.uint8)
+CELL_EDGE = np.pad(np.zeros((FIELD_PITCH - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
 EVERY = np.arange(CELLS)
 
 
@@ -54,27 +60,23 @@ class Matcher:
         behind = np.where(seen[..., None], split(grid_of(self.behind)), look.templates[0])
         artwork = (behind - look.templates[0])[:, None]
         self.models = np.where(look.masks[..., None], look.templates + SHOWS_THROUGH * artwork, behind[:, None])
-        self._flat = self.models.reshape(CELLS, 5, -1)
-        self._energy = (self._flat**2).sum(axis=2)
-        self._gaps = ((self._flat[:, :, None] - self._flat[:, None]) ** 2).sum(axis=3) + 1e-6
+        shapes = (look.templates - look.templates[0]) * look.masks[..., None]
+        self._shapes = Shapes(shapes[1:])
+        self._backdrop = look.templates[0] + SHOWS_THROUGH * artwork[:, 0]
         # Where the background is unknown, edges as strong as its known ones are no surprise.
         clutter = 1.2 * np.percentile(strength(artwork[:, 0])[seen], 99.5) if seen.any() else 1.0
-        hidden = strength(behind) + clutter * ~seen
-        self._allowed = np.maximum(strength(self.models), hidden[:, None])
+        hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
+        self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
         self._colours = grid_of(halved(look.background))
-        self._brightness = _brightness(halved(look.drawn(tuple(EVERY % 5))))
+        self._levels = np.stack([split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1)
 
     def read(self, view: Array) -> Match:
         field = field_of(view, self.look.contrast)
-        cells = split(grid_of(field)).reshape(CELLS, -1)
-        distances = self._energy - 2 * np.einsum("csf,cf->cs", self._flat, cells)
-        best = distances.argmin(axis=1)
-        margins = (distances - distances[EVERY, best][:, None]) / self._gaps[EVERY, best]
-        margins[EVERY, best] = 1
-        small = halved(view)
-        foreign = self._stray_edges(field, best) | self._off_colour(grid_of(small), best)
-        dimmed = _brightness(small) < DIMMED * self._brightness
-        confidences = np.where(foreign | dimmed, 0, margins.min(axis=1))
+        best, margins = self._shapes.match(split(grid_of(field)) - self._backdrop)
+        colours = grid_of(halved(view))
+        foreign = self._stray_edges(field, best) | self._off_colour(colours, best)
+        dimmed = self._is_dimmed(colours, best)
+        confidences = np.where(foreign | dimmed, 0, margins)
         return Match(tuple(best.tolist()), confidences, foreign, dimmed, field)
 
     def expected(self, sizes: Sizes) -> Array:
@@ -93,12 +95,26 @@ class Matcher:
         mask = bare.astype(np.uint8)
         gain = (np.array(cv2.mean(colours, mask)[:3]) + 20) / (np.array(cv2.mean(self._colours, mask)[:3]) + 20)
         tinted = cv2.transform(self._colours, np.column_stack([np.diag(gain), 20 * gain - 20]))
-        blue, green, red = cv2.split(cv2.absdiff(colours, tinted))
-        off = (np.maximum(np.maximum(blue, green), red) > OFF_COLOUR) & bare
-        return np.asarray(split(off).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS)
+        # A background edge may be a pixel out after a zoom.
+        above, below = cv2.subtract(colours, cv2.dilate(tinted, NEIGHBOURS)), cv2.subtract(cv2.erode(tinted, NEIGHBOURS), colours)
+        off = _brightest(cv2.max(above, below))
+        specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
+        clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)
+        patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
+        return np.asarray(patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS))
+
+    def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
+        """Judged where the board should be bright. A dialog over a third of it leaves the median alone."""
+        usual = join(self._levels[EVERY, sizes])
+        bright = usual >= 0.7 * usual.max()
+        level = float(np.median(_levels(colours)[bright]))
+        return level < min(DARKEST, DIMMED * float(np.median(usual[bright])))
 
 
-def _brightness(view: Array) -> float:
-    """The level of the brighter parts. A dialog over a third of the board leaves it alone."""
-    sample = grid_of(view)[::3, ::3].max(axis=2).ravel()
-    return float(np.partition(sample, len(sample) * 6 // 10)[len(sample) * 6 // 10]) + 30
+def _brightest(picture: Array) -> Array:
+    blue, green, red = cv2.split(picture)
+    return np.asarray(np.maximum(np.maximum(blue, green), red))
+
+
+def _levels(colours: Array) -> Array:
+    return _brightest(colours)[2::4, 2::4]

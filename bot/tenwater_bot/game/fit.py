@@ -47,7 +47,11 @@ def fit_payouts(moves: Sequence[Move], guess: Payouts) -> Payouts:
         for cap in (schedule.cap, None, max(1, *ends))
         for reward in _level_rewards(moves, schedule)
     ]
-    return min(dict.fromkeys(options), key=lambda payouts: sum(_wrong_tanks(move, payouts) for move in moves))
+    return min(dict.fromkeys(options), key=lambda payouts: wrong_tanks(moves, payouts))
+
+
+def wrong_tanks(moves: Sequence[Move], payouts: Payouts) -> int:
+    return sum(_wrong_tanks(move, payouts) for move in moves)
 
 
 def _wrong_tanks(move: Move, payouts: Payouts) -> int:

@@ -1,20 +1,44 @@
 """Observed moves: the evidence that rules are fitted to."""
 
-from dataclasses import dataclass
+from typing import Annotated
 
-from tenwater_bot.game.board import FULL, Board, Cell
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+
+from tenwater_bot.game.board import FULL, NOTATION, SIDE, Board, Cell
+from tenwater_bot.game.rules import MOST_TANK
 
 
-@dataclass(frozen=True)
-class Move:
+def _board(value: object) -> Board:
+    if isinstance(value, str) and NOTATION.fullmatch(value):
+        return Board.parse(value)
+    if isinstance(value, Board):
+        return value
+    raise ValueError("a board is six rows of six digits 0-4, joined by /")
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, list | tuple) and len(value) == 2 and all(type(n) is int and 1 <= n <= SIDE for n in value):
+        return Cell(*value)
+    raise ValueError("a cell is [row, column], both from 1 to 6")
+
+
+# These types as they stand in JSON.
+BoardField = Annotated[Board, PlainValidator(_board), PlainSerializer(str, return_type=str)]
+CellField = Annotated[Cell, PlainValidator(_cell), PlainSerializer(list, return_type=list[int])]
+TankField = Annotated[int, Field(ge=0, le=MOST_TANK)]
+
+
+class Move(BaseModel):
     """One click as it was seen. `tank_after` leaves out the level reward, which `next_tank` includes."""
 
-    before: Board
-    click: Cell
-    after: Board | None = None
-    tank_before: int | None = None
-    tank_after: int | None = None
-    next_tank: int | None = None  # at the start of the next level, when this move cleared one
+    model_config = ConfigDict(frozen=True)
+
+    before: BoardField
+    click: CellField
+    after: BoardField | None = None
+    tank_before: TankField | None = None
+    tank_after: TankField | None = None
+    next_tank: TankField | None = None  # at the start of the next level, when this move cleared one
 
     @property
     def is_chain(self) -> bool:

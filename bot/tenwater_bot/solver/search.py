@@ -24,6 +24,7 @@ RATING_SHARE = 0.7  # of a layer's time; the rest is spent before its width is c
 FINISHERS = 12  # clearing plans per layer that are tried under the other rules
 WORTH_SHARING = 400  # positions: fewer are rated faster than a thread wakes
 LOST = 30  # drops: what running dry counts as, beside a plan that merely costs more
+MOPPING_UP = 6  # drops: the most that the rest of a board is expected to cost after a surprise
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -189,7 +190,8 @@ class Search:
         if not drops:
             return tank, True
         # The less there is to spare, the more a surprise costs.
-        return tank + min(rest, -1) - LOST / (1 + max(0, tank + min(rest, -1))) ** 2, False
+        left = tank + min(max(rest, -MOPPING_UP), -1)
+        return left - LOST / (1 + max(0, left)) ** 2, False
 
 
 def _top(nodes: Array, count: int) -> Array:

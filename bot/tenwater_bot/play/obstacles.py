@@ -1,0 +1,94 @@
+"""Getting past what is not a board: alerts, level notices and the restart button."""
+
+from typing import Literal
+
+from tenwater_bot.desktop.protocols import Clock, Point, Shot
+from tenwater_bot.events import Dismissed, Listener
+from tenwater_bot.play.hands import Hands
+from tenwater_bot.play.stop import Stop
+from tenwater_bot.play.tally import Turn
+from tenwater_bot.play.watch import Watch
+from tenwater_bot.vision import dialogs
+from tenwater_bot.vision.reader import Reading
+from tenwater_calibration.geometry import SIDE
+from tenwater_calibration.marks import Mark
+from tenwater_calibration.profile import MarkName
+
+What = Literal["notice", "alert", "restart"]
+
+# Seconds before a second try. A click that a frozen game has only queued would land on the next board.
+RETRY_AFTER = 6.0
+RETRY_ALERT_AFTER = 1.0  # browsers ignore a click on a dialog that has only just opened
+MOST_TRIES = 4
+
+
+class Obstacles:
+    def __init__(self, watch: Watch, hands: Hands, clock: Clock, emit: Listener) -> None:
+        self._watch, self._hands, self._clock, self._emit = watch, hands, clock, emit
+        self._tried: dict[What, list[float]] = {}
+        self._notice: Mark | None = None
+        self._parked = False
+
+    @property
+    def met_alert(self) -> bool:
+        return "alert" in self._tried
+
+    def passed(self, new_level: bool) -> None:
+        """A board is showing again. A notice that led to it is remembered, and no other will be clicked."""
+        if new_level and self._notice:
+            self._watch.reader.profile.marks.setdefault("notice", self._notice)
+        self._tried, self._notice, self._parked = {}, None, False
+
+    def dismiss_alert(self) -> bool:
+        place = self._watch.place
+        for monitor in self._watch.screen.monitors():
+            if monitor.holds(*place.middle):
+                shot = self._watch.screen.grab(monitor)
+                return self._press("alert", shot, dialogs.alert_button(shot.pixels, shot.in_pixels(place)))
+        return False
+
+    def dismiss_notice(self, reading: Reading, turn: Turn) -> bool:
+        """Only for when `turn` has cleared the board."""
+        shot = self._watch.around()
+        if self._press("notice", shot, self._marked("continue", shot)):
+            return True
+        grid, marks = shot.in_pixels(self._watch.place), self._watch.reader.profile.marks
+        if not reading.sighting:
+            return False
+        if "notice" in marks:
+            area = grid.part(marks["notice"].area) if self._marked("notice", shot) else None
+        else:
+            area = dialogs.notice_area(reading.sighting, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid)
+        if not area:
+            return False
+        if self._watch.settling.still_for(0):
+            self._notice = Mark.of(shot.pixels, grid, area)
+        return self._press("notice", shot, dialogs.notice_button(shot.pixels, area))
+
+    def restart(self) -> bool:
+        shot = self._watch.around()
+        return self._press("restart", shot, self._marked("restart", shot))
+
+    def park(self) -> None:
+        """Once, move off the board: a hover effect may be what makes a cell unclear."""
+        if not self._parked:
+            self._parked = True
+            _ = any(self._hands.move(self._watch.place.point(across, SIDE / 2)) for across in (-0.3, SIDE + 0.3))
+
+    def _marked(self, name: MarkName, shot: Shot) -> Point | None:
+        mark = self._watch.reader.profile.marks.get(name)
+        return mark.find(shot.pixels, shot.in_pixels(self._watch.place)) if mark else None
+
+    def _press(self, what: What, shot: Shot, pixel: Point | None) -> bool:
+        """True when there is such a thing to press, even if it is too soon to press it again."""
+        if not pixel:
+            return False
+        tried, point = self._tried.get(what, []), shot.point_on_screen(pixel)
+        if tried and self._clock.monotonic() - tried[-1] < (RETRY_ALERT_AFTER if what == "alert" else RETRY_AFTER):
+            return True
+        if len(tried) >= MOST_TRIES:
+            raise Stop("stuck", f"the {what} did not go away after {MOST_TRIES} clicks")
+        if self._hands.click(point, lambda: self._watch.still_at(point, shot)):
+            self._tried[what] = [*tried, self._clock.monotonic()]
+            self._emit(Dismissed(what=what))
+        return True

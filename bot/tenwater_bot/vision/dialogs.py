@@ -1,0 +1,98 @@
+"""Recognising what may be clicked besides a cell: a browser's alert, and the notice between levels."""
+
+import cv2
+import numpy as np
+
+from tenwater_calibration.edges import full_field
+from tenwater_calibration.geometry import MARGIN, SIDE, VIEW, Array, Region, crop, grid_of, view_of
+from tenwater_calibration.locate import Sighting
+from tenwater_calibration.matcher import DARKEST
+
+EDGE = 14  # grey levels across three pixels
+NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons
+KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
+CROSSED = 0.12  # of the band round the grid may change; a window that reaches over it changes more
+FEWEST_COVERED, MOST_COVERED = 2, 30  # cells under a notice
+
+Point = tuple[float, float]
+
+
+def alert_button(picture: Array, grid: Region) -> Point | None:
+    """The only button of a panel above the middle of the board, with dimmed page on both sides and below."""
+    panels, buttons = _flat_parts(picture)
+    found = []
+    for panel in panels:
+        inner = [button for button in buttons if panel.holds(*button.middle) and panel.width > 3 * button.width]
+        over = abs(panel.middle[0] - grid.middle[0]) < grid.width and panel.middle[1] < grid.middle[1]
+        if len(inner) == 1 and over and 1.5 < panel.width / panel.height < 6 and panel.width < 12 * inner[0].width:
+            x, y = inner[0].middle
+            if x > panel.middle[0] and y > panel.middle[1] and _on_dimmed_page(picture, panel):
+                found.append((x, y))
+    return found[0] if len(found) == 1 else None
+
+
+def notice_area(seen: Sighting, before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
+    """A card over part of the board, while the game around it is as it was `before`, with its grid at `then`."""
+    rows, columns = np.nonzero(seen.match.foreign.reshape(SIDE, SIDE))
+    if not FEWEST_COVERED <= len(rows) <= MOST_COVERED:
+        return None
+    if _is_crossed(view_of(before, then), view_of(picture, grid)) or not _keeps_its_edges(_near(before, then), _near(picture, grid)):
+        return None
+    return grid.part(Region(*map(float, (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1))))
+
+
+def notice_button(picture: Array, area: Region) -> Point | None:
+    """The notice's only button. With none, its middle. With several, which one is the user's to say."""
+    wider = area.grown(0.5)
+    buttons = _flat_parts(crop(picture, wider, wider.whole[2:]))[1]
+    buttons = [button.moved(*wider.whole[:2]) for button in buttons if button.width < 0.7 * area.width]
+    points = [button.middle for button in buttons if area.holds(*button.middle)] or [area.middle]
+    return points[0] if len(points) == 1 else None
+
+
+def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
+    """Boxes of one smooth colour, and those of them that are shaped and lettered like a button."""
+    smooth = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    flat = cv2.inRange(smooth, np.zeros(3), np.full(3, EDGE, float))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
+    boxes, buttons = [], []
+    for label in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
+        x, y, width, height, area = map(int, stats[label])
+        if area < 0.45 * width * height:
+            continue
+        boxes.append(Region(x, y, width, height))
+        if height <= 130 and 1.2 < width / height < 7:
+            own = labels[y : y + height, x : x + width] == label
+            outline = max(cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
+            solid = cv2.contourArea(outline) > 0.78 * (width - 1) * (height - 1)
+            if solid and own[height // 3 : -height // 3, width // 4 : -width // 4].mean() < 0.75:
+                buttons.append(boxes[-1])
+    return boxes, buttons
+
+
+def _on_dimmed_page(picture: Array, panel: Region) -> bool:
+    x, y, width, height = panel
+    gap, low = 0.02 * width, y + height / 2
+    sides = Region(x - 2 * gap, low, gap, height / 2), Region(x + width + gap, low, gap, height / 2), Region(x, y + height + gap, width, gap)
+    return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < DARKEST for side in sides)
+
+
+def _is_crossed(before: Array, view: Array) -> bool:
+    """Has the band round the grid changed, other than by dimming evenly?"""
+    band = np.ones((VIEW, VIEW), bool)
+    grid_of(band)[:] = False
+    then, now = before[band].astype(np.float32), view[band].astype(np.float32)
+    gain = np.minimum(1, np.median((now + 8) / (then + 8), axis=0))
+    return bool((np.abs(now + 8 - gain * (then + 8)).max(axis=1) > 30).mean() > CROSSED)
+
+
+def _near(picture: Array, grid: Region) -> Array:
+    """The edges around the grid."""
+    side, inner = round(MARGIN * (SIDE + 2 * NEAR)), round(MARGIN * NEAR) - 2
+    edges = full_field(crop(picture, grid.grown(NEAR), (side, side)), 3)
+    edges[inner:-inner, inner:-inner] = 0
+    return edges
+
+
+def _keeps_its_edges(then: Array, now: Array) -> bool:
+    return bool((then * now).sum() >= KEPT * (then**2).sum())
