@@ -1,6 +1,7 @@
-"""Loading boards, rules and moves from what a user names, and saving rules."""
+"""Turning what a user names into boards, rules, moves or a list of screenshots."""
 
 import random
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,8 @@ from tenwater_calibration.files import decode_text, read_bytes, write_atomically
 
 MOST_TEXT = 64 << 20  # bytes: over a million boards
 STANDARD_INPUT = "-"
+SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
 
 
 def read_text(name: str) -> str:
@@ -73,3 +76,28 @@ def is_file(name: str) -> bool:
         return Path(name).exists()
     except (OSError, ValueError):  # too long to be a name
         return False
+
+
+def is_image(path: Path) -> bool:
+    """By its name or its first bytes, so that a damaged screenshot is reported and not skipped."""
+    try:
+        if not path.is_file():
+            return False
+        if path.suffix.lower() in SUFFIXES:
+            return True
+        with path.open("rb") as file:
+            return bool(SIGNATURE.match(file.read(16)))
+    except (OSError, ValueError):
+        return False
+
+
+def images_in(folder: Path) -> list[Path]:
+    """In natural order: 2.png comes before 10.png."""
+
+    def natural(path: Path) -> list[str | int]:
+        return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", path.name.casefold()))]
+
+    try:
+        return sorted((path for path in folder.iterdir() if is_image(path) and path.name[0] != "."), key=natural)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {error.strerror}") from None

@@ -62,16 +62,19 @@ def snap(picture: Array, region: Region) -> Region:
     across = down = 1.0
     for blur, step in ((1.0, 0.015), (0.6, 0.004)):
         soft, steps = cv2.GaussianBlur(field, (0, 0), blur), step * np.arange(-5, 6)
-        across, down = max(((across + s, down + s) for s in steps), key=lambda it: likeness(it, soft))  # noqa: B023
-        across, down = max(((across + s, down) for s in steps), key=lambda it: likeness(it, soft))  # noqa: B023
-        across, down = max(((across, down + s) for s in steps), key=lambda it: likeness(it, soft))  # noqa: B023
+        across, down = max(((across + s, down + s) for s in steps), key=lambda it: likeness(it, soft))
+        across, down = max(((across + s, down) for s in steps), key=lambda it: likeness(it, soft))
+        across, down = max(((across, down + s) for s in steps), key=lambda it: likeness(it, soft))
     width, height = SIDE * float(across), SIDE * float(down)
     return region.part(Region((SIDE - width) / 2, (SIDE - height) / 2, width, height))
 
 
 def _examine(picture: Array, region: Region) -> Discovery:
     region = snap(picture, region)
-    if not region.grown(-0.3).inside(picture) or np.percentile(grid_of(view_of(picture, region)).max(axis=2), 99) < DARKEST:
+    if (
+        not region.grown(-0.3).inside(picture)
+        or np.percentile(grid_of(view_of(picture, region)).max(axis=2), 99) < DARKEST
+    ):
         raise Ungrouped("it is dimmed or off the screen")
     points = np.array([outline.points for outline in group(view_of(picture, region))[1][1:]])
     across, down = np.median((points.min(axis=1) + points.max(axis=1)) / 2, axis=0)

@@ -39,5 +39,7 @@ def parse_document(content: bytes, model: type[Model], source: str, kind: str, n
     if version is None:
         raise CalibrationError(f'{source}: not a {kind}: it has no "format" number')
     if isinstance(version, int) and version > newest:
-        raise CalibrationError(f"{source}: this {kind} has format {version} and needs a newer tenwater-bot; this one reads up to {newest}")
+        raise CalibrationError(
+            f"{source}: this {kind} has format {version} and needs a newer tenwater-bot; this one reads up to {newest}"
+        )
     return validate(data, model, source, kind)

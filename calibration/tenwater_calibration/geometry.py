@@ -13,6 +13,7 @@ CELLS = SIDE * SIDE
 PITCH = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
 MARGIN = PITCH // 2  # view pixels around the grid: a frame or a button there pins a sparse board
 VIEW = SIDE * PITCH + 2 * MARGIN
+SMALLEST_GRID = 90  # pixels
 REACH = 4  # cells around the grid in which a game's tank and buttons may lie
 
 
@@ -37,6 +38,9 @@ class Region(NamedTuple):
     def is_squarish(self) -> bool:
         return self.width < 2 * self.height and self.height < 2 * self.width
 
+    def could_be_grid(self, picture: Array) -> bool:
+        return self.width >= SMALLEST_GRID and self.is_squarish and self.inside(picture)
+
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
@@ -49,12 +53,16 @@ class Region(NamedTuple):
 
     def part(self, cells: "Region") -> Self:
         """A rectangle given in cells, in pixels."""
-        return type(self)(*self.point(cells.x, cells.y), cells.width * self.width / SIDE, cells.height * self.height / SIDE)
+        return type(self)(
+            *self.point(cells.x, cells.y), cells.width * self.width / SIDE, cells.height * self.height / SIDE
+        )
 
     def in_cells(self, other: "Region") -> Self:
         """The inverse of `part`."""
         across, down = SIDE / self.width, SIDE / self.height
-        return type(self)((other.x - self.x) * across, (other.y - self.y) * down, other.width * across, other.height * down)
+        return type(self)(
+            (other.x - self.x) * across, (other.y - self.y) * down, other.width * across, other.height * down
+        )
 
     def grown(self, cells: float) -> Self:
         return self.part(Region(-cells, -cells, SIDE + 2 * cells, SIDE + 2 * cells))
@@ -75,7 +83,15 @@ class Region(NamedTuple):
     def inside(self, picture: Array) -> bool:
         """Is the grid in the picture, give or take a sliver of its outer cells?"""
         x, y, width, height = self.grown(-0.15)
-        return min(x, y) >= 0 and min(width, height) > SIDE and x + width <= picture.shape[1] and y + height <= picture.shape[0]
+        return (
+            min(x, y) >= 0
+            and min(width, height) > SIDE
+            and x + width <= picture.shape[1]
+            and y + height <= picture.shape[0]
+        )
+
+
+GRID_IN_VIEW = Region(MARGIN, MARGIN, SIDE * PITCH, SIDE * PITCH)
 
 
 def crop(picture: Array, region: Region, size: tuple[int, int]) -> Array:
@@ -120,9 +136,15 @@ def grid_of(view: Array) -> Array:
 def split(grid: Array) -> Array:
     """A square of cells as a stack of them, row by row."""
     pitch = len(grid) // SIDE
-    return grid.reshape(SIDE, pitch, SIDE, pitch, *grid.shape[2:]).swapaxes(1, 2).reshape(CELLS, pitch, pitch, *grid.shape[2:])
+    return (
+        grid.reshape(SIDE, pitch, SIDE, pitch, *grid.shape[2:])
+        .swapaxes(1, 2)
+        .reshape(CELLS, pitch, pitch, *grid.shape[2:])
+    )
 
 
 def join(cells: Array) -> Array:
     """The inverse of `split`."""
-    return cells.reshape(SIDE, SIDE, *cells.shape[1:]).swapaxes(1, 2).reshape(SIDE * cells.shape[1], -1, *cells.shape[3:])
+    return (
+        cells.reshape(SIDE, SIDE, *cells.shape[1:]).swapaxes(1, 2).reshape(SIDE * cells.shape[1], -1, *cells.shape[3:])
+    )

@@ -94,7 +94,9 @@ def _resembling(view: Array, pyramid: list[Array], last: Region) -> list[Region]
         if len(pyramid) <= level or min(pyramid[level].shape[:2]) * zoom < 0.9 * SIDE * SEARCH_PITCH:
             continue
         pad = SEARCH_PITCH
-        small = cv2.copyMakeBorder(cv2.resize(pyramid[level], None, fx=zoom, fy=zoom), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        small = cv2.copyMakeBorder(
+            cv2.resize(pyramid[level], None, fx=zoom, fy=zoom), pad, pad, pad, pad, cv2.BORDER_REPLICATE
+        )
         if small.shape[0] < template.shape[0] or small.shape[1] < template.shape[1]:
             continue
         _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED))
@@ -111,13 +113,17 @@ def _polish(matcher: Matcher, picture: Array, region: Region) -> Sighting | None
         if not region.grown(-0.5).inside(picture):
             return None
         match = sight(matcher, picture, region).match
-        seen, expected = (cv2.GaussianBlur(field, (0, 0), blur) for field in (match.field, matcher.expected(match.sizes)))
+        seen, expected = (
+            cv2.GaussianBlur(field, (0, 0), blur) for field in (match.field, matcher.expected(match.sizes))
+        )
         across, down = (cv2.Sobel(expected, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
         outward = (across * x[..., None] + down * y[..., None]) / (side / 2)
         terms = np.stack([across, down, outward, expected]).reshape(4, -1)
         normal = terms @ terms.T
         # The ridge keeps the size of a board with one or two drops from running away.
-        *step, gain = np.linalg.solve(normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ seen.ravel())
+        *step, gain = np.linalg.solve(
+            normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ seen.ravel()
+        )
         if gain < 0.15:
             return None
         right, lower, wider = np.clip(np.negative(step) / gain, -2.5, 2.5).astype(float) / (PITCH / 2)
@@ -138,5 +144,7 @@ def _unit(matcher: Matcher) -> float:
 
 def _lead(matcher: Matcher, picture: Array, seen: Sighting) -> tuple[float, Sighting]:
     """How much better this grid fits than the best one a cell away, in small drops; and that one."""
-    rival = max((sight(matcher, picture, seen.region.shifted(*shift)) for shift in SHIFTS), key=lambda it: _score(matcher, it))
+    rival = max(
+        (sight(matcher, picture, seen.region.shifted(*shift)) for shift in SHIFTS), key=lambda it: _score(matcher, it)
+    )
     return (_score(matcher, seen) - _score(matcher, rival)) / _unit(matcher), rival

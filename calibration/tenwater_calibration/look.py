@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from tenwater_calibration.edges import FIELD_PITCH, common, contrast_of, field_of, strength
-from tenwater_calibration.errors import CalibrationError
 from tenwater_calibration.geometry import VIEW, Array, Sizes, grid_of, halved, join, split
 from tenwater_calibration.outline import trace
 
@@ -30,8 +29,7 @@ class Look:
 
     @classmethod
     def learn(cls, view: Array, sizes: Sizes) -> Self:
-        if missing := [str(size) for size in range(1, 5) if size not in sizes]:
-            raise CalibrationError(f"the board has no drop of size {' or '.join(missing)}: use one with all four sizes")
+        """`sizes` must hold all four."""
         contrast, labels = contrast_of(view), np.array(sizes)
         cells = split(grid_of(field_of(view, contrast)))
         shared = common(cells)

@@ -68,7 +68,9 @@ class Matcher:
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
         self._colours = grid_of(halved(look.background))
-        self._levels = np.stack([split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1)
+        self._levels = np.stack(
+            [split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1
+        )
 
     def read(self, view: Array) -> Match:
         field = field_of(view, self.look.contrast)
@@ -96,7 +98,10 @@ class Matcher:
         gain = (np.array(cv2.mean(colours, mask)[:3]) + 20) / (np.array(cv2.mean(self._colours, mask)[:3]) + 20)
         tinted = cv2.transform(self._colours, np.column_stack([np.diag(gain), 20 * gain - 20]))
         # A background edge may be a pixel out after a zoom.
-        above, below = cv2.subtract(colours, cv2.dilate(tinted, NEIGHBOURS)), cv2.subtract(cv2.erode(tinted, NEIGHBOURS), colours)
+        above, below = (
+            cv2.subtract(colours, cv2.dilate(tinted, NEIGHBOURS)),
+            cv2.subtract(cv2.erode(tinted, NEIGHBOURS), colours),
+        )
         off = _brightest(cv2.max(above, below))
         specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
         clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)

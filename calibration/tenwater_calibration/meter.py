@@ -53,7 +53,9 @@ class Meter:
         strip = crop(picture, line, (round(line.width / height * HEIGHT), round(1.25 * HEIGHT)))
         inked = np.clip(1.5 - np.linalg.norm(strip - np.array(self.ink, np.float32), axis=2) / self.tolerance, 0, 1)
         count, labels, boxes, _ = cv2.connectedComponentsWithStats((inked > 0.5).astype(np.uint8))
-        blots = sorted((n for n in range(1, count) if 0.7 * HEIGHT < boxes[n, 3] < 1.22 * HEIGHT), key=lambda n: boxes[n, 0])
+        blots = sorted(
+            (n for n in range(1, count) if 0.7 * HEIGHT < boxes[n, 3] < 1.22 * HEIGHT), key=lambda n: boxes[n, 0]
+        )
         words: list[list[int]] = []
         for blot in blots:
             if not words or boxes[blot, 0] - boxes[words[-1][-1], [0, 2]].sum() > SPACE * HEIGHT:

@@ -63,9 +63,15 @@ def _candidates(before: Array, after: Array, grid: Region) -> list[Meter]:
     x, y, width, height = grid.whole
     changed[max(0, y) : y + height, max(0, x) : x + width] = 0
     cell = width / SIDE
-    joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((round(cell / 16) * 2 + 1, round(cell / 8) * 2 + 1), np.uint8))
+    joined = cv2.morphologyEx(
+        changed, cv2.MORPH_CLOSE, np.ones((round(cell / 16) * 2 + 1, round(cell / 8) * 2 + 1), np.uint8)
+    )
     meters = []
-    boxes = [box for box in cv2.connectedComponentsWithStats(joined)[2][1:, :4] if 7 <= box[3] < 1.2 * cell and box[2] < 4 * box[3]]
+    boxes = [
+        box
+        for box in cv2.connectedComponentsWithStats(joined)[2][1:, :4]
+        if 7 <= box[3] < 1.2 * cell and box[2] < 4 * box[3]
+    ]
     for left, top, across, down in boxes[:MOST_PLACES]:
         part = np.s_[top : top + down, left : left + across]
         among = np.concatenate([picture[part][changed[part] > 0] for picture in (before, after)])

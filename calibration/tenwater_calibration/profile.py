@@ -95,7 +95,10 @@ def decode(content: bytes, source: str) -> Profile:
     file = parse_document(content, _File, source, "profile", FORMAT)
     try:
         arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in LOOK_ARRAYS.items()}
-        marks = {name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3))) for name, mark in file.marks.items()}
+        marks = {
+            name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)))
+            for name, mark in file.marks.items()
+        }
         meter = None
         if given := file.meter:
             glyphs = {digit: _unpacked(glyph, "u1", GLYPH[::-1]) for digit, glyph in given.glyphs.items()}
@@ -107,7 +110,12 @@ def decode(content: bytes, source: str) -> Profile:
         raise CalibrationError(f"{source}: damaged profile: its templates are not drops")
     if not region.is_squarish:
         raise CalibrationError(f"{source}: damaged profile: its grid is far from square")
-    arrays |= {"templates": templates, "masks": arrays["masks"] > 0, "known": arrays["known"] > 0, "counts": arrays["counts"].astype(int)}
+    arrays |= {
+        "templates": templates,
+        "masks": arrays["masks"] > 0,
+        "known": arrays["known"] > 0,
+        "counts": arrays["counts"].astype(int),
+    }
     return Profile(Look(file.contrast, **arrays), region, meter, marks, file.play)
 
 

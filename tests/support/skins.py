@@ -134,7 +134,9 @@ def deal(rng):
 
 
 def write(picture, text, x, y, size, ink=(30, 30, 30)):
-    cv2.putText(picture, text, (round(x), round(y)), cv2.FONT_HERSHEY_SIMPLEX, size / 30, ink, 1 + int(size) // 20, cv2.LINE_AA)
+    cv2.putText(
+        picture, text, (round(x), round(y)), cv2.FONT_HERSHEY_SIMPLEX, size / 30, ink, 1 + int(size) // 20, cv2.LINE_AA
+    )
 
 
 def icon(rng, picture, x, y, radius):
@@ -193,10 +195,14 @@ def gameless_desktop(seed):
         elif kind == "draughts" and (row + column) % 2:
             cell[:] = paint
             if rng.random() < 0.7:
-                cv2.circle(picture, (x, y), round(pitch * 0.4), rng.choice([(40, 40, 220), (240,) * 3]), -1, cv2.LINE_AA)
+                cv2.circle(
+                    picture, (x, y), round(pitch * 0.4), rng.choice([(40, 40, 220), (240,) * 3]), -1, cv2.LINE_AA
+                )
         elif kind in ("dots", "keypad", "bubbles"):
             radius = rng.choice([0.16, 0.25, 0.34, 0.43]) if kind == "bubbles" else 0.38
-            cv2.circle(picture, (x, y), round(pitch * radius), colour(rng) if kind == "dots" else paint, -1, cv2.LINE_AA)
+            cv2.circle(
+                picture, (x, y), round(pitch * radius), colour(rng) if kind == "dots" else paint, -1, cv2.LINE_AA
+            )
             if kind == "keypad":
                 write(picture, str(rng.randrange(4)), x - pitch / 6, y + pitch / 6, pitch * 0.5, (255,) * 3)
     return desktop(rng, picture)[0]

@@ -69,7 +69,9 @@ class RealMouse:
             return result.result(TIMEOUT)
         except Exception as error:
             self._broken = True
-            raise DesktopError(f"the mouse no longer answers ({type(error).__name__}); the display may have closed") from None
+            raise DesktopError(
+                f"the mouse no longer answers ({type(error).__name__}); the display may have closed"
+            ) from None
 
     def _work(self) -> None:
         for job, result in iter(self._jobs.get, None):
@@ -90,7 +92,9 @@ def sole_use() -> Iterator[None]:
     except filelock.Timeout:
         raise DesktopError("another tenwater-bot is using the mouse on this display. Stop it first") from None
     except OSError as error:
-        raise DesktopError(f"{lock.lock_file}: cannot be locked: {error.strerror}. Set TMPDIR to a writable folder") from None
+        raise DesktopError(
+            f"{lock.lock_file}: cannot be locked: {error.strerror}. Set TMPDIR to a writable folder"
+        ) from None
     try:
         yield
     finally:

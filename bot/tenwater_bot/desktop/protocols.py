@@ -63,4 +63,6 @@ def clipped(area: Region, to: Region) -> Region:
     """In whole units, and never empty."""
     x, y, width, height = area.whole
     left, top = min(max(x, to.x), to.x + to.width - 1), min(max(y, to.y), to.y + to.height - 1)
-    return Region(left, top, max(1, min(x + width, to.x + to.width) - left), max(1, min(y + height, to.y + to.height) - top))
+    return Region(
+        left, top, max(1, min(x + width, to.x + to.width) - left), max(1, min(y + height, to.y + to.height) - top)
+    )

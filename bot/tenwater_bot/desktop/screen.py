@@ -21,12 +21,31 @@ WAYLAND = (
 NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session, or start Xvfb and set DISPLAY"
 
 
-def check_session() -> None:
-    if sys.platform == "linux":
-        if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-            raise DesktopError(WAYLAND)
-        if not os.environ.get("DISPLAY"):
-            raise DesktopError(NO_DISPLAY)
+def check_session() -> str:
+    if sys.platform == "linux" and (
+        os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    ):
+        raise DesktopError(WAYLAND)
+    return "not Wayland"
+
+
+def check_display() -> None:
+    """Can a window be opened? OpenCV aborts the whole process when it cannot."""
+    _connect()[0].close()
+
+
+def _connect() -> tuple[mss.MSS, list[Region]]:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise DesktopError(NO_DISPLAY)
+    try:
+        handle = mss.MSS()
+        return handle, [
+            Region(it["left"], it["top"], it["width"], it["height"]) for it in handle.monitors[1:] or handle.monitors
+        ]
+    except Exception as error:
+        raise DesktopError(
+            f"the display cannot be opened ({error}). Check that it is running, with 24-bit colour"
+        ) from None
 
 
 class RealScreen:
@@ -62,12 +81,7 @@ class RealScreen:
             raise DesktopError(f"the screen cannot be captured ({error!r}); it must have 24-bit colour") from None
 
     def _open(self) -> None:
-        try:
-            self._mss = mss.MSS()
-            listed = self._mss.monitors[1:] or self._mss.monitors
-            self._monitors = [Region(it["left"], it["top"], it["width"], it["height"]) for it in listed]
-        except Exception as error:
-            raise DesktopError(f"the display cannot be opened ({error}). Check that it is running, with 24-bit colour") from None
+        self._mss, self._monitors = _connect()
 
     def _grab(self, area: Region) -> Shot:
         area = clipped(area, bounds(self._monitors))

@@ -46,7 +46,9 @@ def _listed(lines: list[tuple[int, str]], source: str) -> list[Board]:
         words = _values(line)
         if words and not words[0].startswith("#") and (boards or LOOKS_LIKE_NOTATION.match(words[0])):
             if not NOTATION.fullmatch(words[0]):
-                raise InputError(f"{source}, line {number}: {words[0][:60]!r} is not six rows of six digits 0-4, joined by /")
+                raise InputError(
+                    f"{source}, line {number}: {words[0][:60]!r} is not six rows of six digits 0-4, joined by /"
+                )
             boards.append(Board.parse(words[0]))
     return boards
 
@@ -64,12 +66,18 @@ def _matrix_rows(text: str, source: str) -> list[Row]:
     if end < opening.start():
         raise InputError(f"{source}, line {first}: the matrix has no closing bracket; it may be cut off")
     body = re.sub(r"[%#].*|\.\.\.", "", text[opening.start() : end])
-    rows = [(number, _values(part)) for number, line in enumerate(body.split("\n"), first) for part in re.split(r"[\[\];]", line)]
+    rows = [
+        (number, _values(part))
+        for number, line in enumerate(body.split("\n"), first)
+        for part in re.split(r"[\[\];]", line)
+    ]
     return [row for row in rows if row[1]]
 
 
 def _grid_rows(lines: list[tuple[int, str]]) -> list[Row]:
-    rows = [(number, _row(line)) for number, line in lines if _values(line) and not line.lstrip().startswith(("#", "%"))]
+    rows = [
+        (number, _row(line)) for number, line in lines if _values(line) and not line.lstrip().startswith(("#", "%"))
+    ]
     while rows and sum(bool(NUMBER.fullmatch(value)) for value in rows[0][1]) * 2 <= max(len(rows[0][1]), SIDE - 1):
         del rows[0]  # a title or a header
     counting = [[str(start + step) for step in range(SIDE)] for start in (0, 1)]
@@ -91,7 +99,9 @@ def _sizes(row: Row, source: str) -> list[int]:
     number, values = row
     for column, value in enumerate(values, 1):
         if not NUMBER.fullmatch(value) or float(value) not in range(FULL + 1):
-            raise InputError(f"{source}, line {number}, column {column}: {value[:20]!r} is not a whole number from 0 to 4")
+            raise InputError(
+                f"{source}, line {number}, column {column}: {value[:20]!r} is not a whole number from 0 to 4"
+            )
     if len(values) != SIDE:
         raise InputError(f"{source}, line {number}: {len(values)} values where {SIDE} are expected")
     return [int(float(value)) for value in values]

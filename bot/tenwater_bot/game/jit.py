@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -24,3 +25,20 @@ def compiled(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder can be written to, so compile on every run
         return cast(Function, numba.njit(**options)(function))
+
+
+class _FirstCompile(event.Listener):  # type: ignore[misc]
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self._pending = [tell]
+
+    def on_start(self, _: object) -> None:
+        if self._pending:
+            self._pending.pop()()
+
+    def on_end(self, _: object) -> None:
+        """Only the start is news."""
+
+
+def before_compiling(tell: Callable[[], None]) -> None:
+    """Call `tell` once, if a kernel turns out not to be on disk."""
+    event.register("numba:compile", _FirstCompile(tell))

@@ -65,7 +65,9 @@ class Belief:
     def fit(self) -> None:
         """A short search for better physics. It takes a second or two."""
         found = fit_physics(list(self._moves), self._candidates[:3], walks=6, steps=700)[: RIVALS + 1]
-        found = [rules.but(name="learnt", payouts=self.rules.payouts) for rules in found if rules not in self._candidates]
+        found = [
+            rules.but(name="learnt", payouts=self.rules.payouts) for rules in found if rules not in self._candidates
+        ]
         self._candidates = [*found, *self._candidates][:12]
         self._revise()
         self._refit_at = Chains.of(self._moves).misses(self.rules) + 2

@@ -46,7 +46,7 @@ class Loop:
         reader: Reader,
         settings: Settings,
         listener: Listener,
-        approve: Callable[[Reading, Watch], bool] = lambda *_: True,
+        approve: Callable[[Seen], bool] = lambda _: True,
         save: Callable[[], None] = lambda: None,
     ) -> None:
         self._clock, self._reader, self._settings, self._listener = clock, reader, settings, listener
@@ -75,7 +75,9 @@ class Loop:
         self._planner.close()
         tally, failed = self._tally, stop.ending in ("unreadable", "unsettled", "stuck")
         views = list(self._watch.last_views) if failed else []
-        ended = Ended(levels=tally.levels, clicks=tally.clicks, tank=tally.tank, ended=stop.ending, reason=str(stop), views=views)
+        ended = Ended(
+            levels=tally.levels, clicks=tally.clicks, tank=tally.tank, ended=stop.ending, reason=str(stop), views=views
+        )
         self._emit(ended)
         return ended
 
@@ -84,10 +86,10 @@ class Loop:
         self._reader.keep_to(self._reader.profile)
         self._adviser = Adviser(self._reader.profile, self._settings.rules, self._planner, self._emit)
         self._meter = MeterLearner(self._reader.profile.meter)
-        if not self._approve(reading, self._watch):
+        if not self._approve(describe(reading, self._watch.place, None)):
             raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
         self._tally.tank = self._settings.tank or self._adviser.belief.rules.payouts.start
-        if self._settings.minutes:
+        if self._settings.minutes is not None:
             self._waiting.deadline = self._clock.monotonic() + 60 * self._settings.minutes
         self._keep()
 
@@ -149,7 +151,16 @@ class Loop:
             tally.clicks += 1
             waits = {"settle": settled - rested, "compare": compared - settled, "plan": planned - compared}
             seen.waits = {name: round(seconds, 4) for name, seconds in waits.items()}
-        tally.turn = Turn(reading.board, seen.click, seen.predicted, tally.tank, read, self._clock.monotonic(), around, self._watch.place)
+        tally.turn = Turn(
+            reading.board,
+            seen.click,
+            seen.predicted,
+            tally.tank,
+            read,
+            self._clock.monotonic(),
+            around,
+            self._watch.place,
+        )
         if last and last.before == reading.board:
             tally.turn.tries, tally.turn.alerts = last.tries + 1, last.alerts
         seen.level = tally.level

@@ -58,7 +58,9 @@ class Obstacles:
         if "notice" in marks:
             area = grid.part(marks["notice"].area) if self._marked("notice", shot) else None
         else:
-            area = dialogs.notice_area(reading.sighting, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid)
+            area = dialogs.notice_area(
+                reading.sighting, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid
+            )
         if not area:
             return False
         if self._watch.settling.still_for(0):

@@ -7,10 +7,8 @@ from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.vision.reader import Reader
-from tenwater_calibration.geometry import MARGIN, PITCH, SIDE, Array, Region
+from tenwater_calibration.geometry import GRID_IN_VIEW, Array
 from tenwater_calibration.profile import Profile
-
-GRID_IN_VIEW = Region(MARGIN, MARGIN, SIDE * PITCH, SIDE * PITCH)
 
 
 def read_picture(reader: Reader, picture: Array) -> Seen:
@@ -52,7 +50,9 @@ class Replay:
             now.differs = f"it was read as {then.board}"
         elif now.click != then.click:
             now.differs = f"the click was {then.click}"
-        return now.model_copy(update={name: getattr(then, name) for name in ("seconds", "file", "region", "level", "waits")})
+        return now.model_copy(
+            update={name: getattr(then, name) for name in ("seconds", "file", "region", "level", "waits")}
+        )
 
     def _adviser(self, rules: Rules | None) -> Adviser:
         key = self._reader.profile, rules

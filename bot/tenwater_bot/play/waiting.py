@@ -119,7 +119,9 @@ class Waiting:
 
     def _search(self, turn: Turn | None) -> Reading:
         place = self._watch.place
-        found = self._watch.search([turn.predicted, turn.before] if turn else [self.last_board or EMPTY], trust_place=False)
+        found = self._watch.search(
+            [turn.predicted, turn.before] if turn else [self.last_board or EMPTY], trust_place=False
+        )
         if found.board and not self._watch.place.near(place, 0.1):
             self._say("the game has moved: its board is now at {},{}, {} wide".format(*self._watch.place.whole))
         return found

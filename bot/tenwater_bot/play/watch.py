@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-import cv2
+from skimage.metrics import structural_similarity
 
 from tenwater_bot.desktop.protocols import Clock, Point, Screen, Shot, bounds
 from tenwater_bot.game.board import Board
@@ -13,6 +13,7 @@ from tenwater_calibration.geometry import MARGIN, PITCH, REACH, Array, Region, c
 
 LAST_FRAMES = 5  # kept for the recording of a failure
 TARGET = 24  # mouse units around a button that must look the same when it is clicked
+UNCHANGED = 0.85  # structural similarity: allows a pulsing colour, but not a shift
 OFF_SCREEN = Reading(None, "part of the board is off the screen")
 
 
@@ -71,5 +72,7 @@ class Watch:
     def still_at(self, point: Point, then: Shot) -> bool:
         """The last look before a button is clicked."""
         target = Region(point[0] - TARGET, point[1] - TARGET, 2 * TARGET, 2 * TARGET)
-        first, second = (crop(shot.pixels, shot.in_pixels(target), (24, 24)) for shot in (then, self.screen.grab(target)))
-        return float(cv2.absdiff(first, second).mean()) < 8
+        first, second = (
+            crop(shot.pixels, shot.in_pixels(target), (24, 24)) for shot in (then, self.screen.grab(target))
+        )
+        return bool(structural_similarity(first, second, channel_axis=2) > UNCHANGED)

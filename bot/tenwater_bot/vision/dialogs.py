@@ -36,7 +36,9 @@ def notice_area(seen: Sighting, before: Array, then: Region, picture: Array, gri
     rows, columns = np.nonzero(seen.match.foreign.reshape(SIDE, SIDE))
     if not FEWEST_COVERED <= len(rows) <= MOST_COVERED:
         return None
-    if _is_crossed(view_of(before, then), view_of(picture, grid)) or not _keeps_its_edges(_near(before, then), _near(picture, grid)):
+    if _is_crossed(view_of(before, then), view_of(picture, grid)) or not _keeps_its_edges(
+        _near(before, then), _near(picture, grid)
+    ):
         return None
     return grid.part(Region(*map(float, (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1))))
 
@@ -63,7 +65,9 @@ def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
         boxes.append(Region(x, y, width, height))
         if height <= 130 and 1.2 < width / height < 7:
             own = labels[y : y + height, x : x + width] == label
-            outline = max(cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
+            outline = max(
+                cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len
+            )
             solid = cv2.contourArea(outline) > 0.78 * (width - 1) * (height - 1)
             if solid and own[height // 3 : -height // 3, width // 4 : -width // 4].mean() < 0.75:
                 buttons.append(boxes[-1])
@@ -73,7 +77,11 @@ def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
 def _on_dimmed_page(picture: Array, panel: Region) -> bool:
     x, y, width, height = panel
     gap, low = 0.02 * width, y + height / 2
-    sides = Region(x - 2 * gap, low, gap, height / 2), Region(x + width + gap, low, gap, height / 2), Region(x, y + height + gap, width, gap)
+    sides = (
+        Region(x - 2 * gap, low, gap, height / 2),
+        Region(x + width + gap, low, gap, height / 2),
+        Region(x, y + height + gap, width, gap),
+    )
     return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < DARKEST for side in sides)
 
 

@@ -1,6 +1,5 @@
 """Loading screenshots, whatever their name and however they were saved."""
 
-import re
 import warnings
 from pathlib import Path
 
@@ -12,8 +11,6 @@ from tenwater_bot.errors import InputError
 from tenwater_calibration.geometry import Array
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
-SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
-SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
 MOST_PIXELS = 100_000_000
 
 
@@ -32,31 +29,6 @@ def load_image(path: Path) -> Array:
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         cause = getattr(error, "strerror", None) or f"the image is damaged or cut off ({error})"
         raise InputError(f"{path}: cannot be read: {cause}") from None
-
-
-def is_image(path: Path) -> bool:
-    """By its name or its first bytes, so that a damaged screenshot is reported and not skipped."""
-    try:
-        if not path.is_file():
-            return False
-        if path.suffix.lower() in SUFFIXES:
-            return True
-        with path.open("rb") as file:
-            return bool(SIGNATURE.match(file.read(16)))
-    except (OSError, ValueError):
-        return False
-
-
-def images_in(folder: Path) -> list[Path]:
-    """In natural order: 2.png comes before 10.png."""
-
-    def natural(path: Path) -> list[str | int]:
-        return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", path.name.casefold()))]
-
-    try:
-        return sorted((path for path in folder.iterdir() if is_image(path) and path.name[0] != "."), key=natural)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
 
 
 def png(picture: Array) -> bytes:

@@ -1,0 +1,65 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import announce_compiling, console, print_json
+
+AMPLE = 99  # drops: single boards are compared on net alone
+
+
+def bench(
+    boards: Annotated[int, typer.Option(min=1, help="Uniform random boards per strategy.")] = 50,
+    games: Annotated[int, typer.Option(min=1, help="Whole games per strategy.")] = 5,
+    levels: Annotated[int, typer.Option(min=1, help="A game is stopped after this many.")] = 50,
+    rules_name: options.RulesName = "ten-drops",
+    budget: options.Budget = 0.1,
+    seed: Annotated[int, typer.Option(help="Chooses the boards and the games.")] = 0,
+    plot: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a plot of the results.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare strategies on seeded boards and whole games."""
+    import random
+    import statistics
+    import time
+
+    from rich.console import Console
+    from rich.progress import track
+    from rich.table import Table
+
+    from tenwater_bot.files import load_rules
+    from tenwater_bot.game.board import Board
+    from tenwater_bot.solver.strategies import levels_cleared, strategies
+    from tenwater_calibration.files import write_atomically
+
+    announce_compiling()
+    rules, rng, progress = load_rules(rules_name), random.Random(seed), Console(stderr=True)
+    dealt, nets, reached = [Board.random(rng) for _ in range(boards)], {}, {}
+    table = Table("strategy", "mean net", "seconds a board", f"median levels (of {levels})", "games survived")
+    for name, strategy in strategies(budget, seed).items():
+        strategy(dealt[0], rules, AMPLE)  # compiling is not timed
+        began = time.perf_counter()
+        nets[name] = [
+            strategy(board, rules, AMPLE).net
+            for board in track(dealt, f"{name}: boards", console=progress, transient=True)
+        ]
+        seconds = (time.perf_counter() - began) / boards
+        seeds = track(range(seed, seed + games), f"{name}: games", console=progress, transient=True)
+        reached[name] = [levels_cleared(strategy, rules, game, levels) for game in seeds]
+        net, median, survived = (
+            statistics.mean(nets[name]),
+            statistics.median(reached[name]),
+            reached[name].count(levels),
+        )
+        table.add_row(name, f"{net:+.2f}", f"{seconds:.3f}", f"{median:g}", f"{survived} of {games}")
+        if as_json:
+            print_json(strategy=name, net=round(net, 3), seconds=round(seconds, 4), levels=median, survived=survived)
+    if not as_json:
+        console().print(table)
+    if plot:
+        from tenwater_bot.report.charts import comparison
+
+        write_atomically(
+            plot, comparison({"Net drops per board": nets, f"Levels cleared (stopped at {levels})": reached})
+        )

@@ -1,0 +1,75 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import NO_ANSWER, console, print_json, warn
+from tenwater_bot.errors import InputError
+
+if TYPE_CHECKING:
+    from tenwater_calibration.geometry import Array, Region
+
+
+def calibrate(
+    profile: Annotated[str | None, typer.Option(help="The name or path to save the profile under.")] = None,
+    image: Annotated[Path | None, typer.Option(help="A screenshot to use in place of the screen.")] = None,
+    region: Annotated[str | None, typer.Option(metavar="X,Y,W,H", help="The 6x6 grid, in image pixels.")] = None,
+    board: Annotated[str | None, typer.Option(help="What the grid holds.")] = None,
+    rules_name: options.KnownRules = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing: find what is left out, and save.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Teach the bot a game's look, in a wizard or from a labelled screenshot."""
+    import contextlib
+
+    from tenwater_bot.desktop.screen import RealScreen, check_display
+    from tenwater_bot.files import load_board, load_rules
+    from tenwater_bot.game.board import Board
+    from tenwater_bot.play.belief import Learnt
+    from tenwater_bot.play.profiles import load_profile
+    from tenwater_bot.play.rehearsal import Rehearsal
+    from tenwater_bot.report.terminal import beside
+    from tenwater_bot.vision.images import load_image
+    from tenwater_calibration import store
+    from tenwater_calibration.draft import Draft
+    from tenwater_calibration.wizard import Wizard
+
+    path = store.path_of(profile) if profile else store.unused_path()
+    store.check_replaceable(path)
+    rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
+    with contextlib.ExitStack() as stack:
+        live = None if image else Rehearsal(stack.enter_context(RealScreen()))
+        picture = live.capture() if live else load_image(Path(image or ""))
+        draft = Draft(picture, _region(region, picture) if region else None, sizes)
+        if not yes:
+            check_display()
+            if not Wizard(draft, live).run():
+                warn("Nothing was saved.")
+                raise typer.Exit(NO_ANSWER)
+    if problem := draft.problem():
+        warn(f"{image or 'the screen'}: {problem}. Nothing was saved. --region and --board, or the wizard, can help.")
+        raise typer.Exit(2 if region and board else NO_ANSWER)
+    made, learnt = draft.profile(), Learnt.model_validate(load_profile(path).play if path.exists() else {})
+    made.play = (learnt.model_copy(update={"rules": rules, "named": True}) if rules else learnt).model_dump(mode="json")
+    store.save(path, made)
+    found = Board.of(draft.sizes)
+    if as_json:
+        print_json(profile=profile or path.stem, path=str(path), region=made.region.whole, board=str(found))
+    else:
+        console().print(beside(found, None, [f"Saved {path}", "grid at {},{},{},{}".format(*made.region.whole)]))
+
+
+def _region(text: str, picture: "Array") -> "Region":
+    from tenwater_calibration.geometry import Region
+
+    try:
+        region = Region(*(int(value) for value in text.split(",")))
+    except (TypeError, ValueError):
+        raise InputError(f"--region: {text!r} is not x,y,width,height in whole pixels") from None
+    if not region.could_be_grid(picture):
+        size = f"{picture.shape[1]}x{picture.shape[0]}"
+        raise InputError(
+            f"--region: {text} must lie inside the {size} picture, be roughly square and at least 90 px wide"
+        )
+    return region

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import warn
+from tenwater_bot.cli.practice import check_choices
+from tenwater_bot.errors import DesktopError
+
+BROWSER_START = 60  # seconds
+
+
+def demo(
+    levels: options.Levels = 3,
+    minutes: options.Minutes = None,
+    skin: options.Skin = "pond",
+    rules: options.GameRules = "practice",
+    seed: options.Seed = None,
+    speed: options.Speed = None,
+    picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a picture of the game at the end.")] = None,
+    record: options.Record = True,
+    yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False,  # as for run; the demo never asks
+    as_json: options.Json = False,
+) -> None:
+    """Open the practice game in a browser and play it by pixels."""
+    check_choices(skin, rules)
+    from tenwater_bot.cli.session import Session
+    from tenwater_bot.play.loop import Settings
+    from tenwater_bot.practice.browser import window
+    from tenwater_bot.practice.server import Server
+
+    with Session(None, as_json, record, moves_mouse=True) as session, Server() as server:
+        warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
+        with window(server.url(skin=skin, rules=rules, seed=seed, speed=speed)):
+            if not server.visited.wait(BROWSER_START):
+                raise DesktopError(f"the browser did not open the game within {BROWSER_START} s")
+            session.wait_for_picture()
+            status = session.play(Settings(levels=levels, minutes=minutes), ask=False)
+            if picture:
+                session.save_picture(picture)
+    raise typer.Exit(status)

@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter("must be a number")
+    return value
+
+
+RULES_HELP = "recursive, tick, ten-drops, bupt or a rules file."
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line, and nothing else.")]
+RulesName = Annotated[str, typer.Option("--rules", help=RULES_HELP)]
+KnownRules = Annotated[str | None, typer.Option("--rules", help=f"{RULES_HELP} Learnt from play if left out.")]
+ProfileName = Annotated[
+    str | None, typer.Option("--profile", help="A profile's name or path. Found or learnt if left out.")
+]
+Tank = Annotated[int | None, typer.Option(min=0, max=9999, help="Drops in the tank now.")]
+Budget = Annotated[float, typer.Option(min=0, callback=finite, help="Seconds of search per board.")]
+Seed = Annotated[int | None, typer.Option(help="Makes random choices repeatable.")]
+Levels = Annotated[int | None, typer.Option(min=1, help="Stop after clearing this many levels.")]
+Minutes = Annotated[float | None, typer.Option(min=0, callback=finite, help="Stop after this long.")]
+Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
+Skin = Annotated[str, typer.Option(help="pond, garden, neon or paper.")]
+GameRules = Annotated[
+    str, typer.Option("--rules", help="The game's rules: practice, recursive, tick, ten-drops or bupt.")
+]
+Speed = Annotated[float | None, typer.Option(min=0.1, max=20, help="How fast the game animates; 1 is normal.")]
+Images = Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Screenshots, or folders of them.")]

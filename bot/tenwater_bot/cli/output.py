@@ -1,0 +1,41 @@
+"""What all commands print through."""
+
+import json
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+DONE, NO_ANSWER, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+@cache
+def console() -> "Console":
+    """Users' text is never taken for markup."""
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def print_json(**data: object) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def warn(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def announce_compiling() -> None:
+    from tenwater_bot.game.jit import before_compiling
+
+    before_compiling(lambda: warn("Compiling the solver. This happens once, and takes 10 to 30 seconds."))
+
+
+def describe_import_error(error: ImportError) -> str:
+    if any(library in str(error) for library in ("libGL", "libglib", "libgthread", "libxcb")):
+        return (
+            f"OpenCV lacks a system library ({error}). Install libgl1 and libglib2.0-0 (Fedora: mesa-libGL and glib2)"
+        )
+    return f"a library cannot be loaded ({error}). Install tenwater-bot again"

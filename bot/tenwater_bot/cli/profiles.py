@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import NO_ANSWER, print_json
+from tenwater_bot.errors import InputError, TenwaterError
+
+app = typer.Typer(help="List, show and remove saved games.", no_args_is_help=True, rich_markup_mode=None)
+Name = Annotated[str, typer.Argument(metavar="PROFILE", help="A profile's name or path.")]
+
+
+@app.command("list")
+def list_all(as_json: options.Json = False) -> None:
+    """List the saved profiles."""
+    from tenwater_calibration import store
+
+    damaged = False
+    for path in store.saved():
+        try:
+            facts = _facts(path)
+            line = f"{path.stem}: rules {facts['rules']}, {facts['moves']} moves seen"
+        except TenwaterError as error:
+            facts, line, damaged = {"profile": path.stem, "path": str(path), "error": str(error)}, str(error), True
+        if as_json:
+            print_json(**facts)
+        else:
+            print(line)
+    if not store.saved() and not as_json:
+        print(f"No profiles in {store.folder()}. `tenwater-bot run` saves one for each new game.")
+    raise typer.Exit(NO_ANSWER if damaged else 0)
+
+
+@app.command()
+def show(name: Name, as_json: options.Json = False) -> None:
+    """Show what a profile knows."""
+    from tenwater_calibration import store
+
+    facts = _facts(store.path_of(name))
+    if as_json:
+        print_json(**facts)
+        return
+    for key, value in facts.items():
+        print(f"{key:8} {(', '.join(map(str, value)) or 'none') if isinstance(value, list) else value}")
+
+
+@app.command()
+def remove(name: Name, as_json: options.Json = False) -> None:
+    """Delete a profile."""
+    from tenwater_calibration import store
+
+    path = store.path_of(name)
+    if path.parent != store.folder():
+        store.load(path)  # outside our own folder, only a real profile is deleted
+    try:
+        path.unlink()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be removed: {error.strerror}") from None
+    if as_json:
+        print_json(removed=str(path))
+    else:
+        print(f"Removed {path}")
+
+
+def _facts(path: Path) -> dict[str, Any]:
+    from tenwater_bot.play.belief import Learnt
+    from tenwater_bot.play.profiles import load_profile
+
+    profile = load_profile(path)
+    learnt = Learnt.model_validate(profile.play)
+    return {
+        "profile": path.stem,
+        "path": str(path),
+        "region": list(profile.region.whole),
+        "rules": ascii(learnt.rules.name)[1:-1]
+        if learnt.rules
+        else "unknown",  # a stranger's text holds no escape codes
+        "moves": len(learnt.moves),
+        "digits": sorted(profile.meter.glyphs) if profile.meter else [],
+        "marks": sorted(profile.marks),
+    }

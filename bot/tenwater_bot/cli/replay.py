@@ -1,0 +1,66 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import announce_compiling, warn
+from tenwater_bot.errors import TenwaterError
+
+
+def replay(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Screenshots, folders of them, or recordings.")
+    ],
+    profile: options.ProfileName = None,
+    rules_name: options.KnownRules = None,
+    tank: options.Tank = None,
+    budget: options.Budget = 0.1,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save each frame with its grid, reading and click.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(metavar="HTML", help="Save a report to step through.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show what the bot would see and click in saved frames."""
+    from tenwater_bot.cli.frames import READ_KEYS, Frames, printable
+    from tenwater_bot.events import AnyEvent, Seen
+    from tenwater_bot.files import load_rules
+    from tenwater_bot.play.profiles import Profiles
+    from tenwater_bot.play.replay import Replay
+    from tenwater_bot.report.annotation import Annotations
+    from tenwater_bot.report.page import write_report
+    from tenwater_bot.report.recording import PROFILE, read_events, recording_at
+
+    announce_compiling()
+    rules, frames = load_rules(rules_name) if rules_name else None, Frames(as_json, (*READ_KEYS, "click", "differs"))
+    screenshots, annotations = Replay(Profiles(profile, warn).reader, rules, tank, budget), Annotations(annotate)
+
+    def events(path: Path) -> Iterator[AnyEvent]:
+        if folder := recording_at(path):
+            recorded = Replay(Profiles(profile or str(folder.absolute() / PROFILE), warn).reader, rules, tank, budget)
+            source = ((event, None) for event in recorded.recording(read_events(folder)))
+        for event, picture in source if folder else frames.each(path, screenshots.screenshot):
+            if isinstance(event, Seen):
+                frames.show(event)
+                annotations.save(event, picture)
+            yield event
+
+    def everything() -> Iterator[AnyEvent]:
+        for path in paths:
+            try:
+                yield from events(path)
+            except TenwaterError as error:
+                frames.fail(str(error))
+
+    if report:
+        write_report(
+            report,
+            "Replay of " + ", ".join(printable(path.name) for path in paths[:3]) + ", ..." * (len(paths) > 3),
+            everything(),
+        )
+    else:
+        for _ in everything():
+            pass
+    raise typer.Exit(frames.status)

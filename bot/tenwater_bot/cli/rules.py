@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import announce_compiling, print_json
+from tenwater_bot.errors import InputError
+
+app = typer.Typer(help="Learn a game's rules.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def fit(
+    given: Annotated[str, typer.Argument(metavar="MOVES", help="A file with one JSON move per line, or a recording.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the rules.")],
+    as_json: options.Json = False,
+) -> None:
+    """Learn timing and payouts from observed moves."""
+    from tenwater_bot.events import Moved
+    from tenwater_bot.files import load_moves, save_rules
+    from tenwater_bot.game.fit import agreement, fit_rules
+    from tenwater_bot.report.recording import read_events, recording_at
+
+    if folder := recording_at(Path(given)):
+        moves = [event.move for event in read_events(folder, frames=False) if isinstance(event, Moved)]
+    else:
+        moves = list(load_moves(given))
+    moves = [move for move in moves if move.after]
+    if not moves:
+        raise InputError(f"{given}: holds no move with a before, a click and an after")
+    if out.resolve() == Path(given).resolve():
+        raise InputError(f"{out}: holds the moves; choose another file for the rules")
+    announce_compiling()
+    rules = fit_rules(moves)
+    save_rules(out, rules)
+    share, chains = agreement(moves, rules), sum(move.is_chain for move in moves)
+    if as_json:
+        print_json(agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics)
+    else:
+        print(f"Saved {out}: {rules.physics} physics that predict {share:.1%} of {len(moves)} moves ({chains} chains).")

@@ -1,0 +1,42 @@
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import warn
+from tenwater_bot.errors import InputError
+
+
+def run(
+    profile: options.ProfileName = None,
+    rules_name: options.KnownRules = None,
+    tank: Annotated[
+        int | None, typer.Option(min=1, max=9999, help="Drops in the tank now, when starting in mid-game.")
+    ] = None,
+    levels: options.Levels = None,
+    minutes: options.Minutes = None,
+    games: Annotated[int, typer.Option(min=1, help="Games to play; needs a marked restart button.")] = 1,
+    patience: Annotated[
+        float, typer.Option(min=1, callback=options.finite, help="Seconds to wait for a hidden or restless board.")
+    ] = 60,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Plan once and stop, without the mouse.")] = False,
+    hint: Annotated[bool, typer.Option("--hint", help="Advise you move by move, without the mouse.")] = False,
+    record: options.Record = True,
+    as_json: options.Json = False,
+) -> None:
+    """Play the game that is on the screen.
+
+    Move the mouse to pause. Ctrl-C, or the pointer in a corner of the screen, stops it.
+    """
+    from tenwater_bot.cli.session import Session
+    from tenwater_bot.files import load_rules
+    from tenwater_bot.play.loop import Settings
+    from tenwater_bot.play.profiles import Profiles
+
+    if dry_run and hint:
+        raise InputError("--dry-run and --hint do not go together")
+    settings = Settings(load_rules(rules_name) if rules_name else None, tank, levels, minutes, games, patience, dry_run)
+    with Session(Profiles(profile, warn), as_json, record, moves_mouse=not (dry_run or hint)) as session:
+        status = session.play(settings, ask=not yes)
+    raise typer.Exit(status)

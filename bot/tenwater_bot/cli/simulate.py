@@ -1,0 +1,50 @@
+from typing import Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import console, print_json
+from tenwater_bot.errors import InputError
+
+
+def simulate(
+    given: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOARD] [R,C]...", help="A board, as for solve. More clicks may follow --click."),
+    ] = None,
+    click: Annotated[list[str] | None, typer.Option(metavar="R,C", help="A cell to click; may be repeated.")] = None,
+    moves: Annotated[str | None, typer.Option(metavar="FILE", help="Apply each line's click to its before.")] = None,
+    rules_name: options.RulesName = "tick",
+    tank: options.Tank = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Apply clicks to a board."""
+    from tenwater_bot.files import load_boards, load_moves, load_rules
+    from tenwater_bot.game import simulator
+    from tenwater_bot.game.board import Cell
+
+    rules = load_rules(rules_name)
+    if bool(moves) == bool(given) or (moves and click):
+        raise InputError("give a board and --click, or --moves")
+    for move in list(load_moves(moves)) if moves else []:
+        after, bursts = simulator.click(move.before, move.click, rules)
+        if as_json:
+            print_json(board=str(after), bursts=bursts)
+        else:
+            print(f"{move.before}  {move.click}  ->  {after}  bursts {bursts}")
+    if not given:
+        return
+    if len(click or []) > 1 and given[1:]:
+        raise InputError("the order of the clicks is unclear: put --click before each, or before the first only")
+    clicks = [Cell.parse(text) for text in [*(click or []), *given[1:]]]
+    for board in load_boards(given[0], seed):
+        outcome = simulator.play(board, clicks, rules, rules.payouts.start if tank is None else tank)
+        if as_json:
+            print_json(board=str(outcome.board), bursts=outcome.bursts, tank=outcome.tank)
+        else:
+            from tenwater_bot.report.terminal import beside
+
+            console().print(
+                beside(outcome.board, None, [str(outcome.board), f"bursts {outcome.bursts}", f"tank {outcome.tank}"])
+            )

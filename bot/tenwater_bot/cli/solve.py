@@ -1,0 +1,153 @@
+import enum
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import NO_ANSWER, announce_compiling, console, print_json, warn
+from tenwater_bot.errors import InputError
+
+if TYPE_CHECKING:
+    from tenwater_bot.game.board import Board
+    from tenwater_bot.game.rules import Rules
+    from tenwater_bot.report.animations import Step
+    from tenwater_bot.solver.plan import Plan
+
+
+class Strategy(enum.StrEnum):
+    search = "search"
+    heuristic = "heuristic"
+
+
+def solve(
+    given: Annotated[
+        str,
+        typer.Argument(
+            metavar="BOARD",
+            help="Six rows joined by /, preset1 to preset5, random, a file, a screenshot, or - for standard input.",
+        ),
+    ],
+    rules_name: options.RulesName = "tick",
+    strategy: Annotated[
+        Strategy, typer.Option(help="Our search, or the original program's heuristic.")
+    ] = Strategy.search,
+    tank: options.Tank = None,
+    budget: options.Budget = 1.0,
+    seed: options.Seed = None,
+    profile: options.ProfileName = None,
+    scores: Annotated[bool, typer.Option("--scores", help="Add the heuristic's 36 scores for the first move.")] = False,
+    step: Annotated[bool, typer.Option("--step", help="Show the plan one click per key press.")] = False,
+    play: Annotated[bool, typer.Option("--play", help="Show the plan one click every 0.5 s.")] = False,
+    heatmap: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save a heat map with the first click marked.")
+    ] = None,
+    gif: Annotated[Path | None, typer.Option(metavar="GIF", help="Save a looping heat map of every click.")] = None,
+    flight_gif: Annotated[
+        Path | None, typer.Option(metavar="GIF", help="Save an animation of the droplets flying.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Plan how to clear a board."""
+    import random
+
+    from tenwater_bot.files import load_rules
+    from tenwater_bot.solver import heuristic
+
+    rules, rng = load_rules(rules_name), random.Random(seed)
+    boards, read = _boards(given, seed, profile)
+    if len(boards) > 1 and (heatmap or gif or flight_gif):
+        raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
+    tank = read if tank is None else tank
+    if strategy is Strategy.search:
+        from tenwater_bot.solver.search import search
+
+        announce_compiling()
+        tank = rules.payouts.start if tank is None else tank
+    cleared = True
+    for board in boards:
+        if strategy is Strategy.search and tank is not None:
+            plan = search(board, rules, tank, budget)
+        else:  # the original has no tank, so none is imposed on it
+            plan = heuristic.heuristic(board, rules, heuristic.MOST_CLICKS if tank is None else tank, rng)
+        cleared &= plan.cleared
+        extra = {"scores": heuristic.scores(board)} if scores else {}
+        if as_json:
+            print_json(
+                board=str(board), clicks=plan.clicks, net=plan.net, cleared=plan.cleared, proven=plan.proven, **extra
+            )
+        else:
+            _show(board, plan, extra.get("scores"))
+        if step or play or heatmap or gif or flight_gif:
+            from tenwater_bot.report.animations import steps
+
+            shown = list(steps(board, plan.clicks, rules, tank))
+            _save_pictures(shown, rules, heatmap, gif, flight_gif)
+            if (step or play) and not as_json:
+                _step_through(shown, on_key=step)
+    raise typer.Exit(0 if cleared else NO_ANSWER)
+
+
+def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None]:
+    """And the tank, where a screenshot shows it."""
+    from tenwater_bot.files import is_image, load_boards
+
+    if not is_image(Path(given)):
+        return load_boards(given, seed), None
+    from tenwater_bot.play.profiles import Profiles
+    from tenwater_bot.play.replay import read_picture
+    from tenwater_bot.vision.images import load_image
+
+    seen = read_picture(Profiles(profile, warn).reader, load_image(Path(given)))
+    if not seen.board:
+        warn(f"{given}: {seen.why}")
+        raise typer.Exit(NO_ANSWER)
+    return [seen.board], seen.tank
+
+
+def _show(board: "Board", plan: "Plan", scores: list[int] | None) -> None:
+    from tenwater_bot.report.terminal import beside, clicks_text
+
+    verdict = "clears the board" if plan.cleared else "no clearing plan was found with this tank; this comes nearest"
+    lines = [
+        str(board),
+        f"clicks {clicks_text(plan.clicks)}",
+        f"net {plan.net:+}",
+        verdict + ", proven best" * plan.proven,
+    ]
+    console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
+    for start in range(0, len(scores or []), 6):
+        console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))
+    console().print()
+
+
+def _save_pictures(
+    steps: list["Step"], rules: "Rules", heatmap: Path | None, gif: Path | None, flight: Path | None
+) -> None:
+    from tenwater_bot.report import animations
+    from tenwater_calibration.files import write_atomically
+
+    if heatmap:
+        from tenwater_bot.report.charts import heat_map
+
+        write_atomically(heatmap, heat_map(*steps[0]))
+    if gif:
+        write_atomically(gif, animations.heat_map_gif(steps))
+    if flight:
+        write_atomically(flight, animations.flight_gif(steps, rules))
+
+
+def _step_through(steps: list["Step"], on_key: bool) -> None:
+    from tenwater_bot.report.animations import STEP
+    from tenwater_bot.report.terminal import board_text, scale_text
+
+    for board, click, title in steps:
+        console().print(title, board_text(board, click), scale_text(), "", sep="\n")
+        if click and not on_key:
+            time.sleep(STEP / 1000)
+        elif click:
+            console().print("Press a key for the next click, or q to stop.", style="dim")
+            if (typer.getchar() if sys.stdin.isatty() else sys.stdin.readline()).startswith("q"):
+                return

@@ -1,0 +1,78 @@
+"""Serves the practice game's few files, on loopback only."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+from pathlib import PurePath
+from typing import Any, Self
+from urllib.parse import urlencode, urlsplit
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
+
+SKINS = ("pond", "garden", "neon", "paper")
+REACH = (300, 380, 460, 540)
+PRACTICE = Rules(
+    name="practice",
+    physics="timed",
+    timing=Timing(speed=110, reach_across=REACH, reach_down=REACH),
+    payouts=Payouts(every=3, level=2),
+)
+RULES = {PRACTICE.name: PRACTICE, **NAMED}
+TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
+
+
+def pages() -> dict[str, bytes]:
+    """Everything that can be asked for, by path. No request reaches the disk."""
+    found = {
+        f"/{file.name}": file.read_bytes() for file in files(__package__).joinpath("web").iterdir() if file.is_file()
+    }
+    found["/rules.json"] = json.dumps({name: rules.model_dump() for name, rules in RULES.items()}).encode()
+    return found
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: "Server"
+
+    def do_GET(self) -> None:
+        path = urlsplit(self.path).path
+        path = "/index.html" if path == "/" else path
+        if path not in self.server.pages:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Type", TYPES.get(PurePath(path).suffix, "application/octet-stream"))
+        self.send_header("Content-Length", str(len(self.server.pages[path])))
+        self.end_headers()
+        self.wfile.write(self.server.pages[path])
+        self.server.visited.set()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are not worth a line."""
+
+
+class Server(ThreadingHTTPServer):
+    """Serves in the background while it is entered. Port 0 takes a free one."""
+
+    def __init__(self, port: int = 0, handler: type[Handler] = Handler) -> None:
+        self.pages, self.visited = pages(), threading.Event()
+        try:
+            super().__init__(("127.0.0.1", port), handler)
+        except OSError as error:
+            raise InputError(f"port {port} cannot be used: {error.strerror}. Choose another with --port") from None
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser that hangs up is no error."""
+
+    def url(self, **options: object) -> str:
+        query = urlencode({name: value for name, value in options.items() if value is not None})
+        return f"http://127.0.0.1:{self.server_port}/{'?' + query if query else ''}"

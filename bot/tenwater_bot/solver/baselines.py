@@ -1,0 +1,56 @@
+"""The methods of other solvers, for `bench` to compare with."""
+
+import random
+
+import numpy as np
+
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import CELLS, FULL, Board, Cell
+from tenwater_bot.game.jit import Array, compiled
+from tenwater_bot.game.kernel import apply, paid
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.solver.heuristic import MOST_CLICKS
+from tenwater_bot.solver.plan import Plan
+
+ROLLOUTS = 10_000
+
+
+def greedy(board: Board, rules: Rules, tank: int) -> Plan:
+    """Fill and burst the drop that leaves the least water missing, counting the clicks it takes."""
+    code, clicks, now, left = kernel.pack(rules), list[Cell](), board, tank
+
+    def cost(cell: Cell) -> int:
+        full = Board.of(FULL if at == cell.position else size for at, size in enumerate(now.cells))
+        return FULL - now[cell] + sum(FULL + 1 - size for size in kernel.click(full, cell, code)[0].cells if size)
+
+    while now.drops and left > 0:
+        clicks.append(min((Cell.at(at) for at in range(CELLS) if now.cells[at]), key=cost))
+        now, bursts = kernel.click(now, clicks[-1], code)
+        left = rules.payouts.after_click(left, bursts)
+    return Plan.of(board, clicks, rules, tank)
+
+
+def rollouts(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
+    """The best of many games of random clicks on drops."""
+    dice = np.random.default_rng(rng.getrandbits(32)).integers(0, 2**30, (ROLLOUTS, MOST_CLICKS), np.int32)
+    cells, scores = np.tile(np.array(board.cells, np.uint8), (ROLLOUTS, 1)), np.zeros(ROLLOUTS, np.int32)
+    _play_out(cells, dice, scores, tank, kernel.pack(rules), kernel.scratch())
+    best = dice[scores.argmax()].tolist()
+    return Plan.of(board, [Cell.at(at) for at in best[: best.index(-1)]], rules, tank)
+
+
+@compiled
+def _play_out(boards: Array, dice: Array, scores: Array, tank: int, code: Array, work: Array) -> None:
+    """Each throw of the dice is replaced by the click that it chose, and -1 ends the game."""
+    for game in range(len(boards)):
+        cells, left, turn, drops = boards[game], tank, 0, 0
+        for at in range(CELLS):
+            drops += cells[at] > 0
+        while drops and left > 0 and turn < MOST_CLICKS - 1:
+            skip, at = dice[game, turn] % drops, 0
+            while skip or not cells[at]:
+                skip -= cells[at] > 0
+                at += 1
+            bursts = apply(cells, at, code, work)
+            dice[game, turn], drops, left, turn = at, drops - bursts, paid(left, bursts, code), turn + 1
+        dice[game, turn], scores[game] = -1, -drops if drops else left

@@ -1,0 +1,124 @@
+"""A profile in the making: a picture, a grid on it and each cell's size, any of which the user can correct."""
+
+import contextlib
+from dataclasses import replace
+
+import numpy as np
+
+from tenwater_calibration.discover import discover, label, snap
+from tenwater_calibration.errors import CalibrationError
+from tenwater_calibration.geometry import CELLS, REACH, SIDE, Array, Region, Sizes, view_of
+from tenwater_calibration.lattice import lattices
+from tenwater_calibration.look import Look
+from tenwater_calibration.marks import Mark
+from tenwater_calibration.matcher import SURE, Matcher
+from tenwater_calibration.meter import Meter
+from tenwater_calibration.profile import MarkName, Profile
+
+
+class Draft:
+    """What is not given is found. `doubt` says why, when that did not work."""
+
+    def __init__(self, picture: Array, region: Region | None = None, sizes: Sizes | None = None) -> None:
+        self.picture = picture  # the one that the look is learnt from
+        self.sizes: Sizes = (0,) * CELLS
+        self.meter: Meter | None = None
+        self.marks: dict[MarkName, Mark] = {}
+        self.doubt = ""
+        if region:
+            self.place(region)
+        else:
+            self.retake(picture)
+        if sizes:
+            self.sizes, self.doubt = sizes, ""
+
+    def retake(self, picture: Array) -> None:
+        """Start from another picture. Where no board is certain, the grid is only a proposal."""
+        self.picture = picture
+        try:
+            found = discover(picture)
+            self.region, self.sizes, self.doubt = found.region, found.sizes, ""
+        except CalibrationError as error:
+            height, width = picture.shape[:2]
+            side, guesses = min(height, width) / 2, lattices(picture, 1)
+            self.region = (
+                snap(picture, guesses[0]) if guesses else Region((width - side) / 2, (height - side) / 2, side, side)
+            )
+            self.doubt = str(error)
+
+    def place(self, region: Region, snaps: bool = False) -> None:
+        """Put the grid here, and read it again. Marks stay where they are on the picture."""
+        if snaps:
+            region = self._snapped(region)
+        if self.meter:
+            self.meter = replace(self.meter, area=region.in_cells(self.region.part(self.meter.area)))
+        self.marks = {
+            name: replace(mark, area=region.in_cells(self.region.part(mark.area))) for name, mark in self.marks.items()
+        }
+        self.region = region
+        try:
+            self.sizes, self.doubt = label(self.picture, region), ""
+        except CalibrationError as error:
+            self.doubt = str(error)
+
+    def correct(self, position: int) -> None:
+        """Step one cell on to the next size."""
+        self.sizes = tuple((size + (at == position)) % 5 for at, size in enumerate(self.sizes))
+        self.doubt = ""
+
+    def mark(self, name: MarkName, picture: Array, box: Region) -> None:
+        mark = Mark.of(picture, self.region, self._near(box))
+        if mark.is_plain:
+            raise CalibrationError("that box is blank: draw it round the button while it is showing")
+        self.marks[name] = mark
+
+    def mark_tank(self, picture: Array, box: Region, value: int) -> None:
+        meter = Meter.around(picture, self.region, self._near(box))
+        meter = meter and meter.taught(meter.prints(picture, self.region), value)
+        if not meter:
+            raise CalibrationError(f"the number {value} was not found in that box: draw it round the digits alone")
+        self.meter = meter
+
+    def disputed(self) -> list[int]:
+        """The cells that do not look like the others with their label."""
+        if not set(self.sizes) >= {1, 2, 3, 4}:
+            return []
+        view = view_of(self.picture, self.region)
+        match = Matcher(Look.learn(view, self.sizes)).read(view)
+        return np.flatnonzero((np.array(match.sizes) != self.sizes) | (match.confidences < SURE)).tolist()
+
+    def problem(self) -> str:
+        """Why this cannot be saved yet, or nothing."""
+        if self.doubt:
+            return self.doubt
+        if missing := [str(size) for size in range(1, 5) if size not in self.sizes]:
+            return f"the board has no drop of size {' or '.join(missing)}: use one with all four sizes"
+        if disputed := [f"{at // SIDE + 1},{at % SIDE + 1}" for at in self.disputed()]:
+            return f"the picture does not bear out the board at {' '.join(disputed[:6])}"
+        return ""
+
+    def profile(self) -> Profile:
+        """Marks that a moved grid has left too far behind are dropped."""
+        meter = self.meter if self.meter and _in_reach(self.meter.area) else None
+        marks = {name: mark for name, mark in self.marks.items() if _in_reach(mark.area)}
+        return Profile(Look.learn(view_of(self.picture, self.region), self.sizes), self.region, meter, marks)
+
+    def _snapped(self, rough: Region) -> Region:
+        """The grid that the drops suggest, if it is close to the one drawn by hand."""
+        with contextlib.suppress(CalibrationError):
+            x, y, width, height = rough.grown(0.6).whole
+            x, y = max(0, x), max(0, y)
+            found = discover(self.picture[y : y + height, x : x + width]).region.moved(x, y)
+            if found.near(rough, 0.5):
+                return found
+        return rough
+
+    def _near(self, box: Region) -> Region:
+        if not _in_reach(self.region.in_cells(box)):
+            raise CalibrationError(f"draw a bigger box, within {REACH} cells of the board")
+        return box
+
+
+def _in_reach(area: Region) -> bool:
+    x, y, width, height = area
+    return min(x, y) >= -REACH and max(x + width, y + height) <= SIDE + REACH and min(width, height) > 0.05
