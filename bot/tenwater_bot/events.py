@@ -46,7 +46,7 @@ class Seen(Event):
     predicted: BoardField | None = None
     waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
     differs: str = ""  # in a replay, from what was recorded
-    view: Any = Field(None, exclude=True)  # the game's part of the frame
+    view: Any = Field(default=None, exclude=True)  # the game's part of the frame
 
 
 class Moved(Event):
@@ -75,7 +75,7 @@ class Ended(Event):
     tank: TankField
     ended: Ending
     reason: str
-    views: Any = Field((), exclude=True)  # the last frames, when something went wrong
+    views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong
 
 
 AnyEvent = Note | RulesChosen | Seen | Moved | Dismissed | Cleared | Ended

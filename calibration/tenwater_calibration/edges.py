@@ -29,7 +29,7 @@ def full_field(picture: Array, contrast: float) -> Array:
     """An edge as steep as `contrast` gets strength 0.5; steeper ones level off at 1."""
     xx, yy, xy = _tensor(picture)
     energy = xx + yy + contrast**2
-    return cv2.merge([(xx - yy) / energy, 2 * xy / energy])
+    return np.asarray(cv2.merge([(xx - yy) / energy, 2 * xy / energy]))
 
 
 def field_of(view: Array, contrast: float) -> Array:

@@ -44,7 +44,7 @@ def group(view: Array) -> tuple[Sizes, list[Outline]]:
     areas = [outlines[index].area for index in order]
     graded = all(big > BIGGER * small for small, big in itertools.pairwise(areas))
     if len(areas) != 4:
-        close = len(areas) == 3 and graded and np.count_nonzero(labels) >= CELLS // 3
+        close = len(areas) == 3 and graded and int(np.count_nonzero(labels)) >= CELLS // 3
         raise Ungrouped(f"it shows {len(areas)} sizes of drop, and all 4 are needed to tell which is which", close)
     if not graded or areas[-1] < SPREAD * areas[0]:
         raise Ungrouped("its four shapes are too near in size to be put in order", areas[-1] > SPREAD * areas[0])

@@ -1,7 +1,7 @@
 """The calibration wizard: grid, cells, marks and a test. It changes only the draft, so quitting changes nothing."""
 
 import time
-from typing import Literal, Protocol
+from typing import Protocol
 
 import cv2
 
@@ -20,6 +20,7 @@ INSTRUCTIONS = (
     "3 of 4  Optional: choose Tank, Continue or Restart, then draw a box round it.",
     "4 of 4  This is how the bot reads the game now. Nothing was clicked.",
 )
+TOOLS = ("Tank", "Continue", "Restart")
 RETAKE_DELAY = 3  # seconds in which the user can bring the game, or its notice, into view
 GRIP = 0.4  # cells from a corner within which a drag resizes the grid
 
@@ -35,7 +36,7 @@ class Wizard:
         self.draft, self._live, self._window = draft, live, Window()
         self._step, self._picture, self._status = GRID, draft.picture, draft.doubt
         self._disputed: list[int] = []
-        self._tool: Literal["Tank", "Continue", "Restart"] = "Tank"
+        self._tool = TOOLS[0]
         self._tank_box: Region | None = None
         self._typed = ""
         self._tested: Sighting | None = None
@@ -62,7 +63,7 @@ class Wizard:
 
     def _buttons(self) -> list[str]:
         again = {GRID: "Retake", MARKS: "Retake", TEST: "Test again"}.get(self._step, "") if self._live else ""
-        tools = ["Tank", "Continue", "Restart"] if self._step == MARKS else [""] * 3
+        tools = TOOLS if self._step == MARKS else ("",) * len(TOOLS)
         return ["Quit", again, *tools, "", "Back" if self._step else "", "Save" if self._step == TEST else "Next"]
 
     def _pressed(self, name: str) -> None:
@@ -77,7 +78,7 @@ class Wizard:
             if self._step == GRID:
                 self.draft.retake(self._picture)
                 self._status = self.draft.doubt
-        elif name == "Tank" or name == "Continue" or name == "Restart":
+        elif name in TOOLS:
             self._tool, self._tank_box, self._status = name, None, ""
         elif self._tank_box and name == "Enter":
             box, self._tank_box = self._tank_box, None

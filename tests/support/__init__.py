@@ -1,0 +1,1 @@
+"""Helpers for the tests and benchmarks. These alone may read a game's state."""

@@ -62,7 +62,7 @@ def fit_physics(
     chains, rng = Chains.of(moves), random.Random(0)
     plain = [rules.but(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS]
     timed = [rules for rules in starts if rules.timing]
-    found = []
+    found: list[Rules] = []
     for walk in range(walks):
         start = timed[walk] if walk < len(timed) else min((_any_rules(rng) for _ in range(60)), key=chains.cost)
         if walk >= walks // 2 and walk % 2:  # the second half also looks around the best so far

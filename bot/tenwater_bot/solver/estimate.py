@@ -78,5 +78,5 @@ def ceiling(cells: Array, code: Array, table: Array) -> int:
         lacking -= cells[at]
         biggest = max(biggest, cells[at])
     for line in range(2 * SIDE):
-        lacking -= max(0, 2 * np.int64(lines >> np.uint64(4 * line) & np.uint64(7)) - 3)  # type: ignore[assignment]
+        lacking -= max(0, 2 * int(np.int64(lines >> np.uint64(4 * line) & np.uint64(7))) - 3)
     return int(table[CEILING + count]) - max(0 if code[FLY_ON] else lacking, FULL + 1 - biggest)

@@ -90,7 +90,7 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
     for index in range(len(nodes)):
         node = nodes[index]
         cells, tank = node["cells"], node["tank"]
-        own, drops = worth(cells, table)
+        own = worth(cells, table)[0]
         first = second = -1e9
         first_bit = second_bit = 0
         finish = UNFINISHED

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from statistics import fmean
 
 import numpy as np
 
@@ -161,7 +162,7 @@ class Search:
             node = ended[ended["rank"].argmax()]
             if node["rank"] > self.nearest_rank:
                 self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
-        return children[~dry]
+        return np.asarray(children[~dry])
 
     def _harvest(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
         finishers = np.flatnonzero(layer["finish"] >= 0)
@@ -175,9 +176,9 @@ class Search:
     def _offer(self, clicks: list[int]) -> None:
         value, cleared = self._played(clicks, self.code)
         if cleared and clicks:
-            value = min(value, np.mean([value, *(self._played(clicks, code)[0] for code in self.other_codes)]))
+            value = min(value, fmean([value, *(self._played(clicks, code)[0] for code in self.other_codes)]))
             if value > self.beat:
-                self.best, self.beat = clicks, float(value)
+                self.best, self.beat = clicks, value
 
     def _played(self, clicks: list[int], code: Array) -> tuple[float, bool]:
         """The tank to expect from these clicks, and whether they clear the board."""

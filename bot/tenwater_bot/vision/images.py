@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tenwater_bot.errors import InputError
 from tenwater_calibration.geometry import Array
@@ -24,7 +24,7 @@ def load_image(path: Path) -> Array:
             return _bgr(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         raise too_big from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{path}: is not a PNG, JPEG, WebP or BMP image, or is cut off") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         cause = getattr(error, "strerror", None) or f"the image is damaged or cut off ({error})"

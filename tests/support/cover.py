@@ -1,0 +1,19 @@
+"""Shows a window with some text and a button, at X Y WIDTH HEIGHT."""
+
+import os
+import sys
+
+os.environ |= {"SDL_VIDEO_WINDOW_POS": ",".join(sys.argv[1:3]), "SDL_AUDIODRIVER": "dummy"}
+import pygame
+
+pygame.init()
+screen = pygame.display.set_mode([int(side) for side in sys.argv[3:5]])
+screen.fill("#efefef")
+font, (x, y) = pygame.font.Font(None, 28), screen.get_rect().center
+screen.blit(font.render("Delete all your files?", True, "black"), (x - 100, y - 50))
+pygame.draw.rect(screen, "#2266cc", (x - 50, y, 100, 40), border_radius=8)
+screen.blit(font.render("Delete", True, "white"), (x - 30, y + 10))
+pygame.display.flip()
+print("ready", flush=True)
+while pygame.event.wait().type != pygame.QUIT:
+    pygame.display.flip()

@@ -1,0 +1,140 @@
+"""A real X display with a window manager, a count of every button press, and the bot as a user starts it."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+BOT = [shutil.which("tenwater-bot", path=Path(sys.executable).parent) or "tenwater-bot"]
+HERE = Path(__file__).parent
+
+
+def wait_until(condition, seconds=60, what="the condition"):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+def collect(stream, into, parse=str):
+    def work():
+        with stream:
+            into.extend(parse(line) for line in stream)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+class Bot:
+    """A running command. `events` fills as it prints."""
+
+    def __init__(self, process):
+        self.process, self.events, self._errors = process, [], []
+        self._readers = [collect(process.stdout, self.events, json.loads), collect(process.stderr, self._errors)]
+
+    def of(self, kind):
+        return [event for event in list(self.events) if event.get("event") == kind]
+
+    @property
+    def errors(self):
+        return "".join(self._errors)
+
+    def said(self, words):
+        return any(words in note["text"] for note in self.of("note"))
+
+    def until(self, condition, seconds=90):
+        wait_until(lambda: condition() or self.process.poll() is not None, seconds, f"the bot: {self.events[-3:]}")
+        assert condition(), (self.events[-3:], self.errors)
+
+    def until_clicks(self, count):
+        self.until(lambda: len(self.of("seen")) >= count)
+
+    def finish(self, status=0, seconds=240):
+        """The last line, once it has ended as expected."""
+        self.process.wait(seconds)
+        for reader in self._readers:
+            reader.join(5)
+        assert "Traceback" not in self.errors and "internal error" not in self.errors, self.errors
+        assert self.process.returncode == status, (self.process.returncode, self.events[-3:], self.errors)
+        return self.events[-1] if self.events else None
+
+
+class Desk(contextlib.ExitStack):
+    def __init__(self, home, size="1400x1050x24"):
+        super().__init__()
+        self.home, self._buttons = Path(home), []
+        self.env = {name: value for name, value in os.environ.items() if name not in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE")}
+        self.env |= {"XDG_CONFIG_HOME": str(self.home / "config"), "XDG_STATE_HOME": str(self.home / "state")}
+        self.server = self.start(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", size], stdout=subprocess.PIPE)
+        self.env["DISPLAY"] = ":" + self.server.stdout.readline().strip()
+        self.start(["openbox"])
+        wait_until(lambda: not self.run("xdotool", "get_num_desktops", check=False).returncode, what="openbox")
+        self.run("xsetroot", "-solid", "#47698a")
+        monitor = self.start(["stdbuf", "-oL", "xinput", "test-xi2", "--root"], stdout=subprocess.PIPE)
+        collect(monitor.stdout, self._buttons, lambda line: line[-18:] if "RawButton" in line else "")
+
+    def start(self, command, **options):
+        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": self.env, **options}
+        process = subprocess.Popen(list(map(str, command)), text=True, **options)
+        self.callback(end, process)
+        return process
+
+    def run(self, *command, check=True):
+        return subprocess.run(list(map(str, command)), env=self.env, capture_output=True, text=True, check=check, timeout=60)
+
+    def xdotool(self, *arguments):
+        return self.run("xdotool", *arguments).stdout
+
+    def window(self, title):
+        found = wait_until(lambda: self.run("xdotool", "search", "--onlyvisible", "--name", title, check=False).stdout, what=title)
+        return found.split()[-1]
+
+    def origin(self, window):
+        lines = self.run("xwininfo", "-id", window).stdout.splitlines()
+        return [int(line.split()[-1]) for line in lines if "Absolute upper-left" in line]
+
+    def cover(self, x, y, width, height):
+        """Another program's window."""
+        process = self.start([sys.executable, HERE / "cover.py", x, y, width, height], stdout=subprocess.PIPE)
+        wait_until(lambda: "ready" in process.stdout.readline())
+        return process
+
+    def bot(self, *arguments, prelude=None, answer=""):
+        """`prelude` is Python that runs first in the bot's process, to strike at an exact moment."""
+        command = [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        process = self.start([*command, *arguments, "--json"], **pipes)
+        process.stdin.write(answer)
+        process.stdin.close()
+        return Bot(process)
+
+    @property
+    def presses(self):
+        """By anyone, on any window."""
+        return sum("Press" in line for line in self._buttons)
+
+    def forget_presses(self):
+        wait_until(lambda: not self.button_is_held)
+        self._buttons.clear()
+
+    @property
+    def button_is_held(self):
+        return self.presses != sum("Release" in line for line in self._buttons)
+
+    def screenshot(self, path):
+        self.run(sys.executable, "-c", f"import mss; mss.MSS().shot(mon=-1, output={str(path)!r})")
+
+
+def end(process):
+    process.terminate()
+    try:
+        process.wait(5)
+    except subprocess.TimeoutExpired:
+        process.kill()

@@ -1,0 +1,118 @@
+"""Real games on a Desk. Each keeps `presses`: what the game's own state was at every press that it got."""
+
+import json
+import os
+import queue
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from unittest import mock
+
+from support.desk import HERE, collect, wait_until
+from tenwater_bot.practice.browser import chromium
+from tenwater_bot.practice.server import Handler, Server
+
+PRACTICE = """
+import { game } from "./game.js";
+window.game = game;
+referee(() => ({ ...game, busy: game.moving }), () => {
+  const { x, y, width } = document.querySelector("canvas").getBoundingClientRect();
+  return { x: x + width * 0.05, y: y + width * 0.05, width: width * 0.9 };
+});"""
+BUPT = """
+referee(() => {
+  const cells = Array(36).fill(0), { dropArr, brokenArr } = game.dropCollection;
+  for (const { x, y, generation } of dropArr) if (generation < 5) cells[Math.floor(y / 100) * 6 + Math.floor(x / 100)] = generation;
+  return { cells, level: game.level, tank: leftDropNum, busy: brokenArr.some(it => it.generation !== 6) };
+}, () => document.querySelector("canvas").getBoundingClientRect());"""
+
+
+class RefereeHandler(Handler):
+    def do_POST(self):
+        self.server.presses.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.send_response(204)
+        self.end_headers()
+
+    def do_GET(self):
+        if self.path == "/orders":
+            self.server.loaded = True
+            try:
+                self.server.pages["/orders"] = self.server.orders.get(timeout=1).encode()
+            except queue.Empty:
+                self.server.pages["/orders"] = b""
+        super().do_GET()
+
+
+class WebGame:
+    """The practice game, or a copy of BUPT-HJM/ten-drop in `folder`, in a Chromium window with its tabs and bars."""
+
+    def __init__(self, desk, folder=None, flags=(), **options):
+        self.desk, self.server = desk, Server(handler=RefereeHandler)
+        self.presses = self.server.presses = []
+        self.server.orders, self.server.loaded, pages = queue.Queue(), False, self.server.pages
+        if folder:
+            files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css")]
+            pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
+        pages["/referee.js"] = (HERE / "referee.js").read_bytes()
+        script = f'<script type="module">import {{ referee }} from "./referee.js";{BUPT if folder else PRACTICE}</script>'
+        pages["/index.html"] += script.encode()
+        desk.enter_context(self.server)
+        place = [f"--window-size={'900,990' if folder else '960,840'}", "--window-position=40,20"]
+        with mock.patch.dict(os.environ, desk.env):
+            self.browser = desk.enter_context(chromium([*place, *flags, self.server.url(**options)]))
+        wait_until(lambda: self.server.loaded, what="the page")
+        self.window = desk.window("Chromium|Chrome")
+        time.sleep(0.5)
+
+    def order(self, script):
+        self.server.orders.put(script)
+
+    def keys(self, *keys):
+        self.desk.xdotool("key", *keys)
+
+
+class TenDrops:
+    def __init__(self, desk, seed=1):
+        env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+        process = desk.start([sys.executable, HERE / "ten_drops_game.py", seed], env=env, stdout=subprocess.PIPE)
+        self.desk, self.presses, self.window = desk, [], desk.window("ten drops")
+        collect(process.stdout, self.presses, json.loads)
+        time.sleep(1.5)
+        x, y = desk.origin(self.window)
+        desk.xdotool("mousemove", x + 660, y + 425, "sleep", 0.2, "click", 1, "sleep", 0.2, "mousemove", x + 400, y + 590)
+        wait_until(lambda: self.presses and desk.presses, what="the click on START")
+        self.presses.clear()
+        desk.forget_presses()
+
+
+def judge(game, bot):
+    """The bot's account of its clicks against the game's, and against every press that the display saw."""
+    time.sleep(0.3)
+    claimed = [seen for seen in bot.of("seen") if seen["waits"]]
+    landed = [press for press in game.presses if press["on"] == "cell"]
+    pairs = list(zip(claimed, landed, strict=False))
+    on_alerts = sum(event["what"] == "alert" for event in bot.of("dismissed"))
+    ends = [event["seconds"] for event in bot.of("cleared")]
+    return {
+        "levels": len(ends),
+        "clicks": len(claimed),
+        "misreads": sum(seen["board"] != press["board"] for seen, press in pairs),
+        "missed": abs(len(claimed) - len(landed)) + sum(seen["click"] != press["cell"] for seen, press in pairs),
+        "early": sum(press["busy"] for press in landed),
+        "strays": game.desk.presses - on_alerts - sum(press["on"] != "stray" for press in game.presses),
+        "wrong tanks": sum(seen["tank"] not in (None, press["tank"]) for seen, press in pairs),
+        "held": int(game.desk.button_is_held),
+        "tanks read": sum(seen["tank"] is not None for seen in claimed),
+        "surprises": sum(event["surprise"] for event in bot.of("moved")),
+        "seconds per level": round((ends[-1] - claimed[0]["seconds"]) / len(ends), 1) if ends else None,
+        "median wait": round(statistics.median(press["waited"] for press in landed), 3) if landed else None,
+    }
+
+
+def assert_clean(game, bot):
+    verdict = judge(game, bot)
+    faults = {name: verdict[name] for name in ("misreads", "missed", "early", "strays", "wrong tanks", "held")}
+    assert not any(faults.values()), (verdict, bot.events[-5:], game.presses[-3:])
+    return verdict

@@ -1,0 +1,25 @@
+// Injected into a game's page by the tests. Reports each press with the game's own state, and runs orders.
+// state() gives { cells, level, tank, busy, notice }; grid() gives the 6x6 grid's place in the page.
+export function referee(state, grid) {
+  const send = data => fetch("/referee", { method: "POST", body: JSON.stringify(data) });
+  let rested = performance.now(), before = "", presses = 0;
+  setInterval(() => {
+    const now = state(), cells = now.cells.join("");
+    if (now.busy || now.notice || cells !== before) rested = performance.now();
+    before = cells;
+  }, 8);
+  addEventListener("pointerdown", event => {
+    const { x, y, width } = grid(), { cells, level, tank, busy, notice } = state();
+    const cell = [event.clientY - y, event.clientX - x].map(at => Math.floor(at / width * 6) + 1);
+    const onBoard = event.target.tagName === "CANVAS" && cell.every(at => at >= 1 && at <= 6);
+    const on = notice && event.target.closest("#notice") ? "notice" : event.target.id === "restart" ? "restart"
+      : onBoard && !notice ? "cell" : "stray";
+    const swallowed = on === "cell" && window.swallowEvery > 0 && ++presses % window.swallowEvery === 0;
+    if (swallowed) event.stopPropagation();
+    const board = cells.join("").match(/.{6}/g).join("/");
+    send({ on, cell, board, level, tank, busy, swallowed, waited: (performance.now() - rested) / 1000 });
+  }, true);
+  (async () => {
+    for (;;) (0, eval)(await (await fetch("/orders")).text());
+  })();
+}
