@@ -33,7 +33,9 @@ with tempfile.TemporaryDirectory() as scratch, Desk(given.keep or scratch) as de
     if given.game == "ten-drops":
         game = TenDrops(desk, given.seed)
     else:
-        game = WebGame(desk, given.game) if Path(given.game).is_dir() else WebGame(desk, skin=given.game, seed=given.seed)
+        game = (
+            WebGame(desk, given.game) if Path(given.game).is_dir() else WebGame(desk, skin=given.game, seed=given.seed)
+        )
     bot, memory = desk.bot("run", "--yes", *for_the_bot), []
     if given.disturb:
         bot.until_clicks(9)
@@ -45,6 +47,7 @@ with tempfile.TemporaryDirectory() as scratch, Desk(given.keep or scratch) as de
         time.sleep(1)
     desk.screenshot(desk.home / "last.png")
     print(bot.errors, *(note["text"] for note in bot.of("note")), bot.events[-1], sep="\n", file=sys.stderr)
+    (desk.home / "presses.json").write_text(json.dumps(game.presses))
     waits = [seen["waits"] for seen in bot.of("seen") if seen["waits"]] or [{}]
     parts = {name: statistics.median(wait[name] for wait in waits) for name in waits[0]}
     peaks = [max(memory[start : start + 300]) for start in range(0, len(memory), 300)]

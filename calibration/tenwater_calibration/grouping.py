@@ -16,7 +16,7 @@ ALONE = 0.8  # of the other groups' outline strength, for a group of one to be b
 TOGETHER = 0.6  # the same, for a bigger group
 BIGGER = 1.12  # area from one size to the next
 MOST_GROUPS = 8  # artwork and faint drops add a few groups; icons and text give many more
-ABSENT, PRESENT = 0.42, 0.52  # of a group's outline: a cell that shows a share between the two is in doubt
+ABSENT, PRESENT = 0.48, 0.55  # of a group's outline: a cell that shows a share between the two is in doubt
 SPREAD = 1.9  # area from the smallest size to the biggest; icons and draughts are all of a size
 
 
@@ -110,7 +110,8 @@ def _gains(cells: Array, labels: Array) -> tuple[Array, list[Outline]]:
     means = _means(cells, labels)
     outlines = trace(means)
     shapes = np.array([mean * outline.mask(BAND)[..., None] for mean, outline in zip(means, outlines, strict=True)])
-    return Shapes(shapes).gains(cells, ABSENT + PRESENT), outlines
+    matching = Shapes(shapes)
+    return matching.gains(matching.shown(cells), ABSENT + PRESENT), outlines
 
 
 def _reassign(cells: Array, labels: Array) -> Array:

@@ -23,6 +23,9 @@ SPECK = 38  # grey levels by which a droplet stands out from the known backgroun
 SPECK_PIXELS = 5  # field pixels of that in a cell
 SPECK_SIZE = np.ones((7, 7), np.uint8)
 CELL_EDGE = np.pad(np.zeros((FIELD_PITCH - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
+SAME_COLOUR = 30  # grey levels from a drop's usual picture
+# How much of an outline shows, and what that counts as over unknown artwork: the doubtful band moves up.
+ARTWORK = ((0, 0.39, 0.49, 0.7, 1), (0, 0.21, 0.39, 0.7, 1))
 EVERY = np.arange(CELLS)
 
 
@@ -31,6 +34,7 @@ class Match:
     sizes: Sizes
     confidences: Array  # per cell
     foreign: Array  # per cell: it shows something that is no part of the game at rest
+    painted: Array  # per field pixel of the grid: the background should show there, and does not
     dimmed: bool
     field: Array
 
@@ -65,6 +69,8 @@ class Matcher:
         self._backdrop = look.templates[0] + SHOWS_THROUGH * artwork[:, 0]
         # Where the background is unknown, edges as strong as its known ones are no surprise.
         clutter = 1.2 * np.percentile(strength(artwork[:, 0])[seen], 99.5) if seen.any() else 1.0
+        self._plain = bool(clutter < STRAY_EDGE)  # so the guessed background is as good as seen
+        self._mysterious = (seen.mean(axis=(1, 2)) < 0.9) & (not self._plain)
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
         self._colours = grid_of(halved(look.background))
@@ -74,12 +80,14 @@ class Matcher:
 
     def read(self, view: Array) -> Match:
         field = field_of(view, self.look.contrast)
-        best, margins = self._shapes.match(split(grid_of(field)) - self._backdrop)
         colours = grid_of(halved(view))
-        foreign = self._stray_edges(field, best) | self._off_colour(colours, best)
+        shown = self._shapes.shown(split(grid_of(field)) - self._backdrop)
+        best, margins = self._shapes.match(self._discounted(shown, colours))
+        off_colour, painted = self._off_colour(colours, best)
+        foreign = self._stray_edges(field, best) | off_colour
         dimmed = self._is_dimmed(colours, best)
         confidences = np.where(foreign | dimmed, 0, margins)
-        return Match(tuple(best.tolist()), confidences, foreign, dimmed, field)
+        return Match(tuple(best.tolist()), confidences, foreign, painted, dimmed, field)
 
     def expected(self, sizes: Sizes) -> Array:
         """The field of a view of this board."""
@@ -87,12 +95,23 @@ class Matcher:
         grid_of(field)[:] = join(self.models[EVERY, list(sizes)])
         return field
 
+    def _discounted(self, shown: Array, colours: Array) -> Array:
+        """Artwork that has never been seen bare may be round. A weak outline there needs a drop's colour too."""
+        cells = split(colours)
+        for position, index in np.argwhere(self._mysterious[:, None] & (shown > 0.15) & (shown < ARTWORK[0][-2])):
+            inside = cv2.erode(self.look.masks[index + 1].astype(np.uint8), NEIGHBOURS, borderValue=(0,)) > 0
+            unlike = _brightest(cv2.absdiff(cells[position], halved(self.look.sprites[index + 1])))[inside]
+            if (unlike > SAME_COLOUR).sum() > 0.4 * len(unlike):
+                shown[position, index] = np.interp(shown[position, index], *ARTWORK)
+        return shown
+
     def _stray_edges(self, field: Array, sizes: Array) -> Array:
         allowed = cv2.dilate(join(self._allowed[EVERY, sizes]).astype(np.float32), NEIGHBOURS)
         stray = strength(grid_of(field)) > allowed + STRAY_EDGE
         return np.asarray(split(stray).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
-    def _off_colour(self, colours: Array, sizes: Array) -> Array:
+    def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
+        """By cell, and by pixel."""
         bare = grid_of(self.look.known) & ~join(self.look.masks[sizes])
         mask = bare.astype(np.uint8)
         gain = (np.array(cv2.mean(colours, mask)[:3]) + 20) / (np.array(cv2.mean(self._colours, mask)[:3]) + 20)
@@ -106,7 +125,7 @@ class Matcher:
         specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
         clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        return np.asarray(patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS))
+        return patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (bare | (self._plain & ~join(self.look.masks[sizes])))
 
     def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
         """Judged where the board should be bright. A dialog over a third of it leaves the median alone."""

@@ -103,6 +103,10 @@ def _glyphs(blot: Array) -> list[Array]:
     return [cv2.GaussianBlur(cv2.resize(padded, GLYPH, interpolation=cv2.INTER_AREA), (3, 3), 0)]
 
 
+def alike(first: Array, second: Array) -> bool:
+    return _likeness(first, second) > SAME
+
+
 def _likeness(first: Array, second: Array) -> float:
     one, other = (glyph.ravel() - glyph.mean() for glyph in (first, second))
     return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))

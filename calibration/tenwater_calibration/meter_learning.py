@@ -1,60 +1,75 @@
 """Finding the tank's digits and learning their glyphs, from clicks that are known to cost exactly one drop."""
 
 from collections import deque
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from tenwater_calibration.geometry import SIDE, Array, Region
-from tenwater_calibration.meter import Meter
+from tenwater_calibration.meter import Meter, alike
 
 CHANGED = 40  # grey levels
 MOST_PLACES = 6  # changed places that are examined; more is an advert
-REMEMBERED = 40  # steps that may yet teach a glyph, once a neighbouring number can be read
+REMEMBERED = 25  # steps that may yet teach a glyph, once a neighbouring number can be read
+CONVINCING = 3  # steps that a place must count down for, when its first digits were only inferred
 
 
 class MeterLearner:
-    """`meter` is the best one so far. One that contradicts a step is dropped, and learnt again."""
+    """Follows each place that changed, until it contradicts counting down. `meter` is the one that is left."""
 
     def __init__(self, meter: Meter | None) -> None:
-        self.meter = meter
-        self._steps: deque[tuple[list[Array], list[Array]]] = deque(maxlen=REMEMBERED)
+        self._trails = [_Trail(meter, trusted=True)] if meter else []
+
+    @property
+    def meter(self) -> Meter | None:
+        counting = [trail.meter for trail in self._trails if trail.trusted and trail.meter.glyphs]
+        return counting[0] if len(counting) == 1 else None
 
     def step(self, before: Array, after: Array, grid: Region, tank: int | None) -> None:
         """Two pictures of the same area, one drop apart. `tank` is the first one's, where that is certain."""
-        if not self.meter:
-            found = [meter for meter in _candidates(before, after, grid) if _start(meter, before, after, grid, tank)]
-            if len(found) != 1:
-                return
-            self.meter = _start(found[0], before, after, grid, tank)
-        if self.meter:
-            self._steps.append((self.meter.prints(before, grid), self.meter.prints(after, grid)))
-            self.meter = self._deduced(self.meter)
-        if not self.meter:
-            self._steps.clear()
+        trails = self._trails or [_Trail(meter, trusted=False) for meter in _candidates(before, after, grid)]
+        self._trails = [trail for trail in trails if trail.follows(before, after, grid, tank)]
 
-    def _deduced(self, meter: Meter) -> Meter | None:
+
+class _Trail:
+    def __init__(self, meter: Meter, trusted: bool) -> None:
+        self.meter, self.trusted = meter, trusted
+        self._successions: deque[tuple[Array, Array]] = deque(maxlen=REMEMBERED)  # a digit, and the one below it
+
+    def follows(self, before: Array, after: Array, grid: Region, tank: int | None) -> bool:
+        higher, lower = self.meter.prints(before, grid), self.meter.prints(after, grid)
+        if not higher or len(higher) - len(lower) not in (0, 1) or not lower:
+            return self.trusted  # something may be in front of the digits for now
+        told = 10 ** len(lower) if len(lower) < len(higher) else None if self.meter.glyphs else tank
+        if told and not self.meter.glyphs:
+            started = self.meter.taught(higher, told)
+            if not (started := started and started.taught(lower, told - 1)):
+                return False
+            self.meter, self.trusted = started, True
+        changed = [(old, new) for old, new in zip(higher[::-1], lower[::-1], strict=False) if not alike(old, new)]
+        if not changed or alike(higher[-1], lower[-1]):
+            return False
+        if len(changed) > 1 and not self.meter.glyphs:  # the tens changed, so the units went from 0 to 9
+            self.meter = replace(self.meter, glyphs={"0": higher[-1], "9": lower[-1]})
+        self._successions.extend(changed)
+        self.trusted |= len(self._successions) > CONVINCING
+        return self._deduces()
+
+    def _deduces(self) -> bool:
+        """Name every glyph that is next to a known one. False on a contradiction."""
         known = -1
-        while known < len(meter.glyphs):
-            known = len(meter.glyphs)
-            for before, after in self._steps:
-                higher, lower = meter.number(before), meter.number(after)
-                if higher is not None and lower is not None and higher != lower + 1:
-                    return None
-                if higher is not None:
-                    meter = meter.taught(after, higher - 1) or meter
-                elif lower is not None:
-                    meter = meter.taught(before, lower + 1) or meter
-        return meter
-
-
-def _start(meter: Meter, before: Array, after: Array, grid: Region, tank: int | None) -> Meter | None:
-    """Two glyphs that become one, a drop later, can only be 10 and 9."""
-    higher, lower = meter.prints(before, grid), meter.prints(after, grid)
-    if (len(higher), len(lower)) == (2, 1):
-        tank = 10
-    started = meter.taught(higher, tank) if tank else None
-    return started.taught(lower, tank - 1) if started and tank else None
+        while known < len(self.meter.glyphs):
+            known = len(self.meter.glyphs)
+            for old, new in self._successions:
+                first, second = self.meter.digit(old), self.meter.digit(new)
+                if first and second and (int(first) - 1) % 10 != int(second):
+                    return False
+                if first:
+                    self.meter = self.meter.taught([new], (int(first) - 1) % 10) or self.meter
+                elif second:
+                    self.meter = self.meter.taught([old], (int(second) + 1) % 10) or self.meter
+        return True
 
 
 def _candidates(before: Array, after: Array, grid: Region) -> list[Meter]:

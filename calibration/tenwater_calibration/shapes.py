@@ -35,14 +35,14 @@ class Shapes:
         sectors = np.sort((cells.reshape(len(cells), -1) @ self._probes).reshape(len(cells), -1, SECTORS))
         return np.asarray(np.minimum(sectors[..., :WORST], 1).mean(axis=2))
 
-    def gains(self, cells: Array, faint: float = FAINT) -> Array:
+    def gains(self, shown: Array, faint: float = FAINT) -> Array:
         """By cell: the edge energy explained by nothing (0), and by each shape."""
-        return np.pad(self._energy * (2 * self.shown(cells) - faint), ((0, 0), (1, 0)))
+        return np.pad(self._energy * (2 * shown - faint), ((0, 0), (1, 0)))
 
-    def match(self, cells: Array) -> tuple[Array, Array]:
+    def match(self, shown: Array) -> tuple[Array, Array]:
         """Each cell's best shape from 1, or 0 for none; and a confidence, from 0 for a tie up to 1."""
-        gains = self.gains(cells)
-        best, every = gains.argmax(axis=1), np.arange(len(cells))
+        gains = self.gains(shown)
+        best, every = gains.argmax(axis=1), np.arange(len(shown))
         margins = (gains[every, best][:, None] - gains) / self._gaps[best]
         margins[every, best] = 1
         return best, margins.min(axis=1)

@@ -70,7 +70,9 @@ class Desk(contextlib.ExitStack):
     def __init__(self, home, size="1400x1050x24"):
         super().__init__()
         self.home, self._buttons = Path(home), []
-        self.env = {name: value for name, value in os.environ.items() if name not in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE")}
+        self.env = {
+            name: value for name, value in os.environ.items() if name not in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+        }
         self.env |= {"XDG_CONFIG_HOME": str(self.home / "config"), "XDG_STATE_HOME": str(self.home / "state")}
         self.server = self.start(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", size], stdout=subprocess.PIPE)
         self.env["DISPLAY"] = ":" + self.server.stdout.readline().strip()
@@ -87,13 +89,17 @@ class Desk(contextlib.ExitStack):
         return process
 
     def run(self, *command, check=True):
-        return subprocess.run(list(map(str, command)), env=self.env, capture_output=True, text=True, check=check, timeout=60)
+        return subprocess.run(
+            list(map(str, command)), env=self.env, capture_output=True, text=True, check=check, timeout=60
+        )
 
     def xdotool(self, *arguments):
         return self.run("xdotool", *arguments).stdout
 
-    def window(self, title):
-        found = wait_until(lambda: self.run("xdotool", "search", "--onlyvisible", "--name", title, check=False).stdout, what=title)
+    def window(self, title, by="--name"):
+        found = wait_until(
+            lambda: self.run("xdotool", "search", "--onlyvisible", by, title, check=False).stdout, what=title
+        )
         return found.split()[-1]
 
     def origin(self, window):
@@ -108,7 +114,9 @@ class Desk(contextlib.ExitStack):
 
     def bot(self, *arguments, prelude=None, answer=""):
         """`prelude` is Python that runs first in the bot's process, to strike at an exact moment."""
-        command = [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
+        command = (
+            [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
+        )
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = self.start([*command, *arguments, "--json"], **pipes)
         process.stdin.write(answer)

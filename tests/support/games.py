@@ -56,7 +56,9 @@ class WebGame:
             files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css")]
             pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
         pages["/referee.js"] = (HERE / "referee.js").read_bytes()
-        script = f'<script type="module">import {{ referee }} from "./referee.js";{BUPT if folder else PRACTICE}</script>'
+        script = (
+            f'<script type="module">import {{ referee }} from "./referee.js";{BUPT if folder else PRACTICE}</script>'
+        )
         pages["/index.html"] += script.encode()
         desk.enter_context(self.server)
         place = [f"--window-size={'900,990' if folder else '960,840'}", "--window-position=40,20"]
@@ -77,11 +79,13 @@ class TenDrops:
     def __init__(self, desk, seed=1):
         env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
         process = desk.start([sys.executable, HERE / "ten_drops_game.py", seed], env=env, stdout=subprocess.PIPE)
-        self.desk, self.presses, self.window = desk, [], desk.window("ten drops")
+        self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
         collect(process.stdout, self.presses, json.loads)
         time.sleep(1.5)
         x, y = desk.origin(self.window)
-        desk.xdotool("mousemove", x + 660, y + 425, "sleep", 0.2, "click", 1, "sleep", 0.2, "mousemove", x + 400, y + 590)
+        desk.xdotool(
+            "mousemove", x + 660, y + 425, "sleep", 0.2, "click", 1, "sleep", 0.2, "mousemove", x + 400, y + 590
+        )
         wait_until(lambda: self.presses and desk.presses, what="the click on START")
         self.presses.clear()
         desk.forget_presses()

@@ -28,8 +28,16 @@ def play_with_referee(game):
                 inside = 30 <= x < 570 and 30 <= y < 570 and game.start_game
                 on = "notice" if game.notifications else "cell" if inside else "restart" if x > 570 else "stray"
                 busy = bool(game.droplets) or any(drop.action_type == "change" for drop in game.drops)
-                press = {"on": on, "cell": [(y - 30) // 90 + 1, (x - 30) // 90 + 1], "board": board_of(game), "busy": busy}
-                print(json.dumps(press | {"level": game.level, "tank": game.hp, "waited": time.monotonic() - rested}), flush=True)
+                press = {
+                    "on": on,
+                    "cell": [(y - 30) // 90 + 1, (x - 30) // 90 + 1],
+                    "board": board_of(game),
+                    "busy": busy,
+                }
+                print(
+                    json.dumps(press | {"level": game.level, "tank": game.hp, "waited": time.monotonic() - rested}),
+                    flush=True,
+                )
         if game.droplets or game.notifications or any(drop.action_type != "static" for drop in game.drops):
             rested = time.monotonic()
         return found

@@ -70,11 +70,10 @@ def fit_physics(
         found.append(_anneal(chains, start, steps, rng))
     misses = {rules: chains.misses(rules) for rules in (*starts, *plain, *found)}
     fewest = min(misses.values())
-    best = _by_typicality([rules for rules, missed in misses.items() if missed == fewest])
     # Known rules get some grace: a search over so many settings will fit a fluke.
     grace = round(len(chains.clicks) / 100)
-    kept = sorted((rules for rules in starts if misses[rules] <= fewest + grace), key=misses.__getitem__)
-    return list(dict.fromkeys([*kept, *best]))
+    fitting = [rules for rules, missed in misses.items() if missed <= fewest + grace * (rules in starts)]
+    return sorted(_by_typicality(fitting), key=lambda rules: rules not in starts)
 
 
 def neighbours(rules: Rules, count: int) -> list[Rules]:

@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from tenwater_bot.desktop.protocols import Clock, Mouse, Screen, Shot
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.events import AnyEvent, Cleared, Ended, Listener, Moved, Note, Seen
+from tenwater_bot.game.board import FULL
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
@@ -56,8 +58,8 @@ class Loop:
         self._hands = Hands(mouse, screen, clock) if mouse else None
         self._waiting = Waiting(self._watch, self._hands, clock, self._emit, settings.patience)
         self._planner = Planner()
-        self._tally = Tally(settings.tank or 0, exact=bool(settings.tank))
-        self._lesson: Reading | None = None
+        self._tally = Tally(settings.tank)
+        self._lesson: Callable[[], None] | None = None
 
     def run(self) -> Ended:
         try:
@@ -88,7 +90,6 @@ class Loop:
         self._meter = MeterLearner(self._reader.profile.meter)
         if not self._approve(describe(reading, self._watch.place, None)):
             raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
-        self._tally.tank = self._settings.tank or self._adviser.belief.rules.payouts.start
         if self._settings.minutes is not None:
             self._waiting.deadline = self._clock.monotonic() + 60 * self._settings.minutes
         self._keep()
@@ -128,7 +129,7 @@ class Loop:
             raise Stop("lost", "the game is over. To play on, mark its restart button with `tenwater-bot calibrate`")
         self._emit(Note(text="the game is over: starting another"))
         self._waiting.for_new_game()
-        self._tally.tank, self._tally.level, self._tally.turn = self._adviser.belief.rules.payouts.start, 1, None
+        self._tally.new_game(None)
 
     def _step(self, reading: Reading) -> None:
         assert reading.board
@@ -169,7 +170,7 @@ class Loop:
             raise Stop("planned", "planned one move, and clicked nothing")
         self._adviser.ponder(seen)
         if self._lesson:  # after the click, where it costs no waiting
-            self._reader.learn(self._lesson)
+            self._lesson()
             self._lesson = None
         if last and last.change_to(reading.board) == "new level":
             self._keep()
@@ -183,10 +184,7 @@ class Loop:
             turn.follow_person(board, belief.rules)
         change = turn.change_to(board) if turn else None
         if turn and change == "predicted":
-            self._lesson = reading if self._watch.settling.still_for(0) else None
-            if board.drops >= turn.before.drops and turn.place == self._watch.place and not turn.disturbed:
-                self._meter.step(turn.around.pixels, around.pixels, grid, turn.tank if tally.exact else None)
-                self._reader.profile.meter = self._meter.meter
+            self._lesson = partial(self._learn, turn, reading, around, self._watch.settling.still_for(0), tally.exact)
         read = self._reader.tank(around.pixels, grid)
         if turn and change == "none":
             self._nothing_happened(turn)
@@ -194,17 +192,28 @@ class Loop:
             tally.exact = False
             self._emit(Note(text="the board is not what the last click could have made: planning afresh"))
         elif turn:
-            move = tally.account(turn, board, read, belief.rules, certain=bool(belief.named))
+            move = tally.account(turn, board, read, certain=bool(belief.named))
             self._emit(Moved(move=move, surprise=move.after != turn.predicted))
             if not turn.disturbed:
                 self._adviser.observe(move)
         if read is not None:
-            tally.tank, tally.exact = read, True
+            tally.know(read)
+        tally.count(belief.rules.payouts)
         if change == "new level":
             self._emit(Cleared(levels=tally.levels, tank=tally.tank))
         if self._waiting.obstacles:
             self._waiting.obstacles.passed(change == "new level")
         return read
+
+    def _learn(self, turn: Turn, reading: Reading, around: Shot, still: bool, exact: bool) -> None:
+        """From a frame that the simulator has confirmed. A click that burst nothing cost exactly one drop."""
+        if still:
+            self._reader.learn(reading)
+        if turn.before[turn.click] < FULL and turn.place == self._watch.place and not turn.disturbed:
+            self._meter.step(
+                turn.around.pixels, around.pixels, around.in_pixels(turn.place), turn.tank if exact else None
+            )
+            self._reader.profile.meter = self._meter.meter
 
     def _nothing_happened(self, turn: Turn) -> None:
         alerted = bool(self._waiting.obstacles and self._waiting.obstacles.met_alert)

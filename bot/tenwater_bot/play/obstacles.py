@@ -59,7 +59,7 @@ class Obstacles:
             area = grid.part(marks["notice"].area) if self._marked("notice", shot) else None
         else:
             area = dialogs.notice_area(
-                reading.sighting, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid
+                reading.sighting.match, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid
             )
         if not area:
             return False

@@ -7,7 +7,7 @@ from tenwater_bot.desktop.protocols import Shot
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
-from tenwater_bot.game.rules import MOST_TANK, Rules
+from tenwater_bot.game.rules import MOST_TANK, Payouts, Rules
 from tenwater_calibration.geometry import Region
 
 Change = Literal["predicted", "possible", "new level", "none", "unexplained"]
@@ -57,23 +57,37 @@ class Turn:
         self.predicted, self.disturbed = results[self.click], True
 
 
-@dataclass
 class Tally:
-    tank: int
-    exact: bool  # the tank was read or given, and only known costs and payouts have changed it since
-    levels: int = 0
-    level: int = 1  # of this game
-    clicks: int = 0
-    turn: Turn | None = None
+    def __init__(self, tank: int | None) -> None:
+        self.levels = self.clicks = 0
+        self.new_game(tank)
 
-    def account(self, turn: Turn, board: Board, read: int | None, rules: Rules, certain: bool) -> Move:
-        """Book a click that led to `board`. `certain` says that the payouts in `rules` are the game's."""
+    def new_game(self, tank: int | None) -> None:
+        self.level = 1
+        self.turn: Turn | None = None
+        self.know(tank)
+
+    def know(self, tank: int | None) -> None:
+        """The tank as read or given. None is the start of a game."""
+        self._known, self._since = tank, list[Move]()
+        self.tank = tank or 0
+        self.exact = tank is not None  # stays so while only certain costs and payouts change it
+
+    def count(self, payouts: Payouts) -> None:
+        """From the last known tank, so that payouts learnt later correct the whole count."""
+        tank = payouts.start if self._known is None else self._known
+        for move in self._since:
+            tank = max(0, payouts.after_click(tank, move.bursts))
+            tank = payouts.after_level(tank) if move.after == EMPTY else tank
+        self.tank = min(MOST_TANK, tank)
+
+    def account(self, turn: Turn, board: Board, read: int | None, certain: bool) -> Move:
+        """Book a click that led to `board`. `certain` says that the game's payouts are known."""
         if turn.change_to(board) == "new level":
             move = Move(before=turn.before, click=turn.click, after=EMPTY, tank_before=turn.tank_read, next_tank=read)
             self.levels, self.level = self.levels + 1, self.level + 1
         else:
             move = Move(before=turn.before, click=turn.click, after=board, tank_before=turn.tank_read, tank_after=read)
-        tank = max(0, rules.payouts.after_click(turn.tank, move.bursts))
-        self.tank = min(MOST_TANK, rules.payouts.after_level(tank) if move.after == EMPTY else tank)
+        self._since.append(move)
         self.exact &= (certain or not move.is_chain) and not turn.disturbed
         return move

@@ -8,6 +8,7 @@ from tenwater_bot.play.obstacles import RETRY_AFTER, Obstacles
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Change, Turn
 from tenwater_bot.play.watch import Watch
+from tenwater_bot.vision.dialogs import card
 from tenwater_bot.vision.reader import SAME_GAME, Reading
 
 POLL = 0.015  # seconds between frames
@@ -15,7 +16,8 @@ POLL = 0.015  # seconds between frames
 STILL: dict[Change, float] = {"predicted": 0.1, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0}
 PROBE_WAIT = 1.5  # seconds for a click on an empty cell to show; it is not repeated, so this can be short
 STALLED = 0.3  # seconds of stillness without a board before the cause is looked for
-RESTLESS = 4.0  # seconds without a board before the same is done although something moves
+RESTLESS = 4.0  # seconds before the same is done for something that lies over the board and moves
+LONGEST_CHAIN = 15.0  # seconds, after which any motion is looked into
 LOOK_EVERY = 0.4  # seconds between such looks, each of which searches the screen
 MENTION_AFTER = 2.0  # seconds: shorter waits are part of the game
 LOSS_SHOWN = 2.0  # seconds without a board, after the last drop was spent
@@ -49,7 +51,7 @@ class Waiting:
                 if turn and _shows_no_drops(reading):
                     turn.emptied = True
                 still = self._watch.settling.still_for(STALLED)
-                if now - looked > LOOK_EVERY * (1 if still else 4) and (still or now - boardless > RESTLESS):
+                if now - looked > LOOK_EVERY * (1 if still else 4) and (still or _is_overdue(reading, now - boardless)):
                     if self._look_into(reading, turn, now - boardless):
                         began = now
                     looked = self._clock.monotonic()
@@ -111,7 +113,7 @@ class Waiting:
                 return True
             if turn and turn.tank <= 1 and not turn.has_cleared and waited > LOSS_SHOWN:
                 raise Stop("lost", "the tank ran dry and the game is over")
-            if not reading.board:
+            if not reading.board and self._watch.settling.still_for(STALLED):
                 self.obstacles.park()
         if waited > MENTION_AFTER:
             self._say(f"waiting: {reading.why or 'the board is empty or hidden'}")
@@ -130,6 +132,12 @@ class Waiting:
         if text != self._said:
             self._said = text
             self._emit(Note(text=text))
+
+
+def _is_overdue(reading: Reading, waited: float) -> bool:
+    return waited > LONGEST_CHAIN or (
+        waited > RESTLESS and (not reading.sighting or bool(card(reading.sighting.match)))
+    )
 
 
 def _shows_no_drops(reading: Reading) -> bool:

@@ -5,14 +5,13 @@ import numpy as np
 
 from tenwater_calibration.edges import full_field
 from tenwater_calibration.geometry import MARGIN, SIDE, VIEW, Array, Region, crop, grid_of, view_of
-from tenwater_calibration.locate import Sighting
-from tenwater_calibration.matcher import DARKEST
+from tenwater_calibration.matcher import DARKEST, Match
 
 EDGE = 14  # grey levels across three pixels
 NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
 CROSSED = 0.12  # of the band round the grid may change; a window that reaches over it changes more
-FEWEST_COVERED, MOST_COVERED = 2, 30  # cells under a notice
+SMALLEST_CARD = (1.8, 0.7)  # cells across and down
 
 Point = tuple[float, float]
 
@@ -31,16 +30,23 @@ def alert_button(picture: Array, grid: Region) -> Point | None:
     return found[0] if len(found) == 1 else None
 
 
-def notice_area(seen: Sighting, before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
-    """A card over part of the board, while the game around it is as it was `before`, with its grid at `then`."""
-    rows, columns = np.nonzero(seen.match.foreign.reshape(SIDE, SIDE))
-    if not FEWEST_COVERED <= len(rows) <= MOST_COVERED:
+def card(match: Match) -> Region | None:
+    """In cells: something in one piece that lies over the board. Droplets are too small to count."""
+    painted = cv2.morphologyEx(match.painted.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    boxes = [
+        Region(*box[:4].tolist()).scaled(SIDE / len(painted))
+        for box in cv2.connectedComponentsWithStats(painted)[2][1:]
+    ]
+    pieces = [box for box in boxes if box.width >= SMALLEST_CARD[0] and box.height >= SMALLEST_CARD[1]]
+    return max(pieces, key=lambda box: box.width * box.height, default=None)
+
+
+def notice_area(match: Match, before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
+    """A card over the board, while the game around it is as it was `before`, with its grid at `then`."""
+    area = card(match)
+    if not area or _is_crossed(view_of(before, then), view_of(picture, grid)):
         return None
-    if _is_crossed(view_of(before, then), view_of(picture, grid)) or not _keeps_its_edges(
-        _near(before, then), _near(picture, grid)
-    ):
-        return None
-    return grid.part(Region(*map(float, (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1))))
+    return grid.part(area) if _keeps_its_edges(_near(before, then), _near(picture, grid)) else None
 
 
 def notice_button(picture: Array, area: Region) -> Point | None:

@@ -12,7 +12,6 @@ from tenwater_calibration.matcher import SURE, Matcher
 from tenwater_calibration.profile import Profile
 
 SAME_GAME = 8  # unclear cells: up to this many are droplets or a pointer, and more may be another game
-TEACHES = 0.45  # confidence: a reading that only just passes is not learnt from
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ class Reader:
 
     def learn(self, reading: Reading) -> None:
         """Take in a reading that the simulator has confirmed."""
-        if reading.sighting and reading.confidence >= TEACHES:
+        if reading.sighting and reading.board:
             self.profile.look = self.profile.look.improved(reading.sighting.view, reading.sighting.match.sizes)
             self._matchers[self.profile] = Matcher(self.profile.look)
 
