@@ -8,6 +8,7 @@ import numpy as np
 from tenwater_calibration.discover import discover, label, snap
 from tenwater_calibration.errors import CalibrationError
 from tenwater_calibration.geometry import CELLS, REACH, SIDE, Array, Region, Sizes, view_of
+from tenwater_calibration.grouping import guess
 from tenwater_calibration.lattice import lattices
 from tenwater_calibration.look import Look
 from tenwater_calibration.marks import Mark
@@ -40,11 +41,11 @@ class Draft:
             self.region, self.sizes, self.doubt = found.region, found.sizes, ""
         except CalibrationError as error:
             height, width = picture.shape[:2]
-            side, guesses = min(height, width) / 2, lattices(picture, 1)
+            side, proposed = min(height, width) / 2, lattices(picture, 1)
             self.region = (
-                snap(picture, guesses[0]) if guesses else Region((width - side) / 2, (height - side) / 2, side, side)
+                snap(picture, proposed[0]) if proposed else Region((width - side) / 2, (height - side) / 2, side, side)
             )
-            self.doubt = str(error)
+            self.sizes, self.doubt = guess(view_of(self.picture, self.region)), str(error)
 
     def place(self, region: Region, snaps: bool = False) -> None:
         """Put the grid here, and read it again. Marks stay where they are on the picture."""
@@ -59,7 +60,7 @@ class Draft:
         try:
             self.sizes, self.doubt = label(self.picture, region), ""
         except CalibrationError as error:
-            self.doubt = str(error)
+            self.sizes, self.doubt = guess(view_of(self.picture, self.region)), str(error)
 
     def correct(self, position: int) -> None:
         """Step one cell on to the next size."""

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tenwater_calibration.edges import FIELD_PITCH, common, contrast_of, field_of, strength
-from tenwater_calibration.geometry import VIEW, Array, Sizes, grid_of, halved, join, split
+from tenwater_calibration.geometry import SIDE, VIEW, Array, Sizes, grid_of, halved, join, split
 from tenwater_calibration.outline import trace
 
 RIM = 0.085  # cells: how far a drop's edge field reaches past its outline
@@ -83,6 +83,10 @@ def _uncovered(masks: Array, sizes: Sizes) -> Array:
 
 
 def _filled(view: Array, known: Array) -> Array:
-    """The view with a smooth guess in place of the drops."""
-    guess = cv2.inpaint(halved(view), (~known).astype(np.uint8), 2, cv2.INPAINT_TELEA)
-    return np.where(_enlarged(known)[..., None], view, cv2.resize(guess, (VIEW, VIEW)))
+    """The view with a guess in place of the drops: something smooth, plus the grid lines that other cells show."""
+    smooth = cv2.inpaint(cv2.medianBlur(halved(view), 5), (~known).astype(np.uint8), 2, cv2.INPAINT_TELEA)
+    guess = cv2.resize(smooth, (VIEW, VIEW)).astype(np.int16)
+    seen = split(grid_of(_enlarged(known)))[..., None]
+    lines = np.ma.median(np.ma.masked_array(split(grid_of(view - guess)), ~seen.repeat(3, axis=3)), axis=0).filled(0)
+    grid_of(guess)[:] += np.tile(lines.astype(np.int16), (SIDE, SIDE, 1))
+    return np.where(_enlarged(known)[..., None], view, guess.clip(0, 255).astype(np.uint8))

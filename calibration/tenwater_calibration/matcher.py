@@ -9,7 +9,7 @@ import numpy as np
 from tenwater_calibration.edges import FIELD_PITCH, field_of, strength
 from tenwater_calibration.geometry import CELLS, Array, Sizes, grid_of, halved, join, split
 from tenwater_calibration.look import NEIGHBOURS, Look
-from tenwater_calibration.shapes import Shapes
+from tenwater_calibration.shapes import TRACE, Shapes, same_colours
 
 SURE = 0.3  # confidence: 1 is a template exactly, 0 is halfway between two
 SHOWS_THROUGH = 0.7  # of the background's edges inside a drop; fair to opaque and translucent drops alike
@@ -21,9 +21,9 @@ DIMMED = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night 
 DARKEST = 112  # grey level: a page under a browser's alert has nothing brighter than 102
 SPECK = 38  # grey levels by which a droplet stands out from the known background around it
 SPECK_PIXELS = 5  # field pixels of that in a cell
+ROUGH = 70  # grey levels across a background edge; JPEG and zooming leave specks beside a steeper one
 SPECK_SIZE = np.ones((7, 7), np.uint8)
 CELL_EDGE = np.pad(np.zeros((FIELD_PITCH - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
-SAME_COLOUR = 30  # grey levels from a drop's usual picture
 # How much of an outline shows, and what that counts as over unknown artwork: the doubtful band moves up.
 ARTWORK = ((0, 0.39, 0.49, 0.7, 1), (0, 0.21, 0.39, 0.7, 1))
 EVERY = np.arange(CELLS)
@@ -74,6 +74,7 @@ class Matcher:
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
         self._colours = grid_of(halved(look.background))
+        self._calm = grid_of(_brightest(cv2.morphologyEx(halved(look.background), cv2.MORPH_GRADIENT, NEIGHBOURS)) < ROUGH)
         self._levels = np.stack(
             [split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1
         )
@@ -98,23 +99,24 @@ class Matcher:
     def _discounted(self, shown: Array, colours: Array) -> Array:
         """Artwork that has never been seen bare may be round. A weak outline there needs a drop's colour too."""
         cells = split(colours)
-        for position, index in np.argwhere(self._mysterious[:, None] & (shown > 0.15) & (shown < ARTWORK[0][-2])):
+        for position, index in np.argwhere(self._mysterious[:, None] & (shown > TRACE) & (shown < ARTWORK[0][-2])):
             inside = cv2.erode(self.look.masks[index + 1].astype(np.uint8), NEIGHBOURS, borderValue=(0,)) > 0
-            unlike = _brightest(cv2.absdiff(cells[position], halved(self.look.sprites[index + 1])))[inside]
-            if (unlike > SAME_COLOUR).sum() > 0.4 * len(unlike):
+            if not same_colours(cells[position], halved(self.look.sprites[index + 1]), inside):
                 shown[position, index] = np.interp(shown[position, index], *ARTWORK)
         return shown
 
     def _stray_edges(self, field: Array, sizes: Array) -> Array:
         allowed = cv2.dilate(join(self._allowed[EVERY, sizes]).astype(np.float32), NEIGHBOURS)
         stray = strength(grid_of(field)) > allowed + STRAY_EDGE
+        stray[[0, -1]] = stray[:, [0, -1]] = False  # a frame just outside the grid may be a pixel out
         return np.asarray(split(stray).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
     def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
         """By cell, and by pixel."""
         bare = grid_of(self.look.known) & ~join(self.look.masks[sizes])
-        mask = bare.astype(np.uint8)
-        gain = (np.array(cv2.mean(colours, mask)[:3]) + 20) / (np.array(cv2.mean(self._colours, mask)[:3]) + 20)
+        sample = np.nonzero(bare[::3, ::3])
+        now, then = (picture[::3, ::3][sample] + np.float32(20) for picture in (colours, self._colours))
+        gain = np.median(now / then, axis=0) if len(now) else np.ones(3)
         tinted = cv2.transform(self._colours, np.column_stack([np.diag(gain), 20 * gain - 20]))
         # A background edge may be a pixel out after a zoom.
         above, below = (
@@ -124,8 +126,11 @@ class Matcher:
         off = _brightest(cv2.max(above, below))
         specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
         clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)
+        clear &= self._calm
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        return patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (bare | (self._plain & ~join(self.look.masks[sizes])))
+        return patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (
+            bare | (self._plain & ~join(self.look.masks[sizes]))
+        )
 
     def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
         """Judged where the board should be bright. A dialog over a third of it leaves the median alone."""

@@ -12,6 +12,7 @@ HEIGHT = 24  # pixels that a line of digits is scaled to
 SIDEWAYS = 3  # heights either side of the area in which a longer number may reach
 GLYPH = (16, 20)  # width and height of a stored glyph
 SPACE = 0.45  # heights: a wider gap ends the number
+DRIFT = 1.3  # heights that a number may lie from the area, once it has fewer digits
 WIDEST = 1.25  # heights: a wider blot is digits that touch
 SAME = 0.94  # correlation between two prints of one digit; unlike digits stay below
 MOST_DIGITS = 4
@@ -62,10 +63,11 @@ class Meter:
                 words.append([])
             words[-1].append(blot)
         start, end = SIDEWAYS * HEIGHT, len(strip[0]) - SIDEWAYS * HEIGHT
-        words = [word for word in words if boxes[word[0], 0] < end and boxes[word[-1], [0, 2]].sum() > start]
-        if len(words) != 1:
+        gaps = [max(boxes[word[0], 0] - end, start - boxes[word[-1], [0, 2]].sum()) for word in words]
+        if min(gaps, default=np.inf) > DRIFT * HEIGHT:
             return []
-        return [glyph for blot in words[0] for glyph in _glyphs((labels == blot).astype(np.uint8) * 255)]
+        nearest = words[int(np.argmin(gaps))]
+        return [glyph for blot in nearest for glyph in _glyphs((labels == blot).astype(np.uint8) * 255)]
 
     def digit(self, glyph: Array) -> str | None:
         scores = {digit: _likeness(glyph, known) for digit, known in self.glyphs.items()}

@@ -12,6 +12,8 @@ from tenwater_calibration.geometry import Array
 SECTORS = 8
 WORST = 5  # sectors that count; the outline may be lost in one or two, over artwork of the drop's colour
 FAINT = 0.6  # of a template's strength is what a cell is held to, for the same reason
+TRACE = 0.12  # of an outline: less is nothing at all
+SAME_COLOUR = 30  # grey levels from a drop's usual picture
 BY_ANGLE = np.argsort(np.arctan2(*np.mgrid[:FIELD_PITCH, :FIELD_PITCH] - (FIELD_PITCH - 1) / 2).ravel())
 
 
@@ -46,3 +48,9 @@ class Shapes:
         margins = (gains[every, best][:, None] - gains) / self._gaps[best]
         margins[every, best] = 1
         return best, margins.min(axis=1)
+
+
+def same_colours(cell: Array, sprite: Array, inside: Array) -> bool:
+    """Is most of a cell's picture, within a mask, coloured like the drop's?"""
+    unlike = np.abs(cell[inside].astype(int) - sprite[inside]).max(axis=1) > SAME_COLOUR
+    return bool(unlike.sum() <= 0.4 * len(unlike))

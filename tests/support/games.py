@@ -24,7 +24,8 @@ referee(() => ({ ...game, busy: game.moving }), () => {
 BUPT = """
 referee(() => {
   const cells = Array(36).fill(0), { dropArr, brokenArr } = game.dropCollection;
-  for (const { x, y, generation } of dropArr) if (generation < 5) cells[Math.floor(y / 100) * 6 + Math.floor(x / 100)] = generation;
+  for (const { x, y, generation } of dropArr)
+    if (generation < 5) cells[Math.floor(y / 100) * 6 + Math.floor(x / 100)] = generation;
   return { cells, level: game.level, tank: leftDropNum, busy: brokenArr.some(it => it.generation !== 6) };
 }, () => document.querySelector("canvas").getBoundingClientRect());"""
 

@@ -17,7 +17,9 @@ export function referee(state, grid) {
     const swallowed = on === "cell" && window.swallowEvery > 0 && ++presses % window.swallowEvery === 0;
     if (swallowed) event.stopPropagation();
     const board = cells.join("").match(/.{6}/g).join("/");
-    send({ on, cell, board, level, tank, busy, swallowed, waited: (performance.now() - rested) / 1000 });
+    const corner = [event.screenX - event.clientX + x, event.screenY - event.clientY + y];
+    const region = [...corner, width, width].map(Math.round);
+    send({ on, region, cell, board, level, tank, busy, swallowed, waited: (performance.now() - rested) / 1000 });
   }, true);
   (async () => {
     for (;;) (0, eval)(await (await fetch("/orders")).text());

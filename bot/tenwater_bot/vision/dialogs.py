@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from tenwater_calibration.edges import full_field
-from tenwater_calibration.geometry import MARGIN, SIDE, VIEW, Array, Region, crop, grid_of, view_of
+from tenwater_calibration.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Region, crop, grid_of, view_of
 from tenwater_calibration.matcher import DARKEST, Match
 
 EDGE = 14  # grey levels across three pixels
 NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
 CROSSED = 0.12  # of the band round the grid may change; a window that reaches over it changes more
+REACHING = (MARGIN * 3 // 4, PITCH)  # view pixels: a solid patch of change this big is a window too
 SMALLEST_CARD = (1.8, 0.7)  # cells across and down
 
 Point = tuple[float, float]
@@ -97,7 +98,10 @@ def _is_crossed(before: Array, view: Array) -> bool:
     grid_of(band)[:] = False
     then, now = before[band].astype(np.float32), view[band].astype(np.float32)
     gain = np.minimum(1, np.median((now + 8) / (then + 8), axis=0))
-    return bool((np.abs(now + 8 - gain * (then + 8)).max(axis=1) > 30).mean() > CROSSED)
+    changed = np.zeros((VIEW, VIEW), np.uint8)
+    changed[band] = np.abs(now + 8 - gain * (then + 8)).max(axis=1) > 30
+    solid = (cv2.erode(changed, np.ones(shape, np.uint8), borderValue=(0,)).any() for shape in (REACHING, REACHING[::-1]))
+    return bool(changed[band].mean() > CROSSED or any(solid))
 
 
 def _near(picture: Array, grid: Region) -> Array:

@@ -1,0 +1,93 @@
+"""Makes fixtures/screenshots and docs/images again, from the practice game under Xvfb.
+
+The samples in fixtures/formats are never made again: they stand for what a release saved.
+"""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest import mock
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+import mss
+from PIL import Image
+
+from support.desk import Desk, wait_until
+from support.games import WebGame
+from support.wizard import Driver
+from tenwater_bot.practice.browser import chromium
+from tenwater_bot.practice.server import SKINS
+from tenwater_calibration.wizard_window import HEIGHT, TITLE, WIDTH
+
+ROOT = Path(__file__).parent.parent
+SHOTS, IMAGES, SIZE = ROOT / "fixtures" / "screenshots", ROOT / "docs" / "images", "1100x900x24"
+
+
+def grab(desk, box=None):
+    with mss.MSS(display=desk.env["DISPLAY"]) as screen:
+        shot = screen.grab(box or screen.monitors[0])
+    return Image.frombytes("RGB", shot.size, shot.rgb)
+
+
+def screenshots(home):
+    """The truth is the game's own: its state, and its canvas's place as the page reports it."""
+    truth = {}
+    for skin in SKINS:
+        with Desk(home, SIZE) as desk:
+            game = WebGame(desk, skin=skin, seed=2)
+            time.sleep(2)  # the drops grow in
+            grab(desk).save(SHOTS / f"{skin}.png", optimize=True)
+            desk.xdotool("mousemove", 800, 780, "click", 1)
+            press = wait_until(lambda game=game: game.presses)[0]
+            truth[f"{skin}.png"] = {"board": press["board"], "region": press["region"]}
+            if skin == "pond":
+                for name, order in (
+                    ("notice", "game.cells.fill(0); dispatchEvent(new Event('resize'))"),
+                    ("alert", "alert('Hello')"),
+                ):
+                    game.order(order)
+                    time.sleep(1.5)
+                    grab(desk).save(SHOTS / f"pond-{name}.png", optimize=True)
+                    truth[f"pond-{name}.png"] = {"board": None, "region": None}
+    lines = ",\n".join(f' "{name}": {json.dumps(facts)}' for name, facts in truth.items())
+    (SHOTS / "truth.json").write_text(f"{{\n{lines}\n}}\n")
+
+
+def play_and_report(home):
+    with Desk(home, SIZE) as desk:
+        game, frames = WebGame(desk, seed=2, speed=1.5), []
+        bot = desk.bot("run", "--yes", "--levels", 6)
+        bot.until(lambda: bot.of("note"))
+        while len(bot.of("cleared")) < 2:
+            frames.append(grab(desk, (75, 112, 965, 744)).resize((534, 379), Image.Resampling.LANCZOS))
+            time.sleep(0.08 - time.monotonic() % 0.08)
+        palette = frames[0].quantize(96)
+        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+        first.save(IMAGES / "playing.gif", save_all=True, append_images=rest, duration=80, loop=0)
+        report = Path(bot.finish()["recording"]) / "report.html"
+        game.browser.terminate()
+        with (
+            mock.patch.dict(os.environ, desk.env),
+            chromium([f"--app={report.as_uri()}", "--window-size=1100,780", "--window-position=0,0"]),
+        ):
+            desk.window("tenwater-bot")
+            desk.xdotool("sleep", 2, "key", *["Right"] * 7, "sleep", 1)
+            grab(desk, (4, 30, 1096, 740)).save(IMAGES / "report.png", optimize=True)
+
+
+def wizard_and_plans(home):
+    with Desk(home, SIZE) as desk:
+        wizard = Driver(desk, "--image", SHOTS / "garden.png")
+        wizard.press("Next")
+        wizard.click_cell(2, 3)
+        x, y = desk.origin(desk.window(TITLE))
+        grab(desk, (x, y, x + WIDTH, y + HEIGHT)).save(IMAGES / "wizard.png", optimize=True)
+        desk.bot("solve", "preset3", "--gif", IMAGES / "heat-map.gif", "--flight-gif", IMAGES / "flight.gif").finish()
+
+
+for make in (screenshots, play_and_report, wizard_and_plans):
+    with tempfile.TemporaryDirectory() as folder:
+        make(folder)

@@ -1,0 +1,44 @@
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from tenwater_bot.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config" / "tenwater-bot")
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state" / "tenwater-bot")
+    monkeypatch.setenv("TENWATER_DEBUG", "1")
+    monkeypatch.delenv("DISPLAY", raising=False)  # no test may reach the user's own screen
+    monkeypatch.chdir(tmp_path)
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tenwater-bot", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Result(ended.value.code or 0, *capsys.readouterr())
+
+    return run

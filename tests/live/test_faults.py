@@ -1,0 +1,194 @@
+"""Faults on a real display. Each must end in recovery or a clear stop, and every press is counted."""
+
+import os
+import signal
+import sys
+import time
+
+import pytest
+
+from support.desk import end, wait_until
+from support.games import WebGame, assert_clean, judge
+from tenwater_bot.play.profiles import load_profile
+
+pytestmark = pytest.mark.live
+slow = pytest.mark.slow
+
+# Runs in the bot's process: calls `strike` once, at the n-th call of a method, just after it returns.
+STRIKE = """
+import itertools, os, signal, subprocess, time
+{setup}
+real, calls = {target}, itertools.count(1)
+def wrapped(*arguments, **options):
+    result = real(*arguments, **options)
+    if next(calls) == {call}:
+        {strike}
+    return result
+{target} = wrapped
+"""
+MID_CLICK = "from tenwater_bot.desktop.mouse import _import_pyautogui; gui = _import_pyautogui()"
+
+
+@pytest.fixture
+def game(desk):
+    yield WebGame(desk, seed=2, speed=3)
+    for path in (desk.home / "config").glob("*/profiles/*"):
+        assert load_profile(path).play
+
+
+def start(desk, *more, levels=1, prelude=None):
+    return desk.bot("run", "--yes", "--levels", levels, *more, prelude=prelude)
+
+
+def recovers(game, bot):
+    assert bot.finish()["ended"] == "levels"
+    assert_clean(game, bot)
+
+
+def test_a_window_over_the_board(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    cover = desk.cover(250, 250, 600, 300)
+    bot.until(lambda: bot.said("waiting"))
+    end(cover)
+    recovers(game, bot)
+
+
+@pytest.mark.parametrize("box", [(250, 300, 600, 250), pytest.param((0, 0, 1100, 900), marks=slow)])
+def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk, box):
+    game, bot = WebGame(desk, seed=1), start(desk)
+    bot.until(lambda: any(not seen["predicted"].strip("0/") for seen in bot.of("seen")))
+    cover = desk.cover(*box)
+    time.sleep(6)
+    assert not bot.of("dismissed")
+    end(cover)
+    recovers(game, bot)
+
+
+def test_the_window_moves_between_the_reading_and_the_click(desk, game):
+    strike = f"subprocess.run(['xdotool', 'windowmove', '--sync', '{game.window}', '330', '140']); time.sleep(0.1)"
+    setup = "from tenwater_bot.play.adviser import Adviser"
+    bot = start(desk, prelude=STRIKE.format(setup=setup, target="Adviser.advise", call=2, strike=strike))
+    recovers(game, bot)
+    assert bot.said("has moved")
+
+
+def test_a_tab_switch(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    game.keys("ctrl+t")
+    bot.until(lambda: bot.said("waiting"))
+    game.keys("ctrl+w")
+    recovers(game, bot)
+
+
+@slow
+def test_the_window_is_minimised(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    desk.xdotool("windowminimize", game.window)
+    bot.until(lambda: bot.said("waiting"))
+    desk.xdotool("windowactivate", game.window)
+    recovers(game, bot)
+
+
+def test_zoom(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    game.keys("ctrl+minus", "ctrl+minus", "ctrl+minus")
+    recovers(game, bot)
+    assert bot.said("has moved")
+
+
+def test_an_alert(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    game.order("alert('Are you still there?')")
+    recovers(game, bot)
+    assert "alert" in [event["what"] for event in bot.of("dismissed")]
+
+
+def test_the_game_freezes_for_5_seconds(desk, game):
+    bot = start(desk, levels=2)
+    bot.until_clicks(1)
+    game.order("for (const until = Date.now() + 5000; Date.now() < until;);")
+    recovers(game, bot)
+
+
+@slow
+def test_every_core_is_busy(desk, game):
+    for _ in range(os.cpu_count() * 2):
+        desk.start([sys.executable, "-c", "while True: pass"])
+    recovers(game, start(desk, levels=3))
+
+
+@slow
+def test_one_click_in_five_is_swallowed(desk, game):
+    game.order("window.swallowEvery = 5")
+    recovers(game, start(desk, levels=3))
+    assert sum(press["swallowed"] for press in game.presses) >= 2
+
+
+def test_an_animated_advert_beside_the_board(desk, game):
+    game.order("""
+      const advert = document.body.appendChild(document.createElement("div"));
+      advert.style = "position: absolute; left: 660px; top: 300px; width: 230px; height: 180px; font-size: 60px";
+      setInterval(() => {
+        advert.style.background = `hsl(${Math.random() * 360} 90% 60%)`;
+        advert.textContent = Math.floor(Math.random() * 99);
+      }, 90);""")
+    recovers(game, start(desk, levels=2))
+
+
+def test_the_browser_closes(desk, game):
+    bot = start(desk, "--patience", 3, levels=9)
+    bot.until_clicks(1)
+    game.browser.terminate()
+    ended = bot.finish(1)
+    assert ended["ended"] == "unreadable" and not desk.button_is_held and desk.presses == ended["clicks"]
+
+
+def test_the_x_server_is_killed(desk, game):
+    bot = start(desk, levels=9)
+    bot.until_clicks(2)
+    desk.server.kill()
+    assert bot.finish(2, seconds=40)["ended"] == "desktop"
+
+
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))",
+        pytest.param(
+            "import os; os.environ['XDG_CONFIG_HOME'] = os.environ['XDG_STATE_HOME'] = '/proc/sys'", marks=slow
+        ),
+    ],
+    ids=["full", "read-only"],
+)
+def test_a_disk_that_refuses(desk, game, prelude):
+    desk.bot("solve", "preset1", "--budget", 0).finish()  # so that the compiled kernels are on disk
+    bot = start(desk, prelude=prelude)
+    recovers(game, bot)
+    assert "will not be kept" in bot.errors and "recording has stopped" in bot.errors
+
+
+@pytest.mark.parametrize(
+    ("strike", "ending"),
+    [(f"os.kill(os.getpid(), {signal.SIGINT:d}); time.sleep(0.3)", "interrupted"), ("gui.moveTo(0, 0)", "fail-safe")],
+    ids=["Ctrl-C", "corner"],
+)
+def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
+    bot = start(desk, levels=9, prelude=STRIKE.format(setup=MID_CLICK, target="gui.mouseDown", call=1, strike=strike))
+    assert bot.finish(130)["ended"] == ending
+    verdict = judge(game, bot)
+    assert (desk.presses, verdict["held"], verdict["strays"]) == (1, 0, 0)
+
+
+def test_the_user_takes_the_mouse(desk, game):
+    bot = start(desk, levels=2)
+    bot.until(lambda: bot.of("dismissed"))
+    for step in range(10):
+        desk.xdotool("mousemove", 1200, 300 + 10 * step, "sleep", 0.2)
+    wait_until(lambda: bot.said("paused"))
+    assert not bot.of("cleared")
+    recovers(game, bot)

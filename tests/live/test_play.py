@@ -1,0 +1,92 @@
+"""Whole runs by pixels and mouse, with each game's own state as the referee."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+
+from support.desk import Desk
+from support.games import TenDrops, WebGame, assert_clean
+
+pytestmark = pytest.mark.live
+
+
+def test_three_levels_of_the_practice_game_with_a_profile_and_a_recording(desk):
+    game = WebGame(desk, skin="garden", seed=2, speed=2)
+    bot = desk.bot("run", "--levels", 3, answer="y\n")
+    ended = bot.finish()
+    assert (ended["levels"], ended["ended"]) == (3, "levels") and assert_clean(game, bot)["levels"] == 3
+    replayed = desk.bot("replay", ended["recording"])
+    replayed.finish()
+    assert [line["board"] for line in replayed.events] == [seen["board"] for seen in bot.of("seen")]
+    assert (Path(ended["recording"]) / "report.html").exists()
+
+    again = desk.bot("run", "--dry-run", "--no-record")
+    assert again.finish()["recording"] is None and again.said("using the profile game-1")
+    assert_clean(game, bot)  # so the dry run pressed nothing
+
+
+def test_three_levels_of_ten_drops(desk):
+    game, bot = TenDrops(desk), desk.bot("run", "--yes", "--levels", 3)
+    assert bot.finish()["levels"] == 3 and game.presses[-1]["level"] == 4
+    assert_clean(game, bot)
+
+
+@pytest.mark.parametrize(
+    "rules", ["tick", *(pytest.param(name, marks=pytest.mark.slow) for name in ("recursive", "ten-drops", "bupt"))]
+)
+def test_the_practice_game_follows_named_rules_and_its_alerts_are_dismissed(desk, rules):
+    game = WebGame(desk, skin="paper", rules=rules, seed=3, speed=4, alerts=1)
+    bot = desk.bot("run", "--yes", "--levels", 2, "--rules", rules)
+    assert bot.finish()["levels"] == 2 and assert_clean(game, bot)["surprises"] == 0
+    assert [seen["count"] for seen in bot.of("seen")] == [press["tank"] for press in game.presses]
+
+
+def test_a_new_game_is_asked_about_and_no_means_no(desk):
+    WebGame(desk)
+    assert desk.bot("run", answer="n\n").finish(1)["ended"] == "declined"
+    assert not desk.presses and not (desk.home / "config" / "tenwater-bot").exists()
+
+
+def test_a_second_monitor_at_device_scale_2(tmp_path):
+    with Desk(tmp_path, "3000x1800x24") as desk:
+        desk.run("xrandr", "--setmonitor", "first", "900/240x700/190+0+0", "screen")
+        desk.run("xrandr", "--setmonitor", "second", "2100/280x1800/240+900+0", "none")
+        game = WebGame(desk, skin="neon", seed=2, speed=3, flags=["--force-device-scale-factor=2"])
+        desk.xdotool("windowsize", game.window, 1900, 1650, "windowmove", game.window, 1000, 60, "sleep", 1.5)
+        doctor = desk.bot("doctor")
+        doctor.finish()
+        bot = desk.bot("run", "--yes", "--levels", 1)
+        assert bot.finish()["levels"] == 1 and "at 900,0" in json.dumps(doctor.events)
+        assert bot.of("seen")[0]["region"][0] > 900 and bot.of("seen")[0]["region"][2] > 1000
+        assert_clean(game, bot)
+
+
+def test_it_works_without_an_xauthority_file_or_tkinter(desk):
+    desk.env |= {"HOME": str(desk.home), "XAUTHORITY": ""}
+    desk.cover(10, 10, 300, 200)
+    doctor = desk.bot("doctor", prelude="import sys; sys.modules['tkinter'] = None")
+    doctor.finish()
+    assert [line["check"] for line in doctor.events if line["ok"]][-1] == "mouse"
+
+
+def test_a_16_bit_display_is_refused(tmp_path):
+    with Desk(tmp_path, "800x600x16") as desk:
+        bot = desk.bot("run")
+        bot.finish(2)
+    assert "24-bit" in bot.errors
+
+
+def test_a_second_bot_is_refused_and_a_killed_one_leaves_a_recording(desk):
+    WebGame(desk, seed=2)
+    first = desk.bot("run", "--yes")
+    first.until_clicks(2)
+    second = desk.bot("run", "--yes")
+    second.finish(2)
+    assert "another tenwater-bot" in second.errors
+    first.process.send_signal(signal.SIGKILL)
+    first.process.wait()
+    replayed = desk.bot("replay", *(desk.home / "state").glob("*/recordings/*"))
+    replayed.finish()
+    assert [line["board"] for line in replayed.events[:2]] == [seen["board"] for seen in first.of("seen")[:2]]

@@ -1,0 +1,158 @@
+import json
+import shutil
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from support.samples import FIXTURES, FORMATS, POND, SCREENSHOTS, TRUTH
+from tenwater_bot import api
+from tenwater_bot.game.board_text import PRESETS
+from tenwater_bot.practice.server import Server
+
+BOARD, RECORDING = PRESETS["preset1"], FORMATS / "recording-1"
+
+
+def test_simulate(cli):
+    (line,) = cli(
+        "simulate", "340000/000000/000000/000000/000000/000000", "--click", "1,1", "1,2", "--tank", 4, "--json"
+    ).lines
+    assert line == {"board": "000000/" * 5 + "000000", "bursts": 2, "tank": 2}
+    Path("moves").write_text(json.dumps({"before": BOARD, "click": [1, 3]}))
+    assert cli("simulate", "--moves", "moves", "--json").lines == [{"board": "044" + BOARD[3:], "bursts": 0}]
+
+
+def test_solve_gives_plans_that_simulate_confirms(cli):
+    plans = cli("solve", FIXTURES / "boards" / "presets.txt", "--budget", 0.02, "--rules", "ten-drops", "--json").lines
+    assert [plan["board"] for plan in plans] == list(PRESETS.values())
+    for plan in plans:
+        assert set(plan) == {"board", "clicks", "net", "cleared", "proven"}
+        outcome = api.simulate(api.parse_board(plan["board"]), plan["clicks"], "ten-drops")
+        assert (outcome.board.drops, outcome.tank) == (0, 10 + plan["net"])
+
+
+def test_solve_takes_a_screenshot_and_draws_its_plan(cli):
+    result = cli(
+        "solve",
+        POND,
+        "--budget",
+        0.05,
+        "--heatmap",
+        "map.png",
+        "--gif",
+        "steps.gif",
+        "--flight-gif",
+        "fly.gif",
+        "--json",
+    )
+    (plan,) = result.lines
+    steps, flight = Image.open("steps.gif"), Image.open("fly.gif")
+    assert plan["board"] == TRUTH["pond.png"]["board"] and Image.open("map.png").format == "PNG"
+    assert (steps.n_frames, steps.info["duration"], steps.info["loop"]) == (len(plan["clicks"]) + 1, 500, 0)
+    assert flight.n_frames > 20
+
+
+def test_solve_steps_on_a_key_or_a_timer(cli, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    assert "Cleared" in cli("solve", "preset1", "--strategy", "heuristic", "--play").out and set(waits) == {0.5}
+    Path("keys").write_text("\nq\n")
+    with Path("keys").open() as keys:
+        monkeypatch.setattr(sys, "stdin", keys)
+        shown = cli("solve", "preset1", "--strategy", "heuristic", "--step").out
+    assert "Click 2 of" in shown and "Click 3 of" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["solve", "100000/000000/000000/000000/000000/000000", "--tank", 2], 1, "no clearing plan"),
+        (["solve", "missing.csv"], 2, "missing.csv: cannot be read"),
+        (["solve", BOARD[:-1]], 2, "is not a board"),
+        (["solve", BOARD, "--rules", "chess"], 2, "ten-drops"),
+        (["solve", BOARD, "--budget", "inf"], 2, "must be a number"),
+        (["simulate", BOARD, "--click", "7,1"], 2, "is not a cell"),
+        (["read", SCREENSHOTS / "pond-notice.png"], 1, "no board"),
+        (["read", POND, "--profile", "typo"], 2, "no profile called 'typo'"),
+        (["calibrate", "--image", POND, "--region", "1,2,3", "--yes"], 2, "--region"),
+        (["calibrate", "--image", POND, "--board", BOARD, "--yes"], 1, "does not bear out"),
+        (["practice", "--skin", "fur"], 2, "garden"),
+    ],
+)
+def test_exit_statuses_and_messages(arguments, status, words, cli):
+    result = cli(*arguments)
+    assert result.status == status and words in " ".join((result.out + result.err).split())
+
+
+def test_calibrate_read_and_manage_a_profile(cli):
+    truth = TRUTH["garden.png"]
+    labels = ["--region", ",".join(map(str, truth["region"])), "--board", truth["board"], "--rules", "bupt"]
+    (made,) = cli(
+        "calibrate", "--image", SCREENSHOTS / "garden.png", "--profile", "leaves", *labels, "--yes", "--json"
+    ).lines
+    assert (made["profile"], made["region"], made["board"]) == ("leaves", truth["region"], truth["board"])
+    assert cli("read", SCREENSHOTS / "garden.png", "--profile", "leaves", "--csv", "out.csv").status == 0
+    assert str(api.parse_board(Path("out.csv").read_text())) == truth["board"]
+    assert cli("read", POND, "--profile", "leaves", "--json").lines[0]["board"] in (None, TRUTH["pond.png"]["board"])
+    assert cli("profiles", "show", "leaves", "--json").lines[0]["rules"] == "bupt"
+    assert [line["profile"] for line in cli("profiles", "list", "--json").lines] == ["leaves"]
+    assert cli("profiles", "remove", "./out.csv").status == 2 and Path("out.csv").exists()
+    assert cli("profiles", "remove", "leaves").status == 0 and not cli("profiles", "list", "--json").lines
+
+
+def test_replay_goes_on_past_a_bad_file_and_advises_no_click_on_a_dialog(cli):
+    shutil.copytree(SCREENSHOTS, "shots")
+    Path("shots/broken.png").write_bytes(POND.read_bytes()[:500])
+    result = cli("replay", "shots", "--annotate", "drawn", "--budget", 0, "--json")
+    lines = {Path(line["file"]).name: line for line in result.lines}
+    assert result.status == 2 and "broken.png" in result.err and lines.pop("broken.png")["board"] is None
+    assert {name: line["board"] for name, line in lines.items()} == {name: it["board"] for name, it in TRUTH.items()}
+    assert all(bool(line["click"]) == bool(line["board"]) for line in lines.values())
+    assert len(list(Path("drawn").iterdir())) == len(TRUTH)
+
+
+def test_replay_shows_where_a_recording_differs(cli):
+    shutil.copytree(RECORDING, "run")
+    shutil.copy("run/frames/000002.png", "run/frames/000001.png")
+    differences = [line["differs"] for line in cli("replay", "run", "--json").lines]
+    assert differences[0].startswith("it was read as") and "read as" not in "".join(differences[1:])
+
+
+def test_rules_fit_takes_a_recording(cli):
+    (fitted,) = cli("rules", "fit", RECORDING, "--out", "rules.json", "--json").lines
+    assert fitted["agreement"] == 1 and api.solve(api.parse_board("preset2"), "rules.json", budget=0).cleared
+
+
+def test_bench_puts_the_search_ahead(cli):
+    lines = cli(
+        "bench", "--boards", 6, "--games", 1, "--levels", 2, "--budget", 0, "--plot", "plot.png", "--json"
+    ).lines
+    nets = {line["strategy"]: line["net"] for line in lines}
+    assert list(nets) == ["heuristic", "greedy", "rollouts", "search"] and max(nets, key=nets.get) == "search"
+    assert Image.open("plot.png").format == "PNG"
+
+
+def test_the_practice_game_is_served_on_loopback_and_nothing_else_is():
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    with Server() as server:
+        assert server.server_address[0] == "127.0.0.1" and b"<canvas" in fetch(server.url(seed=1)).read()
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            fetch(server.url() + "../server.py")
+
+
+def test_help_loads_no_heavy_library():
+    code = (
+        "import sys; from tenwater_bot.cli.main import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "--install-completion" in loaded and not {"numpy", "cv2", "numba", "pydantic", "rich", "pyautogui"} & set(
+        loaded
+    )
+
+
+def test_version(cli):
+    assert cli("--version").out.startswith("tenwater-bot 0.")

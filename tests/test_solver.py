@@ -1,0 +1,79 @@
+import functools
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.generators import any_rules, boards
+from tenwater_bot.game import kernel, simulator
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board_text import PRESETS
+from tenwater_bot.game.rules import BUPT, RECURSIVE, TEN_DROPS, TICK, Payouts
+from tenwater_bot.solver.heuristic import heuristic, scores
+from tenwater_bot.solver.search import search
+
+FIRST = Board.parse(PRESETS["preset1"])
+
+
+def brute_force(board, rules, tank):
+    """The fullest tank that any clearing plan ends with, or -1."""
+    code = kernel.pack(rules)
+
+    @functools.cache
+    def best(board, tank):
+        results = (kernel.click(board, Cell.at(at), code) for at in range(36) if tank and board.drops)
+        ends = (best(after, rules.payouts.after_click(tank, bursts)) for after, bursts in results if after != board)
+        return max(ends, default=-1) if board.drops else tank
+
+    return best(board, tank)
+
+
+@pytest.mark.parametrize(
+    ("rules", "tank"),
+    [(TICK, 2), (RECURSIVE, 5), (TEN_DROPS, 2), (BUPT, 5), (RECURSIVE.but(payouts=Payouts(every=2, cap=4)), 4)],
+)
+def test_a_proven_plan_is_as_good_as_brute_force(rules, tank):
+    rng, cleared = random.Random(tank), 0
+    for _ in range(14):
+        places = rng.sample([row * 6 + column for row in (0, 1, 3) for column in (0, 2, 3)], rng.randint(3, 5))
+        board = Board.of(rng.choice([2, 3, 4, 4, 4]) * (at in places) for at in range(36))
+        plan, best = search(board, rules, tank, 20), brute_force(board, rules, tank)
+        assert (plan.cleared, plan.proven) == (best >= 0,) * 2, board
+        assert not plan.cleared or tank + plan.net == best, board
+        cleared += plan.cleared
+    assert cleared >= 3
+
+
+@settings(max_examples=40)
+@given(boards, any_rules, st.integers(0, 12))
+def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
+    plan = search(board, rules, tank, 0)
+    outcome = simulator.play(board, plan.clicks, rules, tank)
+    assert (outcome.tank - tank, not outcome.board.drops) == (plan.net, plan.cleared)
+
+
+def test_with_no_clearing_plan_it_says_so_and_still_plays():
+    plan = search(Board.parse("100000/000000/000000/000000/000000/000001"), TICK, 2, 1)
+    assert plan.clicks and not plan.cleared and not plan.proven
+
+
+def test_a_known_plan_is_never_made_worse():
+    good = search(FIRST, TICK, 10, 0.5)
+    assert search(FIRST, TICK, 10, 0, known=good.clicks).clicks == good.clicks
+
+
+def test_plans_that_hold_under_rival_rules_are_preferred():
+    rng, held = random.Random(3), {False: 0, True: 0}
+    rival = RECURSIVE.but(empty_click=True)
+    for board in (Board.random(rng) for _ in range(40)):
+        for wary in held:
+            plan = search(board, TICK, 30, 0, others=[rival] * wary)
+            held[wary] += not simulator.play(board, plan.clicks, rival, 30).board.drops
+    assert held[True] > held[False]
+
+
+def test_the_heuristic_scores_as_the_original_and_repeats_with_a_seed():
+    assert scores(FIRST)[:3] == [0, (16 + 3 + 1) * 2, (12 + 4 + 3 + 3) * 3]
+    first, second = (heuristic(FIRST, RECURSIVE, 100, random.Random(5)) for _ in range(2))
+    assert first == second and first.cleared
