@@ -48,6 +48,14 @@ def test_a_click_that_changes_nothing_is_retried_slowly_and_then_ends_the_run():
     assert all(later - earlier >= 6 for earlier, later in itertools.pairwise(times))
 
 
+def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
+    desktop = FakeDesktop()
+    desktop.wobbles = True
+    assert desktop.play(levels=2, rules=TICK).levels == 2
+    gaps = [later[0] - earlier[0] for earlier, later in itertools.pairwise(desktop.presses)]
+    assert gaps[0] > 1 and min(gaps) < 0.5
+
+
 def test_a_board_that_never_settles_ends_the_run_without_a_click():
     desktop = FakeDesktop()
     desktop.script[0.45] = lambda it: setattr(it, "flicker", lambda _: (int(it.now * 20) % 5, *it.board.cells[1:]))

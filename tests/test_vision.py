@@ -87,9 +87,9 @@ def test_one_droplet_is_motion_and_an_advert_beside_the_board_is_not():
     advert = cv2.rectangle(clean.copy(), GRID.part(Region(6.1, 0, 2, 6)).whole, (0, 0, 255), -1)
     for step, picture in enumerate([clean, advert, clean, advert]):
         settling.moved(view_of(picture, GRID), step / 10)
-    assert settling.at_rest(0.2)
+    assert settling.still_for(0.2)
     settling.moved(view_of(cv2.circle(clean, tuple(map(round, GRID.middle)), 5, (207, 116, 17), -1), GRID), 0.5)
-    assert not settling.at_rest(0)
+    assert not settling.still_for(0)
 
 
 def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():

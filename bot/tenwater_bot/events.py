@@ -26,6 +26,7 @@ class Note(Event):
 class RulesChosen(Event):
     event: Literal["rules"] = "rules"
     rules: Rules
+    rivals: Annotated[list[Rules], Field(max_length=16)] = []
 
 
 class Seen(Event):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tenwater_calibration.edges import FIELD_PITCH, field_of, strength
-from tenwater_calibration.geometry import CELLS, Array, Sizes, grid_of, halved, join, split
+from tenwater_calibration.geometry import CELLS, SIDE, Array, Sizes, grid_of, halved, join, split
 from tenwater_calibration.look import NEIGHBOURS, Look
 from tenwater_calibration.shapes import TRACE, Shapes, same_colours
 
@@ -21,11 +21,11 @@ DIMMED = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night 
 DARKEST = 112  # grey level: a page under a browser's alert has nothing brighter than 102
 SPECK = 38  # grey levels by which a droplet stands out from the known background around it
 SPECK_PIXELS = 5  # field pixels of that in a cell
-ROUGH = 70  # grey levels across a background edge; JPEG and zooming leave specks beside a steeper one
 SPECK_SIZE = np.ones((7, 7), np.uint8)
 CELL_EDGE = np.pad(np.zeros((FIELD_PITCH - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
 # How much of an outline shows, and what that counts as over unknown artwork: the doubtful band moves up.
 ARTWORK = ((0, 0.39, 0.49, 0.7, 1), (0, 0.21, 0.39, 0.7, 1))
+INNER = np.pad(np.ones((SIDE * FIELD_PITCH - 2,) * 2, bool), 1)  # a frame just outside the grid may be a pixel out
 EVERY = np.arange(CELLS)
 
 
@@ -74,7 +74,6 @@ class Matcher:
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
         self._colours = grid_of(halved(look.background))
-        self._calm = grid_of(_brightest(cv2.morphologyEx(halved(look.background), cv2.MORPH_GRADIENT, NEIGHBOURS)) < ROUGH)
         self._levels = np.stack(
             [split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1
         )
@@ -108,8 +107,7 @@ class Matcher:
     def _stray_edges(self, field: Array, sizes: Array) -> Array:
         allowed = cv2.dilate(join(self._allowed[EVERY, sizes]).astype(np.float32), NEIGHBOURS)
         stray = strength(grid_of(field)) > allowed + STRAY_EDGE
-        stray[[0, -1]] = stray[:, [0, -1]] = False  # a frame just outside the grid may be a pixel out
-        return np.asarray(split(stray).sum(axis=(1, 2)) >= STRAY_PIXELS)
+        return np.asarray(split(stray & INNER).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
     def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
         """By cell, and by pixel."""
@@ -126,9 +124,9 @@ class Matcher:
         off = _brightest(cv2.max(above, below))
         specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
         clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)
-        clear &= self._calm
+        specks = cv2.morphologyEx(specks.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0  # not lines
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        return patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (
+        return patches | (split(specks & clear & INNER).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (
             bare | (self._plain & ~join(self.look.masks[sizes]))
         )
 

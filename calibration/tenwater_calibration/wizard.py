@@ -80,9 +80,9 @@ class Wizard:
                 self._status = self.draft.doubt
         elif name in TOOLS:
             self._tool, self._tank_box, self._status = name, None, ""
-        elif self._tank_box and name == "Enter":
+        elif self._tank_box and self._typed and name == "Enter":
             box, self._tank_box = self._tank_box, None
-            self.draft.mark_tank(self._picture, box, int(self._typed or 0))
+            self.draft.mark_tank(self._picture, box, int(self._typed))
             self._status = f"The tank reads {self._typed}. Other digits are learnt in play."
         elif self._tank_box:
             self._type(self._typed[:-1] if name == "Backspace" else self._typed + name * (name in "0123456789"))

@@ -47,7 +47,7 @@ def recovers(game, bot):
 
 def test_a_window_over_the_board(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     cover = desk.cover(250, 250, 600, 300)
     bot.until(lambda: bot.said("waiting"))
     end(cover)
@@ -75,7 +75,7 @@ def test_the_window_moves_between_the_reading_and_the_click(desk, game):
 
 def test_a_tab_switch(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     game.keys("ctrl+t")
     bot.until(lambda: bot.said("waiting"))
     game.keys("ctrl+w")
@@ -85,7 +85,7 @@ def test_a_tab_switch(desk, game):
 @slow
 def test_the_window_is_minimised(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     desk.xdotool("windowminimize", game.window)
     bot.until(lambda: bot.said("waiting"))
     desk.xdotool("windowactivate", game.window)
@@ -94,7 +94,7 @@ def test_the_window_is_minimised(desk, game):
 
 def test_zoom(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     game.keys("ctrl+minus", "ctrl+minus", "ctrl+minus")
     recovers(game, bot)
     assert bot.said("has moved")
@@ -102,7 +102,7 @@ def test_zoom(desk, game):
 
 def test_an_alert(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     game.order("alert('Are you still there?')")
     recovers(game, bot)
     assert "alert" in [event["what"] for event in bot.of("dismissed")]
@@ -110,7 +110,7 @@ def test_an_alert(desk, game):
 
 def test_the_game_freezes_for_5_seconds(desk, game):
     bot = start(desk, levels=2)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     game.order("for (const until = Date.now() + 5000; Date.now() < until;);")
     recovers(game, bot)
 
@@ -142,7 +142,7 @@ def test_an_animated_advert_beside_the_board(desk, game):
 
 def test_the_browser_closes(desk, game):
     bot = start(desk, "--patience", 3, levels=9)
-    bot.until_clicks(1)
+    bot.until_a_chain()
     game.browser.terminate()
     ended = bot.finish(1)
     assert ended["ended"] == "unreadable" and not desk.button_is_held and desk.presses == ended["clicks"]
@@ -158,7 +158,12 @@ def test_the_x_server_is_killed(desk, game):
 @pytest.mark.parametrize(
     "prelude",
     [
-        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))",
+        STRIKE.format(
+            setup="import resource; from tenwater_bot.desktop import checks",
+            target="checks.check_capture",
+            call=1,
+            strike="resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))",
+        ),
         pytest.param(
             "import os; os.environ['XDG_CONFIG_HOME'] = os.environ['XDG_STATE_HOME'] = '/proc/sys'", marks=slow
         ),
@@ -166,7 +171,6 @@ def test_the_x_server_is_killed(desk, game):
     ids=["full", "read-only"],
 )
 def test_a_disk_that_refuses(desk, game, prelude):
-    desk.bot("solve", "preset1", "--budget", 0).finish()  # so that the compiled kernels are on disk
     bot = start(desk, prelude=prelude)
     recovers(game, bot)
     assert "will not be kept" in bot.errors and "recording has stopped" in bot.errors

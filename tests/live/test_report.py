@@ -31,7 +31,7 @@ def test_stepping_surprises_and_markup_in_a_file_name(desk, cli, tmp_path):
             return wait_until(lambda: text in desk.xdotool("getwindowname", window), 10, text)
 
         assert shows("Home", f"spy|0|280|2||1 of {frames}: {MARKUP}")
-        assert shows("Right", f"spy|0|280|3||2 of {frames}: frames/000001.png")
+        assert shows("Right", "spy|0|280|3|") and shows("shift", f"|2 of {frames}: frames/000001.png")
         assert shows("s", "|surprise|4 of")
         assert shows("End", f"{frames} of {frames}")
         assert shows("Left", f"{frames - 1} of {frames}")

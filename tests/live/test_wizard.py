@@ -21,7 +21,7 @@ def test_correct_a_cell_mark_the_tank_and_the_restart_button_and_play_two_games(
     wizard.click_cell(1, 1)
     wizard.press("Next")
     wizard.box((6.5, 1.75), (7.5, 2.35))
-    desk.xdotool("key", "1", "Return")
+    desk.xdotool("key", "1", "sleep", 0.3, "key", "Return")
     wizard.press("Restart")
     wizard.box((6.55, 5.2), (8.25, 5.8))
     presses, visited = desk.presses, set()

@@ -56,6 +56,10 @@ class Bot:
     def until_clicks(self, count):
         self.until(lambda: len(self.of("seen")) >= count)
 
+    def until_a_chain(self):
+        """A moment with no click due. Input reaches a new window before its pixels show, which no bot can see."""
+        self.until(lambda: any(seen["predicted"].count("0") > seen["board"].count("0") + 5 for seen in self.of("seen")))
+
     def finish(self, status=0, seconds=240):
         """The last line, once it has ended as expected."""
         self.process.wait(seconds)

@@ -27,7 +27,7 @@ class FakeDesktop:
         self.place, self.rng = Region(*at, 6 * PITCH, 6 * PITCH), random.Random(1)
         self.board, self.now, self.deal_at, self.levels = Board(deal(self.rng)), 0.0, None, 0
         self.pointer, self.presses, self.script = (round(at[0]) + 5, round(at[1]) - 50), [], {}
-        self.deaf = self.hidden = self.shows_tank = False
+        self.deaf = self.wobbles = self.hidden = self.shows_tank = False
         self.flicker = None
         self._draw = functools.lru_cache(4)(Skin(skin, PITCH).draw)
 
@@ -50,6 +50,8 @@ class FakeDesktop:
         x, y, width, height = area.whole
         left, top = round(self.place.x - PITCH / 2 - x), round(self.place.y - PITCH / 2 - y)
         game = self._draw(self.flicker(self) if self.flicker else self.board.cells)
+        if self.wobbles:
+            game = cv2.addWeighted(game, 0.5, np.roll(game, round(np.sin(self.now * 25)), axis=0), 0.5, 0)
         shift = np.float32([[1, 0, left + 10**5 * self.hidden], [0, 1, top]])
         pixels = cv2.warpAffine(game, shift, (width, height), flags=cv2.INTER_NEAREST, borderValue=(235, 235, 235))
         if self.shows_tank:

@@ -28,7 +28,7 @@ class Adviser:
     def __init__(self, profile: Profile, named: Rules | None, planner: Planner, emit: Listener) -> None:
         self.belief = Belief(named, Learnt.model_validate(profile.play))
         self._planner, self._emit = planner, emit
-        self._announced: Rules | None = None
+        self._announced: tuple[Rules, list[Rules]] | None = None
 
     def advise(self, seen: Seen, tank: int, exact: bool) -> Seen:
         """Fills in the plan. A doubtful reading, an empty board and an empty tank get no click."""
@@ -36,9 +36,9 @@ class Adviser:
         if not board or not board.drops:
             return seen
         rules, rivals = self.belief.for_planning(tank)
-        if rules != self._announced:
-            self._announced = rules
-            self._emit(RulesChosen(rules=rules))
+        if (rules, rivals) != self._announced:
+            self._announced = rules, rivals
+            self._emit(RulesChosen(rules=rules, rivals=rivals))
         plan = self._planner.plan(board, rules, rivals, tank)
         seen.clears = plan.cleared
         if not plan.cleared and not exact:  # if the count is right the game is lost anyway

@@ -53,6 +53,10 @@ class Belief:
             rules = rules.but(empty_click=tank >= SPARE_TO_PROBE)
         return rules, [rival.but(payouts=rules.payouts, empty_click=rules.empty_click) for rival in self.rivals]
 
+    def assume(self, rules: Rules, rivals: list[Rules]) -> None:
+        """Believe what a recorded run did."""
+        self.named, self.rules, self.rivals = rules, rules, rivals
+
     def observe(self, move: Move) -> None:
         self._moves.append(move)
         if not self.named:

@@ -184,7 +184,7 @@ class Loop:
             turn.follow_person(board, belief.rules)
         change = turn.change_to(board) if turn else None
         if turn and change == "predicted":
-            self._lesson = partial(self._learn, turn, reading, around, self._watch.settling.still_for(0), tally.exact)
+            self._lesson = partial(self._learn, turn, reading, around, tally.exact)
         read = self._reader.tank(around.pixels, grid)
         if turn and change == "none":
             self._nothing_happened(turn)
@@ -205,10 +205,9 @@ class Loop:
             self._waiting.obstacles.passed(change == "new level")
         return read
 
-    def _learn(self, turn: Turn, reading: Reading, around: Shot, still: bool, exact: bool) -> None:
+    def _learn(self, turn: Turn, reading: Reading, around: Shot, exact: bool) -> None:
         """From a frame that the simulator has confirmed. A click that burst nothing cost exactly one drop."""
-        if still:
-            self._reader.learn(reading)
+        self._reader.learn(reading)
         if turn.before[turn.click] < FULL and turn.place == self._watch.place and not turn.disturbed:
             self._meter.step(
                 turn.around.pixels, around.pixels, around.in_pixels(turn.place), turn.tank if exact else None

@@ -21,31 +21,31 @@ class Replay:
     def __init__(self, reader: Reader, rules: Rules | None, tank: int | None, budget: float) -> None:
         self._reader, self._rules, self._tank = reader, rules, tank
         self._planner = Planner(budget)
-        self._advisers: dict[tuple[Profile, Rules | None], Adviser] = {}
+        self._advisers: dict[Profile, Adviser] = {}
 
     def screenshot(self, picture: Array) -> Seen:
         seen = read_picture(self._reader, picture)
         if not seen.board:
             return seen
-        adviser, given = self._adviser(self._rules), self._tank if seen.tank is None else seen.tank
+        adviser, given = self._adviser(), self._tank if seen.tank is None else seen.tank
         return adviser.advise(seen, adviser.belief.rules.payouts.start if given is None else given, given is not None)
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
         """The same events, each frame read and planned again. The reader has the recording's one profile."""
         self._reader.keep_to(self._reader.profiles[0])
-        rules = self._rules
+        adviser = self._adviser()
         for event in events:
-            if isinstance(event, RulesChosen):
-                rules = self._rules or event.rules
-            yield self._again(event, rules) if isinstance(event, Seen) and event.board else event
+            if isinstance(event, RulesChosen) and not self._rules:
+                adviser.belief.assume(event.rules, event.rivals)
+            yield self._again(event, adviser) if isinstance(event, Seen) and event.board else event
 
-    def _again(self, then: Seen, rules: Rules | None) -> Seen:
+    def _again(self, then: Seen, adviser: Adviser) -> Seen:
         assert then.board
         if then.view is None:
             return then.model_copy(update={"board": None, "click": None, "why": then.why or "its frame was not kept"})
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
         now = describe(self._reader.at(then.view, GRID_IN_VIEW), GRID_IN_VIEW, then.tank)
-        now = self._adviser(rules).advise(now, then.count, exact=then.tank is not None)
+        now = adviser.advise(now, then.count, exact=then.tank is not None)
         if now.board != then.board:
             now.differs = f"it was read as {then.board}"
         elif now.click != then.click:
@@ -54,8 +54,8 @@ class Replay:
             update={name: getattr(then, name) for name in ("seconds", "file", "region", "level", "waits")}
         )
 
-    def _adviser(self, rules: Rules | None) -> Adviser:
-        key = self._reader.profile, rules
-        if key not in self._advisers:
-            self._advisers[key] = Adviser(*key, self._planner, lambda _: None)
-        return self._advisers[key]
+    def _adviser(self) -> Adviser:
+        profile = self._reader.profile
+        if profile not in self._advisers:
+            self._advisers[profile] = Adviser(profile, self._rules, self._planner, lambda _: None)
+        return self._advisers[profile]

@@ -14,6 +14,8 @@ from tenwater_bot.vision.reader import SAME_GAME, Reading
 POLL = 0.015  # seconds between frames
 # Seconds of stillness, by what the board shows. The less it was expected, the longer it has to hold.
 STILL: dict[Change, float] = {"predicted": 0.1, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0}
+WOBBLE = 1.2  # seconds more of one steady reading, when the picture does not come to rest
+GROWTH = 0.3  # the same in a game that is known to wobble: a drop that is still growing takes no click
 PROBE_WAIT = 1.5  # seconds for a click on an empty cell to show; it is not repeated, so this can be short
 STALLED = 0.3  # seconds of stillness without a board before the cause is looked for
 RESTLESS = 4.0  # seconds before the same is done for something that lies over the board and moves
@@ -30,6 +32,7 @@ class Waiting:
         self.deadline = float("inf")
         self.last_board: Board | None = None  # helps to find a sparse board again when no click is under way
         self._said = ""
+        self._wobbles = 0  # waits in a row that ended with the drops still moving
 
     def for_board(self, turn: Turn | None) -> Reading:
         """The next board at rest that has drops. It is `turn`'s own again only if the click came to nothing."""
@@ -92,11 +95,21 @@ class Waiting:
             alerted = self.obstacles and self.obstacles.met_alert
             if not alerted and now - turn.time < (RETRY_AFTER if turn.before[turn.click] else PROBE_WAIT):
                 return False
-        if not self._watch.settling.at_rest(STILL[change if self._hands else "possible"]):
+        if not self._is_at_rest(STILL[change if self._hands else "possible"]):
             return False
         if change not in ("predicted", "none") and self._watch.has_slipped(self._watch.around()):
             self._search(turn)
             self._watch.start_afresh()
+            return False
+        return True
+
+    def _is_at_rest(self, seconds: float) -> bool:
+        """A wobble is waited out, since it can change a chain, until it is plain that these drops never stop."""
+        if self._watch.settling.still_for(seconds):
+            self._wobbles = 0
+        elif self._watch.settling.steady_for(seconds + (WOBBLE if self._wobbles < 2 else GROWTH)):
+            self._wobbles += 1
+        else:
             return False
         return True
 

@@ -10,8 +10,8 @@ from tenwater_calibration.matcher import DARKEST, Match
 EDGE = 14  # grey levels across three pixels
 NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
-CROSSED = 0.12  # of the band round the grid may change; a window that reaches over it changes more
-REACHING = (MARGIN * 3 // 4, PITCH)  # view pixels: a solid patch of change this big is a window too
+CROSSED = 0.15  # of the band round the grid may change, as counters do
+CHANGED = 10  # grey levels: a pale window over a pale page differs by little more
 SMALLEST_CARD = (1.8, 0.7)  # cells across and down
 
 Point = tuple[float, float]
@@ -93,15 +93,21 @@ def _on_dimmed_page(picture: Array, panel: Region) -> bool:
 
 
 def _is_crossed(before: Array, view: Array) -> bool:
-    """Has the band round the grid changed, other than by dimming evenly?"""
+    """Does something reach across the band round the grid? A window does so along a stretch, or with two borders.
+
+    Even dimming does not count, nor does one narrow crossing, such as the rope that a sign hangs from.
+    """
     band = np.ones((VIEW, VIEW), bool)
     grid_of(band)[:] = False
-    then, now = before[band].astype(np.float32), view[band].astype(np.float32)
-    gain = np.minimum(1, np.median((now + 8) / (then + 8), axis=0))
-    changed = np.zeros((VIEW, VIEW), np.uint8)
-    changed[band] = np.abs(now + 8 - gain * (then + 8)).max(axis=1) > 30
-    solid = (cv2.erode(changed, np.ones(shape, np.uint8), borderValue=(0,)).any() for shape in (REACHING, REACHING[::-1]))
-    return bool(changed[band].mean() > CROSSED or any(solid))
+    then, now = before + np.float32(8), view + np.float32(8)
+    then *= np.minimum(1, np.median(now[band] / then[band], axis=0))
+    near = np.ones((3, 3), np.uint8)
+    changed = np.maximum(now - cv2.dilate(then, near), cv2.erode(then, near) - now).max(axis=2) > CHANGED
+    crossings = []
+    for side in range(4):
+        through = np.flatnonzero(np.rot90(changed, side)[MARGIN // 4 : MARGIN - 2].all(axis=0))
+        crossings += [np.ptp(through)] if len(through) else []
+    return bool(changed[band].mean() > CROSSED or len(crossings) > 1 or max(crossings, default=0) > 0.8 * PITCH)
 
 
 def _near(picture: Array, grid: Region) -> Array:

@@ -9,7 +9,6 @@ from tenwater_calibration.geometry import Array, grid_of
 CHANGED = 24  # grey levels: above dithering and a video's noise
 MOVED = 6  # colour values in a view: one small droplet changes dozens
 FRAMES = 3  # of stillness, however long they took: a starved bot must not mistake its own pause for the game's
-IDLE = 1.2  # seconds on top of the usual wait, after which drops that never stop wobbling count as at rest
 
 
 def differs(first: Array, second: Array) -> bool:
@@ -39,5 +38,6 @@ class Settling:
     def still_for(self, seconds: float) -> bool:
         return self._frames >= FRAMES and self._now - self.still_since >= seconds
 
-    def at_rest(self, seconds: float) -> bool:
-        return self.still_for(seconds) or (self._board is not None and self._now - self._steady_since >= seconds + IDLE)
+    def steady_for(self, seconds: float) -> bool:
+        """Has it read as one sure board for so long, though its drops may wobble?"""
+        return self._board is not None and self._now - self._steady_since >= seconds
