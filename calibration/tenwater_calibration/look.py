@@ -87,6 +87,6 @@ def _filled(view: Array, known: Array) -> Array:
     smooth = cv2.inpaint(cv2.medianBlur(halved(view), 5), (~known).astype(np.uint8), 2, cv2.INPAINT_TELEA)
     guess = cv2.resize(smooth, (VIEW, VIEW)).astype(np.int16)
     seen = split(grid_of(_enlarged(known)))[..., None]
-    lines = np.ma.median(np.ma.masked_array(split(grid_of(view - guess)), ~seen.repeat(3, axis=3)), axis=0).filled(0)
+    lines = (split(grid_of(view - guess)) * seen).sum(axis=0) / (seen.sum(axis=0) + 0.5)
     grid_of(guess)[:] += np.tile(lines.astype(np.int16), (SIDE, SIDE, 1))
     return np.where(_enlarged(known)[..., None], view, guess.clip(0, 255).astype(np.uint8))

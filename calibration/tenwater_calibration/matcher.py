@@ -124,9 +124,11 @@ class Matcher:
         off = _brightest(cv2.max(above, below))
         specks = cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK
         clear = bare & (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS) == 0)
-        specks = cv2.morphologyEx(specks.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0  # not lines
+        specks = (
+            cv2.morphologyEx((specks & INNER).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+        )  # not lines
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        return patches | (split(specks & clear & INNER).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (
+        return patches | (split(specks & clear).sum(axis=(1, 2)) >= SPECK_PIXELS), (off > SPECK) & (
             bare | (self._plain & ~join(self.look.masks[sizes]))
         )
 

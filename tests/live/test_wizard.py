@@ -12,7 +12,7 @@ pytestmark = pytest.mark.live
 
 
 def test_correct_a_cell_mark_the_tank_and_the_restart_button_and_play_two_games(desk):
-    game = WebGame(desk, seed=2, speed=3, tank=1)
+    game = WebGame(desk, seed=2, speed=3, tank=1, rules="bupt")
     right = TRUTH["pond.png"]["board"]
     wrong = str((int(right[0]) - 1) % 5) + right[1:]
     wizard = Driver(desk, "--profile", "mine", "--board", wrong)
@@ -34,7 +34,7 @@ def test_correct_a_cell_mark_the_tank_and_the_restart_button_and_play_two_games(
     assert wizard.bot.finish()["board"] == right and not game.presses
 
     desk.forget_presses()
-    bot = desk.bot("run", "--profile", "mine", "--games", 2, "--levels", 30)
+    bot = desk.bot("run", "--profile", "mine", "--games", 2, "--levels", 2)
     assert bot.finish()["ended"] == "lost" and bot.of("seen")[0]["tank"] == 1
     assert [press["on"] for press in game.presses].count("restart") == 1 and game.presses[-1]["on"] == "cell"
     assert_clean(game, bot)

@@ -11,10 +11,14 @@ from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import FLY_ON
 from tenwater_bot.game.rules import Payouts
 
-# One float32 array holds three tables, all in drops of the tank.
+# One float32 array holds five tables, all in drops of the tank.
 BY_DROP = 0  # cost of one drop, by its size and the drops in its row and in its column
 BY_COUNT = (FULL + 1) * 64  # worth of the board, by its number of drops
 CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number of drops
+BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it
+BY_WHOLE = BY_CHAIN + CELLS + 1  # puts back the step that one chain of all the drops would meet, by their number
+EVENED, STEPPED = 1.0, 0.5  # the shares of those two that rank best
+TRUST = 0.45  # of the learnt costs: they suit a narrow beam, and a wide one can afford more hope
 ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at in range(CELLS)], np.uint64)
 
 
@@ -25,13 +29,19 @@ def tables(payouts: Payouts) -> Array:
 
 
 def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
-    table = np.zeros(CEILING + CELLS + 1, np.float32)
-    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = np.reshape(learnt["drop"], (FULL, SIDE, SIDE))
-    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + np.array(learnt["count"])
+    table = np.zeros(BY_WHOLE + CELLS + 1, np.float32)
+    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = TRUST * np.reshape(
+        learnt["drop"], (FULL, SIDE, SIDE)
+    )
+    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + TRUST * np.array(learnt["count"])
     most = [0]  # by bursts, split into chains in the best way
     for bursts in range(1, 4 * CELLS):
         most.append(max(payouts.refund(last) + most[bursts - last] for last in range(1, min(bursts, CELLS) + 1)))
-    table[CEILING:] = [max(paid - added for added, paid in enumerate(most[count:])) for count in range(CELLS + 1)]
+    table[CEILING:BY_CHAIN] = [
+        max(paid - added for added, paid in enumerate(most[count:])) for count in range(CELLS + 1)
+    ]
+    steps = [payouts.refund(bursts) for bursts in range(CELLS + 1)] - smooth_refund(payouts)
+    table[BY_CHAIN:] = np.concatenate([-EVENED * steps, STEPPED * steps])
     return table
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from tenwater_bot.game.board import CELLS, FULL
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import EMPTY_CLICK, apply, paid
-from tenwater_bot.solver.estimate import ceiling, worth
+from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, ceiling, worth
 
 NODE = np.dtype(
     [
@@ -53,10 +53,20 @@ def _is_news(seen: Array, key: int, tank: int) -> bool:
 
 
 @compiled
-def expand(parents: Array, children: Array, seen: Array, beat: float, code: Array, table: Array, work: Array) -> int:
-    """Fill `children` with the new positions one click on that could still end above `beat`, and count them."""
+def expand(
+    parents: Array,
+    start: int,
+    end: int,
+    children: Array,
+    seen: Array,
+    beat: float,
+    code: Array,
+    table: Array,
+    work: Array,
+) -> int:
+    """Fill `children` with the new positions one click on from these parents that may end above `beat`. Counts them."""
     count = 0
-    for index in range(len(parents)):
+    for index in range(start, end):
         parent = parents[index]
         cells, key = parent["cells"], _key(parent["cells"])
         for at in range(CELLS):
@@ -90,7 +100,7 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
     for index in range(len(nodes)):
         node = nodes[index]
         cells, tank = node["cells"], node["tank"]
-        own = worth(cells, table)[0]
+        own, drops = worth(cells, table)
         first = second = -1e9
         first_bit = second_bit = 0
         finish = UNFINISHED
@@ -100,12 +110,12 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
             _copy(cells, trial)
             left = paid(tank, apply(trial, at, code, work), code)
             value, remaining = worth(trial, table)
-            value += left
+            value += left + table[BY_CHAIN + drops - remaining]
             if not remaining:
                 finish = at
             if value > first:
                 first, second, first_bit, second_bit = value, first, 1 << at, first_bit
             elif value > second:
                 second, second_bit = value, 1 << at
-        node["rank"], node["finish"] = max(first, tank + own - STANDING_COST), finish
+        node["rank"], node["finish"] = max(first, tank + own - STANDING_COST) + table[BY_WHOLE + drops], finish
         node["triggers"] = first_bit | second_bit

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,13 +21,18 @@ from tenwater_bot.solver.plan import Plan
 NARROWEST = 24  # positions per layer in the first pass, which always runs to its end
 WIDEST = 50_000  # keeps the layers and the table of seen boards under 250 MB together
 WIDENING = 12  # each pass is at most this many times wider than the last
-SHORTLIST = 2  # times the width: positions that get a thorough second rating
-RATING_SHARE = 0.7  # of a layer's time; the rest is spent before its width is chosen
+SHORTLIST = 1.5  # times the width: positions that get a thorough second rating
+EAGER = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
 FINISHERS = 12  # clearing plans per layer that are tried under the other rules
-WORTH_SHARING = 400  # positions: fewer are rated faster than a thread wakes
+WORTH_SHARING = 100  # positions: fewer are done faster than a thread wakes
+BLOCKS = 4  # per thread
 LOST = 30  # drops: what running dry counts as, beside a plan that merely costs more
 MOPPING_UP = 6  # drops: the most that the rest of a board is expected to cost after a surprise
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+RAW = np.dtype((np.void, layers.NODE.itemsize))  # numpy copies these far faster than records
+Scratch = tuple[Array, Array]
+Result = TypeVar("Result")
 
 
 def search(
@@ -80,7 +86,7 @@ class Search:
         self.beat = -1.0 - LOST  # its expected final tank
         self.nearest: list[int] = []  # the line to play when nothing clears
         self.nearest_rank = -np.inf
-        self.pace = 1e-5  # seconds per position expanded
+        self.pace = 1e-4  # seconds per position expanded
         self.depth = 1.0  # full layers in a pass
         self.reached = 0  # positions in the widest layer so far
 
@@ -94,7 +100,7 @@ class Search:
             if width == WIDEST or affordable < self.reached / 2 or self.cancelled():
                 break
             # A pass in between only when the last can be much wider. The last narrows itself to fit the time.
-            width = int(min(WIDEST, 3 * affordable if affordable < width * WIDENING**2 / 2 else width * WIDENING))
+            width = int(min(WIDEST, 5 * affordable if affordable < width * WIDENING**2 / 2 else width * WIDENING))
             width = max(width, NARROWEST + 1)
         clicks = [Cell.at(position) for position in self.best or self.nearest]
         return Plan.of(self.board, clicks, self.rules, self.tank, exact and not self.other_codes)
@@ -103,8 +109,8 @@ class Search:
         """One sweep from the board to the end of every line. True when nothing was left out."""
         layer = np.zeros(1, layers.NODE)
         layer["cells"], layer["tank"] = self.board.cells, self.tank
-        self._rank(layer, thorough=True)
-        room = np.empty(width * CELLS + 1, layers.NODE)
+        self._rank(layer)
+        room = np.empty(width * CELLS, layers.NODE)
         seen = np.zeros(1 << (width * CELLS * 3).bit_length(), np.int64)
         history: list[tuple[Array, Array]] = []
         widest, stored, exact, depth = width, 0, True, 0.0
@@ -114,8 +120,7 @@ class Search:
             stored += parents * CELLS
             if stored > len(seen) * 3 // 4:
                 seen[:], stored = 0, parents * CELLS
-            count = layers.expand(layer, room, seen, self.beat, self.code, self.table, self.scratch[0][0])
-            children = self._alive(room[:count], history)
+            children = self._alive(self._expand(layer, room, seen), history)
             if not len(children):
                 self.depth = max(1, depth)
                 return exact
@@ -123,33 +128,57 @@ class Search:
                 left = deadline - time.perf_counter()
                 if left < 0 or self.cancelled():
                     return False
-                share = (left - self.pace * parents * RATING_SHARE) / max(2, self.depth - depth)
+                share = left * min(0.7, EAGER / max(1, self.depth - depth))
                 width = max(NARROWEST, int(min(widest, share / self.pace)))
             exact &= len(children) <= width
-            if len(children) > width * SHORTLIST:
-                self._rank(children, thorough=False)
-                children = _top(children, width * SHORTLIST)
-            self._rank(children, thorough=True)
+            children = _top(children, int(width * SHORTLIST))
+            self._rank(children)
             layer = _top(children, width)
             history.append((layer["parent"].copy(), layer["click"].copy()))
             depth += len(layer) / width
-            if parents * 2 >= len(layer) == width:
-                self.pace, self.reached = (time.perf_counter() - began) / parents, max(self.reached, parents)
+            self.reached = max(self.reached, parents)
+            if parents > WORTH_SHARING:
+                self.pace = (time.perf_counter() - began) / parents
+            elif parents == widest == NARROWEST:
+                self.pace = min(self.pace, (time.perf_counter() - began) / parents / len(self.scratch))
 
-    def _rank(self, nodes: Array, thorough: bool) -> None:
-        count = len(self.scratch) if len(nodes) > WORTH_SHARING else 1
-        # Threads take blocks from one queue, so a core that is busy with the game holds nobody up.
-        size = -(-len(nodes) // (count * 4)) if count > 1 else len(nodes)
-        blocks = iter(range(0, len(nodes), size))
+    def _expand(self, layer: Array, room: Array, seen: Array) -> Array:
+        """The layer's new children, quickly rated. Threads share `seen` unlocked: a race only lets a repeat through."""
 
-        def work(scratch: tuple[Array, Array]) -> None:
+        def expand(start: int, end: int, scratch: Scratch) -> Array:
+            part = room[start * CELLS : end * CELLS]
+            part = part[: layers.expand(layer, start, end, part, seen, self.beat, self.code, self.table, scratch[0])]
+            layers.rank(part, False, self.code, self.table, *scratch)
+            return part.view(RAW)
+
+        parts = self._shared(len(layer), expand)
+        count = 0
+        for part in parts:
+            room.view(RAW)[count : count + len(part)], count = part, count + len(part)
+        return room[:count]
+
+    def _rank(self, nodes: Array) -> None:
+        def rank(start: int, end: int, scratch: Scratch) -> None:
+            layers.rank(nodes[start:end], True, self.code, self.table, *scratch)
+
+        self._shared(len(nodes), rank)
+
+    def _shared(self, count: int, job: Callable[[int, int, Scratch], Result]) -> list[Result]:
+        """Threads take blocks from one queue, so a core that is busy with the game holds nobody up."""
+        threads = self.scratch if count > WORTH_SHARING else self.scratch[:1]
+        size = -(-count // (len(threads) * BLOCKS)) if len(threads) > 1 else count
+        blocks, results = iter(range(0, count, size)), dict[int, Result]()
+
+        def work(scratch: Scratch) -> None:
             for start in blocks:
-                layers.rank(nodes[start : start + size], thorough, self.code, self.table, *scratch)
+                results[start] = job(start, min(count, start + size), scratch)
 
-        helpers = [_pool().submit(work, scratch) for scratch in self.scratch[1:count]]
-        work(self.scratch[0])
+        helpers = [_pool().submit(work, scratch) for scratch in threads[1:]]
+        work(threads[0])
         for helper in helpers:
-            helper.result()
+            if not helper.cancel():
+                helper.result()
+        return [results[start] for start in sorted(results)]
 
     def _alive(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
         """Leave out the lines that ran dry, remembering the one that came nearest to a clear."""
@@ -158,7 +187,6 @@ class Search:
             return children
         if not self.best:
             ended = children[dry]
-            self._rank(ended, thorough=False)
             node = ended[ended["rank"].argmax()]
             if node["rank"] > self.nearest_rank:
                 self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
@@ -198,7 +226,7 @@ class Search:
 def _top(nodes: Array, count: int) -> Array:
     if len(nodes) <= count:
         return nodes.copy()
-    return nodes.take(np.argpartition(nodes["rank"], -count)[-count:])
+    return nodes.take(np.argpartition(nodes["rank"].copy(), -count)[-count:])
 
 
 def _path(history: list[tuple[Array, Array]], index: int) -> list[int]:
