@@ -25,9 +25,9 @@ class Sighting:
     view: Array
 
 
-def sight(matcher: Matcher, picture: Array, region: Region) -> Sighting:
+def sight(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> Sighting:
     view = view_of(picture, region)
-    return Sighting(region, matcher.read(view), view)
+    return Sighting(region, matcher.read(view, watched), view)
 
 
 def is_game(matcher: Matcher, seen: Sighting) -> bool:

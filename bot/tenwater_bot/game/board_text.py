@@ -1,6 +1,7 @@
 """Boards as people save them: CSV grids, pasted matrices, or one board per line."""
 
 import re
+import unicodedata
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import FULL, NOTATION, SIDE, Board
@@ -14,7 +15,8 @@ PRESETS = {
     "preset5": "303320/311442/230412/423431/102204/120030",
 }
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-SEPARATORS = re.compile(r"[\s,;|\"'\uff0c\uff1b]+")
+SEPARATORS = re.compile(r"[\s,;|\"']+")
+COMMENT = re.compile(r"\s*(%|#(?![A-Z/0]+[!?A]))")  # but not a spreadsheet's #N/A or #DIV/0!
 LOOKS_LIKE_NOTATION = re.compile(r"\d{5,}/\d")
 
 Row = tuple[int, list[str]]  # a line number and its values
@@ -22,6 +24,7 @@ Row = tuple[int, list[str]]  # a line number and its values
 
 def parse_boards(text: str, source: str) -> list[Board]:
     """Every board in the text. Lines above the first that are not numbers count as a title."""
+    text = re.sub(r"(?m)^```.*", "", unicodedata.normalize("NFKC", text))  # full-width digits, and a pasted code block
     lines = list(enumerate(text.splitlines(), 1))
     if any(LOOKS_LIKE_NOTATION.match(line.strip(" \t\"'")) for _, line in lines):
         return _listed(lines, source)
@@ -75,9 +78,7 @@ def _matrix_rows(text: str, source: str) -> list[Row]:
 
 
 def _grid_rows(lines: list[tuple[int, str]]) -> list[Row]:
-    rows = [
-        (number, _row(line)) for number, line in lines if _values(line) and not line.lstrip().startswith(("#", "%"))
-    ]
+    rows = [(number, _row(line)) for number, line in lines if _values(line) and not COMMENT.match(line)]
     while rows and sum(bool(NUMBER.fullmatch(value)) for value in rows[0][1]) * 2 <= max(len(rows[0][1]), SIDE - 1):
         del rows[0]  # a title or a header
     counting = [[str(start + step) for step in range(SIDE)] for start in (0, 1)]

@@ -37,6 +37,7 @@ class Belief:
         self._refit_at = 2  # mispredicted chains
         self.rules = self.named or self._candidates[0]
         self.rivals = neighbours(self.rules, RIVALS)
+        self.payouts = {self.rules.payouts}  # all that fit; the tank is counted by the meanest
         if not self.named:
             self._revise()
 
@@ -94,5 +95,7 @@ class Belief:
         if wrong_tanks(recent[-1:], payouts):
             payouts = fit_payouts(recent, payouts)
         self.rules = best.but(payouts=payouts, empty_click=bool(seen))
+        tied = (rules.payouts for rules in rest if misfit(rules) <= misfit(best))
+        self.payouts = {payouts, *(it for it in tied if wrong_tanks(recent, it) <= wrong_tanks(recent, payouts))}
         fitting = [rules for rules in rest if misses[rules] <= misses[best]]
         self.rivals = [*fitting, *neighbours(best, RIVALS)][:RIVALS]

@@ -198,7 +198,7 @@ class Loop:
                 self._adviser.observe(move)
         if read is not None:
             tally.know(read)
-        tally.count(belief.rules.payouts)
+        tally.count(belief.payouts)
         if change == "new level":
             self._emit(Cleared(levels=tally.levels, tank=tally.tank))
         if self._waiting.obstacles:

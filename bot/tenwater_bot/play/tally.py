@@ -1,5 +1,6 @@
 """The state of the game as the bot knows it: the click under way, the tank, and the levels cleared."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -73,13 +74,16 @@ class Tally:
         self.tank = tank or 0
         self.exact = tank is not None  # stays so while only certain costs and payouts change it
 
-    def count(self, payouts: Payouts) -> None:
+    def count(self, possible: Iterable[Payouts]) -> None:
         """From the last known tank, so that payouts learnt later correct the whole count."""
+        self.tank = min(MOST_TANK, *map(self._counted, possible))
+
+    def _counted(self, payouts: Payouts) -> int:
         tank = payouts.start if self._known is None else self._known
         for move in self._since:
             tank = max(0, payouts.after_click(tank, move.bursts))
             tank = payouts.after_level(tank) if move.after == EMPTY else tank
-        self.tank = min(MOST_TANK, tank)
+        return tank
 
     def account(self, turn: Turn, board: Board, read: int | None, certain: bool) -> Move:
         """Book a click that led to `board`. `certain` says that the game's payouts are known."""

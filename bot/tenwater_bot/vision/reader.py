@@ -70,8 +70,8 @@ class Reader:
         self._current = None
 
     def at(self, picture: Array, region: Region) -> Reading:
-        """Read a grid whose place is known."""
-        return Reading.of(sight(self._matchers[self.profile], picture, region))
+        """Read a grid whose place is known, and which is watched for motion."""
+        return Reading.of(sight(self._matchers[self.profile], picture, region, watched=True))
 
     def has_slipped(self, picture: Array, region: Region) -> bool:
         matcher = self._matchers[self.profile]
