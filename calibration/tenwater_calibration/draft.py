@@ -12,7 +12,7 @@ from tenwater_calibration.grouping import guess
 from tenwater_calibration.lattice import lattices
 from tenwater_calibration.look import Look
 from tenwater_calibration.marks import Mark
-from tenwater_calibration.matcher import SURE, Matcher
+from tenwater_calibration.matcher import Matcher
 from tenwater_calibration.meter import Meter
 from tenwater_calibration.profile import MarkName, Profile
 
@@ -86,7 +86,7 @@ class Draft:
             return []
         view = view_of(self.picture, self.region)
         match = Matcher(Look.learn(view, self.sizes)).read(view)
-        return np.flatnonzero((np.array(match.sizes) != self.sizes) | (match.confidences < SURE)).tolist()
+        return np.flatnonzero(np.array(match.sizes) != self.sizes).tolist()
 
     def problem(self) -> str:
         """Why this cannot be saved yet, or nothing."""

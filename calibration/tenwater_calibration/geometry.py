@@ -6,6 +6,7 @@ import cv2
 from numpy.typing import NDArray
 
 Array = NDArray[Any]  # pictures are BGR, as OpenCV has them
+Point = tuple[float, float]
 Sizes = tuple[int, ...]  # 36 drop sizes, row by row
 
 SIDE = 6
@@ -31,7 +32,7 @@ class Region(NamedTuple):
         return left, top, round(self.x + self.width) - left, round(self.y + self.height) - top
 
     @property
-    def middle(self) -> tuple[float, float]:
+    def middle(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
     @property
@@ -44,11 +45,11 @@ class Region(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
-    def point(self, across: float, down: float) -> tuple[float, float]:
+    def point(self, across: float, down: float) -> Point:
         """The pixel at a place given in cells from the top left corner."""
         return self.x + across * self.width / SIDE, self.y + down * self.height / SIDE
 
-    def centre_of(self, position: int) -> tuple[float, float]:
+    def centre_of(self, position: int) -> Point:
         return self.point(position % SIDE + 0.5, position // SIDE + 0.5)
 
     def part(self, cells: "Region") -> Self:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from tenwater_calibration.edges import field_of
-from tenwater_calibration.geometry import Array, Region, crop
+from tenwater_calibration.geometry import Array, Point, Region, crop
 
 PATCH = (64, 32)  # width and height of the stored picture
 CONTRAST = 8.0
@@ -27,7 +27,7 @@ class Mark:
     def is_plain(self) -> bool:
         return float((field_of(self.patch, CONTRAST) ** 2).sum()) < PLAIN
 
-    def find(self, picture: Array, grid: Region) -> tuple[float, float] | None:
+    def find(self, picture: Array, grid: Region) -> Point | None:
         """Its middle, if it is showing."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))

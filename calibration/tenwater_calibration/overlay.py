@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import cv2
 
-from tenwater_calibration.geometry import SIDE, Array, Region, Sizes
+from tenwater_calibration.geometry import SIDE, Array, Point, Region, Sizes
 
 YELLOW, ORANGE, RED, WHITE, BLACK = (0, 235, 255), (0, 140, 255), (40, 40, 220), (255, 255, 255), (25, 25, 25)
 
@@ -28,9 +28,7 @@ def draw_grid(
         )
 
 
-def draw_label(
-    picture: Array, text: str, corner: tuple[float, float], height: float, ground: tuple[int, int, int] = BLACK
-) -> None:
+def draw_label(picture: Array, text: str, corner: Point, height: float, ground: tuple[int, int, int] = BLACK) -> None:
     scale, weight = height / 22, 1 + int(height) // 18
     (width, rise), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, weight)
     x, y = _whole(corner)
@@ -38,5 +36,5 @@ def draw_label(
     cv2.putText(picture, text, (x + 3, y + rise), cv2.FONT_HERSHEY_SIMPLEX, scale, WHITE, weight, cv2.LINE_AA)
 
 
-def _whole(point: tuple[float, float]) -> tuple[int, int]:
+def _whole(point: Point) -> tuple[int, int]:
     return round(point[0]), round(point[1])

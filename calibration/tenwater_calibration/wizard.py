@@ -26,6 +26,8 @@ GRIP = 0.4  # cells from a corner within which a drag resizes the grid
 
 
 class Live(Protocol):
+    """The real desktop, which this package may not touch itself."""
+
     def capture(self) -> Array: ...
 
     def tour(self, grid: Region) -> str: ...

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tenwater_calibration.geometry import Array, Region, crop
+from tenwater_calibration.geometry import Array, Point, Region, crop
 from tenwater_calibration.overlay import BLACK, WHITE, YELLOW
 
 TITLE = "tenwater-bot calibration"
@@ -19,8 +19,6 @@ STAGE = Region(0, TOP, WIDTH, HEIGHT - TOP - BOTTOM)
 BUTTON_PITCH = 120
 PANEL, BUTTON, CHOSEN = (52, 42, 36), (104, 88, 76), (196, 121, 20)
 FADE = 0.6  # seconds for a closed window to leave the screen, with its animation
-
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from tenwater_calibration.geometry import Array, Region
-
-Point = tuple[float, float]
+from tenwater_calibration.geometry import Array, Point, Region
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,27 +3,23 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from tenwater_bot.desktop.protocols import Clock, Mouse, Screen, Shot
+from tenwater_bot.desktop.protocols import Clock, Mouse, Screen
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.events import AnyEvent, Cleared, Ended, Listener, Moved, Note, Seen
-from tenwater_bot.game.board import FULL
-from tenwater_bot.game.moves import Move
+from tenwater_bot.events import AnyEvent, Ended, Listener, Note, Seen
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.review import Review
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Tally, Turn
 from tenwater_bot.play.waiting import Waiting
 from tenwater_bot.play.watch import Watch
 from tenwater_bot.vision.reader import Reader, Reading
-from tenwater_calibration.meter_learning import MeterLearner
 
 FIRST_PATIENCE = 10.0  # seconds in which to bring the game to the front
 SECOND_LOOK = 0.4  # seconds after which a first sighting has to read the same
-MOST_TRIES = 3  # clicks in a row that change nothing
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,6 @@ class Loop:
         self._waiting = Waiting(self._watch, self._hands, clock, self._emit, settings.patience)
         self._planner = Planner()
         self._tally = Tally(settings.tank)
-        self._lesson: Callable[[], None] | None = None
 
     def run(self) -> Ended:
         try:
@@ -87,7 +82,7 @@ class Loop:
         reading = self._find()
         self._reader.keep_to(self._reader.profile)
         self._adviser = Adviser(self._reader.profile, self._settings.rules, self._planner, self._emit)
-        self._meter = MeterLearner(self._reader.profile.meter)
+        self._review = Review(self._watch, self._tally, self._adviser, self._waiting.obstacles, self._emit)
         if not self._approve(describe(reading, self._watch.place, None)):
             raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
         if self._settings.minutes is not None:
@@ -135,7 +130,7 @@ class Loop:
         assert reading.board
         tally, rested, settled = self._tally, self._watch.settling.still_since, self._clock.monotonic()
         around = self._watch.around()
-        last, read = tally.turn, self._compare(reading, around)
+        last, read = tally.turn, self._review.compare(reading, around)
         if tally.levels == self._settings.levels:
             raise Stop("levels", f"cleared {tally.levels} level{'s' * (tally.levels != 1)}")
         if tally.exact and tally.tank < 1:
@@ -169,64 +164,9 @@ class Loop:
         if self._settings.once:
             raise Stop("planned", "planned one move, and clicked nothing")
         self._adviser.ponder(seen)
-        if self._lesson:  # after the click, where it costs no waiting
-            self._lesson()
-            self._lesson = None
+        self._review.learn()
         if last and last.change_to(reading.board) == "new level":
             self._keep()
-
-    def _compare(self, reading: Reading, around: Shot) -> int | None:
-        """Book what the last click did, and learn from it. Returns the tank, if it can be read."""
-        assert reading.board
-        tally, board, belief = self._tally, reading.board, self._adviser.belief
-        turn, tally.turn, grid = tally.turn, None, around.in_pixels(self._watch.place)
-        if turn and not self._hands:
-            turn.follow_person(board, belief.rules)
-        change = turn.change_to(board) if turn else None
-        if turn and change == "predicted":
-            self._lesson = partial(self._learn, turn, reading, around, tally.exact)
-        read = self._reader.tank(around.pixels, grid)
-        if turn and change == "none":
-            self._nothing_happened(turn)
-        elif change == "unexplained":
-            tally.exact = False
-            self._emit(Note(text="the board is not what the last click could have made: planning afresh"))
-        elif turn:
-            move = tally.account(turn, board, read, certain=bool(belief.named))
-            self._emit(Moved(move=move, surprise=move.after != turn.predicted))
-            if not turn.disturbed:
-                self._adviser.observe(move)
-        if read is not None:
-            tally.know(read)
-        tally.count(belief.payouts)
-        if change == "new level":
-            self._emit(Cleared(levels=tally.levels, tank=tally.tank))
-        if self._waiting.obstacles:
-            self._waiting.obstacles.passed(change == "new level")
-        return read
-
-    def _learn(self, turn: Turn, reading: Reading, around: Shot, exact: bool) -> None:
-        """From a frame that the simulator has confirmed. A click that burst nothing cost exactly one drop."""
-        self._reader.learn(reading)
-        if turn.before[turn.click] < FULL and turn.place == self._watch.place and not turn.disturbed:
-            self._meter.step(
-                turn.around.pixels, around.pixels, around.in_pixels(turn.place), turn.tank if exact else None
-            )
-            self._reader.profile.meter = self._meter.meter
-
-    def _nothing_happened(self, turn: Turn) -> None:
-        alerted = bool(self._waiting.obstacles and self._waiting.obstacles.met_alert)
-        turn.alerts += alerted
-        if turn.alerts >= 2 or (turn.tank < 1 and (alerted or turn.tries >= 2)):
-            self._tally.tank = 0
-            raise Stop("lost", "the game takes no more clicks: the tank is empty")
-        if not turn.before[turn.click] and not alerted and self._adviser.belief.is_probing:
-            turn.tries -= 1
-            self._adviser.observe(Move(before=turn.before, click=turn.click, after=turn.before))
-        elif turn.tries >= MOST_TRIES:
-            raise Stop("stuck", f"{MOST_TRIES} clicks in a row changed nothing, the last on cell {turn.click}")
-        else:
-            self._emit(Note(text=f"the click on {turn.click} changed nothing: trying again"))
 
     def _keep(self) -> None:
         self._reader.profile.play = self._adviser.belief.to_save()

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tenwater_bot.desktop.protocols import Clock, Point, Shot
+from tenwater_bot.desktop.protocols import Clock, Shot
 from tenwater_bot.events import Dismissed, Listener
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.stop import Stop
@@ -10,7 +10,7 @@ from tenwater_bot.play.tally import Turn
 from tenwater_bot.play.watch import Watch
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.reader import Reading
-from tenwater_calibration.geometry import SIDE
+from tenwater_calibration.geometry import SIDE, Point
 from tenwater_calibration.marks import Mark
 from tenwater_calibration.profile import MarkName
 
@@ -19,6 +19,7 @@ What = Literal["notice", "alert", "restart"]
 # Seconds before a second try. A click that a frozen game has only queued would land on the next board.
 RETRY_AFTER = 6.0
 RETRY_ALERT_AFTER = 1.0  # browsers ignore a click on a dialog that has only just opened
+BANNER = 2.5  # seconds that an unknown notice must stay: one that leaves by itself may let a click through
 MOST_TRIES = 4
 
 
@@ -27,6 +28,7 @@ class Obstacles:
         self._watch, self._hands, self._clock, self._emit = watch, hands, clock, emit
         self._tried: dict[What, list[float]] = {}
         self._notice: Mark | None = None
+        self._notice_since = 0.0
         self._parked = False
 
     @property
@@ -37,7 +39,7 @@ class Obstacles:
         """A board is showing again. A notice that led to it is remembered, and no other will be clicked."""
         if new_level and self._notice:
             self._watch.reader.profile.marks.setdefault("notice", self._notice)
-        self._tried, self._notice, self._parked = {}, None, False
+        self._tried, self._notice, self._notice_since, self._parked = {}, None, 0.0, False
 
     def dismiss_alert(self) -> bool:
         place = self._watch.place
@@ -63,6 +65,9 @@ class Obstacles:
             )
         if not area:
             return False
+        self._notice_since = self._notice_since or self._clock.monotonic()
+        if "notice" not in marks and self._clock.monotonic() - self._notice_since < BANNER:
+            return True
         if self._watch.settling.still_for(0):
             self._notice = Mark.of(shot.pixels, grid, area)
         return self._press("notice", shot, dialogs.notice_button(shot.pixels, area))

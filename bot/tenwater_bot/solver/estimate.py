@@ -12,7 +12,7 @@ from tenwater_bot.game.kernel import FLY_ON
 from tenwater_bot.game.rules import Payouts
 
 # One float32 array holds five tables, all in drops of the tank.
-BY_DROP = 0  # cost of one drop, by its size and the drops in its row and in its column
+# The first, from 0, is the cost of one drop, by its size and the drops in its row and in its column.
 BY_COUNT = (FULL + 1) * 64  # worth of the board, by its number of drops
 CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number of drops
 BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it

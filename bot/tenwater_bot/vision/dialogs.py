@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tenwater_calibration.edges import full_field
-from tenwater_calibration.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Region, crop, grid_of, view_of
+from tenwater_calibration.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Point, Region, crop, grid_of, view_of
 from tenwater_calibration.matcher import DARKEST, Match
 
 EDGE = 14  # grey levels across three pixels
@@ -13,8 +13,6 @@ KEPT = 0.5  # of the edges there must remain; another tab or window has other on
 CROSSED = 0.15  # of the band round the grid may change, as counters do
 CHANGED = 10  # grey levels: a pale window over a pale page differs by little more
 SMALLEST_CARD = (1.8, 0.7)  # cells across and down
-
-Point = tuple[float, float]
 
 
 def alert_button(picture: Array, grid: Region) -> Point | None:
