@@ -27,7 +27,8 @@ class Planner:
     def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> Plan:
         self._cancel.set()
         known = self._clicks[-1] if board == self._board else ()
-        if known and self._basis == (rules, tank):
+        ample = tank >= len(known) + TIGHT  # then a count that is a little out changes nothing
+        if known and self._basis and self._basis[0] == rules and (self._basis[1] == tank or ample):
             return Plan.of(board, known, rules, tank)
         plan = search(board, rules, tank, self._budget, others=rivals, known=known)
         if not plan.proven and (not plan.cleared or tank + plan.net < TIGHT):
