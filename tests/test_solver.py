@@ -12,6 +12,7 @@ from tenwater_bot.game.board_text import PRESETS
 from tenwater_bot.game.rules import BUPT, RECURSIVE, TEN_DROPS, TICK, Payouts
 from tenwater_bot.solver.heuristic import heuristic, scores
 from tenwater_bot.solver.search import search
+from tenwater_bot.solver.strategies import deal
 
 FIRST = Board.parse(PRESETS["preset1"])
 
@@ -77,3 +78,9 @@ def test_the_heuristic_scores_as_the_original_and_repeats_with_a_seed():
     assert scores(FIRST)[:3] == [0, (16 + 3 + 1) * 2, (12 + 4 + 3 + 3) * 3]
     first, second = (heuristic(FIRST, RECURSIVE, 100, random.Random(5)) for _ in range(2))
     assert first == second and first.cleared
+
+
+def test_a_refund_for_every_late_burst_does_not_tempt_it_to_add_drops_for_ever():
+    rng = random.Random(9)
+    nets = [search(deal(9, rng), TEN_DROPS, 40, 0).net for _ in range(40)]
+    assert min(nets) > -10 and sum(nets) / len(nets) > -1.5

@@ -127,6 +127,13 @@ def test_digits_are_learnt_from_a_count_down(start, given):
     assert [learner.meter.read(counter(value), grid) for value in (7, 48, 105, 236, "NINE")] == [7, 48, 105, 236, None]
 
 
+def test_a_number_with_a_spoilt_digit_is_not_read():
+    learner, grid = MeterLearner(None), Region(50, 50, 360, 360)
+    learner.step(counter(10), counter(9), grid, None)
+    spoilt = cv2.rectangle(counter(19), (508, 60), (520, 100), (30, 20, 20), -1)
+    assert [learner.meter.read(picture, grid) for picture in (counter(19), spoilt)] == [19, None]
+
+
 def test_a_tank_in_words_is_not_taken_for_digits():
     learner, words = MeterLearner(None), ["TEN", "NINE", "EIGHT", "SEVEN", "SIX", "FIVE", "FOUR"]
     for before, after in itertools.pairwise(words):

@@ -13,6 +13,7 @@ SIDEWAYS = 3  # heights either side of the area in which a longer number may rea
 GLYPH = (16, 20)  # width and height of a stored glyph
 SPACE = 0.45  # heights: a wider gap ends the number
 DRIFT = 1.3  # heights that a number may lie from the area, once it has fewer digits
+SCRAP = 0.08  # of a height squared: more ink than a colon has
 WIDEST = 1.25  # heights: a wider blot is digits that touch
 SAME = 0.94  # correlation between two prints of one digit; unlike digits stay below
 MOST_DIGITS = 4
@@ -67,6 +68,10 @@ class Meter:
         if min(gaps, default=np.inf) > DRIFT * HEIGHT:
             return []
         nearest = words[int(np.argmin(gaps))]
+        left, right = boxes[nearest[0], 0] - SPACE * HEIGHT, boxes[nearest[-1], [0, 2]].sum() + SPACE * HEIGHT
+        scraps = (boxes[n] for n in range(1, count) if n not in nearest and boxes[n, 4] > SCRAP * HEIGHT**2)
+        if any(scrap[0] < right and scrap[0] + scrap[2] > left for scrap in scraps):
+            return []  # a digit that is broken or merges with the artwork would make 28 read as 2
         return [glyph for blot in nearest for glyph in _glyphs((labels == blot).astype(np.uint8) * 255)]
 
     def digit(self, glyph: Array) -> str | None:

@@ -18,7 +18,9 @@ CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number
 BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it
 BY_WHOLE = BY_CHAIN + CELLS + 1  # puts back the step that one chain of all the drops would meet, by their number
 EVENED, STEPPED = 1.0, 0.5  # the shares of those two that rank best
-TRUST = 0.45  # of the learnt costs: they suit a narrow beam, and a wide one can afford more hope
+# The share of the learnt costs that is charged, by the refund for one more burst in a long chain. A wide beam gains
+# from hope, but where a new drop pays its own click back, too much of it would add drops for ever.
+TRUST = ((1 / 3, 1), (0.45, 1.2))
 ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at in range(CELLS)], np.uint64)
 
 
@@ -29,11 +31,12 @@ def tables(payouts: Payouts) -> Array:
 
 
 def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
+    trust = np.interp((payouts.refund(CELLS) - payouts.refund(CELLS - 12)) / 12, *TRUST)
     table = np.zeros(BY_WHOLE + CELLS + 1, np.float32)
-    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = TRUST * np.reshape(
+    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = trust * np.reshape(
         learnt["drop"], (FULL, SIDE, SIDE)
     )
-    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + TRUST * np.array(learnt["count"])
+    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + trust * np.array(learnt["count"])
     most = [0]  # by bursts, split into chains in the best way
     for bursts in range(1, 4 * CELLS):
         most.append(max(payouts.refund(last) + most[bursts - last] for last in range(1, min(bursts, CELLS) + 1)))

@@ -23,6 +23,7 @@ WIDEST = 50_000  # keeps the layers and the table of seen boards under 250 MB to
 WIDENING = 12  # each pass is at most this many times wider than the last
 SHORTLIST = 1.5  # times the width: positions that get a thorough second rating
 EAGER = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
+LONGER = 4  # clicks more than the best plan has, past which a pass that can prove nothing is given up
 FINISHERS = 12  # clearing plans per layer that are tried under the other rules
 WORTH_SHARING = 100  # positions: fewer are done faster than a thread wakes
 BLOCKS = 4  # per thread
@@ -121,7 +122,7 @@ class Search:
             if stored > len(seen) * 3 // 4:
                 seen[:], stored = 0, parents * CELLS
             children = self._alive(self._expand(layer, room, seen), history)
-            if not len(children):
+            if not len(children) or (not exact and self.best and len(history) > len(self.best) + LONGER):
                 self.depth = max(1, depth)
                 return exact
             if widest > NARROWEST:
