@@ -7,7 +7,7 @@ import pytest
 
 from support.samples import POND, SCREENSHOTS, TRUTH
 from support.skins import LOOK_ALIKES, Skin, deal, game_desktop, gameless_desktop
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import EMPTY, Board
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.images import load_image
 from tenwater_bot.vision.reader import Reader
@@ -102,6 +102,14 @@ def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
     assert area(notice).holds(*dialogs.notice_button(notice, area(notice)))
     assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).whole, (90, 90, 90), -1)) is None
     assert area(np.roll(notice, 300, axis=1)) is None
+
+
+def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
+    zoomed = cv2.resize(
+        load_image(SCREENSHOTS / "pond-notice.png"), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA
+    )
+    reading = knowing(load_image(POND)).find(zoomed, [EMPTY])
+    assert reading.board is None and GRID.scaled(0.75).near(reading.sighting.region, 0.1)
 
 
 def test_only_an_alert_with_one_button_is_dismissed():

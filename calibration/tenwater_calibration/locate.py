@@ -77,15 +77,18 @@ def _candidates(matcher: Matcher, picture: Array, last: Region, expected: Sequen
     pyramid = [picture]
     for sizes in (*expected, (0,) * SIDE**2):
         yield from _resembling(matcher.look.drawn(sizes), pyramid, last)
+    if (0,) * SIDE**2 in expected:  # a notice may hide the middle of a cleared board
+        yield from _resembling(matcher.look.background, pyramid, last, hollow=True)
 
 
-def _resembling(view: Array, pyramid: list[Array], last: Region) -> list[Region]:
+def _resembling(view: Array, pyramid: list[Array], last: Region, hollow: bool = False) -> list[Region]:
     """Where the screen looks most like this view: at the last size, and at the best of all sizes."""
     side = SEARCH_PITCH * VIEW // PITCH
     template = resized(view, (side, round(side * last.height / last.width)))
     if template.std(axis=(0, 1)).max() < 1:  # a flat template scores 1 everywhere
         return []
-    found = []
+    found, rim = [], np.ones(template.shape[:2], np.uint8)
+    rim[2 * SEARCH_PITCH : -2 * SEARCH_PITCH, 3 * SEARCH_PITCH // 2 : -3 * SEARCH_PITCH // 2] = 0
     for pitch in (last.width / SIDE, *PITCHES[::2]):
         level = max(0, int(np.log2(pitch / SEARCH_PITCH) - 0.2))
         while len(pyramid) <= level and min(pyramid[-1].shape[:2]) > 1:
@@ -99,7 +102,8 @@ def _resembling(view: Array, pyramid: list[Array], last: Region) -> list[Region]
         )
         if small.shape[0] < template.shape[0] or small.shape[1] < template.shape[1]:
             continue
-        _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED))
+        scores = cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED, mask=rim if hollow else None)
+        _, score, _, (x, y) = cv2.minMaxLoc(np.where(scores <= 1, scores, 0))  # a mask gives NaN over flat areas
         whole = Region(x - pad, y - pad, side, len(template)).scaled(float(pitch) / SEARCH_PITCH)
         found.append((score, whole.grown(-SIDE * MARGIN / VIEW)))
     return [region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > RESEMBLES]

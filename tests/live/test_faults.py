@@ -108,6 +108,7 @@ def test_an_alert(desk, game):
     assert "alert" in [event["what"] for event in bot.of("dismissed")]
 
 
+@slow
 def test_the_game_freezes_for_5_seconds(desk, game):
     bot = start(desk, levels=2)
     bot.until_a_chain()
@@ -188,6 +189,7 @@ def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
     assert (desk.presses, verdict["held"], verdict["strays"]) == (1, 0, 0)
 
 
+@slow
 def test_the_user_takes_the_mouse(desk, game):
     bot = start(desk, levels=2)
     bot.until(lambda: bot.of("dismissed"))
