@@ -137,7 +137,7 @@ class Waiting:
         found = self._watch.search(
             [turn.predicted, turn.before] if turn else [self.last_board or EMPTY], trust_place=False
         )
-        if found.board and not self._watch.place.near(place, 0.1):
+        if not self._watch.place.near(place, 0.1):
             self._say("the game has moved: its board is now at {},{}, {} wide".format(*self._watch.place.whole))
         return found
 
