@@ -15,6 +15,7 @@ import numpy as np
 
 from support.skins import Skin, game_desktop, gameless_desktop
 from tenwater_bot.vision.reader import Reader
+from tenwater_calibration.discover import discover_profile
 from tenwater_calibration.geometry import Region
 
 
@@ -22,11 +23,11 @@ def accuracy(first, games, gameless):
     results = collections.defaultdict(list)
     for seed in range(first, first + games):
         picture, region, sizes = game_desktop(seed)
-        reading = Reader([], discovers=True).find(picture)
+        reading = Reader([], discover_profile).find(picture)
         exact = reading.board and reading.board.cells == sizes and region.near(reading.sighting.region, 0.1)
         results["read exactly" if exact else "read wrongly" if reading.board else "refused"].append(seed)
     for seed in range(first, first + gameless):
-        imagined = Reader([], discovers=True).find(gameless_desktop(seed)).board
+        imagined = Reader([], discover_profile).find(gameless_desktop(seed)).board
         results["no game, but a board was read" if imagined else "no game, no board"].append(seed)
     for name, seeds in results.items():
         print(f"{name}: {len(seeds)}", seeds if len(seeds) < 20 else "")
@@ -47,7 +48,7 @@ def speed(first):
         picture, other = (
             np.pad(it, ((0, 1080 - len(it)), (0, 1920 - len(it[0])), (0, 0)), "edge") for it in (picture, other)
         )
-        reader = Reader([], discovers=True)
+        reader = Reader([], discover_profile)
         if timed("find an unknown game", reader.find, picture).board:
             timed("find a known game", reader.find, other, trust_place=False)
             timed("read a located board", reader.at, other, region)

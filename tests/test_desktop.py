@@ -19,6 +19,7 @@ from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop, Settings
 from tenwater_bot.vision.reader import Reader
+from tenwater_calibration.discover import discover_profile
 from tenwater_calibration.geometry import Region
 
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
@@ -117,7 +118,7 @@ def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
         monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
         with pytest.raises(DesktopError, match="Accessibility"):
             checks.check_mouse(real, screen)
-        ended = Loop(screen, real, system.desktop, Reader([], True), Settings(TICK), lambda _: None).run()
+        ended = Loop(screen, real, system.desktop, Reader([], discover_profile), Settings(TICK), lambda _: None).run()
     assert ended.ended == "desktop" and not system.desktop.presses
 
 

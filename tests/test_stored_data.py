@@ -77,7 +77,7 @@ def test_any_text_is_a_board_or_our_own_error(text):
 
 @given(spoiled(json.loads(PROFILE.read_text())))
 def test_a_spoiled_profile_fails_only_with_our_own_error(data):
-    survives(lambda path: Reader([load_profile(path)], discovers=False), data)
+    survives(lambda path: Reader([load_profile(path)]), data)
 
 
 @given(spoiled(json.loads(RULES.read_text())))

@@ -12,6 +12,7 @@ from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.images import load_image
 from tenwater_bot.vision.reader import Reader
 from tenwater_bot.vision.settle import Settling
+from tenwater_calibration.discover import discover_profile
 from tenwater_calibration.geometry import Region, view_of
 from tenwater_calibration.meter_learning import MeterLearner
 
@@ -20,7 +21,7 @@ GRID = Region(*TRUTH["pond.png"]["region"])
 
 def knowing(picture):
     """A reader that has learnt this game, and looks for no other."""
-    reader = Reader([], discovers=True)
+    reader = Reader([], discover_profile)
     assert reader.find(picture).board
     reader.keep_to(reader.profile)
     return reader
@@ -28,7 +29,7 @@ def knowing(picture):
 
 @pytest.mark.parametrize("name", TRUTH)
 def test_screenshots_of_the_practice_game_need_no_profile(name):
-    reading, truth = Reader([], discovers=True).find(load_image(SCREENSHOTS / name)), TRUTH[name]
+    reading, truth = Reader([], discover_profile).find(load_image(SCREENSHOTS / name)), TRUTH[name]
     assert (reading.board and str(reading.board)) == truth["board"]
     assert not reading.board or Region(*truth["region"]).near(reading.sighting.region, 0.1)
 
@@ -43,12 +44,12 @@ def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
 
 @pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 236, 407, 480, 869])
 def test_look_alikes_are_no_board(seed):
-    assert Reader([], discovers=True).find(gameless_desktop(seed)).board is None
+    assert Reader([], discover_profile).find(gameless_desktop(seed)).board is None
 
 
 def test_a_missing_size_is_named_and_not_guessed():
     sizes = tuple(size or 3 if size != 1 else 2 for size in deal(random.Random(1)))
-    reading = Reader([], discovers=True).find(game_desktop(3, sizes=sizes)[0])
+    reading = Reader([], discover_profile).find(game_desktop(3, sizes=sizes)[0])
     assert reading.board is None and "3 sizes" in reading.why
 
 

@@ -15,6 +15,7 @@ from tenwater_bot.play.replay import read_picture
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 from tenwater_bot.vision.images import load_image
+from tenwater_calibration.discover import discover_profile
 
 __all__ = [
     "Board",
@@ -60,7 +61,9 @@ def solve(board: Board, rules: str | Path = "tick", tank: int = 10, budget: floa
 
 def read_image(path: str | Path, profile: str | None = None) -> Screenshot:
     """Read a screenshot with a profile, or else with a saved one that fits, or else with none."""
-    seen = read_picture(Profiles(profile, warn=lambda _: None).reader, load_image(Path(path)))
+    seen = read_picture(
+        Profiles(profile, warn=lambda _: None, discover=discover_profile).reader, load_image(Path(path))
+    )
     return Screenshot(seen.board, seen.region, seen.tank, seen.confidence)
 
 

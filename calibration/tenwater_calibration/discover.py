@@ -13,6 +13,7 @@ from tenwater_calibration.lattice import lattices
 from tenwater_calibration.locate import SHIFTS
 from tenwater_calibration.look import Look
 from tenwater_calibration.matcher import DARKEST, Matcher
+from tenwater_calibration.profile import Profile
 
 CANDIDATES = 5
 FEWEST_DROPS = 15  # fewer may be a corner of the board and a column of icons
@@ -36,6 +37,12 @@ def discover(picture: Array) -> Discovery:
             if doubt.close and reason == NOTHING:
                 reason = f"there is something like a board at {candidate.whole[0]},{candidate.whole[1]}, but {doubt}"
     raise CalibrationError(reason)
+
+
+def discover_profile(picture: Array) -> Profile:
+    """Return a new profile for the game in a picture."""
+    found = discover(picture)
+    return Profile(found.look, found.region)
 
 
 def label(picture: Array, region: Region) -> Sizes:

@@ -13,6 +13,7 @@ from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop, Settings
 from tenwater_bot.vision.reader import Reader
+from tenwater_calibration.discover import discover_profile
 from tenwater_calibration.geometry import Region
 
 PITCH = 60
@@ -77,7 +78,7 @@ class FakeDesktop:
             self.deal_at = self.now + 1 if self.board == EMPTY else None
 
     def play(self, mouse=True, approve=lambda _: True, **settings):
-        self.events, self.reader = [], Reader([], discovers=True)
+        self.events, self.reader = [], Reader([], discover_profile)
         return Loop(
             self, self if mouse else None, self, self.reader, Settings(**settings), self.events.append, approve
         ).run()

@@ -20,9 +20,10 @@ def read(
     from tenwater_bot.game.board_text import to_csv
     from tenwater_bot.play.profiles import Profiles
     from tenwater_bot.play.replay import read_picture
+    from tenwater_calibration.discover import discover_profile
     from tenwater_calibration.files import write_atomically
 
-    reader, frames, boards = Profiles(profile, warn).reader, Frames(as_json, READ_KEYS), []
+    reader, frames, boards = Profiles(profile, warn, discover_profile).reader, Frames(as_json, READ_KEYS), []
     for given in images:
         for seen, _ in frames.each(given, lambda picture: read_picture(reader, picture)):
             frames.show(seen)

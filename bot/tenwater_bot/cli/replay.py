@@ -32,14 +32,23 @@ def replay(
     from tenwater_bot.report.annotation import Annotations
     from tenwater_bot.report.page import write_report
     from tenwater_bot.report.recording import PROFILE, read_events, recording_at
+    from tenwater_calibration.discover import discover_profile
 
     announce_compiling()
     rules, frames = load_rules(rules_name) if rules_name else None, Frames(as_json, (*READ_KEYS, "click", "differs"))
-    screenshots, annotations = Replay(Profiles(profile, warn).reader, rules, tank, budget), Annotations(annotate)
+    screenshots, annotations = (
+        Replay(Profiles(profile, warn, discover_profile).reader, rules, tank, budget),
+        Annotations(annotate),
+    )
 
     def events(path: Path) -> Iterator[AnyEvent]:
         if folder := recording_at(path):
-            recorded = Replay(Profiles(profile or str(folder.absolute() / PROFILE), warn).reader, rules, tank, budget)
+            recorded = Replay(
+                Profiles(profile or str(folder.absolute() / PROFILE), warn, discover_profile).reader,
+                rules,
+                tank,
+                budget,
+            )
             source = ((event, None) for event in recorded.recording(read_events(folder)))
         for event, picture in source if folder else frames.each(path, screenshots.screenshot):
             if isinstance(event, Seen):

@@ -33,10 +33,13 @@ def run(
     from tenwater_bot.files import load_rules
     from tenwater_bot.play.loop import Settings
     from tenwater_bot.play.profiles import Profiles
+    from tenwater_calibration.discover import discover_profile
 
     if dry_run and hint:
         raise InputError("--dry-run and --hint do not go together")
     settings = Settings(load_rules(rules_name) if rules_name else None, tank, levels, minutes, games, patience, dry_run)
-    with Session(Profiles(profile, warn), as_json, record, moves_mouse=not (dry_run or hint)) as session:
+    with Session(
+        Profiles(profile, warn, discover_profile), as_json, record, moves_mouse=not (dry_run or hint)
+    ) as session:
         status = session.play(settings, ask=not yes)
     raise typer.Exit(status)

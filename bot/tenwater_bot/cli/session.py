@@ -31,6 +31,7 @@ from tenwater_bot.report.terminal import LiveView, seen_view
 from tenwater_bot.solver.search import warm_up
 from tenwater_bot.vision.images import png
 from tenwater_bot.vision.reader import Reader
+from tenwater_calibration.discover import discover_profile
 from tenwater_calibration.files import write_atomically
 from tenwater_calibration.geometry import Region
 
@@ -46,7 +47,7 @@ class Session:
 
     def __init__(self, profiles: Profiles | None, as_json: bool, record: bool, moves_mouse: bool) -> None:
         self._profiles, self._as_json, self._moves_mouse = profiles, as_json, moves_mouse
-        self._reader = profiles.reader if profiles else Reader([], discovers=True)
+        self._reader = profiles.reader if profiles else Reader([], discover_profile)
         self._recorder = Recorder(recordings_folder(), warn) if record else None
         self._view = LiveView(console(), every_board=not moves_mouse)
         self._mouse: RealMouse | None = None

@@ -99,8 +99,9 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
     from tenwater_bot.play.profiles import Profiles
     from tenwater_bot.play.replay import read_picture
     from tenwater_bot.vision.images import load_image
+    from tenwater_calibration.discover import discover_profile
 
-    seen = read_picture(Profiles(profile, warn).reader, load_image(Path(given)))
+    seen = read_picture(Profiles(profile, warn, discover_profile).reader, load_image(Path(given)))
     if not seen.board:
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.play.belief import Learnt
-from tenwater_bot.vision.reader import Reader
+from tenwater_bot.vision.reader import Discover, Reader
 from tenwater_calibration import store
 from tenwater_calibration.documents import validate
 from tenwater_calibration.profile import Profile
@@ -21,7 +21,7 @@ def load_profile(path: Path) -> Profile:
 class Profiles:
     """The named profile alone; or all saved ones, and a game that none of them fits is learnt."""
 
-    def __init__(self, name: str | None, warn: Callable[[str], None]) -> None:
+    def __init__(self, name: str | None, warn: Callable[[str], None], discover: Discover) -> None:
         self.paths: dict[Profile, Path] = {}
         self._warn, self._failed = warn, False
         for path in [store.path_of(name)] if name else store.saved():
@@ -31,7 +31,7 @@ class Profiles:
                 if name:
                     raise
                 warn(f"{error}. It is skipped")
-        self.reader = Reader(list(self.paths), discovers=not name)
+        self.reader = Reader(list(self.paths), None if name else discover)
 
     def save(self) -> None:
         """The profile in use. A disk that refuses is reported once, and does not stop play."""

@@ -1,15 +1,16 @@
 """From a picture to a board: choosing the profile, finding the grid and reading it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tenwater_bot.game.board import Board
-from tenwater_calibration.discover import discover
 from tenwater_calibration.errors import CalibrationError
 from tenwater_calibration.geometry import Array, Region
 from tenwater_calibration.locate import Sighting, has_slipped, is_game, locate, sight
 from tenwater_calibration.matcher import SURE, Matcher
 from tenwater_calibration.profile import Profile
+
+Discover = Callable[[Array], Profile]  # learns an unknown game from a picture, or raises CalibrationError
 
 SAME_GAME = 8  # unclear cells: up to this many are droplets or a pointer, and more may be another game
 
@@ -44,11 +45,11 @@ class Reading:
 
 
 class Reader:
-    """Reads with the first of `profiles` that fits. With `discovers`, it learns a game that none of them fits."""
+    """Reads with the first of `profiles` that fits. With `discover`, it learns a game that none of them fits."""
 
-    def __init__(self, profiles: Sequence[Profile], discovers: bool) -> None:
+    def __init__(self, profiles: Sequence[Profile], discover: Discover | None = None) -> None:
         self._matchers = {profile: Matcher(profile.look) for profile in profiles}
-        self._discovers = discovers
+        self._discover = discover
         self._current: Profile | None = None
 
     @property
@@ -63,7 +64,7 @@ class Reader:
 
     def keep_to(self, profile: Profile) -> None:
         """Look for no other game from now on."""
-        self._current, self._matchers, self._discovers = profile, {profile: self._matchers[profile]}, False
+        self._current, self._matchers, self._discover = profile, {profile: self._matchers[profile]}, None
 
     def forget(self, profile: Profile) -> None:
         del self._matchers[profile]
@@ -89,13 +90,13 @@ class Reader:
                 return Reading.of(seen)
             if seen and (not doubtful or _unclear(seen) < _unclear(doubtful)):
                 doubtful = seen
-        if not self._discovers or (doubtful and _unclear(doubtful) <= SAME_GAME):
+        if not self._discover or (doubtful and _unclear(doubtful) <= SAME_GAME):
             return Reading.of(doubtful) if doubtful else Reading(None, "the game is not in sight")
         try:
-            found = discover(picture)
+            found = self._discover(picture)
         except CalibrationError as error:
             return Reading.of(doubtful) if doubtful else Reading(None, str(error))
-        self._current = Profile(found.look, found.region)
+        self._current = found
         self._matchers[self._current] = Matcher(found.look)
         return self.at(picture, found.region)
 
