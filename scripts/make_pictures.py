@@ -20,7 +20,7 @@ from support.games import WebGame
 from support.wizard import Driver
 from tenwater_bot.practice.browser import chromium
 from tenwater_bot.practice.server import SKINS
-from tenwater_calibration.wizard_window import HEIGHT, TITLE, WIDTH
+from tenwater_calibration.wizard.window import HEIGHT, TITLE, WIDTH
 
 ROOT = Path(__file__).parent.parent
 SHOTS, IMAGES, SIZE = ROOT / "fixtures" / "screenshots", ROOT / "docs" / "images", "1100x900x24"

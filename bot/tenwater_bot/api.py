@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tenwater_bot.errors import InputError, TenwaterError
-from tenwater_bot.files import load_rules
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.board_text import PRESETS, parse_boards
 from tenwater_bot.game.rules import MOST_TANK
 from tenwater_bot.game.simulator import Outcome, play
-from tenwater_bot.play.profiles import Profiles
 from tenwater_bot.play.replay import read_picture
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
-from tenwater_bot.vision.images import load_image
-from tenwater_calibration.discover import discover_profile
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.storage.inputs import load_rules
+from tenwater_bot.storage.profile_store import Profiles
+from tenwater_calibration.discover.grid import discover_profile
 
 __all__ = [
     "Board",

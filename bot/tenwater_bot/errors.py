@@ -1,8 +1,12 @@
 """The errors that users see. Each message names the thing at fault and the cause."""
 
-from tenwater_calibration.errors import TenwaterError
 
-__all__ = ["DesktopError", "InputError", "TenwaterError"]
+class TenwaterError(Exception):
+    """Something the user can mend. Shown without a traceback."""
+
+
+class CalibrationError(TenwaterError):
+    """A profile, a picture or a file that cannot be used."""
 
 
 class InputError(TenwaterError):

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from tenwater_calibration.discover import discover, label, snap
-from tenwater_calibration.errors import CalibrationError
-from tenwater_calibration.geometry import CELLS, REACH, SIDE, Array, Region, Sizes, view_of
-from tenwater_calibration.grouping import guess
-from tenwater_calibration.lattice import lattices
-from tenwater_calibration.look import Look
-from tenwater_calibration.marks import Mark
-from tenwater_calibration.matcher import Matcher
-from tenwater_calibration.meter import Meter
-from tenwater_calibration.profile import MarkName, Profile
+from tenwater_bot.errors import CalibrationError
+from tenwater_bot.profile import MarkName, Profile
+from tenwater_bot.vision.geometry import CELLS, REACH, SIDE, Array, Region, Sizes, view_of
+from tenwater_bot.vision.lattice import lattices
+from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.matcher import Matcher
+from tenwater_bot.vision.meter import Meter
+from tenwater_calibration.discover.grid import discover, label, snap
+from tenwater_calibration.discover.grouping import guess
+from tenwater_calibration.learn.skin import learn_skin
 
 
 class Draft:
@@ -85,7 +85,7 @@ class Draft:
         if not set(self.sizes) >= {1, 2, 3, 4}:
             return []
         view = view_of(self.picture, self.region)
-        match = Matcher(Look.learn(view, self.sizes)).read(view)
+        match = Matcher(learn_skin(view, self.sizes)).read(view)
         return np.flatnonzero(np.array(match.sizes) != self.sizes).tolist()
 
     def problem(self) -> str:
@@ -102,7 +102,7 @@ class Draft:
         """Marks that a moved grid has left too far behind are dropped."""
         meter = self.meter if self.meter and _in_reach(self.meter.area) else None
         marks = {name: mark for name, mark in self.marks.items() if _in_reach(mark.area)}
-        return Profile(Look.learn(view_of(self.picture, self.region), self.sizes), self.region, meter, marks)
+        return Profile(learn_skin(view_of(self.picture, self.region), self.sizes), self.region, meter, marks)
 
     def _snapped(self, rough: Region) -> Region:
         """The grid that the drops suggest, if it is close to the one drawn by hand."""

@@ -9,7 +9,7 @@ import pytest
 
 from support.desk import end, wait_until
 from support.games import WebGame, assert_clean, judge
-from tenwater_bot.play.profiles import load_profile
+from tenwater_bot.storage.profile_store import load_profile
 
 pytestmark = pytest.mark.live
 slow = pytest.mark.slow
@@ -26,7 +26,7 @@ def wrapped(*arguments, **options):
     return result
 {target} = wrapped
 """
-MID_CLICK = "from tenwater_bot.desktop.mouse import _import_pyautogui; gui = _import_pyautogui()"
+MID_CLICK = "from tenwater_bot.devices.mouse import _import_pyautogui; gui = _import_pyautogui()"
 
 
 @pytest.fixture
@@ -160,7 +160,7 @@ def test_the_x_server_is_killed(desk, game):
     "prelude",
     [
         STRIKE.format(
-            setup="import resource; from tenwater_bot.desktop import checks",
+            setup="import resource; from tenwater_bot.devices import checks",
             target="checks.check_capture",
             call=1,
             strike="resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))",

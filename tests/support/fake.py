@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from support.skins import Skin, deal
-from tenwater_bot.desktop.protocols import Shot, bounds, clipped
+from tenwater_bot.devices.base import Shot, bounds, clipped
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop, Settings
-from tenwater_bot.vision.reader import Reader
-from tenwater_calibration.discover import discover_profile
-from tenwater_calibration.geometry import Region
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.vision.geometry import Region
+from tenwater_calibration.discover.grid import discover_profile
 
 PITCH = 60
 ONE_MONITOR = [(Region(0, 0, 800, 600), 1)]  # and its pixels per mouse unit

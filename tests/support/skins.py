@@ -5,7 +5,7 @@ import random
 import cv2
 import numpy as np
 
-from tenwater_calibration.geometry import Region
+from tenwater_bot.vision.geometry import Region
 
 SHAPES = ["circle", "ellipse", "teardrop", "blob", "squircle", "hexagon", "diamond"]
 BACKGROUNDS = ["flat", "gradient", "checks", "tiles", "clouds", "artwork", "stripes"]

@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from tenwater_calibration.wizard_window import STAGE, TITLE, button_box
+from tenwater_calibration.wizard.window import STAGE, TITLE, button_box
 
 SLOTS = {"Quit": 0, "Tank": 2, "Continue": 3, "Restart": 4, "Back": 6, "Next": 7, "Save": 7}
 

@@ -28,10 +28,10 @@ def bench(
     from rich.progress import track
     from rich.table import Table
 
-    from tenwater_bot.files import load_rules
     from tenwater_bot.game.board import Board
     from tenwater_bot.solver.strategies import levels_cleared, strategies
-    from tenwater_calibration.files import write_atomically
+    from tenwater_bot.storage.files import write_atomically
+    from tenwater_bot.storage.inputs import load_rules
 
     announce_compiling()
     rules, rng, progress = load_rules(rules_name), random.Random(seed), Console(stderr=True)
@@ -58,7 +58,7 @@ def bench(
     if not as_json:
         console().print(table)
     if plot:
-        from tenwater_bot.report.charts import comparison
+        from tenwater_bot.ui.charts import comparison
 
         write_atomically(
             plot, comparison({"Net drops per board": nets, f"Levels cleared (stopped at {levels})": reached})

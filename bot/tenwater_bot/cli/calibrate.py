@@ -8,7 +8,7 @@ from tenwater_bot.cli.output import NO_ANSWER, console, print_json, warn
 from tenwater_bot.errors import InputError
 
 if TYPE_CHECKING:
-    from tenwater_calibration.geometry import Array, Region
+    from tenwater_bot.vision.geometry import Array, Region
 
 
 def calibrate(
@@ -23,20 +23,20 @@ def calibrate(
     """Teach the bot a game's look, in a wizard or from a labelled screenshot."""
     import contextlib
 
-    from tenwater_bot.desktop.screen import RealScreen, check_display
-    from tenwater_bot.files import load_board, load_rules
+    from tenwater_bot.devices.screen import RealScreen, check_display
     from tenwater_bot.game.board import Board
-    from tenwater_bot.play.belief import Learnt
-    from tenwater_bot.play.profiles import load_profile
-    from tenwater_bot.play.rehearsal import Rehearsal
-    from tenwater_bot.report.terminal import beside
-    from tenwater_bot.vision.images import load_image
-    from tenwater_calibration import store
+    from tenwater_bot.learning.rules import Learnt
+    from tenwater_bot.storage import profiles
+    from tenwater_bot.storage.images import load_image
+    from tenwater_bot.storage.inputs import load_board, load_rules
+    from tenwater_bot.storage.profile_store import load_profile
+    from tenwater_bot.ui.terminal import beside
     from tenwater_calibration.draft import Draft
-    from tenwater_calibration.wizard import Wizard
+    from tenwater_calibration.wizard.desktop import Rehearsal
+    from tenwater_calibration.wizard.steps import Wizard
 
-    path = store.path_of(profile) if profile else store.unused_path()
-    store.check_replaceable(path)
+    path = profiles.path_of(profile) if profile else profiles.unused_path()
+    profiles.check_replaceable(path)
     rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
     with contextlib.ExitStack() as stack:
         live = None if image else Rehearsal(stack.enter_context(RealScreen()))
@@ -52,7 +52,7 @@ def calibrate(
         raise typer.Exit(2 if region and board else NO_ANSWER)
     made, learnt = draft.profile(), Learnt.model_validate(load_profile(path).play if path.exists() else {})
     made.play = (learnt.model_copy(update={"rules": rules, "named": True}) if rules else learnt).model_dump(mode="json")
-    store.save(path, made)
+    profiles.save(path, made)
     found = Board.of(draft.sizes)
     if as_json:
         print_json(profile=profile or path.stem, path=str(path), region=made.region.whole, board=str(found))
@@ -61,7 +61,7 @@ def calibrate(
 
 
 def _region(text: str, picture: "Array") -> "Region":
-    from tenwater_calibration.geometry import Region
+    from tenwater_bot.vision.geometry import Region
 
     try:
         region = Region(*(int(value) for value in text.split(",")))

@@ -35,9 +35,9 @@ def doctor(as_json: options.Json = False) -> None:
 
 
 def _check_desktop(check: Callable[[str, Callable[[], str]], bool]) -> None:
-    from tenwater_bot.desktop import checks
-    from tenwater_bot.desktop.mouse import RealMouse, sole_use
-    from tenwater_bot.desktop.screen import RealScreen, check_session
+    from tenwater_bot.devices import checks
+    from tenwater_bot.devices.mouse import RealMouse, sole_use
+    from tenwater_bot.devices.screen import RealScreen, check_session
 
     screens: list[RealScreen] = []
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, print_json, warn
 from tenwater_bot.errors import InputError
-from tenwater_bot.events import Seen
-from tenwater_bot.files import images_in
-from tenwater_bot.report.terminal import seen_view
-from tenwater_bot.vision.images import load_image
-from tenwater_calibration.geometry import Array
+from tenwater_bot.play.events import Seen
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.storage.inputs import images_in
+from tenwater_bot.ui.terminal import seen_view
+from tenwater_bot.vision.geometry import Array
 
 READ_KEYS = ("file", "board", "region", "tank", "confidence", "why")
 

@@ -14,10 +14,10 @@ Name = Annotated[str, typer.Argument(metavar="PROFILE", help="A profile's name o
 @app.command("list")
 def list_all(as_json: options.Json = False) -> None:
     """List the saved profiles."""
-    from tenwater_calibration import store
+    from tenwater_bot.storage import profiles
 
     damaged = False
-    for path in store.saved():
+    for path in profiles.saved():
         try:
             facts = _facts(path)
             line = f"{path.stem}: rules {facts['rules']}, {facts['moves']} moves seen"
@@ -27,17 +27,17 @@ def list_all(as_json: options.Json = False) -> None:
             print_json(**facts)
         else:
             print(line)
-    if not store.saved() and not as_json:
-        print(f"No profiles in {store.folder()}. `tenwater-bot run` saves one for each new game.")
+    if not profiles.saved() and not as_json:
+        print(f"No profiles in {profiles.folder()}. `tenwater-bot run` saves one for each new game.")
     raise typer.Exit(NO_ANSWER if damaged else 0)
 
 
 @app.command()
 def show(name: Name, as_json: options.Json = False) -> None:
     """Show what a profile knows."""
-    from tenwater_calibration import store
+    from tenwater_bot.storage import profiles
 
-    facts = _facts(store.path_of(name))
+    facts = _facts(profiles.path_of(name))
     if as_json:
         print_json(**facts)
         return
@@ -48,11 +48,11 @@ def show(name: Name, as_json: options.Json = False) -> None:
 @app.command()
 def remove(name: Name, as_json: options.Json = False) -> None:
     """Delete a profile."""
-    from tenwater_calibration import store
+    from tenwater_bot.storage import profiles
 
-    path = store.path_of(name)
-    if path.parent != store.folder():
-        store.load(path)  # outside our own folder, only a real profile is deleted
+    path = profiles.path_of(name)
+    if path.parent != profiles.folder():
+        profiles.load(path)  # outside our own folder, only a real profile is deleted
     try:
         path.unlink()
     except OSError as error:
@@ -64,8 +64,8 @@ def remove(name: Name, as_json: options.Json = False) -> None:
 
 
 def _facts(path: Path) -> dict[str, Any]:
-    from tenwater_bot.play.belief import Learnt
-    from tenwater_bot.play.profiles import load_profile
+    from tenwater_bot.learning.rules import Learnt
+    from tenwater_bot.storage.profile_store import load_profile
 
     profile = load_profile(path)
     learnt = Learnt.model_validate(profile.play)

@@ -18,10 +18,10 @@ def read(
     """Turn screenshots into boards."""
     from tenwater_bot.cli.frames import READ_KEYS, Frames
     from tenwater_bot.game.board_text import to_csv
-    from tenwater_bot.play.profiles import Profiles
     from tenwater_bot.play.replay import read_picture
-    from tenwater_calibration.discover import discover_profile
-    from tenwater_calibration.files import write_atomically
+    from tenwater_bot.storage.files import write_atomically
+    from tenwater_bot.storage.profile_store import Profiles
+    from tenwater_calibration.discover.grid import discover_profile
 
     reader, frames, boards = Profiles(profile, warn, discover_profile).reader, Frames(as_json, READ_KEYS), []
     for given in images:

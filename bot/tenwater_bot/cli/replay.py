@@ -25,14 +25,14 @@ def replay(
 ) -> None:
     """Show what the bot would see and click in saved frames."""
     from tenwater_bot.cli.frames import READ_KEYS, Frames, printable
-    from tenwater_bot.events import AnyEvent, Seen
-    from tenwater_bot.files import load_rules
-    from tenwater_bot.play.profiles import Profiles
+    from tenwater_bot.play.events import AnyEvent, Seen
     from tenwater_bot.play.replay import Replay
-    from tenwater_bot.report.annotation import Annotations
-    from tenwater_bot.report.page import write_report
-    from tenwater_bot.report.recording import PROFILE, read_events, recording_at
-    from tenwater_calibration.discover import discover_profile
+    from tenwater_bot.storage.inputs import load_rules
+    from tenwater_bot.storage.profile_store import Profiles
+    from tenwater_bot.storage.recordings import PROFILE, read_events, recording_at
+    from tenwater_bot.ui.annotation import Annotations
+    from tenwater_bot.ui.report import write_report
+    from tenwater_calibration.discover.grid import discover_profile
 
     announce_compiling()
     rules, frames = load_rules(rules_name) if rules_name else None, Frames(as_json, (*READ_KEYS, "click", "differs"))

@@ -17,10 +17,10 @@ def fit(
     as_json: options.Json = False,
 ) -> None:
     """Learn timing and payouts from observed moves."""
-    from tenwater_bot.events import Moved
-    from tenwater_bot.files import load_moves, save_rules
-    from tenwater_bot.game.fit import agreement, fit_rules
-    from tenwater_bot.report.recording import read_events, recording_at
+    from tenwater_bot.learning.fit import agreement, fit_rules
+    from tenwater_bot.play.events import Moved
+    from tenwater_bot.storage.inputs import load_moves, save_rules
+    from tenwater_bot.storage.recordings import read_events, recording_at
 
     if folder := recording_at(Path(given)):
         moves = [event.move for event in read_events(folder, frames=False) if isinstance(event, Moved)]

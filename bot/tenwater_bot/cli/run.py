@@ -30,10 +30,10 @@ def run(
     Move the mouse to pause. Ctrl-C, or the pointer in a corner of the screen, stops it.
     """
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.files import load_rules
     from tenwater_bot.play.loop import Settings
-    from tenwater_bot.play.profiles import Profiles
-    from tenwater_calibration.discover import discover_profile
+    from tenwater_bot.storage.inputs import load_rules
+    from tenwater_bot.storage.profile_store import Profiles
+    from tenwater_calibration.discover.grid import discover_profile
 
     if dry_run and hint:
         raise InputError("--dry-run and --hint do not go together")

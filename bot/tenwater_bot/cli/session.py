@@ -18,22 +18,22 @@ from tenwater_bot.cli.output import (
     print_json,
     warn,
 )
-from tenwater_bot.desktop import checks
-from tenwater_bot.desktop.mouse import RealMouse, sole_use
-from tenwater_bot.desktop.screen import RealScreen
+from tenwater_bot.devices import checks
+from tenwater_bot.devices.mouse import RealMouse, sole_use
+from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, TenwaterError
-from tenwater_bot.events import AnyEvent, Ended, Ending, Note, Seen
+from tenwater_bot.play.events import AnyEvent, Ended, Ending, Note, Seen
 from tenwater_bot.play.loop import Loop, Settings
-from tenwater_bot.play.profiles import Profiles
-from tenwater_bot.report.page import write_report
-from tenwater_bot.report.recording import REPORT, Recorder, read_events, recordings_folder
-from tenwater_bot.report.terminal import LiveView, seen_view
+from tenwater_bot.play.reader import Reader
 from tenwater_bot.solver.search import warm_up
-from tenwater_bot.vision.images import png
-from tenwater_bot.vision.reader import Reader
-from tenwater_calibration.discover import discover_profile
-from tenwater_calibration.files import write_atomically
-from tenwater_calibration.geometry import Region
+from tenwater_bot.storage.files import write_atomically
+from tenwater_bot.storage.images import png
+from tenwater_bot.storage.profile_store import Profiles
+from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
+from tenwater_bot.ui.report import write_report
+from tenwater_bot.ui.terminal import LiveView, seen_view
+from tenwater_bot.vision.geometry import Region
+from tenwater_calibration.discover.grid import discover_profile
 
 STATUS: dict[Ending, int] = {
     "levels": DONE, "minutes": DONE, "lost": DONE, "planned": DONE,

@@ -20,9 +20,9 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Apply clicks to a board."""
-    from tenwater_bot.files import load_boards, load_moves, load_rules
     from tenwater_bot.game import simulator
     from tenwater_bot.game.board import Cell
+    from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 
     rules = load_rules(rules_name)
     if bool(moves) == bool(given) or (moves and click):
@@ -43,7 +43,7 @@ def simulate(
         if as_json:
             print_json(board=str(outcome.board), bursts=outcome.bursts, tank=outcome.tank)
         else:
-            from tenwater_bot.report.terminal import beside
+            from tenwater_bot.ui.terminal import beside
 
             console().print(
                 beside(outcome.board, None, [str(outcome.board), f"bursts {outcome.bursts}", f"tank {outcome.tank}"])

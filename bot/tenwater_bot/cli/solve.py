@@ -13,8 +13,8 @@ from tenwater_bot.errors import InputError
 if TYPE_CHECKING:
     from tenwater_bot.game.board import Board
     from tenwater_bot.game.rules import Rules
-    from tenwater_bot.report.animations import Step
     from tenwater_bot.solver.plan import Plan
+    from tenwater_bot.ui.animations import Step
 
 
 class Strategy(enum.StrEnum):
@@ -53,8 +53,8 @@ def solve(
     """Plan how to clear a board."""
     import random
 
-    from tenwater_bot.files import load_rules
     from tenwater_bot.solver import heuristic
+    from tenwater_bot.storage.inputs import load_rules
 
     rules, rng = load_rules(rules_name), random.Random(seed)
     boards, read = _boards(given, seed, profile)
@@ -81,7 +81,7 @@ def solve(
         else:
             _show(board, plan, extra.get("scores"))
         if step or play or heatmap or gif or flight_gif:
-            from tenwater_bot.report.animations import steps
+            from tenwater_bot.ui.animations import steps
 
             shown = list(steps(board, plan.clicks, rules, tank))
             _save_pictures(shown, rules, heatmap, gif, flight_gif)
@@ -92,14 +92,14 @@ def solve(
 
 def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None]:
     """And the tank, where a screenshot shows it."""
-    from tenwater_bot.files import is_image, load_boards
+    from tenwater_bot.storage.inputs import is_image, load_boards
 
     if not is_image(Path(given)):
         return load_boards(given, seed), None
-    from tenwater_bot.play.profiles import Profiles
     from tenwater_bot.play.replay import read_picture
-    from tenwater_bot.vision.images import load_image
-    from tenwater_calibration.discover import discover_profile
+    from tenwater_bot.storage.images import load_image
+    from tenwater_bot.storage.profile_store import Profiles
+    from tenwater_calibration.discover.grid import discover_profile
 
     seen = read_picture(Profiles(profile, warn, discover_profile).reader, load_image(Path(given)))
     if not seen.board:
@@ -109,7 +109,7 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
 
 
 def _show(board: "Board", plan: "Plan", scores: list[int] | None) -> None:
-    from tenwater_bot.report.terminal import beside, clicks_text
+    from tenwater_bot.ui.terminal import beside, clicks_text
 
     verdict = "clears the board" if plan.cleared else "no clearing plan was found with this tank; this comes nearest"
     lines = [
@@ -127,11 +127,11 @@ def _show(board: "Board", plan: "Plan", scores: list[int] | None) -> None:
 def _save_pictures(
     steps: list["Step"], rules: "Rules", heatmap: Path | None, gif: Path | None, flight: Path | None
 ) -> None:
-    from tenwater_bot.report import animations
-    from tenwater_calibration.files import write_atomically
+    from tenwater_bot.storage.files import write_atomically
+    from tenwater_bot.ui import animations
 
     if heatmap:
-        from tenwater_bot.report.charts import heat_map
+        from tenwater_bot.ui.charts import heat_map
 
         write_atomically(heatmap, heat_map(*steps[0]))
     if gif:
@@ -141,8 +141,8 @@ def _save_pictures(
 
 
 def _step_through(steps: list["Step"], on_key: bool) -> None:
-    from tenwater_bot.report.animations import STEP
-    from tenwater_bot.report.terminal import board_text, scale_text
+    from tenwater_bot.ui.animations import STEP
+    from tenwater_bot.ui.terminal import board_text, scale_text
 
     for board, click, title in steps:
         console().print(title, board_text(board, click), scale_text(), "", sep="\n")

@@ -1,14 +1,14 @@
 """From a reading to a decision. Live play and replay both decide here."""
 
-from tenwater_bot.events import Listener, Note, RulesChosen, Seen
 from tenwater_bot.game import simulator
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
-from tenwater_bot.play.belief import Belief, Learnt
+from tenwater_bot.learning.rules import Belief, Learnt
+from tenwater_bot.play.events import Listener, Note, RulesChosen, Seen
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.vision.reader import Reading
-from tenwater_calibration.geometry import Region
-from tenwater_calibration.profile import Profile
+from tenwater_bot.play.reader import Reading
+from tenwater_bot.profile import Profile
+from tenwater_bot.vision.geometry import Region
 
 BENEFIT = 10  # drops granted to a tank that was only counted, when the count is too low to clear the board
 

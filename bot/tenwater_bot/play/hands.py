@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tenwater_bot.desktop.protocols import Clock, Mouse, Screen
+from tenwater_bot.devices.base import Clock, Mouse, Screen
 from tenwater_bot.play.stop import Stop
-from tenwater_calibration.geometry import Point
+from tenwater_bot.vision.geometry import Point
 
 SLACK = 2  # mouse units: rounding on a scaled screen, and the size of a corner
 LET_GO = 1.5  # seconds without motion before the mouse is ours again

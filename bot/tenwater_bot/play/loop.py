@@ -4,19 +4,19 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tenwater_bot.desktop.protocols import Clock, Mouse, Screen
+from tenwater_bot.devices.base import Clock, Mouse, Screen
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.events import AnyEvent, Ended, Listener, Note, Seen
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
+from tenwater_bot.play.events import AnyEvent, Ended, Listener, Note, Seen
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.reader import Reader, Reading
 from tenwater_bot.play.review import Review
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Tally, Turn
 from tenwater_bot.play.waiting import Waiting
 from tenwater_bot.play.watch import Watch
-from tenwater_bot.vision.reader import Reader, Reading
 
 FIRST_PATIENCE = 10.0  # seconds in which to bring the game to the front
 SECOND_LOOK = 0.4  # seconds after which a first sighting has to read the same

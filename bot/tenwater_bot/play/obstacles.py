@@ -2,17 +2,17 @@
 
 from typing import Literal
 
-from tenwater_bot.desktop.protocols import Clock, Shot
-from tenwater_bot.events import Dismissed, Listener
+from tenwater_bot.devices.base import Clock, Shot
+from tenwater_bot.play.events import Dismissed, Listener
 from tenwater_bot.play.hands import Hands
+from tenwater_bot.play.reader import Reading
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Turn
 from tenwater_bot.play.watch import Watch
+from tenwater_bot.profile import MarkName
 from tenwater_bot.vision import dialogs
-from tenwater_bot.vision.reader import Reading
-from tenwater_calibration.geometry import SIDE, Point
-from tenwater_calibration.marks import Mark
-from tenwater_calibration.profile import MarkName
+from tenwater_bot.vision.geometry import SIDE, Point
+from tenwater_bot.vision.marks import Mark
 
 What = Literal["notice", "alert", "restart"]
 

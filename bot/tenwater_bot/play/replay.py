@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from tenwater_bot.events import AnyEvent, RulesChosen, Seen
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
+from tenwater_bot.play.events import AnyEvent, RulesChosen, Seen
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.vision.reader import Reader
-from tenwater_calibration.geometry import GRID_IN_VIEW, Array
-from tenwater_calibration.profile import Profile
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.profile import Profile
+from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
 
 def read_picture(reader: Reader, picture: Array) -> Seen:

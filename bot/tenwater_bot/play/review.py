@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from tenwater_bot.desktop.protocols import Shot
-from tenwater_bot.events import Cleared, Listener, Moved, Note
+from tenwater_bot.devices.base import Shot
 from tenwater_bot.game.board import FULL
 from tenwater_bot.game.moves import Move
+from tenwater_bot.learning.digits import MeterLearner
 from tenwater_bot.play.adviser import Adviser
+from tenwater_bot.play.events import Cleared, Listener, Moved, Note
 from tenwater_bot.play.obstacles import Obstacles
+from tenwater_bot.play.reader import Reading
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Tally, Turn
 from tenwater_bot.play.watch import Watch
-from tenwater_bot.vision.reader import Reading
-from tenwater_calibration.meter_learning import MeterLearner
 
 MOST_TRIES = 3  # clicks in a row that change nothing
 

@@ -1,4 +1,4 @@
-from tenwater_bot.events import Ending
+from tenwater_bot.play.events import Ending
 
 
 class Stop(Exception):

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from tenwater_bot.desktop.protocols import Shot
+from tenwater_bot.devices.base import Shot
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.game.rules import MOST_TANK, Payouts, Rules
-from tenwater_calibration.geometry import Region
+from tenwater_bot.vision.geometry import Region
 
 Change = Literal["predicted", "possible", "new level", "none", "unexplained"]
 

@@ -1,15 +1,15 @@
 """The wait between a click and the next board at rest, with everything that can get in the way."""
 
-from tenwater_bot.desktop.protocols import Clock
-from tenwater_bot.events import Listener, Note
+from tenwater_bot.devices.base import Clock
 from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.play.events import Listener, Note
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.obstacles import RETRY_AFTER, Obstacles
+from tenwater_bot.play.reader import SAME_GAME, Reading
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.play.tally import Change, Turn
 from tenwater_bot.play.watch import Watch
 from tenwater_bot.vision.dialogs import card
-from tenwater_bot.vision.reader import SAME_GAME, Reading
 
 POLL = 0.015  # seconds between frames
 # Seconds of stillness, by what the board shows. The less it was expected, the longer it has to hold.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from skimage.metrics import structural_similarity
 
-from tenwater_bot.desktop.protocols import Clock, Screen, Shot, bounds
+from tenwater_bot.devices.base import Clock, Screen, Shot, bounds
 from tenwater_bot.game.board import Board
-from tenwater_bot.vision.reader import Reader, Reading
-from tenwater_bot.vision.settle import Settling
-from tenwater_calibration.geometry import MARGIN, PITCH, REACH, Array, Point, Region, crop, view_of
+from tenwater_bot.play.reader import Reader, Reading
+from tenwater_bot.vision.geometry import MARGIN, PITCH, REACH, Array, Point, Region, crop, view_of
+from tenwater_bot.vision.motion import Settling
 
 LAST_FRAMES = 5  # kept for the recording of a failure
 TARGET = 24  # mouse units around a button that must look the same when it is clicked

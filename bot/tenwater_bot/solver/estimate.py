@@ -26,7 +26,7 @@ ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at
 
 @cache
 def tables(payouts: Payouts) -> Array:
-    """scripts/train_estimate.py makes the weights."""
+    """scripts/train/estimate.py makes the weights."""
     return tables_from(json.loads(files("tenwater_bot.solver").joinpath("weights.json").read_text()), payouts)
 
 

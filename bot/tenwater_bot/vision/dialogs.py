@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from tenwater_calibration.edges import full_field
-from tenwater_calibration.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Point, Region, crop, grid_of, view_of
-from tenwater_calibration.matcher import DARKEST, Match
+from tenwater_bot.vision.edges import full_field
+from tenwater_bot.vision.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Point, Region, crop, grid_of, view_of
+from tenwater_bot.vision.matcher import DARKEST, Match
 
 EDGE = 14  # grey levels across three pixels
 NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons

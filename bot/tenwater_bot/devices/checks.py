@@ -1,0 +1,58 @@
+"""Checks that a desktop can be played on. Each returns what it found, or raises DesktopError with the fix."""
+
+import ctypes
+import sys
+import time
+
+from tenwater_bot.devices.base import Mouse, Screen
+from tenwater_bot.errors import DesktopError
+from tenwater_bot.vision.geometry import Region
+
+SCREEN_RECORDING = "allow your terminal under System Settings > Privacy & Security > Screen Recording, then restart it"
+ACCESSIBILITY = "allow your terminal under System Settings > Privacy & Security > Accessibility"
+
+
+def check_permission() -> str:
+    """Without it macOS captures the wallpaper alone, and gives no error."""
+    if sys.platform == "darwin":
+        graphics = ctypes.CDLL("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics")
+        if hasattr(graphics, "CGPreflightScreenCaptureAccess"):
+            graphics.CGPreflightScreenCaptureAccess.restype = ctypes.c_bool
+            if not graphics.CGPreflightScreenCaptureAccess():
+                raise DesktopError(f"macOS does not let this program see other windows: {SCREEN_RECORDING}")
+        return "screen recording is allowed"
+    return "none is needed on this system"
+
+
+def check_capture(screen: Screen) -> str:
+    shots = [screen.grab(monitor) for monitor in screen.monitors()]
+    if all((shot.pixels[::4, ::4] == shot.pixels[0, 0]).all() for shot in shots):
+        raise DesktopError("the capture is blank. Open the game on this display, and unlock or wake the screen")
+    return "; ".join("{2}x{3} at {0},{1}".format(*shot.area.whole) for shot in shots)
+
+
+def check_scaling(screen: Screen) -> str:
+    scales = []
+    for monitor in screen.monitors():
+        shot = screen.grab(Region(*monitor.middle, 96, 96))
+        if abs(shot.pixels.shape[0] / shot.area.height - shot.scale) > 0.05:
+            raise DesktopError("captures are stretched one way. Set the display to its native aspect ratio")
+        scales.append(f"{shot.scale:g}")
+    return f"pixels per mouse unit: {', '.join(scales)}"
+
+
+def check_mouse(mouse: Mouse, screen: Screen) -> str:
+    """Move a little towards the middle of the monitor, read the place back, and return."""
+    for _ in range(5):  # the user's hand may still be on the mouse
+        x, y = mouse.position()
+        middle = next((it for it in screen.monitors() if it.holds(x, y)), screen.monitors()[0]).middle
+        target = (x + (3 if x < middle[0] else -3), y + (3 if y < middle[1] else -3))
+        mouse.move(*target)
+        arrived = mouse.position()
+        if max(abs(arrived[0] - target[0]), abs(arrived[1] - target[1])) <= 1:
+            mouse.move(x, y)
+            return "it moves, and is where it was sent"
+        time.sleep(0.2)
+    fixes = {"darwin": ACCESSIBILITY, "win32": "run the game without administrator rights"}
+    fix = fixes.get(sys.platform, "let go of the mouse, and use an X server with the XTEST extension")
+    raise DesktopError(f"the pointer does not go where it is sent: {fix}")

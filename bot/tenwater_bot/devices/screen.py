@@ -1,0 +1,90 @@
+"""The real screen, through mss."""
+
+import contextlib
+import os
+import sys
+from typing import Self
+
+import cv2
+import mss
+import numpy as np
+
+from tenwater_bot.devices.base import Shot, bounds, clipped
+from tenwater_bot.errors import DesktopError
+from tenwater_bot.vision.geometry import Region
+
+WAYLAND = (
+    "this is a Wayland session, where programs may not capture the screen or move the mouse. "
+    "Run the game and the bot in a nested X server: `Xephyr :9 -screen 1280x960 &`, then "
+    "`export DISPLAY=:9 XDG_SESSION_TYPE=x11; unset WAYLAND_DISPLAY`"
+)
+NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session, or start Xvfb and set DISPLAY"
+
+
+def check_session() -> str:
+    if sys.platform == "linux" and (
+        os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    ):
+        raise DesktopError(WAYLAND)
+    return "not Wayland"
+
+
+def check_display() -> None:
+    """Can a window be opened? OpenCV aborts the whole process when it cannot."""
+    _connect()[0].close()
+
+
+def _connect() -> tuple[mss.MSS, list[Region]]:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise DesktopError(NO_DISPLAY)
+    try:
+        handle = mss.MSS()
+        return handle, [
+            Region(it["left"], it["top"], it["width"], it["height"]) for it in handle.monitors[1:] or handle.monitors
+        ]
+    except Exception as error:
+        raise DesktopError(
+            f"the display cannot be opened ({error}). Check that it is running, with 24-bit colour"
+        ) from None
+
+
+class RealScreen:
+    """One mss instance, used from one thread.
+
+    Open it before the mouse. On Windows the first library to declare its DPI awareness wins, and only that of
+    mss is right on mixed monitors.
+    """
+
+    def __init__(self) -> None:
+        check_session()
+        self._open()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.suppress(Exception):  # closing fails too, once the X server is gone
+            self._mss.close()
+
+    def monitors(self) -> list[Region]:
+        return self._monitors
+
+    def grab(self, area: Region) -> Shot:
+        try:
+            return self._grab(area)
+        except Exception:  # mss raises a bare AssertionError when the X server dies
+            self.__exit__()
+            self._open()  # mss caches the monitors, and one may have been unplugged
+        try:
+            return self._grab(area)
+        except Exception as error:
+            raise DesktopError(f"the screen cannot be captured ({error!r}); it must have 24-bit colour") from None
+
+    def _open(self) -> None:
+        self._mss, self._monitors = _connect()
+
+    def _grab(self, area: Region) -> Shot:
+        area = clipped(area, bounds(self._monitors))
+        shot = self._mss.grab(dict(zip(("left", "top", "width", "height"), area.whole, strict=True)))
+        pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
+        return Shot(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), area)  # the alpha bytes can be 0

@@ -1,0 +1,1 @@
+"""Learners that turn evidence from play into physics, payouts, digits and background."""

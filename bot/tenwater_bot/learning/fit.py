@@ -1,0 +1,31 @@
+"""Fitting a game's whole rules to a list of moves."""
+
+from collections.abc import Sequence
+
+from tenwater_bot.game import kernel
+from tenwater_bot.game.moves import Move
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.learning.payouts import fit_payouts
+from tenwater_bot.learning.physics import fit_physics
+
+
+def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
+    """The rules that best explain the moves. What they do not show stays as in the closest named rules."""
+    physics = fit_physics(moves)[0]
+    empty_click = takes_empty_clicks(moves)
+    return physics.but(
+        name=name,
+        payouts=fit_payouts(moves, physics.payouts),
+        empty_click=bool(empty_click),  # never plan a click that has not been seen to work
+    )
+
+
+def agreement(moves: Sequence[Move], rules: Rules) -> float:
+    """The share of moves whose resulting board the rules predict exactly."""
+    code = kernel.pack(rules)
+    return sum(kernel.click(move.before, move.click, code)[0] == move.after for move in moves) / len(moves)
+
+
+def takes_empty_clicks(moves: Sequence[Move]) -> bool | None:
+    tries = [move.after[move.click] for move in moves if move.after and not move.before[move.click]]
+    return any(tries) if tries else None

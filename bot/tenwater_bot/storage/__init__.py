@@ -1,0 +1,1 @@
+"""Files: reading what a user names, and saving profiles and recordings."""

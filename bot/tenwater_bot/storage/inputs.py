@@ -1,0 +1,103 @@
+"""Turning what a user names into boards, rules, moves or a list of screenshots."""
+
+import random
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import NOTATION, Board
+from tenwater_bot.game.board_text import LOOKS_LIKE_NOTATION, PRESETS, parse_boards
+from tenwater_bot.game.moves import Move
+from tenwater_bot.game.rules import FORMAT, NAMED, Rules
+from tenwater_bot.storage.documents import parse_document, parse_json, validate
+from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
+
+MOST_TEXT = 64 << 20  # bytes: over a million boards
+STANDARD_INPUT = "-"
+SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
+
+
+def read_text(name: str) -> str:
+    if name != STANDARD_INPUT:
+        return decode_text(read_bytes(Path(name), MOST_TEXT), name)
+    content = sys.stdin.buffer.read(MOST_TEXT + 1)
+    if len(content) > MOST_TEXT:
+        raise InputError(f"standard input: is larger than the limit of {MOST_TEXT >> 20} MB")
+    return decode_text(content, "standard input")
+
+
+def load_boards(given: str, seed: int | None = None) -> list[Board]:
+    """From the notation, a preset's name, `random`, a pasted matrix, a file, or `-` for standard input."""
+    if given == "random":
+        return [Board.random(random.Random(seed))]
+    if NOTATION.fullmatch(text := PRESETS.get(given, given)):
+        return [Board.parse(text)]
+    if not is_file(given):
+        if LOOKS_LIKE_NOTATION.match(given):
+            return [Board.parse(given)]
+        if "[" in given or "\n" in given:
+            return parse_boards(given, "the board")
+    return parse_boards(read_text(given), "standard input" if given == STANDARD_INPUT else given)
+
+
+def load_board(given: str, seed: int | None = None) -> Board:
+    boards = load_boards(given, seed)
+    if len(boards) != 1:
+        raise InputError(f"{given}: holds {len(boards)} boards where one is expected")
+    return boards[0]
+
+
+def load_rules(given: str | Path) -> Rules:
+    """Named rules, or a rules file."""
+    if given in NAMED:
+        return NAMED[str(given)]
+    if not is_file(str(given)):
+        raise InputError(f"{given}: is neither a rules file nor one of {', '.join(NAMED)}")
+    return parse_document(read_bytes(Path(given), 1 << 20), Rules, str(given), "rules file", FORMAT)
+
+
+def save_rules(path: Path, rules: Rules) -> None:
+    write_atomically(path, rules.model_dump_json(indent=2).encode() + b"\n")
+
+
+def load_moves(name: str) -> Iterator[Move]:
+    """One JSON object per line."""
+    for number, line in enumerate(read_text(name).splitlines(), 1):
+        if line.strip():
+            source = f"{name}, line {number}"
+            yield validate(parse_json(line, source, "move"), Move, source, "move")
+
+
+def is_file(name: str) -> bool:
+    try:
+        return Path(name).exists()
+    except (OSError, ValueError):  # too long to be a name
+        return False
+
+
+def is_image(path: Path) -> bool:
+    """By its name or its first bytes, so that a damaged screenshot is reported and not skipped."""
+    try:
+        if not path.is_file():
+            return False
+        if path.suffix.lower() in SUFFIXES:
+            return True
+        with path.open("rb") as file:
+            return bool(SIGNATURE.match(file.read(16)))
+    except (OSError, ValueError):
+        return False
+
+
+def images_in(folder: Path) -> list[Path]:
+    """In natural order: 2.png comes before 10.png."""
+
+    def natural(path: Path) -> list[str | int]:
+        return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", path.name.casefold()))]
+
+    try:
+        return sorted((path for path in folder.iterdir() if is_image(path) and path.name[0] != "."), key=natural)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {error.strerror}") from None

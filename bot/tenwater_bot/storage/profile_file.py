@@ -1,0 +1,118 @@
+"""Encoding and decoding a profile's file, which docs/formats.md describes.
+
+The file is one JSON document that names no other file and holds no code, so one from a stranger is safe to open.
+"""
+
+import base64
+import zlib
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from tenwater_bot.errors import CalibrationError
+from tenwater_bot.profile import MarkName, Profile
+from tenwater_bot.storage.documents import parse_document
+from tenwater_bot.vision.edges import FIELD_PITCH
+from tenwater_bot.vision.geometry import PITCH, REACH, SIDE, VIEW, Array, Region
+from tenwater_bot.vision.marks import PATCH, Mark
+from tenwater_bot.vision.meter import GLYPH, Meter
+from tenwater_bot.vision.skin import Look
+
+FORMAT = 1
+LOOK_ARRAYS = {
+    "templates": ("<f2", (5, FIELD_PITCH, FIELD_PITCH, 2)),
+    "masks": ("u1", (5, FIELD_PITCH, FIELD_PITCH)),
+    "counts": ("u1", (5,)),
+    "sprites": ("u1", (5, PITCH, PITCH, 3)),
+    "background": ("u1", (VIEW, VIEW, 3)),
+    "known": ("u1", (VIEW // 2, VIEW // 2)),
+}
+
+Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
+Length = Annotated[float, Field(ge=SIDE * 4, le=1e5)]
+Place = Annotated[float, Field(ge=-REACH, le=SIDE + REACH)]
+Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * REACH)]
+Level = Annotated[int, Field(ge=0, le=255)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Meter(_Part):
+    area: tuple[Place, Place, Extent, Extent]
+    ink: tuple[Level, Level, Level]
+    tolerance: Annotated[float, Field(ge=1, le=255)]
+    glyphs: dict[Annotated[str, Field(pattern="^[0-9]$")], str]
+
+
+class _Mark(_Part):
+    area: tuple[Place, Place, Extent, Extent]
+    patch: str
+
+
+class _File(_Part):
+    format: Literal[1]
+    region: tuple[Pixels, Pixels, Length, Length]
+    contrast: Annotated[float, Field(ge=1, le=255)]
+    play: dict[str, Any]
+    meter: _Meter | None
+    marks: dict[MarkName, _Mark]
+    look: dict[str, str]
+
+
+def encode(profile: Profile) -> bytes:
+    meter = None
+    if given := profile.meter:
+        glyphs = {digit: _packed(glyph) for digit, glyph in sorted(given.glyphs.items())}
+        meter = _Meter(area=given.area, ink=given.ink, tolerance=given.tolerance, glyphs=glyphs)
+    file = _File(
+        format=1,
+        region=profile.region,
+        contrast=profile.look.contrast,
+        play=profile.play,
+        meter=meter,
+        marks={name: _Mark(area=mark.area, patch=_packed(mark.patch)) for name, mark in profile.marks.items()},
+        look={name: _packed(getattr(profile.look, name).astype(kind)) for name, (kind, _) in LOOK_ARRAYS.items()},
+    )
+    return file.model_dump_json().encode() + b"\n"
+
+
+def decode(content: bytes, source: str) -> Profile:
+    file = parse_document(content, _File, source, "profile", FORMAT)
+    try:
+        arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in LOOK_ARRAYS.items()}
+        marks = {
+            name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)))
+            for name, mark in file.marks.items()
+        }
+        meter = None
+        if given := file.meter:
+            glyphs = {digit: _unpacked(glyph, "u1", GLYPH[::-1]) for digit, glyph in given.glyphs.items()}
+            meter = Meter(Region(*given.area), given.ink, given.tolerance, glyphs)
+    except (ValueError, zlib.error):
+        raise CalibrationError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
+    templates, region = arrays["templates"].astype(np.float32), Region(*file.region)
+    if not (np.abs(templates) <= 1.01).all() or not arrays["masks"][1:].any(axis=(1, 2)).all():
+        raise CalibrationError(f"{source}: damaged profile: its templates are not drops")
+    if not region.is_squarish:
+        raise CalibrationError(f"{source}: damaged profile: its grid is far from square")
+    arrays |= {
+        "templates": templates,
+        "masks": arrays["masks"] > 0,
+        "known": arrays["known"] > 0,
+        "counts": arrays["counts"].astype(int),
+    }
+    return Profile(Look(file.contrast, **arrays), region, meter, marks, file.play)
+
+
+def _packed(array: Array) -> str:
+    return base64.b64encode(zlib.compress(array.tobytes(), 1)).decode()
+
+
+def _unpacked(text: str, kind: str, shape: tuple[int, ...]) -> Array:
+    """Unpacks no more than the array's size, whatever the file holds."""
+    size = int(np.prod(shape)) * np.dtype(kind).itemsize
+    content = zlib.decompressobj().decompress(base64.b64decode(text, validate=True), size + 1)
+    return np.frombuffer(content, kind).reshape(shape).copy()

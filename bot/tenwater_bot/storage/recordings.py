@@ -1,0 +1,153 @@
+"""A recording: a folder with an append-only event log, the game's part of each frame, and the profile."""
+
+import contextlib
+import json
+import re
+import shutil
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import BaseModel
+
+from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.play.events import AnyEvent, Ended, Line, Seen
+from tenwater_bot.profile import Profile
+from tenwater_bot.storage.documents import parse_document, parse_json, validate
+from tenwater_bot.storage.files import decode_text, write_atomically
+from tenwater_bot.storage.images import load_image, png
+from tenwater_bot.storage.profile_file import encode
+from tenwater_bot.vision.geometry import VIEW, Array
+
+FORMAT = 1
+LOG, PROFILE, REPORT = "events.jsonl", "profile.json", "report.html"
+FOLDER_NAME = re.compile(r"\d{8}-\d{6}(-\d+)?")
+FRAME_NAME = re.compile(r"frames/\d+\.png")
+# Bytes. With a report made of the same frames, all recordings together stay under 250 MB.
+EARLIER_RUNS, FRAMES, EVENTS = 120 << 20, 70 << 20, 10 << 20
+LONGEST_LINE = 1 << 20
+
+
+class Header(BaseModel):
+    format: Literal[1]
+
+
+def recordings_folder() -> Path:
+    return platformdirs.user_state_path("tenwater-bot", appauthor=False) / "recordings"
+
+
+class Recorder:
+    """A listener. When the disk refuses, it says so once and play goes on."""
+
+    def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
+        self.folder: Path | None = None
+        self._root, self._warn, self._failed = root, warn, False
+        self._frames: deque[tuple[Path, int]] = deque()
+        self._count = self._frame_bytes = self._log_bytes = 0
+
+    def __call__(self, event: AnyEvent) -> None:
+        with self._writing() as folder:
+            if folder and isinstance(event, Seen) and event.view is not None:
+                event = event.model_copy(update={"file": self._add_frame(folder, event.view)})
+            if folder and isinstance(event, Ended):
+                for view in event.views:
+                    last = Seen(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
+                    self._append(folder, last.model_dump_json())
+            if folder and (self._log_bytes < EVENTS or isinstance(event, Ended)):
+                self._append(folder, event.model_dump_json())
+
+    def keep(self, profile: Profile) -> None:
+        with self._writing() as folder:
+            if folder:
+                write_atomically(folder / PROFILE, encode(profile))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[Path | None]:
+        with self._forgiving():
+            if not self.folder and not self._failed:
+                self._start()
+        with self._forgiving():
+            yield None if self._failed else self.folder
+
+    @contextlib.contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, TenwaterError) as error:
+            self._failed = True
+            cause = f"{self.folder or self._root}: {error.strerror}" if isinstance(error, OSError) else error
+            self._warn(f"recording has stopped: {cause}")
+
+    def _start(self) -> None:
+        self._root.mkdir(parents=True, exist_ok=True)
+        _prune(self._root)
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        folder = self._root / stamp
+        for number in range(2, 1000):
+            with contextlib.suppress(FileExistsError):
+                folder.mkdir()
+                break
+            folder = self._root / f"{stamp}-{number}"
+        self._append(folder, json.dumps({"format": FORMAT}))
+        self.folder = folder
+
+    def _append(self, folder: Path, line: str) -> None:
+        with (folder / LOG).open("ab") as log:
+            self._log_bytes += log.write(line.encode() + b"\n")
+
+    def _add_frame(self, folder: Path, view: Array) -> str:
+        """Past the cap, the oldest frames make room."""
+        self._count += 1
+        name, content = f"frames/{self._count:06}.png", png(view)
+        write_atomically(folder / name, content)
+        self._frames.append((folder / name, len(content)))
+        self._frame_bytes += len(content)
+        while self._frame_bytes > FRAMES:
+            path, size = self._frames.popleft()
+            path.unlink(missing_ok=True)
+            self._frame_bytes -= size
+        return name
+
+
+def _prune(root: Path) -> None:
+    """Remove the oldest recordings. One that was renamed is the user's to keep."""
+    total = 0
+    for folder in sorted(
+        (it for it in root.iterdir() if FOLDER_NAME.fullmatch(it.name) and (it / LOG).exists()), reverse=True
+    ):
+        total += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+        if total > EARLIER_RUNS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def recording_at(path: Path) -> Path | None:
+    """The recording's folder, given that or its log."""
+    with contextlib.suppress(OSError, ValueError):
+        folder = path.parent if path.name == LOG else path
+        if (folder / LOG).is_file():
+            return folder
+    return None
+
+
+def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
+    """Up to the last whole event. A frame that is gone or damaged leaves its event without a view."""
+    path = folder / LOG
+    try:
+        with path.open("rb") as log:
+            parse_document(log.readline(LONGEST_LINE), Header, str(path), "recording", FORMAT)
+            for number, line in enumerate(iter(lambda: log.readline(LONGEST_LINE), b""), 2):
+                if not line.endswith(b"\n") and len(line) < LONGEST_LINE:
+                    return
+                source = f"{path}, line {number}"
+                data = parse_json(decode_text(line, source), source, "recording") | {"view": None, "views": ()}
+                event = validate(data, Line, source, "recording").root
+                if frames and isinstance(event, Seen) and FRAME_NAME.fullmatch(event.file or ""):
+                    with contextlib.suppress(InputError):
+                        view = load_image(folder / str(event.file))
+                        event.view = view if view.shape[:2] == (VIEW, VIEW) else None
+                yield event
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None

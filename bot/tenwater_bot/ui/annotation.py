@@ -1,0 +1,33 @@
+"""Saving frames with what was read and advised drawn on them."""
+
+from pathlib import Path, PurePath
+
+from tenwater_bot.play.events import Seen
+from tenwater_bot.storage.files import write_atomically
+from tenwater_bot.storage.images import png
+from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
+from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW, Array, Region, resized
+
+
+class Annotations:
+    """Does nothing without a folder."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder, self._count = folder, 0
+
+    def save(self, seen: Seen, picture: Array | None) -> None:
+        """Without a `picture`, on the event's own view. Names are numbered, so that no two clash."""
+        if not self._folder or (picture is None and seen.view is None):
+            return
+        if picture is None:
+            picture, grid = resized(seen.view, (2 * VIEW, 2 * VIEW)), GRID_IN_VIEW.scaled(2)
+        else:
+            picture, grid = picture.copy(), Region(*seen.region or GRID_IN_VIEW)
+        if seen.board:
+            draw_grid(picture, grid, seen.board.cells, click=seen.click.position if seen.click else None)
+        else:
+            draw_label(picture, f"no board: {seen.why}", (8, 8), 14, RED)
+        self._count += 1
+        write_atomically(
+            self._folder / f"{self._count:04}-{PurePath(seen.file or '').stem[:80]}.annotated.png", png(picture)
+        )

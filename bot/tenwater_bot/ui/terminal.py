@@ -1,0 +1,103 @@
+"""Boards and the live view, for people."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.play.events import AnyEvent, Cleared, Dismissed, Ended, Moved, Note, Seen
+
+STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on #3b93d6", "white on #124f8f")
+
+
+def board_text(board: Board, click: Cell | None = None) -> Text:
+    """Coloured by size. The click is in brackets as well, for terminals without colour."""
+    text = Text()
+    for position, size in enumerate(board.cells):
+        cell = Cell.at(position)
+        text.append("\n" if cell.column == 1 and position else "")
+        if cell == click:
+            text.append(f"[{size}]", "bold black on #f59f00")
+        else:
+            text.append(f" {size or '.'} ", STYLES[size])
+    return text
+
+
+def scale_text() -> Text:
+    return Text.assemble("size ", *((f" {size} ", style) for size, style in enumerate(STYLES)))
+
+
+def beside(board: Board, click: Cell | None, lines: Sequence[str]) -> RenderableType:
+    table = Table.grid(padding=(0, 3))
+    table.add_column(no_wrap=True, min_width=18)
+    table.add_row(board_text(board, click), Text("\n".join(lines)))
+    return table
+
+
+def clicks_text(clicks: Sequence[Cell]) -> str:
+    return "  ".join(map(str, clicks)) or "none"
+
+
+def seen_view(seen: Seen) -> RenderableType:
+    if not seen.board:
+        return Text(f"no board: {seen.why}", "yellow")
+    lines = [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
+    if seen.count or seen.tank is not None:
+        lines.insert(0, f"tank {seen.count} (counted)" if seen.tank is None else f"tank {seen.tank} (read)")
+    if seen.click:
+        lines = [f"click row {seen.click.row}, column {seen.click.column}", f"plan {clicks_text(seen.plan)}", *lines]
+        lines += [] if seen.clears else ["no plan clears the board with this tank: playing the best chance"]
+    return beside(seen.board, seen.click, lines)
+
+
+class LiveView:
+    """A listener. On a terminal it redraws in place; into a pipe it writes a line per event."""
+
+    def __init__(self, console: Console, every_board: bool) -> None:
+        self._console, self._every_board = console, every_board
+        self._live = Live(console=console, auto_refresh=False)
+        self._seen: Seen | None = None
+        self._notes: deque[str] = deque(maxlen=4)
+
+    def __call__(self, event: AnyEvent) -> None:
+        line = _line(event)
+        if isinstance(event, Ended):
+            self._live.stop()
+            self._console.print(Text(line, "bold"))
+        elif self._console.is_terminal and (self._seen or isinstance(event, Seen)):
+            self._redraw(event, line)
+        elif isinstance(event, Seen) and self._every_board:
+            self._console.print(seen_view(event))
+        elif line:
+            self._console.print(Text(line))
+
+    def _redraw(self, event: AnyEvent, line: str) -> None:
+        if isinstance(event, Seen):
+            self._seen = event
+        elif line:
+            self._notes.append(f"{event.seconds:6.0f} s  {line}")
+        assert self._seen
+        heading = Text(f"Level {self._seen.level}   Ctrl-C stops", "bold")
+        self._live.start()
+        self._live.update(Group(heading, seen_view(self._seen), Text("\n".join(self._notes), "dim")), refresh=True)
+
+
+def _line(event: AnyEvent) -> str:
+    match event:
+        case Note():
+            return event.text
+        case Seen():
+            return f"level {event.level}  tank {event.count}  {event.board}  click {event.click}"
+        case Moved(surprise=True):
+            return "the chain went another way than predicted"
+        case Dismissed():
+            return f"clicked the {event.what}"
+        case Cleared():
+            return f"levels cleared: {event.levels}, tank {event.tank}"
+        case Ended():
+            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, tank {event.tank}."
+    return ""

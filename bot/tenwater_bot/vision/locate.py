@@ -1,0 +1,154 @@
+"""Finding a game whose look is known, wherever it is and at any size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision.edges import strength
+from tenwater_bot.vision.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Region, Sizes, halved, resized, view_of
+from tenwater_bot.vision.lattice import PITCHES, lattices
+from tenwater_bot.vision.matcher import Match, Matcher
+
+SHIFTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
+CLEARLY = 0.4  # of the smallest drop's edge energy: a lead that noise does not give
+EXPLAINS = 0.35  # of the expected edge energy: less, and this is some other thing
+SEARCH_PITCH = 6  # pixels per cell at which a whole view is slid over the screen
+RESEMBLES = 0.45  # correlation that is worth a closer look
+
+
+@dataclass(frozen=True)
+class Sighting:
+    region: Region
+    match: Match
+    view: Array
+
+
+def sight(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> Sighting:
+    view = view_of(picture, region)
+    return Sighting(region, matcher.read(view, watched), view)
+
+
+def is_game(matcher: Matcher, seen: Sighting) -> bool:
+    """Is there evidence of this game here, whether or not it can be read just now?"""
+    expected = matcher.expected(seen.match.sizes)
+    energy = float((expected**2).sum())
+    enough = energy > _unit(matcher) and _score(matcher, seen) > EXPLAINS * energy
+    return enough and seen.match.state != "covered"
+
+
+def has_slipped(matcher: Matcher, picture: Array, seen: Sighting) -> bool:
+    """Would the grid fit clearly better one cell over? A page scrolled by a whole cell still reads."""
+    return _lead(matcher, picture, seen)[0] < -CLEARLY
+
+
+def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> Sighting | None:
+    """A sure sighting if there is one, else one that is in doubt, else None.
+
+    A few drops on a plain page could be any cells of the grid. Such a board counts only if it is `expected`.
+    """
+    doubtful = None
+    for region in _candidates(matcher, picture, last, expected):
+        seen = _polish(matcher, picture, region)
+        if not seen or not is_game(matcher, seen):
+            continue
+        lead, rival = _lead(matcher, picture, seen)
+        for _ in range(3):
+            if lead < -CLEARLY:
+                seen = rival
+                lead, rival = _lead(matcher, picture, seen)
+        if not seen.region.inside(picture):
+            continue
+        if seen.match.sure and (lead > CLEARLY or (any(seen.match.sizes) and seen.match.sizes in expected)):
+            return seen
+        if not seen.match.sure and lead > CLEARLY:
+            doubtful = doubtful or seen
+    return doubtful
+
+
+def _candidates(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes]) -> Iterator[Region]:
+    def shaped(region: Region) -> Region:
+        stretch = float(np.sqrt(last.width / last.height))
+        width, height = SIDE * stretch, SIDE / stretch
+        return region.part(Region((SIDE - width) / 2, (SIDE - height) / 2, width, height))
+
+    yield from map(shaped, lattices(picture, 2))
+    pyramid = [picture]
+    for sizes in (*expected, (0,) * SIDE**2):
+        yield from _resembling(matcher.look.drawn(sizes), pyramid, last)
+    if (0,) * SIDE**2 in expected:  # a notice may hide the middle of a cleared board
+        yield from _resembling(matcher.look.background, pyramid, last, hollow=True)
+
+
+def _resembling(view: Array, pyramid: list[Array], last: Region, hollow: bool = False) -> list[Region]:
+    """Where the screen looks most like this view: at the last size, and at the best of all sizes."""
+    side = SEARCH_PITCH * VIEW // PITCH
+    template = resized(view, (side, round(side * last.height / last.width)))
+    if template.std(axis=(0, 1)).max() < 1:  # a flat template scores 1 everywhere
+        return []
+    found, rim = [], np.ones(template.shape[:2], np.uint8)
+    rim[2 * SEARCH_PITCH : -2 * SEARCH_PITCH, 3 * SEARCH_PITCH // 2 : -3 * SEARCH_PITCH // 2] = 0
+    for pitch in (last.width / SIDE, *PITCHES[::2]):
+        level = max(0, int(np.log2(pitch / SEARCH_PITCH) - 0.2))
+        while len(pyramid) <= level and min(pyramid[-1].shape[:2]) > 1:
+            pyramid.append(halved(pyramid[-1]))
+        zoom = SEARCH_PITCH * 2**level / pitch
+        if len(pyramid) <= level or min(pyramid[level].shape[:2]) * zoom < 0.9 * SIDE * SEARCH_PITCH:
+            continue
+        pad = SEARCH_PITCH
+        small = cv2.copyMakeBorder(
+            cv2.resize(pyramid[level], None, fx=zoom, fy=zoom), pad, pad, pad, pad, cv2.BORDER_REPLICATE
+        )
+        if small.shape[0] < template.shape[0] or small.shape[1] < template.shape[1]:
+            continue
+        scores = cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED, mask=rim if hollow else None)
+        _, score, _, (x, y) = cv2.minMaxLoc(np.where(scores <= 1, scores, 0))  # a mask gives NaN over flat areas
+        whole = Region(x - pad, y - pad, side, len(template)).scaled(float(pitch) / SEARCH_PITCH)
+        found.append((score, whole.grown(-SIDE * MARGIN / VIEW)))
+    return [region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > RESEMBLES]
+
+
+def _polish(matcher: Matcher, picture: Array, region: Region) -> Sighting | None:
+    """Slide and scale the grid onto the edges that its own reading expects, from coarse to fine."""
+    side = VIEW // 2
+    y, x = np.mgrid[:side, :side].astype(np.float32) - (side - 1) / 2
+    for blur in (2.0, 1.6, 1.2, 0.8):
+        if not region.grown(-0.5).inside(picture):
+            return None
+        match = sight(matcher, picture, region).match
+        seen, expected = (
+            cv2.GaussianBlur(field, (0, 0), blur) for field in (match.field, matcher.expected(match.sizes))
+        )
+        across, down = (cv2.Sobel(expected, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+        outward = (across * x[..., None] + down * y[..., None]) / (side / 2)
+        terms = np.stack([across, down, outward, expected]).reshape(4, -1)
+        normal = terms @ terms.T
+        # The ridge keeps the size of a board with one or two drops from running away.
+        *step, gain = np.linalg.solve(
+            normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ seen.ravel()
+        )
+        if gain < 0.15:
+            return None
+        right, lower, wider = np.clip(np.negative(step) / gain, -2.5, 2.5).astype(float) / (PITCH / 2)
+        region = region.shifted(float(right), float(lower)).grown(float(wider) * SIDE * PITCH / VIEW)
+    return sight(matcher, picture, region)
+
+
+def _score(matcher: Matcher, seen: Sighting) -> float:
+    """Edge energy that the reading explains, less what it expects in vain."""
+    expected = matcher.expected(seen.match.sizes)
+    return float((expected * (2 * seen.match.field - expected)).sum())
+
+
+def _unit(matcher: Matcher) -> float:
+    look = matcher.look
+    return float((strength(look.templates[1] - look.templates[0])[look.masks[1]] ** 2).sum()) * 0.9 + 1e-6
+
+
+def _lead(matcher: Matcher, picture: Array, seen: Sighting) -> tuple[float, Sighting]:
+    """How much better this grid fits than the best one a cell away, in small drops; and that one."""
+    rival = max(
+        (sight(matcher, picture, seen.region.shifted(*shift)) for shift in SHIFTS), key=lambda it: _score(matcher, it)
+    )
+    return (_score(matcher, seen) - _score(matcher, rival)) / _unit(matcher), rival

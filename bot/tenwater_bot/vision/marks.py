@@ -1,0 +1,35 @@
+"""Things remembered by their place and their picture: a button that the user marked, a notice seen before."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tenwater_bot.vision.edges import field_of
+from tenwater_bot.vision.geometry import Array, Point, Region, crop
+
+PATCH = (64, 32)  # width and height of the stored picture
+CONTRAST = 8.0
+RESEMBLES = 0.6  # correlation of edges: allows a hover colour, or another level's number
+PLAIN = 3.0  # edge energy: a patch with less would match any blank window
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    area: Region  # in cells
+    patch: Array
+
+    @classmethod
+    def of(cls, picture: Array, grid: Region, box: Region) -> Self:
+        return cls(grid.in_cells(box), crop(picture, box, PATCH))
+
+    @property
+    def is_plain(self) -> bool:
+        return float((field_of(self.patch, CONTRAST) ** 2).sum()) < PLAIN
+
+    def find(self, picture: Array, grid: Region) -> Point | None:
+        """Its middle, if it is showing."""
+        box = grid.part(self.area)
+        then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))
+        showing = then @ now > RESEMBLES * np.linalg.norm(then) * np.linalg.norm(now)
+        return box.middle if showing and not self.is_plain and box.inside(picture) else None

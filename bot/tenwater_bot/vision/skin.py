@@ -1,0 +1,63 @@
+"""A game's look, learnt from views whose boards are known: four drop templates and what lies behind them."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision.edges import field_of
+from tenwater_bot.vision.geometry import VIEW, Array, Sizes, grid_of, join, split
+
+MEMORY = 40  # drops: a template is the mean of about this many
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """Arrays by size have five entries, the first for an empty cell."""
+
+    contrast: float  # see `edges.full_field`
+    templates: Array  # by size: a cell's edge field
+    masks: Array  # by size: the field pixels that the drop covers
+    counts: Array  # by size: how many drops the template is the mean of
+    sprites: Array  # by size: a cell's picture
+    background: Array  # a view with no drops
+    known: Array  # the field pixels at which the background has been seen, not guessed
+
+    def improved(self, view: Array, sizes: Sizes) -> Self:
+        """This look with one more view taken in. The caller vouches for `sizes`."""
+        labels = np.array(sizes)
+        cells = split(grid_of(field_of(view, self.contrast)))
+        templates, counts, sprites = self.templates.copy(), self.counts.copy(), self.sprites.copy()
+        for size in set(sizes) - {0}:
+            seen = int((labels == size).sum())
+            counts[size] = min(MEMORY, counts[size] + seen)
+            templates[size] += (cells[labels == size].mean(axis=0) - templates[size]) * seen / counts[size]
+            sprites[size] = mean_sprites(view, labels)[size]
+        bare = uncovered(self.masks, sizes)
+        background = np.where(to_view_pixels(bare)[..., None], view, self.background)
+        known = self.known | bare
+        return replace(self, templates=templates, counts=counts, sprites=sprites, background=background, known=known)
+
+    def drawn(self, sizes: Sizes) -> Array:
+        """Roughly how the view of this board would be."""
+        view = self.background.copy()
+        covered = to_view_pixels(join(self.masks[list(sizes)]))
+        grid_of(view)[covered] = join(self.sprites[list(sizes)])[covered]
+        return view
+
+
+def mean_sprites(view: Array, labels: Array) -> Array:
+    cells = split(grid_of(view))
+    return np.array([cells[labels == size].mean(axis=0) if size in labels else cells[0] for size in range(5)], np.uint8)
+
+
+def to_view_pixels(mask: Array) -> Array:
+    return mask.repeat(2, axis=0).repeat(2, axis=1)
+
+
+def uncovered(masks: Array, sizes: Sizes) -> Array:
+    covered = np.zeros((VIEW // 2, VIEW // 2), np.uint8)
+    grid_of(covered)[:] = join(masks[list(sizes)])
+    return np.asarray(cv2.dilate(covered, NEIGHBOURS) == 0)

@@ -1,0 +1,1 @@
+"""Finding the grid and the drop sizes of an unknown game."""

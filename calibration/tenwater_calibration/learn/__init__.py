@@ -1,0 +1,1 @@
+"""Learning a skin from a labelled picture."""

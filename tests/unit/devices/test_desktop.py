@@ -1,0 +1,176 @@
+"""The real Screen and Mouse classes, over stand-ins that behave as mss and pyautogui do on other systems."""
+
+import sys
+import threading
+import types
+
+import cv2
+import mss
+import pytest
+from mss.screenshot import ScreenShot, Size
+
+from support.fake import FakeDesktop
+from tenwater_bot.cli.output import describe_import_error
+from tenwater_bot.devices import checks, mouse
+from tenwater_bot.devices.base import bounds
+from tenwater_bot.devices.mouse import RealMouse, sole_use
+from tenwater_bot.devices.screen import RealScreen
+from tenwater_bot.errors import DesktopError
+from tenwater_bot.game.rules import TICK
+from tenwater_bot.play.loop import Loop, Settings
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.vision.geometry import Region
+from tenwater_calibration.discover.grid import discover_profile
+
+PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
+
+
+class System:
+    """mss and pyautogui on one fake desktop.
+
+    mss raises on floats and on areas off the screen, and leaves alpha at 0. pyautogui lands far targets on
+    the edge. On Windows, unless mss made the first DPI call, the mouse is off by `stretch`.
+    """
+
+    def __init__(self, desktop, monkeypatch, stretch=1):
+        self.desktop, self.stretch, self.first_dpi_call = desktop, stretch, None
+        self.opened, self.held = 0, False
+        self.gui = types.SimpleNamespace(moveTo=self.move, position=self.position, mouseDown=self.down, mouseUp=self.up)
+        monkeypatch.setattr(mss, "MSS", self.open)
+        monkeypatch.setattr(mouse, "importlib", types.SimpleNamespace(import_module=self.load))
+        monkeypatch.setenv("DISPLAY", ":stand-in")
+        monkeypatch.setenv("XAUTHORITY", __file__)
+        for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+            monkeypatch.delenv(name, raising=False)
+
+    def open(self):
+        self.first_dpi_call, self.opened = self.first_dpi_call or "mss", self.opened + 1
+        areas = [bounds(self.desktop.monitors()), *self.desktop.monitors()]
+        listed = [dict(zip(("left", "top", "width", "height"), area, strict=True)) for area in areas]
+        return types.SimpleNamespace(monitors=listed, grab=self.grab, close=lambda: None)
+
+    def load(self, _):
+        self.first_dpi_call = self.first_dpi_call or "pyautogui"
+        print("Xlib.xauth: warning, no xauthority details available")
+        return self.gui
+
+    def grab(self, monitor):
+        area = Region(*monitor.values())
+        assert all(type(value) is int for value in area) and bounds([area, *self.desktop.monitors()]) == bounds(
+            self.desktop.monitors()
+        )
+        pixels = cv2.cvtColor(self.desktop.grab(area).pixels, cv2.COLOR_BGR2BGRA)
+        pixels[..., 3] = 0
+        return ScreenShot(bytearray(pixels), monitor, size=Size(pixels.shape[1], pixels.shape[0]))
+
+    @property
+    def factor(self):
+        return 1 if self.first_dpi_call == "mss" else self.stretch
+
+    def move(self, x, y):
+        left, top, width, height = bounds(self.desktop.monitors())
+        self.desktop.move(
+            min(max(x * self.factor, left), left + width - 1), min(max(y * self.factor, top), top + height - 1)
+        )
+
+    def position(self):
+        return tuple(round(value / self.factor) for value in self.desktop.pointer)
+
+    def down(self):
+        self.held = True
+        self.desktop.click()
+
+    def up(self):
+        self.held = False
+
+
+@pytest.mark.parametrize(
+    ("monitors", "at", "stretch"),
+    [
+        ([(PRIMARY, 2)], (40, 200), 1),
+        ([(PRIMARY, 2), (LEFT, 1)], (-700, -100), 1),
+        ([(PRIMARY, 1), (LEFT, 2)], (-700, -100), 1),
+        ([(PRIMARY, 1), (LEFT, 1)], (-700, -100), 1.25),
+        ([(PRIMARY, 1), (LEFT, 1)], (-180, 70), 2),
+    ],
+    ids=[
+        "Retina",
+        "plain beside Retina",
+        "Retina to the left",
+        "Windows 125% to the left",
+        "Windows 200%, across both",
+    ],
+)
+def test_clicks_land_on_scaled_and_negative_monitors(monitors, at, stretch, monkeypatch, cli):
+    desktop = FakeDesktop(monitors=monitors, at=at)
+    system = System(desktop, monkeypatch, stretch)
+    monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
+    result = cli("run", "--yes", "--levels", 1, "--rules", "tick", "--json")
+    assert result.status == 0 and result.lines[-1]["clicks"] == len(desktop.presses) > 0
+    assert desktop.levels == 1 and system.opened == 1 and not system.held
+    assert system.gui.PAUSE == 0
+
+
+def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
+    system = System(FakeDesktop(), monkeypatch)
+    system.gui.moveTo = lambda *_: None
+    with RealScreen() as screen, RealMouse() as real:
+        monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
+        with pytest.raises(DesktopError, match="Accessibility"):
+            checks.check_mouse(real, screen)
+        ended = Loop(screen, real, system.desktop, Reader([], discover_profile), Settings(TICK), lambda _: None).run()
+    assert ended.ended == "desktop" and not system.desktop.presses
+
+
+def test_macos_without_permission_names_the_setting(monkeypatch):
+    monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("ctypes.CDLL", lambda _: types.SimpleNamespace(CGPreflightScreenCaptureAccess=lambda: False))
+    with pytest.raises(DesktopError, match="Screen Recording"):
+        checks.check_permission()
+
+
+def test_a_blank_capture_is_refused():
+    desktop = FakeDesktop()
+    desktop.hidden = True
+    with pytest.raises(DesktopError, match="blank"):
+        checks.check_capture(desktop)
+
+
+def test_the_button_is_released_when_the_press_fails(monkeypatch):
+    system = System(FakeDesktop(), monkeypatch)
+    with RealMouse() as real, pytest.raises(DesktopError):
+        real.click()  # off the board, so the fake raises with the button down
+    assert not system.held
+
+
+def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):
+    system, never = System(FakeDesktop(), monkeypatch), threading.Event()
+    system.gui.position = never.wait
+    monkeypatch.setattr(mouse, "TIMEOUT", 0.05)
+    with RealMouse() as real, pytest.raises(DesktopError, match="no longer answers"):
+        real.position()
+    never.set()
+
+
+def test_a_second_bot_on_the_display_is_refused(monkeypatch):
+    monkeypatch.setenv("DISPLAY", ":stand-in")
+    with sole_use():
+        monkeypatch.setenv("DISPLAY", ":stand-in.0")
+        with pytest.raises(DesktopError, match="another tenwater-bot"), sole_use():
+            pass
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are faults of Linux")
+@pytest.mark.parametrize("command", ["run", "doctor", "calibrate", "demo"])
+@pytest.mark.parametrize(
+    ("variables", "fix"), [({"WAYLAND_DISPLAY": "wayland-0"}, "Xephyr"), ({}, "DISPLAY is not set")]
+)
+def test_an_unusable_desktop_is_refused_with_its_fix(command, variables, fix, cli, monkeypatch):
+    for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.setenv(name, variables.get(name, ""))
+    result = cli(command)
+    assert result.status == 2 and fix in result.out + result.err
+
+
+def test_a_missing_libgl_names_the_package():
+    assert "libgl1" in describe_import_error(ImportError("libGL.so.1: cannot open shared object file"))

@@ -1,0 +1,83 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+
+from support.generators import any_rules, boards, cells
+from tenwater_bot.errors import InputError
+from tenwater_bot.game import kernel, simulator
+from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.game.rules import BUPT, NAMED, RECURSIVE, TEN_DROPS, TICK, Payouts, Rules, Timing
+from tenwater_bot.learning.fit import agreement, fit_rules
+from tenwater_bot.learning.payouts import fit_payouts
+
+
+def board(*rows):
+    return Board.parse("/".join([*rows, *["000000"] * (6 - len(rows))]))
+
+
+@pytest.mark.parametrize("rules", NAMED.values(), ids=NAMED)
+def test_a_droplet_crosses_empty_cells_and_stops_at_the_first_drop(rules):
+    after, bursts = simulator.click(board("400120", "000000", "300000"), Cell(1, 1), rules)
+    assert (after, bursts) == (board("000220", "000000", "400000"), 1)
+
+
+def test_recursion_and_ticks_differ_on_who_lands_first():
+    rng = random.Random(0)
+    long = [Board.of(rng.choice([3, 4, 4, 2]) for _ in range(36)) for _ in range(30)]
+    assert any(simulator.click(it, Cell(3, 3), TICK) != simulator.click(it, Cell(3, 3), RECURSIVE) for it in long)
+
+
+def test_an_empty_cell_takes_a_click_only_where_the_rules_say():
+    assert simulator.play(EMPTY, [Cell(1, 1)], TICK, 5) == simulator.Outcome(board("100000"), 0, 4)
+    assert simulator.play(EMPTY, [Cell(1, 1)], BUPT, 5) == simulator.Outcome(EMPTY, 0, 5)
+
+
+def test_payouts():
+    assert [TICK.payouts.refund(bursts) for bursts in (2, 3, 5, 6)] == [0, 1, 1, 2]
+    assert [TEN_DROPS.payouts.refund(bursts) for bursts in (18, 19, 20, 21, 22, 24)] == [6, 6, 7, 7, 8, 10]
+    assert (BUPT.payouts.refund(30), BUPT.payouts.after_level(5), BUPT.payouts.after_level(15)) == (0, 12, 20)
+    assert Payouts(reset=True).after_level(30) == 10
+
+
+def test_a_click_needs_a_drop_in_the_tank():
+    with pytest.raises(InputError, match="click 2"):
+        simulator.play(board("100000"), [Cell(1, 1)] * 2, TICK, 1)
+
+
+@settings(max_examples=600)
+@given(boards, cells, any_rules)
+def test_the_kernel_agrees_with_the_readable_simulators(start, cell, rules):
+    start = Board.of(4 if at == cell.position and sum(start.cells) % 4 else size for at, size in enumerate(start.cells))
+    after, bursts = simulator.click(start, cell, rules)
+    assert kernel.click(start, cell, kernel.pack(rules)) == (after, bursts)
+    assert after == start or can_follow(start, cell, after)
+
+
+def observed(rules, count, seed):
+    rng, moves = random.Random(seed), []
+    while len(moves) < count:
+        before, cell = Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)), Cell.at(rng.randrange(36))
+        if before[cell] == 4 or rng.random() < 0.05:
+            outcome = simulator.play(before, [cell], rules, 15)
+            moves.append(Move(before=before, click=cell, after=outcome.board, tank_before=15, tank_after=outcome.tank))
+    return moves
+
+
+def test_fitting_learns_a_game_that_no_named_rules_describe():
+    reach = (200, 280, 360, 440)
+    timing = Timing(speed=70, reach_across=reach, reach_down=reach, fly_on=True)
+    game = Rules(physics="timed", order="RDLU", timing=timing, payouts=Payouts(every=5))
+    fitted, later = fit_rules(observed(game, 150, 1)), observed(game, 300, 2)
+    assert agreement(later, fitted) >= 0.9 > max(agreement(later, rules) for rules in NAMED.values())
+    assert fitted.empty_click
+    assert [fitted.payouts.refund(bursts) for bursts in range(30)] == [bursts // 5 for bursts in range(30)]
+
+
+@pytest.mark.parametrize("tanks", [[13, 20, 20], [10, 10, 10]])
+def test_fitting_finds_a_capped_or_reset_tank(tanks):
+    pairs = zip((7, 16, 19), tanks, strict=True)
+    moves = [Move(before=board("400000"), click=Cell(1, 1), after=EMPTY, tank_before=a, next_tank=b) for a, b in pairs]
+    payouts = fit_payouts(moves, TICK.payouts)
+    assert [payouts.after_level(tank) for tank in (6, 15, 18)] == tanks

@@ -1,0 +1,89 @@
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.samples import POND, TRUTH
+from tenwater_bot.api import TenwaterError, read_image
+from tenwater_bot.storage.inputs import images_in
+
+X, Y, WIDTH, HEIGHT = TRUTH["pond.png"]["region"]
+
+
+def with_alpha(image, alpha):
+    image.putalpha(alpha)
+    return image
+
+
+def turned(image, path):
+    exif = Image.Exif()
+    exif[274] = 6
+    image.rotate(90, expand=True).save(path, "JPEG", exif=exif)
+
+
+FORMS = {
+    "palette": lambda image, path: image.quantize(256).save(path, "PNG"),
+    "alpha": lambda image, path: with_alpha(image, 255).save(path, "PNG"),
+    "alpha all zero": lambda image, path: with_alpha(image, 0).save(path, "PNG"),
+    "16-bit": lambda image, path: path.write_bytes(cv2.imencode(".png", np.asarray(image) * np.uint16(257))[1]),
+    "16-bit grey": lambda image, path: Image.fromarray(np.asarray(image.convert("L")) * np.uint16(257)).save(
+        path, "PNG"
+    ),
+    "JPEG": lambda image, path: image.save(path, "JPEG", quality=60),
+    "JPEG with a rotation tag": turned,
+    "WebP": lambda image, path: image.save(path, "WEBP"),
+    "BMP": lambda image, path: image.save(path, "BMP"),
+    "cropped": lambda image, path: image.crop((X, Y, X + WIDTH, Y + HEIGHT)).save(path, "PNG"),
+    "halved": lambda image, path: image.reduce(2).save(path, "PNG"),
+    "doubled": lambda image, path: image.resize((image.width * 2, image.height * 2)).save(path, "BMP"),
+    "tinted": lambda image, path: Image.fromarray((np.asarray(image) * (1, 0.8, 0.6)).astype(np.uint8)).save(
+        path, "PNG"
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_screenshot_is_read_however_it_was_saved(form, tmp_path, cli):
+    path = tmp_path / "截图 é [1].dat"
+    FORMS[form](Image.open(POND).convert("RGB"), path)
+    assert str(read_image(path).board) == TRUTH["pond.png"]["board"]
+    assert cli("calibrate", "--image", POND, "--profile", "pond", "--yes").status == 0
+    assert str(read_image(path, "pond").board) == TRUTH["pond.png"]["board"]
+
+
+def huge_header():
+    chunk = b"IHDR" + struct.pack(">II5B", 11_000, 10_000, 8, 2, 0, 0, 0)
+    return POND.read_bytes()[:12] + chunk + struct.pack(">I", zlib.crc32(chunk)) + POND.read_bytes()[33:200]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is not a PNG"),
+        (b"hello", "is not a PNG"),
+        (POND.read_bytes()[:9000], "cut off"),
+        (huge_header(), "100 megapixels"),
+    ],
+    ids=["empty", "text", "cut off", "huge"],
+)
+def test_a_bad_image_names_the_file_and_the_cause(content, cause, tmp_path):
+    (tmp_path / "bad.png").write_bytes(content)
+    with pytest.raises(TenwaterError, match=f"bad.png: .*{cause}"):
+        read_image("bad.png")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3000, 2), (2, 3000), (150, 150)])
+def test_a_tiny_image_has_no_board(size, cli):
+    Image.effect_noise(size, 60).save("tiny.png")
+    cli("calibrate", "--image", POND, "--yes")
+    assert read_image("tiny.png").board is None
+
+
+def test_a_folder_is_taken_in_natural_order_without_other_files(tmp_path):
+    for name in ("shot10.png", "Shot2.JPG", "notes.txt"):
+        (tmp_path / name).write_text("x")
+    (tmp_path / "shot3").write_bytes(POND.read_bytes())
+    assert [path.name for path in images_in(tmp_path)] == ["Shot2.JPG", "shot3", "shot10.png"]

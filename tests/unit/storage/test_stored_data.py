@@ -1,0 +1,144 @@
+"""Profiles, rules files and recordings: every released format opens, and nothing else fails but cleanly."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.generators import spoiled
+from support.samples import FORMATS, POND, TRUTH
+from tenwater_bot.errors import TenwaterError
+from tenwater_bot.game.board_text import parse_boards
+from tenwater_bot.play.events import Seen
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.storage import profiles, recordings
+from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
+from tenwater_bot.storage.profile_file import encode
+from tenwater_bot.storage.profile_store import load_profile
+from tenwater_bot.storage.recordings import Recorder, read_events
+
+PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
+EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text().splitlines()]
+
+
+def test_a_format_1_profile_opens_whole(cli):
+    profile = load_profile(PROFILE)
+    assert json.loads(encode(profile))["play"] == json.loads(PROFILE.read_text())["play"]
+    assert set(profile.marks) == {"notice", "restart"} and profile.play["moves"]
+    (seen,) = cli("read", POND, "--profile", PROFILE, "--json").lines
+    assert (seen["board"], seen["tank"]) == (TRUTH["pond.png"]["board"], 10)
+
+
+def test_a_format_1_rules_file_opens_whole():
+    assert load_rules(RULES).model_dump(mode="json") == json.loads(RULES.read_text())
+
+
+def test_a_format_1_recording_opens_whole(cli):
+    assert len(list(read_events(RECORDING))) == len(EVENTS) - 1
+    recorded = [event["board"] for event in EVENTS if event.get("event") == "seen"]
+    assert [line["board"] for line in cli("replay", RECORDING, "--json").lines] == recorded
+
+
+def survives(load, content, name="file"):
+    """Anything but our own error, naming the file, fails the test."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        try:
+            load(path)
+        except TenwaterError as error:
+            assert folder in str(error)
+
+
+@given(st.binary(max_size=80) | st.text("012345,; \n[]./e-\t", max_size=120).map(str.encode))
+def test_any_bytes_fail_only_with_our_own_error(content):
+    for load in (
+        lambda path: load_boards(str(path)),
+        lambda path: list(load_moves(str(path))),
+        load_rules,
+        load_profile,
+    ):
+        survives(load, content)
+    survives(lambda path: list(read_events(path.parent)), b'{"format": 1}\n' + content, "events.jsonl")
+
+
+@given(st.text(max_size=60))
+def test_any_text_is_a_board_or_our_own_error(text):
+    with contextlib.suppress(TenwaterError):
+        assert len(parse_boards(text + "\n" + "0,1,2,3,4,0\n" * 6, "text")[0].cells) == 36
+
+
+@given(spoiled(json.loads(PROFILE.read_text())))
+def test_a_spoiled_profile_fails_only_with_our_own_error(data):
+    survives(lambda path: Reader([load_profile(path)]), data)
+
+
+@given(spoiled(json.loads(RULES.read_text())))
+def test_a_spoiled_rules_file_fails_only_with_our_own_error(data):
+    survives(load_rules, data)
+
+
+@given(spoiled(EVENTS))
+def test_a_spoiled_recording_fails_only_with_our_own_error(data):
+    lines = "".join(json.dumps(line) + "\n" for line in (data if isinstance(data, list) else [data]))
+    survives(lambda path: list(read_events(path.parent)), lines.encode(), "events.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b'{"format": 2}', "needs a newer"), (PROFILE.read_bytes()[:5000], "cut off")],
+    ids=["newer", "damaged"],
+)
+def test_a_damaged_or_newer_profile_is_explained_and_left_as_it_is(content, cause, cli):
+    path = profiles.path_of("mine")
+    path.parent.mkdir(parents=True)
+    path.write_bytes(content)
+    for arguments in (["read", POND], ["calibrate", "--image", POND, "--yes"], ["run"]):
+        result = cli(*arguments, "--profile", "mine")
+        assert result.status == 2 and cause in result.err and "mine.json" in result.err
+    assert cli("read", POND).status == 0
+    assert path.read_bytes() == content
+
+
+def test_a_failed_write_leaves_the_old_profile_whole(monkeypatch, tmp_path):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = Path(shutil.copy(PROFILE, tmp_path))
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(TenwaterError, match="No space left"):
+        profiles.save(path, load_profile(path))
+    assert path.read_bytes() == PROFILE.read_bytes() and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_recording_cut_off_anywhere_opens_up_to_its_last_whole_event(tmp_path):
+    content = (RECORDING / "events.jsonl").read_bytes()
+    for length in range(20, len(content), 397):
+        (tmp_path / "events.jsonl").write_bytes(content[:length])
+        assert len(list(read_events(tmp_path))) == content[:length].count(b"\n") - 1
+
+
+def test_a_recording_cannot_name_a_file_outside_itself(tmp_path):
+    event = next(event for event in EVENTS if event.get("event") == "seen")
+    (tmp_path / "events.jsonl").write_text(
+        '{"format": 1}\n' + json.dumps(event | {"file": str(RECORDING / event["file"])}) + "\n"
+    )
+    assert [seen.view for seen in read_events(tmp_path)] == [None]
+
+
+def test_recordings_stay_within_their_cap(tmp_path, monkeypatch):
+    monkeypatch.setattr(recordings, "FRAMES", 500_000)
+    monkeypatch.setattr(recordings, "EARLIER_RUNS", 1000)
+    for name in ("20200101-000000", "kept by the user"):
+        shutil.copytree(RECORDING, tmp_path / name)
+    recorder = Recorder(tmp_path, pytest.fail)
+    for _ in range(6):
+        recorder(Seen(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
+    assert [seen.view is not None for seen in read_events(recorder.folder)] == [False] * 4 + [True] * 2
+    assert {path.name for path in tmp_path.iterdir()} == {recorder.folder.name, "kept by the user"}

@@ -1,0 +1,150 @@
+import itertools
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from support.samples import POND, SCREENSHOTS, TRUTH
+from support.skins import LOOK_ALIKES, Skin, deal, game_desktop, gameless_desktop
+from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.learning.digits import MeterLearner
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.vision import dialogs
+from tenwater_bot.vision.geometry import Region, view_of
+from tenwater_bot.vision.motion import Settling
+from tenwater_calibration.discover.grid import discover_profile
+
+GRID = Region(*TRUTH["pond.png"]["region"])
+
+
+def knowing(picture):
+    """A reader that has learnt this game, and looks for no other."""
+    reader = Reader([], discover_profile)
+    assert reader.find(picture).board
+    reader.keep_to(reader.profile)
+    return reader
+
+
+@pytest.mark.parametrize("name", TRUTH)
+def test_screenshots_of_the_practice_game_need_no_profile(name):
+    reading, truth = Reader([], discover_profile).find(load_image(SCREENSHOTS / name)), TRUTH[name]
+    assert (reading.board and str(reading.board)) == truth["board"]
+    assert not reading.board or Region(*truth["region"]).near(reading.sighting.region, 0.1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
+    skin = Skin(seed)
+    (first, _, _), (second, region, sizes) = game_desktop(seed, skin), game_desktop(seed + 50, skin)
+    reading = knowing(first).find(second)
+    assert reading.board == Board(sizes) and region.near(reading.sighting.region, 0.1)
+
+
+@pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 236, 407, 480, 869])
+def test_look_alikes_are_no_board(seed):
+    assert Reader([], discover_profile).find(gameless_desktop(seed)).board is None
+
+
+def test_a_missing_size_is_named_and_not_guessed():
+    sizes = tuple(size or 3 if size != 1 else 2 for size in deal(random.Random(1)))
+    reading = Reader([], discover_profile).find(game_desktop(3, sizes=sizes)[0])
+    assert reading.board is None and "3 sizes" in reading.why
+
+
+@pytest.mark.parametrize("zoom", [0.5, 0.8, 1.3, 2])
+def test_a_known_game_is_found_at_any_size_and_in_another_colour(zoom):
+    picture = load_image(SCREENSHOTS / "neon.png")
+    other = cv2.resize(
+        np.roll(picture, (40, 70), (0, 1))[..., [1, 2, 0]], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA
+    )
+    assert str(knowing(picture).find(other).board) == TRUTH["neon.png"]["board"]
+
+
+def test_a_droplet_a_cover_and_a_dialog_each_make_a_reading_doubtful():
+    clean = load_image(POND)
+    reader, empty = knowing(clean), TRUTH["pond.png"]["board"].replace("/", "").index("0")
+    x, y = map(round, GRID.centre_of(empty))
+    droplet = cv2.circle(clean.copy(), (x + 22, y), 8, (207, 116, 17), -1)
+    covered = cv2.rectangle(clean.copy(), (x - 40, y - 40), (x + 100, y + 100), (40, 40, 40), -1)
+    for picture in (droplet, covered, (clean * 0.4).astype(np.uint8), np.zeros_like(clean)):
+        assert reader.at(picture, GRID).board is None
+        look = reader.profile.look
+        reader.learn(reader.at(picture, GRID))
+        assert reader.profile.look is look
+
+
+def test_a_confirmed_reading_uncovers_more_background():
+    skin = Skin(3)
+    reader = knowing(game_desktop(3, skin)[0])
+    known = reader.profile.look.known.sum()
+    reader.learn(reader.find(game_desktop(4, skin)[0]))
+    assert reader.profile.look.known.sum() > known
+
+
+def test_one_droplet_is_motion_and_an_advert_beside_the_board_is_not():
+    clean, settling = load_image(POND), Settling()
+    advert = cv2.rectangle(clean.copy(), GRID.part(Region(6.1, 0, 2, 6)).whole, (0, 0, 255), -1)
+    for step, picture in enumerate([clean, advert, clean, advert]):
+        settling.moved(view_of(picture, GRID), step / 10)
+    assert settling.still_for(0.2)
+    settling.moved(view_of(cv2.circle(clean, tuple(map(round, GRID.middle)), 5, (207, 116, 17), -1), GRID), 0.5)
+    assert not settling.still_for(0)
+
+
+def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
+    before, notice = load_image(POND), load_image(SCREENSHOTS / "pond-notice.png")
+    reader = knowing(before)
+
+    def area(picture):
+        return dialogs.notice_area(reader.at(picture, GRID).sighting.match, before, GRID, picture, GRID)
+
+    assert area(notice).holds(*dialogs.notice_button(notice, area(notice)))
+    assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).whole, (90, 90, 90), -1)) is None
+    assert area(np.roll(notice, 300, axis=1)) is None
+
+
+def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
+    zoomed = cv2.resize(
+        load_image(SCREENSHOTS / "pond-notice.png"), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA
+    )
+    reading = knowing(load_image(POND)).find(zoomed, [EMPTY])
+    assert reading.board is None and GRID.scaled(0.75).near(reading.sighting.region, 0.1)
+
+
+def test_only_an_alert_with_one_button_is_dismissed():
+    alert = load_image(SCREENSHOTS / "pond-alert.png")
+    x, y = map(round, dialogs.alert_button(alert, GRID))
+    assert np.ptp(alert[y - 12, x].astype(int)) > 80  # the coloured button
+    alert[y - 24 : y + 24, x - 140 : x - 50] = alert[y - 24 : y + 24, x - 45 : x + 45]
+    assert dialogs.alert_button(alert, GRID) is None
+    assert dialogs.alert_button(load_image(POND), GRID) is None
+
+
+def counter(text):
+    picture = np.full((500, 700, 3), 230, np.uint8)
+    cv2.putText(picture, str(text), (480, 100), 0, 1.2, (30, 20, 20), 2, cv2.LINE_AA)
+    return picture
+
+
+@pytest.mark.parametrize(("start", "given"), [(10, None), (23, None), (37, 37)])
+def test_digits_are_learnt_from_a_count_down(start, given):
+    learner, grid = MeterLearner(None), Region(50, 50, 360, 360)
+    for tank in range(start, start - 9, -1):
+        learner.step(counter(tank), counter(tank - 1), grid, given and tank)
+    assert [learner.meter.read(counter(value), grid) for value in (7, 48, 105, 236, "NINE")] == [7, 48, 105, 236, None]
+
+
+def test_a_number_with_a_spoilt_digit_is_not_read():
+    learner, grid = MeterLearner(None), Region(50, 50, 360, 360)
+    learner.step(counter(10), counter(9), grid, None)
+    spoilt = cv2.rectangle(counter(19), (508, 60), (520, 100), (30, 20, 20), -1)
+    assert [learner.meter.read(picture, grid) for picture in (counter(19), spoilt)] == [19, None]
+
+
+def test_a_tank_in_words_is_not_taken_for_digits():
+    learner, words = MeterLearner(None), ["TEN", "NINE", "EIGHT", "SEVEN", "SIX", "FIVE", "FOUR"]
+    for before, after in itertools.pairwise(words):
+        learner.step(counter(before), counter(after), Region(50, 50, 360, 360), None)
+        assert learner.meter is None
