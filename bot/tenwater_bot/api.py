@@ -7,7 +7,7 @@ from pathlib import Path
 from tenwater_bot.errors import InputError, TenwaterError
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.board_text import PRESETS, parse_boards
-from tenwater_bot.game.rules import MOST_TANK
+from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.game.simulator import Outcome, play
 from tenwater_bot.play.replay import read_picture
 from tenwater_bot.solver.plan import Plan
@@ -68,6 +68,6 @@ def read_image(path: str | Path, profile: str | None = None) -> Screenshot:
 
 
 def _checked(tank: int) -> int:
-    if not 0 <= tank <= MOST_TANK:
-        raise InputError(f"a tank of {tank} is outside 0 to {MOST_TANK}")
+    if not 0 <= tank <= MAX_TANK:
+        raise InputError(f"a tank of {tank} is outside 0 to {MAX_TANK}")
     return tank

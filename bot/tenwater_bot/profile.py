@@ -6,14 +6,14 @@ from typing import Any, Literal
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.meter import Meter
-from tenwater_bot.vision.skin import Look
+from tenwater_bot.vision.skin import Skin
 
 MarkName = Literal["continue", "restart", "notice"]
 
 
 @dataclass(eq=False)
 class Profile:
-    look: Look
+    skin: Skin
     region: Region  # where it was last seen: only a first guess, so a profile works on any screen
     meter: Meter | None = None
     marks: dict[MarkName, Mark] = field(default_factory=dict)

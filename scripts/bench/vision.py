@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 import cv2
 import numpy as np
 
-from support.skins import Skin, game_desktop, gameless_desktop
+from support.skins import RandomSkin, game_desktop, gameless_desktop
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.vision.geometry import Region
 from tenwater_calibration.discover.grid import discover_profile
@@ -24,7 +24,7 @@ def accuracy(first, games, gameless):
     for seed in range(first, first + games):
         picture, region, sizes = game_desktop(seed)
         reading = Reader([], discover_profile).find(picture)
-        exact = reading.board and reading.board.cells == sizes and region.near(reading.sighting.region, 0.1)
+        exact = reading.board and reading.board.cells == sizes and region.near(reading.grid.region, 0.1)
         results["read exactly" if exact else "read wrongly" if reading.board else "refused"].append(seed)
     for seed in range(first, first + gameless):
         imagined = Reader([], discover_profile).find(gameless_desktop(seed)).board
@@ -43,7 +43,7 @@ def speed(first):
         return result
 
     for seed in range(first, first + 30):
-        skin = Skin(seed, pitch=90)
+        skin = RandomSkin(seed, pitch=90)
         (picture, _, _), (other, region, sizes) = (game_desktop(n, skin) for n in (seed, seed + 500))
         picture, other = (
             np.pad(it, ((0, 1080 - len(it)), (0, 1920 - len(it[0])), (0, 0)), "edge") for it in (picture, other)
@@ -52,7 +52,7 @@ def speed(first):
         if timed("find an unknown game", reader.find, picture).board:
             timed("find a known game", reader.find, other, trust_place=False)
             timed("read a located board", reader.at, other, region)
-            x, y, side, _ = Region(*region).whole
+            x, y, side, _ = Region(*region).rounded
             drops = [other[y + at // 6 * 90 :, x + at % 6 * 90 :][:90, :90] for at in map(sizes.index, (1, 2, 3, 4))]
             for name, area in (("board", other[y : y + side, x : x + side]), ("screen", other)):
                 timed(f"baseline: matchTemplate of 4 drops over the {name}, one size", plain_matching, area, drops)

@@ -99,7 +99,7 @@ def test_a_corner_stops_it(when, how):
 
 @pytest.mark.parametrize("given", [1, None])
 def test_an_empty_tank_is_a_loss(given):
-    desktop = FakeDesktop(BUPT.but(payouts=Payouts(every=0, start=1)), tank=1)
+    desktop = FakeDesktop(BUPT.replace(payouts=Payouts(every=0, start=1)), tank=1)
     assert desktop.play(rules=desktop.rules, tank=given).ended == "lost"
     assert len(desktop.presses) == (1 if given else 3)  # a mere count is put to the test
 

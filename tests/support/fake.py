@@ -6,8 +6,8 @@ import random
 import cv2
 import numpy as np
 
-from support.skins import Skin, deal
-from tenwater_bot.devices.base import Shot, bounds, clipped
+from support.skins import RandomSkin, deal
+from tenwater_bot.devices.base import Frame, bounds, clipped
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import TICK
@@ -16,7 +16,7 @@ from tenwater_bot.play.reader import Reader
 from tenwater_bot.vision.geometry import Region
 from tenwater_calibration.discover.grid import discover_profile
 
-PITCH = 60
+CELL_PX = 60
 ONE_MONITOR = [(Region(0, 0, 800, 600), 1)]  # and its pixels per mouse unit
 
 
@@ -25,12 +25,12 @@ class FakeDesktop:
 
     def __init__(self, rules=TICK, monitors=ONE_MONITOR, at=(130, 110), tank=10, skin=3):
         self.rules, self.scales, self.tank = rules, dict(monitors), tank
-        self.place, self.rng = Region(*at, 6 * PITCH, 6 * PITCH), random.Random(1)
+        self.place, self.rng = Region(*at, 6 * CELL_PX, 6 * CELL_PX), random.Random(1)
         self.board, self.now, self.deal_at, self.levels = Board(deal(self.rng)), 0.0, None, 0
         self.pointer, self.presses, self.script = (round(at[0]) + 5, round(at[1]) - 50), [], {}
         self.deaf = self.wobbles = self.hidden = self.shows_tank = False
         self.flicker = None
-        self._draw = functools.lru_cache(4)(Skin(skin, PITCH).draw)
+        self._draw = functools.lru_cache(4)(RandomSkin(skin, CELL_PX).draw)
 
     def monotonic(self):
         return self.now
@@ -48,17 +48,19 @@ class FakeDesktop:
 
     def grab(self, area):
         area = clipped(area, bounds(self.monitors()))
-        x, y, width, height = area.whole
-        left, top = round(self.place.x - PITCH / 2 - x), round(self.place.y - PITCH / 2 - y)
+        x, y, width, height = area.rounded
+        left, top = round(self.place.x - CELL_PX / 2 - x), round(self.place.y - CELL_PX / 2 - y)
         game = self._draw(self.flicker(self) if self.flicker else self.board.cells)
         if self.wobbles:
             game = cv2.addWeighted(game, 0.5, np.roll(game, round(np.sin(self.now * 25)), axis=0), 0.5, 0)
         shift = np.float32([[1, 0, left + 10**5 * self.hidden], [0, 1, top]])
         pixels = cv2.warpAffine(game, shift, (width, height), flags=cv2.INTER_NEAREST, borderValue=(235, 235, 235))
         if self.shows_tank:
-            cv2.putText(pixels, str(self.tank), (left + 8 * PITCH, top + PITCH), 0, 1.1, (20, 20, 20), 2, cv2.LINE_AA)
-        scale = next((scale for monitor, scale in self.scales.items() if monitor.holds(*area.middle)), 1)
-        return Shot(cv2.resize(pixels, None, fx=scale, fy=scale), area)
+            cv2.putText(
+                pixels, str(self.tank), (left + 8 * CELL_PX, top + CELL_PX), 0, 1.1, (20, 20, 20), 2, cv2.LINE_AA
+            )
+        scale = next((scale for monitor, scale in self.scales.items() if monitor.contains(*area.centre)), 1)
+        return Frame(cv2.resize(pixels, None, fx=scale, fy=scale), area)
 
     def position(self):
         return self.pointer
@@ -68,7 +70,7 @@ class FakeDesktop:
 
     def click(self):
         across, down = self.place.in_cells(Region(*self.pointer, 0, 0))[:2]
-        assert not self.hidden and self.place.holds(*self.pointer), "a stray click"
+        assert not self.hidden and self.place.contains(*self.pointer), "a stray click"
         assert max(abs(across % 1 - 0.5), abs(down % 1 - 0.5)) < 0.15, "a click far from the middle of its cell"
         cell = Cell(int(down) + 1, int(across) + 1)
         self.presses.append((self.now, self.board, cell))

@@ -35,7 +35,7 @@ def gradient(height, width, top, bottom):
     return np.linspace(top, bottom, height)[:, None].repeat(width, axis=1).astype(np.uint8)
 
 
-class Skin:
+class RandomSkin:
     """One game's art: shape, colour, gloss, translucency, background, grid lines and size."""
 
     def __init__(self, seed, pitch=None):
@@ -173,7 +173,7 @@ def desktop(rng, content):
 def game_desktop(seed, skin=None, sizes=None):
     """A screenshot, the grid's region in it, and the board."""
     rng = random.Random(f"desktop {seed}")
-    skin, sizes = skin or Skin(seed), sizes or deal(rng)
+    skin, sizes = skin or RandomSkin(seed), sizes or deal(rng)
     screen, x, y = desktop(rng, skin.draw(sizes))
     return screen, Region(x + skin.pitch // 2, y + skin.pitch // 2, 6 * skin.pitch, 6 * skin.pitch), sizes
 

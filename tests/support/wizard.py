@@ -19,7 +19,7 @@ class Driver:
         self.desk.xdotool(*first, "mousedown", 1, *last, "mouseup", 1, "sleep", 0.6)
 
     def press(self, name):
-        self.drag(*[button_box(SLOTS[name]).middle] * 2)
+        self.drag(*[button_box(SLOTS[name]).centre] * 2)
 
     def click_cell(self, row, column):
         self.drag(*[self._staged((column - 3.5, row - 3.5), 6.6)] * 2)
@@ -35,4 +35,4 @@ class Driver:
 
     @staticmethod
     def _staged(from_middle, span):
-        return [middle + offset * STAGE.height / span for middle, offset in zip(STAGE.middle, from_middle, strict=True)]
+        return [centre + offset * STAGE.height / span for centre, offset in zip(STAGE.centre, from_middle, strict=True)]

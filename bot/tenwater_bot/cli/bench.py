@@ -6,7 +6,7 @@ import typer
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import announce_compiling, console, print_json
 
-AMPLE = 99  # drops: single boards are compared on net alone
+AMPLE_TANK = 99  # drops: single boards are compared on net alone
 
 
 def bench(
@@ -38,10 +38,10 @@ def bench(
     dealt, nets, reached = [Board.random(rng) for _ in range(boards)], {}, {}
     table = Table("strategy", "mean net", "seconds a board", f"median levels (of {levels})", "games survived")
     for name, strategy in strategies(budget, seed).items():
-        strategy(dealt[0], rules, AMPLE)  # compiling is not timed
+        strategy(dealt[0], rules, AMPLE_TANK)  # compiling is not timed
         began = time.perf_counter()
         nets[name] = [
-            strategy(board, rules, AMPLE).net
+            strategy(board, rules, AMPLE_TANK).net
             for board in track(dealt, f"{name}: boards", console=progress, transient=True)
         ]
         seconds = (time.perf_counter() - began) / boards

@@ -32,14 +32,14 @@ def calibrate(
     from tenwater_bot.storage.profile_store import load_profile
     from tenwater_bot.ui.terminal import beside
     from tenwater_calibration.draft import Draft
-    from tenwater_calibration.wizard.desktop import Rehearsal
+    from tenwater_calibration.wizard.desktop import WizardDesktop
     from tenwater_calibration.wizard.steps import Wizard
 
     path = profiles.path_of(profile) if profile else profiles.unused_path()
     profiles.check_replaceable(path)
     rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
     with contextlib.ExitStack() as stack:
-        live = None if image else Rehearsal(stack.enter_context(RealScreen()))
+        live = None if image else WizardDesktop(stack.enter_context(RealScreen()))
         picture = live.capture() if live else load_image(Path(image or ""))
         draft = Draft(picture, _region(region, picture) if region else None, sizes)
         if not yes:
@@ -55,9 +55,9 @@ def calibrate(
     profiles.save(path, made)
     found = Board.of(draft.sizes)
     if as_json:
-        print_json(profile=profile or path.stem, path=str(path), region=made.region.whole, board=str(found))
+        print_json(profile=profile or path.stem, path=str(path), region=made.region.rounded, board=str(found))
     else:
-        console().print(beside(found, None, [f"Saved {path}", "grid at {},{},{},{}".format(*made.region.whole)]))
+        console().print(beside(found, None, [f"Saved {path}", "grid at {},{},{},{}".format(*made.region.rounded)]))
 
 
 def _region(text: str, picture: "Array") -> "Region":

@@ -8,13 +8,13 @@ from tenwater_bot.cli.output import warn
 from tenwater_bot.cli.practice import check_choices
 from tenwater_bot.errors import DesktopError
 
-BROWSER_START = 60  # seconds
+BROWSER_START_S = 60  # seconds
 
 
 def demo(
     levels: options.Levels = 3,
     minutes: options.Minutes = None,
-    skin: options.Skin = "pond",
+    skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
     seed: options.Seed = None,
     speed: options.Speed = None,
@@ -33,8 +33,8 @@ def demo(
     with Session(None, as_json, record, moves_mouse=True) as session, Server() as server:
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
         with window(server.url(skin=skin, rules=rules, seed=seed, speed=speed)):
-            if not server.visited.wait(BROWSER_START):
-                raise DesktopError(f"the browser did not open the game within {BROWSER_START} s")
+            if not server.visited.wait(BROWSER_START_S):
+                raise DesktopError(f"the browser did not open the game within {BROWSER_START_S} s")
             session.wait_for_picture()
             status = session.play(Settings(levels=levels, minutes=minutes), ask=False)
             if picture:

@@ -36,7 +36,7 @@ def doctor(as_json: options.Json = False) -> None:
 
 def _check_desktop(check: Callable[[str, Callable[[], str]], bool]) -> None:
     from tenwater_bot.devices import checks
-    from tenwater_bot.devices.mouse import RealMouse, sole_use
+    from tenwater_bot.devices.mouse import RealMouse, mouse_lock
     from tenwater_bot.devices.screen import RealScreen, check_session
 
     screens: list[RealScreen] = []
@@ -46,7 +46,7 @@ def _check_desktop(check: Callable[[str, Callable[[], str]], bool]) -> None:
         return f"monitors: {len(screens[0].monitors())}"
 
     def mouse() -> str:
-        with sole_use(), RealMouse() as real:
+        with mouse_lock(), RealMouse() as real:
             return checks.check_mouse(real, screens[0])
 
     with contextlib.ExitStack() as stack:

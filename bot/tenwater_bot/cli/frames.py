@@ -5,22 +5,22 @@ from pathlib import Path
 
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, print_json, warn
 from tenwater_bot.errors import InputError
-from tenwater_bot.play.events import Seen
+from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.storage.inputs import images_in
-from tenwater_bot.ui.terminal import seen_view
+from tenwater_bot.ui.terminal import move_view
 from tenwater_bot.vision.geometry import Array
 
 READ_KEYS = ("file", "board", "region", "tank", "confidence", "why")
 
 
-class Frames:
+class ImageBatch:
     """`status` is the exit status so far. A bad file is reported, and the rest go on."""
 
     def __init__(self, as_json: bool, keys: Sequence[str]) -> None:
         self.status, self._as_json, self._keys = DONE, as_json, set(keys)
 
-    def each(self, given: Path, look: Callable[[Array], Seen]) -> Iterator[tuple[Seen, Array | None]]:
+    def each(self, given: Path, read: Callable[[Array], MoveEvent]) -> Iterator[tuple[MoveEvent, Array | None]]:
         paths = images_in(given) if given.is_dir() else [given]
         if not paths:
             self.fail(f"{given}: holds no PNG, JPEG, WebP or BMP image")
@@ -29,21 +29,21 @@ class Frames:
                 picture = load_image(path)
             except InputError as error:
                 self.fail(str(error))
-                yield Seen(file=printable(path), why=printable(error)), None
+                yield MoveEvent(file=printable(path), why=printable(error)), None
             else:
-                yield look(picture).model_copy(update={"file": printable(path)}), picture
+                yield read(picture).model_copy(update={"file": printable(path)}), picture
 
     def fail(self, message: str) -> None:
         warn(f"error: {message}")
         self.status = BAD_INPUT
 
-    def show(self, seen: Seen) -> None:
+    def show(self, seen: MoveEvent) -> None:
         self.status = max(self.status, DONE if seen.board else NO_ANSWER)
         if self._as_json:
             print_json(**seen.model_dump(mode="json", include=self._keys))
             return
         console().print(seen.file, style="bold", soft_wrap=True)
-        console().print(seen_view(seen))
+        console().print(move_view(seen))
         if seen.differs:
             console().print(f"differs from the recording: {seen.differs}", style="bold red")
 

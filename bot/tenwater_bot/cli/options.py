@@ -27,7 +27,7 @@ Seed = Annotated[int | None, typer.Option(help="Makes random choices repeatable.
 Levels = Annotated[int | None, typer.Option(min=1, help="Stop after clearing this many levels.")]
 Minutes = Annotated[float | None, typer.Option(min=0, callback=finite, help="Stop after this long.")]
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
-Skin = Annotated[str, typer.Option(help="pond, garden, neon or paper.")]
+SkinName = Annotated[str, typer.Option(help="pond, garden, neon or paper.")]
 GameRules = Annotated[
     str, typer.Option("--rules", help="The game's rules: practice, recursive, tick, ten-drops or bupt.")
 ]

@@ -10,7 +10,7 @@ from tenwater_bot.errors import InputError
 
 def practice(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 0,
-    skin: options.Skin = "pond",
+    skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
     seed: options.Seed = None,
     speed: options.Speed = None,

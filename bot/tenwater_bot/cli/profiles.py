@@ -72,7 +72,7 @@ def _facts(path: Path) -> dict[str, Any]:
     return {
         "profile": path.stem,
         "path": str(path),
-        "region": list(profile.region.whole),
+        "region": list(profile.region.rounded),
         "rules": ascii(learnt.rules.name)[1:-1]
         if learnt.rules
         else "unknown",  # a stranger's text holds no escape codes

@@ -16,14 +16,14 @@ def read(
     as_json: options.Json = False,
 ) -> None:
     """Turn screenshots into boards."""
-    from tenwater_bot.cli.frames import READ_KEYS, Frames
+    from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
     from tenwater_bot.play.replay import read_picture
     from tenwater_bot.storage.files import write_atomically
     from tenwater_bot.storage.profile_store import Profiles
     from tenwater_calibration.discover.grid import discover_profile
 
-    reader, frames, boards = Profiles(profile, warn, discover_profile).reader, Frames(as_json, READ_KEYS), []
+    reader, frames, boards = Profiles(profile, warn, discover_profile).reader, ImageBatch(as_json, READ_KEYS), []
     for given in images:
         for seen, _ in frames.each(given, lambda picture: read_picture(reader, picture)):
             frames.show(seen)

@@ -24,8 +24,8 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Show what the bot would see and click in saved frames."""
-    from tenwater_bot.cli.frames import READ_KEYS, Frames, printable
-    from tenwater_bot.play.events import AnyEvent, Seen
+    from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, printable
+    from tenwater_bot.play.events import AnyEvent, MoveEvent
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.profile_store import Profiles
@@ -35,7 +35,10 @@ def replay(
     from tenwater_calibration.discover.grid import discover_profile
 
     announce_compiling()
-    rules, frames = load_rules(rules_name) if rules_name else None, Frames(as_json, (*READ_KEYS, "click", "differs"))
+    rules, frames = (
+        load_rules(rules_name) if rules_name else None,
+        ImageBatch(as_json, (*READ_KEYS, "click", "differs")),
+    )
     screenshots, annotations = (
         Replay(Profiles(profile, warn, discover_profile).reader, rules, tank, budget),
         Annotations(annotate),
@@ -51,7 +54,7 @@ def replay(
             )
             source = ((event, None) for event in recorded.recording(read_events(folder)))
         for event, picture in source if folder else frames.each(path, screenshots.screenshot):
-            if isinstance(event, Seen):
+            if isinstance(event, MoveEvent):
                 frames.show(event)
                 annotations.save(event, picture)
             yield event

@@ -18,12 +18,12 @@ def fit(
 ) -> None:
     """Learn timing and payouts from observed moves."""
     from tenwater_bot.learning.fit import agreement, fit_rules
-    from tenwater_bot.play.events import Moved
+    from tenwater_bot.play.events import ResultEvent
     from tenwater_bot.storage.inputs import load_moves, save_rules
     from tenwater_bot.storage.recordings import read_events, recording_at
 
     if folder := recording_at(Path(given)):
-        moves = [event.move for event in read_events(folder, frames=False) if isinstance(event, Moved)]
+        moves = [event.move for event in read_events(folder, frames=False) if isinstance(event, ResultEvent)]
     else:
         moves = list(load_moves(given))
     moves = [move for move in moves if move.after]

@@ -19,10 +19,10 @@ from tenwater_bot.cli.output import (
     warn,
 )
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.mouse import RealMouse, sole_use
+from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, TenwaterError
-from tenwater_bot.play.events import AnyEvent, Ended, Ending, Note, Seen
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, MoveEvent, NoteEvent
 from tenwater_bot.play.loop import Loop, Settings
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.solver.search import warm_up
@@ -31,7 +31,7 @@ from tenwater_bot.storage.images import png
 from tenwater_bot.storage.profile_store import Profiles
 from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
 from tenwater_bot.ui.report import write_report
-from tenwater_bot.ui.terminal import LiveView, seen_view
+from tenwater_bot.ui.terminal import LiveView, move_view
 from tenwater_bot.vision.geometry import Region
 from tenwater_calibration.discover.grid import discover_profile
 
@@ -60,7 +60,7 @@ class Session:
             checks.check_permission()
             checks.check_scaling(self._screen)
             if self._moves_mouse:
-                stack.enter_context(sole_use())
+                stack.enter_context(mouse_lock())
                 self._mouse = stack.enter_context(RealMouse())
                 checks.check_mouse(self._mouse, self._screen)
             announce_compiling()
@@ -105,24 +105,24 @@ class Session:
             warn(f"A picture of the game: {path}")
 
     def _listen(self, event: AnyEvent) -> None:
-        if isinstance(event, Seen) and event.region:
+        if isinstance(event, MoveEvent) and event.region:
             self._place = Region(*event.region)
         if self._recorder and self._playing:
             self._recorder(event)
         if not self._as_json:
             self._view(event)
-        elif isinstance(event, Ended):
+        elif isinstance(event, EndedEvent):
             folder = self._recorder and self._recorder.folder
             print_json(**event.model_dump(mode="json"), recording=str(folder) if folder else None)
             warn(f"Stopped: {event.reason}.")
         else:
             print_json(**event.model_dump(mode="json"))
 
-    def _approve(self, seen: Seen, ask: bool) -> bool:
+    def _approve(self, seen: MoveEvent, ask: bool) -> bool:
         path = self._profiles.paths.get(self._reader.profile) if self._profiles else None
-        self._listen(Note(text=f"using the profile {path.stem}" if path else f"found a new game: {seen.board}"))
+        self._listen(NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {seen.board}"))
         if ask and self._mouse and not path:
-            Console(stderr=True).print(seen_view(seen))
+            Console(stderr=True).print(move_view(seen))
             warn("Is that your board, and may the bot take the mouse? [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 return False
@@ -134,4 +134,4 @@ class Session:
         if self._profiles and (self._mouse or self._reader.profile in self._profiles.paths):
             self._profiles.save()
         if self._recorder:
-            self._recorder.keep(self._reader.profile)
+            self._recorder.save_profile(self._reader.profile)

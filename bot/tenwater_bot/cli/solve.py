@@ -71,7 +71,7 @@ def solve(
         if strategy is Strategy.search and tank is not None:
             plan = search(board, rules, tank, budget)
         else:  # the original has no tank, so none is imposed on it
-            plan = heuristic.heuristic(board, rules, heuristic.MOST_CLICKS if tank is None else tank, rng)
+            plan = heuristic.heuristic(board, rules, heuristic.MAX_CLICKS if tank is None else tank, rng)
         cleared &= plan.cleared
         extra = {"scores": heuristic.scores(board)} if scores else {}
         if as_json:
@@ -141,13 +141,13 @@ def _save_pictures(
 
 
 def _step_through(steps: list["Step"], on_key: bool) -> None:
-    from tenwater_bot.ui.animations import STEP
+    from tenwater_bot.ui.animations import STEP_MS
     from tenwater_bot.ui.terminal import board_text, scale_text
 
     for board, click, title in steps:
         console().print(title, board_text(board, click), scale_text(), "", sep="\n")
         if click and not on_key:
-            time.sleep(STEP / 1000)
+            time.sleep(STEP_MS / 1000)
         elif click:
             console().print("Press a key for the next click, or q to stop.", style="dim")
             if (typer.getchar() if sys.stdin.isatty() else sys.stdin.readline()).startswith("q"):

@@ -8,7 +8,7 @@ from tenwater_bot.vision.geometry import Array, Point, Region
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class Frame:
     """A picture of `area`. It holds the one mapping between the screen and pixels."""
 
     pixels: Array
@@ -26,13 +26,13 @@ class Shot:
         return region.scaled(1 / self.scale).moved(self.area.x, self.area.y)
 
     def point_on_screen(self, point: Point) -> Point:
-        return self.on_screen(Region(*point, 0, 0)).middle
+        return self.on_screen(Region(*point, 0, 0)).centre
 
 
 class Screen(Protocol):
     def monitors(self) -> list[Region]: ...
 
-    def grab(self, area: Region) -> Shot:
+    def grab(self, area: Region) -> Frame:
         """As much of `area` as is on the desktop."""
 
 
@@ -59,7 +59,7 @@ def bounds(regions: Sequence[Region]) -> Region:
 
 def clipped(area: Region, to: Region) -> Region:
     """In whole units, and never empty."""
-    x, y, width, height = area.whole
+    x, y, width, height = area.rounded
     left, top = min(max(x, to.x), to.x + to.width - 1), min(max(y, to.y), to.y + to.height - 1)
     return Region(
         left, top, max(1, min(x + width, to.x + to.width) - left), max(1, min(y + height, to.y + to.height) - top)

@@ -25,19 +25,19 @@ def check_permission() -> str:
 
 
 def check_capture(screen: Screen) -> str:
-    shots = [screen.grab(monitor) for monitor in screen.monitors()]
-    if all((shot.pixels[::4, ::4] == shot.pixels[0, 0]).all() for shot in shots):
+    frames = [screen.grab(monitor) for monitor in screen.monitors()]
+    if all((frame.pixels[::4, ::4] == frame.pixels[0, 0]).all() for frame in frames):
         raise DesktopError("the capture is blank. Open the game on this display, and unlock or wake the screen")
-    return "; ".join("{2}x{3} at {0},{1}".format(*shot.area.whole) for shot in shots)
+    return "; ".join("{2}x{3} at {0},{1}".format(*frame.area.rounded) for frame in frames)
 
 
 def check_scaling(screen: Screen) -> str:
     scales = []
     for monitor in screen.monitors():
-        shot = screen.grab(Region(*monitor.middle, 96, 96))
-        if abs(shot.pixels.shape[0] / shot.area.height - shot.scale) > 0.05:
+        frame = screen.grab(Region(*monitor.centre, 96, 96))
+        if abs(frame.pixels.shape[0] / frame.area.height - frame.scale) > 0.05:
             raise DesktopError("captures are stretched one way. Set the display to its native aspect ratio")
-        scales.append(f"{shot.scale:g}")
+        scales.append(f"{frame.scale:g}")
     return f"pixels per mouse unit: {', '.join(scales)}"
 
 
@@ -45,8 +45,8 @@ def check_mouse(mouse: Mouse, screen: Screen) -> str:
     """Move a little towards the middle of the monitor, read the place back, and return."""
     for _ in range(5):  # the user's hand may still be on the mouse
         x, y = mouse.position()
-        middle = next((it for it in screen.monitors() if it.holds(x, y)), screen.monitors()[0]).middle
-        target = (x + (3 if x < middle[0] else -3), y + (3 if y < middle[1] else -3))
+        centre = next((it for it in screen.monitors() if it.contains(x, y)), screen.monitors()[0]).centre
+        target = (x + (3 if x < centre[0] else -3), y + (3 if y < centre[1] else -3))
         mouse.move(*target)
         arrived = mouse.position()
         if max(abs(arrived[0] - target[0]), abs(arrived[1] - target[1])) <= 1:

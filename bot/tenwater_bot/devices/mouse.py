@@ -20,8 +20,8 @@ import filelock
 
 from tenwater_bot.errors import DesktopError
 
-HOLD = 0.06  # seconds: games that poll the button miss a shorter click
-TIMEOUT = 10.0  # seconds: python3-xlib spins for ever once the X server is gone
+HOLD_S = 0.06  # seconds: games that poll the button miss a shorter click
+TIMEOUT_S = 10.0  # seconds: python3-xlib spins for ever once the X server is gone
 
 
 class RealMouse:
@@ -40,7 +40,7 @@ class RealMouse:
     def __exit__(self, *_: object) -> None:
         """Waits for a click that is under way, through any number of Ctrl-Cs."""
         self._jobs.put(None)
-        deadline = time.monotonic() + (0 if self._broken else TIMEOUT)
+        deadline = time.monotonic() + (0 if self._broken else TIMEOUT_S)
         while self._thread.is_alive() and time.monotonic() < deadline:
             with contextlib.suppress(KeyboardInterrupt):
                 time.sleep(0.005)
@@ -58,7 +58,7 @@ class RealMouse:
     def _click(self) -> None:
         try:
             self._gui.mouseDown()
-            time.sleep(HOLD)
+            time.sleep(HOLD_S)
         finally:
             self._gui.mouseUp()
 
@@ -66,7 +66,7 @@ class RealMouse:
         result: Future[Any] = Future()
         self._jobs.put((job, result))
         try:
-            return result.result(TIMEOUT)
+            return result.result(TIMEOUT_S)
         except Exception as error:
             self._broken = True
             raise DesktopError(
@@ -82,7 +82,7 @@ class RealMouse:
 
 
 @contextlib.contextmanager
-def sole_use() -> Iterator[None]:
+def mouse_lock() -> Iterator[None]:
     """Refuse a second bot on this display. The system drops the lock when its holder dies."""
     display = re.sub(r"^unix(?=:)|\.\d+$", "", os.environ.get("DISPLAY", "desktop"))
     name = re.sub(r"\W", "_", f"{getpass.getuser()}-{display}")

@@ -9,7 +9,7 @@ import cv2
 import mss
 import numpy as np
 
-from tenwater_bot.devices.base import Shot, bounds, clipped
+from tenwater_bot.devices.base import Frame, bounds, clipped
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
@@ -69,7 +69,7 @@ class RealScreen:
     def monitors(self) -> list[Region]:
         return self._monitors
 
-    def grab(self, area: Region) -> Shot:
+    def grab(self, area: Region) -> Frame:
         try:
             return self._grab(area)
         except Exception:  # mss raises a bare AssertionError when the X server dies
@@ -83,8 +83,8 @@ class RealScreen:
     def _open(self) -> None:
         self._mss, self._monitors = _connect()
 
-    def _grab(self, area: Region) -> Shot:
+    def _grab(self, area: Region) -> Frame:
         area = clipped(area, bounds(self._monitors))
-        shot = self._mss.grab(dict(zip(("left", "top", "width", "height"), area.whole, strict=True)))
-        pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
-        return Shot(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), area)  # the alpha bytes can be 0
+        frame = self._mss.grab(dict(zip(("left", "top", "width", "height"), area.rounded, strict=True)))
+        pixels = np.frombuffer(frame.raw, np.uint8).reshape(frame.height, frame.width, 4)
+        return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), area)  # the alpha bytes can be 0

@@ -10,8 +10,8 @@ from tenwater_bot.game.rules import CELL_LENGTH, Rules
 PHYSICS, EMPTY_CLICK, CAP, SPEED, START, GROWTH, PAUSE, DELAY, ABSORBS, FLY_ON, AIMED, NEWEST, LAUNCH = range(13)
 ORDER = 13  # 4 ways
 REFUND = ORDER + 4  # by bursts, 0-36
-REACH = REFUND + CELLS + 1  # by way, then 8 shapes: burst, sizes 1-4, growing to 2-4
-ARRIVAL = REACH + 4 * 8  # by way, shape and distance in cells: frames from launch to touch
+HIT_DISTANCE = REFUND + CELLS + 1  # by way, then 8 shapes: burst, sizes 1-4, growing to 2-4
+ARRIVAL = HIT_DISTANCE + 4 * 8  # by way, shape and distance in cells: frames from launch to touch
 SLOTS = ARRIVAL + 4 * 8 * SIDE
 
 RECURSIVE, TICK, TIMED = range(3)
@@ -36,7 +36,7 @@ def pack(rules: Rules) -> Array:
     code[PHYSICS] = ("recursive", "tick", "timed").index(rules.physics)
     code[EMPTY_CLICK], code[CAP] = rules.empty_click, rules.payouts.cap or NEVER
     code[ORDER:REFUND] = [WAY_NAMES.index(way) for way in rules.order]
-    code[REFUND:REACH] = [rules.payouts.refund(bursts) for bursts in range(CELLS + 1)]
+    code[REFUND:HIT_DISTANCE] = [rules.payouts.refund(bursts) for bursts in range(CELLS + 1)]
     if timing := rules.timing:
         code[SPEED : DELAY + 1] = timing.speed, timing.start, timing.growth, timing.pause, timing.delay
         code[ABSORBS : NEWEST + 1] = timing.absorbs, timing.fly_on, timing.aimed, timing.newest_first
@@ -44,7 +44,7 @@ def pack(rules: Rules) -> Array:
         shapes = [[sizes[-1], *sizes, *timing.reach_growing] for sizes in (timing.reach_across, timing.reach_down)]
         reach = np.array(shapes * 2)
         reach[2:] += timing.lead
-        code[REACH:ARRIVAL] = reach.ravel()
+        code[HIT_DISTANCE:ARRIVAL] = reach.ravel()
         to_fly = np.arange(SIDE) * CELL_LENGTH - timing.start - reach[..., None]
         code[ARRIVAL:] = np.maximum(1, -(-to_fly // timing.speed)).ravel()
     return code
@@ -73,7 +73,7 @@ def apply(cells: Array, position: int, code: Array, work: Array) -> int:
 
 
 @compiled
-def paid(tank: int, bursts: int, code: Array) -> int:
+def tank_after(tank: int, bursts: int, code: Array) -> int:
     """The tank after a click that set off `bursts`."""
     left: int = max(tank - 1, min(tank - 1 + code[REFUND + bursts], code[CAP]))
     return left
@@ -214,7 +214,7 @@ def _fly(cells: Array, index: int, frame: int, fresh: int, code: Array, work: Ar
     flown = code[START] + age * code[SPEED]
     while target != OFF:
         size, since = cells[u(target)], frame - work[u(LAST_HIT + target)]
-        reach = code[u(REACH + way * 8 + size + 3 * (size > 0 and since < code[GROWTH]))]
+        reach = code[u(HIT_DISTANCE + way * 8 + size + 3 * (size > 0 and since < code[GROWTH]))]
         # A droplet never meets a drop that had burst by the frame in which its own parent did.
         known = since < age + code[DELAY]
         if not size and not (known and code[ABSORBS] and since <= code[DELAY]):

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from tenwater_bot.game.board import FULL, NOTATION, SIDE, Board, Cell
-from tenwater_bot.game.rules import MOST_TANK
+from tenwater_bot.game.rules import MAX_TANK
 
 
 def _board(value: object) -> Board:
@@ -25,7 +25,7 @@ def _cell(value: object) -> Cell:
 # These types as they stand in JSON.
 BoardField = Annotated[Board, PlainValidator(_board), PlainSerializer(str, return_type=str)]
 CellField = Annotated[Cell, PlainValidator(_cell), PlainSerializer(list, return_type=list[int])]
-TankField = Annotated[int, Field(ge=0, le=MOST_TANK)]
+TankField = Annotated[int, Field(ge=0, le=MAX_TANK)]
 
 
 class Move(BaseModel):

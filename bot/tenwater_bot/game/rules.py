@@ -8,11 +8,11 @@ from tenwater_bot.game.board import CELLS
 
 FORMAT = 1
 CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
-MOST_TANK = 9999
+MAX_TANK = 9999
 
 Reach = Annotated[int, Field(ge=0, le=900)]
 Frames = Annotated[int, Field(ge=0, le=200)]
-Drops = Annotated[int, Field(ge=1, le=MOST_TANK)]
+Drops = Annotated[int, Field(ge=1, le=MAX_TANK)]
 
 
 class Data(BaseModel):
@@ -43,14 +43,14 @@ class Payouts(Data):
 
     at: tuple[Annotated[int, Field(ge=1, le=CELLS)], ...] = ()  # these bursts of a chain each pay a drop
     every: Annotated[int, Field(ge=0, le=CELLS)] = 3  # past the last of those, every n-th burst pays; 0 for none
-    level: Annotated[int, Field(ge=0, le=MOST_TANK)] = 1
+    level: Annotated[int, Field(ge=0, le=MAX_TANK)] = 1
     start: Drops = 10
     cap: Drops | None = None
     reset: bool = False  # each level starts with `start`, whatever was left
 
     @field_validator("at")
     @classmethod
-    def _rising(cls, at: tuple[int, ...]) -> tuple[int, ...]:
+    def _check_rising(cls, at: tuple[int, ...]) -> tuple[int, ...]:
         if list(at) != sorted(at) or any(burst <= paid for paid, burst in enumerate(at)):
             raise ValueError("must rise, and pay no more drops than there were bursts")
         return at
@@ -82,14 +82,14 @@ class Rules(Data):
     payouts: Payouts = Payouts()
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _check_consistent(self) -> Self:
         if sorted(self.order) != sorted("LURD"):
             raise ValueError("order must hold each of L, U, R and D once")
         if (self.physics == "timed") != (self.timing is not None):
             raise ValueError("timing goes with timed physics, and only with it")
         return self
 
-    def but(self, **changes: object) -> Self:
+    def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
 

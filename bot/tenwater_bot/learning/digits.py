@@ -7,53 +7,53 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision.geometry import SIDE, Array, Region
-from tenwater_bot.vision.meter import Meter, alike
+from tenwater_bot.vision.meter import Meter, same_glyph
 
-CHANGED = 40  # grey levels
-MOST_PLACES = 6  # changed places that are examined; more is an advert
-REMEMBERED = 25  # steps that may yet teach a glyph, once a neighbouring number can be read
-CONVINCING = 3  # steps that a place must count down for, when its first digits were only inferred
+MIN_CHANGE = 40  # grey levels
+MAX_PLACES = 6  # changed places that are examined; more is an advert
+MAX_STEPS_KEPT = 25  # steps that may yet teach a glyph, once a neighbouring number can be read
+STEPS_TO_TRUST = 3  # steps that a place must count down for, when its first digits were only inferred
 
 
-class MeterLearner:
+class DigitLearner:
     """Follows each place that changed, until it contradicts counting down. `meter` is the one that is left."""
 
     def __init__(self, meter: Meter | None) -> None:
-        self._trails = [_Trail(meter, trusted=True)] if meter else []
+        self._counters = [_Counter(meter, trusted=True)] if meter else []
 
     @property
     def meter(self) -> Meter | None:
-        counting = [trail.meter for trail in self._trails if trail.trusted and trail.meter.glyphs]
+        counting = [counter.meter for counter in self._counters if counter.trusted and counter.meter.glyphs]
         return counting[0] if len(counting) == 1 else None
 
     def step(self, before: Array, after: Array, grid: Region, tank: int | None) -> None:
         """Two pictures of the same area, one drop apart. `tank` is the first one's, where that is certain."""
-        trails = self._trails or [_Trail(meter, trusted=False) for meter in _candidates(before, after, grid)]
-        self._trails = [trail for trail in trails if trail.follows(before, after, grid, tank)]
+        counters = self._counters or [_Counter(meter, trusted=False) for meter in _candidates(before, after, grid)]
+        self._counters = [counter for counter in counters if counter.follows(before, after, grid, tank)]
 
 
-class _Trail:
+class _Counter:
     def __init__(self, meter: Meter, trusted: bool) -> None:
         self.meter, self.trusted = meter, trusted
-        self._successions: deque[tuple[Array, Array]] = deque(maxlen=REMEMBERED)  # a digit, and the one below it
+        self._successions: deque[tuple[Array, Array]] = deque(maxlen=MAX_STEPS_KEPT)  # a digit, and the one below it
 
     def follows(self, before: Array, after: Array, grid: Region, tank: int | None) -> bool:
-        higher, lower = self.meter.prints(before, grid), self.meter.prints(after, grid)
+        higher, lower = self.meter.glyphs_in(before, grid), self.meter.glyphs_in(after, grid)
         if not higher or len(higher) - len(lower) not in (0, 1) or not lower:
             return self.trusted  # something may be in front of the digits for now
         told = 10 ** len(lower) if len(lower) < len(higher) else None if self.meter.glyphs else tank
         if told and not self.meter.glyphs:
-            started = self.meter.taught(higher, told)
-            if not (started := started and started.taught(lower, told - 1)):
+            started = self.meter.with_number(higher, told)
+            if not (started := started and started.with_number(lower, told - 1)):
                 return False
             self.meter, self.trusted = started, True
-        changed = [(old, new) for old, new in zip(higher[::-1], lower[::-1], strict=False) if not alike(old, new)]
-        if not changed or alike(higher[-1], lower[-1]):
+        changed = [(old, new) for old, new in zip(higher[::-1], lower[::-1], strict=False) if not same_glyph(old, new)]
+        if not changed or same_glyph(higher[-1], lower[-1]):
             return False
         if len(changed) > 1 and not self.meter.glyphs:  # the tens changed, so the units went from 0 to 9
             self.meter = replace(self.meter, glyphs={"0": higher[-1], "9": lower[-1]})
         self._successions.extend(changed)
-        self.trusted |= len(self._successions) > CONVINCING
+        self.trusted |= len(self._successions) > STEPS_TO_TRUST
         return self._deduces()
 
     def _deduces(self) -> bool:
@@ -66,16 +66,16 @@ class _Trail:
                 if first and second and (int(first) - 1) % 10 != int(second):
                     return False
                 if first:
-                    self.meter = self.meter.taught([new], (int(first) - 1) % 10) or self.meter
+                    self.meter = self.meter.with_number([new], (int(first) - 1) % 10) or self.meter
                 elif second:
-                    self.meter = self.meter.taught([old], (int(second) + 1) % 10) or self.meter
+                    self.meter = self.meter.with_number([old], (int(second) + 1) % 10) or self.meter
         return True
 
 
 def _candidates(before: Array, after: Array, grid: Region) -> list[Meter]:
     """Meters for the places outside the board that changed and are the size of a number."""
-    changed = (cv2.absdiff(before, after).max(axis=2) > CHANGED).astype(np.uint8)
-    x, y, width, height = grid.whole
+    changed = (cv2.absdiff(before, after).max(axis=2) > MIN_CHANGE).astype(np.uint8)
+    x, y, width, height = grid.rounded
     changed[max(0, y) : y + height, max(0, x) : x + width] = 0
     cell = width / SIDE
     joined = cv2.morphologyEx(
@@ -87,7 +87,7 @@ def _candidates(before: Array, after: Array, grid: Region) -> list[Meter]:
         for box in cv2.connectedComponentsWithStats(joined)[2][1:, :4]
         if 7 <= box[3] < 1.2 * cell and box[2] < 4 * box[3]
     ]
-    for left, top, across, down in boxes[:MOST_PLACES]:
+    for left, top, across, down in boxes[:MAX_PLACES]:
         part = np.s_[top : top + down, left : left + across]
         among = np.concatenate([picture[part][changed[part] > 0] for picture in (before, after)])
         box = Region(*map(float, (left, top - down // 5, across, down + 2 * (down // 5))))

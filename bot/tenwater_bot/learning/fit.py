@@ -13,7 +13,7 @@ def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
     """The rules that best explain the moves. What they do not show stays as in the closest named rules."""
     physics = fit_physics(moves)[0]
     empty_click = takes_empty_clicks(moves)
-    return physics.but(
+    return physics.replace(
         name=name,
         payouts=fit_payouts(moves, physics.payouts),
         empty_click=bool(empty_click),  # never plan a click that has not been seen to work

@@ -19,7 +19,7 @@ QUIRKS = ("absorbs", "fly_on", "aimed", "newest_first")
 QUIRK_COST = 0.3  # in wrong chains: an oddity has to explain something to be believed
 WRONG_CELL_COST = 0.02  # in wrong chains: gives the walk a slope towards nearly right answers
 HOT, COLD = 1.0, 0.1  # annealing temperatures, in wrong chains
-PROBES = 400  # made-up chains on which equally good rules are compared with each other
+TEST_CHAINS = 400  # made-up chains on which equally good rules are compared with each other
 
 
 class Chains:
@@ -43,12 +43,14 @@ class Chains:
         kernel.apply_each(boards, self.clicks, kernel.pack(rules), self._work)
         return boards
 
-    def misses(self, rules: Rules) -> int:
+    def count_mispredicted(self, rules: Rules) -> int:
         return int((self.predict(rules) != self.after).any(axis=1).sum())
 
     def cost(self, rules: Rules) -> float:
         wrong = (self.predict(rules) != self.after).sum(axis=1)
-        return float((wrong > 0).sum() + WRONG_CELL_COST * np.minimum(wrong, 10).sum() + QUIRK_COST * _oddities(rules))
+        return float(
+            (wrong > 0).sum() + WRONG_CELL_COST * np.minimum(wrong, 10).sum() + QUIRK_COST * _count_quirks(rules)
+        )
 
 
 def fit_physics(
@@ -60,39 +62,39 @@ def fit_physics(
     safest guess about chains not seen yet. A rule set in `starts` that nothing beats is kept as it is.
     """
     chains, rng = Chains.of(moves), random.Random(0)
-    plain = [rules.but(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS]
+    plain = [rules.replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS]
     timed = [rules for rules in starts if rules.timing]
     found: list[Rules] = []
     for walk in range(walks):
-        start = timed[walk] if walk < len(timed) else min((_any_rules(rng) for _ in range(60)), key=chains.cost)
+        start = timed[walk] if walk < len(timed) else min((_random_rules(rng) for _ in range(60)), key=chains.cost)
         if walk >= walks // 2 and walk % 2:  # the second half also looks around the best so far
             start = rng.choice(sorted(found, key=chains.cost)[:3])
         found.append(_anneal(chains, start, steps, rng))
-    misses = {rules: chains.misses(rules) for rules in (*starts, *plain, *found)}
-    fewest = min(misses.values())
+    mispredicted = {rules: chains.count_mispredicted(rules) for rules in (*starts, *plain, *found)}
+    fewest = min(mispredicted.values())
     # Known rules get some grace: a search over so many settings will fit a fluke.
-    grace = round(len(chains.clicks) / 100)
-    fitting = [rules for rules, missed in misses.items() if missed <= fewest + grace * (rules in starts)]
+    allowance = round(len(chains.clicks) / 100)
+    fitting = [rules for rules, missed in mispredicted.items() if missed <= fewest + allowance * (rules in starts)]
     return sorted(_by_typicality(fitting), key=lambda rules: rules not in starts)
 
 
-def neighbours(rules: Rules, count: int) -> list[Rules]:
+def nearby_rules(rules: Rules, count: int) -> list[Rules]:
     """Timed rules that differ from these by a hair, standing in for what no model captures."""
     rng = random.Random(0)
     if not (timing := rules.timing):
         return []
 
-    def shaken(reach: Sequence[int]) -> tuple[int, ...]:
-        return tuple(_reach(value + rng.uniform(-0.3, 0.3) * min(timing.speed, 150)) for value in reach)
+    def perturbed(reach: Sequence[int]) -> tuple[int, ...]:
+        return tuple(_clamp_reach(value + rng.uniform(-0.3, 0.3) * min(timing.speed, 150)) for value in reach)
 
     fields = ("reach_across", "reach_down", "reach_growing")
     return [
-        rules.but(timing=timing.model_copy(update={field: shaken(getattr(timing, field)) for field in fields}))
+        rules.replace(timing=timing.model_copy(update={field: perturbed(getattr(timing, field)) for field in fields}))
         for _ in range(count)
     ]
 
 
-def _oddities(rules: Rules) -> int:
+def _count_quirks(rules: Rules) -> int:
     if not (timing := rules.timing):
         return 0
     odd = (timing.pause > 1, timing.delay, timing.lead, timing.growth, timing.reach_across != timing.reach_down)
@@ -101,8 +103,8 @@ def _oddities(rules: Rules) -> int:
 
 def _by_typicality(candidates: list[Rules]) -> list[Rules]:
     rng = np.random.default_rng(0)
-    boards, clicks = rng.integers(0, FULL + 1, (PROBES, CELLS), np.uint8), rng.integers(0, CELLS, PROBES)
-    boards[np.arange(PROBES), clicks] = FULL
+    boards, clicks = rng.integers(0, FULL + 1, (TEST_CHAINS, CELLS), np.uint8), rng.integers(0, CELLS, TEST_CHAINS)
+    boards[np.arange(TEST_CHAINS), clicks] = FULL
     probes = Chains(boards, clicks, boards)
     answers = np.array([probes.predict(rules) for rules in candidates])
     agreement = [(answers == answer).all(axis=2).mean() for answer in answers]
@@ -113,9 +115,9 @@ def _anneal(chains: Chains, rules: Rules, steps: int, rng: random.Random) -> Rul
     best, cost = rules, chains.cost(rules)
     lowest = cost
     for step in range(steps):
-        trial = _changed(rules, rng)
+        trial = _mutated(rules, rng)
         if rng.random() < 0.3:
-            trial = _changed(trial, rng)
+            trial = _mutated(trial, rng)
         trial_cost = chains.cost(trial)
         if trial_cost <= cost - HOT * (COLD / HOT) ** (step / steps) * math.log(1 - rng.random()):
             rules, cost = trial, trial_cost
@@ -124,14 +126,14 @@ def _anneal(chains: Chains, rules: Rules, steps: int, rng: random.Random) -> Rul
     return best
 
 
-def _reach(value: float) -> int:
+def _clamp_reach(value: float) -> int:
     return min(900, max(0, round(value)))
 
 
-def _any_rules(rng: random.Random) -> Rules:
+def _random_rules(rng: random.Random) -> Rules:
     speed = rng.choice([CELL_LENGTH, 6 * CELL_LENGTH, *(round(10 * 50 ** rng.random()) for _ in range(8))])
     smallest, step = rng.uniform(0, 550), rng.choice([0, rng.uniform(0, 130)])
-    reach = [_reach(smallest + step * size) for size in range(FULL)]
+    reach = [_clamp_reach(smallest + step * size) for size in range(FULL)]
     timing = {
         "speed": speed,
         "reach_across": reach,
@@ -145,14 +147,14 @@ def _any_rules(rng: random.Random) -> Rules:
     return Rules(physics="timed", order=rng.choice(ORDERS), timing=Timing.model_validate(timing))
 
 
-def _changed(rules: Rules, rng: random.Random) -> Rules:
+def _mutated(rules: Rules, rng: random.Random) -> Rules:
     """The same rules with one thing altered."""
     assert rules.timing
     timing, change = rules.timing, dict[str, Any]()
     per_cell = max(2, CELL_LENGTH // timing.speed)  # frames
     match rng.choice(["order", "speed", "reach", "reach", "reach", "tidy", "frames", "frames", "quirk", "other"]):
         case "order":
-            return rules.but(order=rng.choice(ORDERS))
+            return rules.replace(order=rng.choice(ORDERS))
         case "speed":
             change["speed"] = min(6 * CELL_LENGTH, max(5, round(timing.speed * math.exp(rng.gauss(0, 0.15)))))
         case "reach":
@@ -160,7 +162,7 @@ def _changed(rules: Rules, rng: random.Random) -> Rules:
             both = ["reach_across", "reach_down"]
             for field in rng.choice([both, both, both[:1], both[1:], ["reach_growing"]]):
                 values = enumerate(getattr(timing, field))
-                change[field] = tuple(_reach(value + shift * (size in (None, index))) for index, value in values)
+                change[field] = tuple(_clamp_reach(value + shift * (size in (None, index))) for index, value in values)
         case "tidy":
             reach = rng.choice([timing.reach_across, timing.reach_down, (rng.choice(timing.reach_across),) * FULL])
             change = {"reach_across": reach, "reach_down": reach, "reach_growing": reach[:3]}
@@ -174,4 +176,4 @@ def _changed(rules: Rules, rng: random.Random) -> Rules:
         case _:
             lead = rng.choice([0, -1, 1]) * min(200, rng.randint(1, timing.speed))
             change.update([rng.choice([("lead", lead), ("launch", rng.choice(["hit", "rows", "columns"]))])])
-    return rules.but(timing=timing.model_copy(update=change))
+    return rules.replace(timing=timing.model_copy(update=change))

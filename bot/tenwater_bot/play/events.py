@@ -18,18 +18,18 @@ class Event(BaseModel):
     seconds: Annotated[float, Field(allow_inf_nan=False)] = 0  # since the start
 
 
-class Note(Event):
+class NoteEvent(Event):
     event: Literal["note"] = "note"
     text: str
 
 
-class RulesChosen(Event):
+class RulesEvent(Event):
     event: Literal["rules"] = "rules"
     rules: Rules
     rivals: Annotated[list[Rules], Field(max_length=16)] = []
 
 
-class Seen(Event):
+class MoveEvent(Event):
     """One frame that was decided on: what was read, and the click that was made or advised."""
 
     event: Literal["seen"] = "seen"
@@ -50,7 +50,7 @@ class Seen(Event):
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
 
 
-class Moved(Event):
+class ResultEvent(Event):
     """What the last click did."""
 
     event: Literal["moved"] = "moved"
@@ -58,18 +58,18 @@ class Moved(Event):
     surprise: bool
 
 
-class Dismissed(Event):
+class PressEvent(Event):
     event: Literal["dismissed"] = "dismissed"
     what: Literal["notice", "alert", "restart"]
 
 
-class Cleared(Event):
+class ClearedEvent(Event):
     event: Literal["cleared"] = "cleared"
     levels: int
     tank: TankField
 
 
-class Ended(Event):
+class EndedEvent(Event):
     event: Literal["ended"] = "ended"
     levels: int
     clicks: int
@@ -79,7 +79,7 @@ class Ended(Event):
     views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong
 
 
-AnyEvent = Note | RulesChosen | Seen | Moved | Dismissed | Cleared | Ended
+AnyEvent = NoteEvent | RulesEvent | MoveEvent | ResultEvent | PressEvent | ClearedEvent | EndedEvent
 Listener = Callable[[AnyEvent], None]
 
 

@@ -34,7 +34,7 @@ class Hands:
     def move(self, point: Point) -> bool:
         """False unless the pointer arrived. pyautogui lands a target that is off the screen on its edge."""
         target = round(point[0]), round(point[1])
-        if not any(monitor.holds(*target) for monitor in self._screen.monitors()):
+        if not any(monitor.contains(*target) for monitor in self._screen.monitors()):
             return False
         self._mouse.move(*target)
         self._left_at = target

@@ -8,7 +8,7 @@ from tenwater_bot.devices.base import Clock, Mouse, Screen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
-from tenwater_bot.play.events import AnyEvent, Ended, Listener, Note, Seen
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent, NoteEvent
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader, Reading
@@ -44,7 +44,7 @@ class Loop:
         reader: Reader,
         settings: Settings,
         listener: Listener,
-        approve: Callable[[Seen], bool] = lambda _: True,
+        approve: Callable[[MoveEvent], bool] = lambda _: True,
         save: Callable[[], None] = lambda: None,
     ) -> None:
         self._clock, self._reader, self._settings, self._listener = clock, reader, settings, listener
@@ -56,7 +56,7 @@ class Loop:
         self._planner = Planner()
         self._tally = Tally(settings.tank)
 
-    def run(self) -> Ended:
+    def run(self) -> EndedEvent:
         try:
             self._begin()
             try:
@@ -72,7 +72,7 @@ class Loop:
         self._planner.close()
         tally, failed = self._tally, stop.ending in ("unreadable", "unsettled", "stuck")
         views = list(self._watch.last_views) if failed else []
-        ended = Ended(
+        ended = EndedEvent(
             levels=tally.levels, clicks=tally.clicks, tank=tally.tank, ended=stop.ending, reason=str(stop), views=views
         )
         self._emit(ended)
@@ -106,7 +106,7 @@ class Loop:
             if self._clock.monotonic() - self._began > min(FIRST_PATIENCE, self._settings.patience):
                 break
             if not attempt:
-                self._emit(Note(text=f"waiting: {why}. Bring the game to the front, with a level dealt"))
+                self._emit(NoteEvent(text=f"waiting: {why}. Bring the game to the front, with a level dealt"))
         raise Stop("no-board", f"{why}. Start a new level and try again, or run `tenwater-bot calibrate`")
 
     def _play_games(self) -> None:
@@ -122,7 +122,7 @@ class Loop:
     def _restart(self) -> None:
         if not self._waiting.obstacles or "restart" not in self._reader.profile.marks:
             raise Stop("lost", "the game is over. To play on, mark its restart button with `tenwater-bot calibrate`")
-        self._emit(Note(text="the game is over: starting another"))
+        self._emit(NoteEvent(text="the game is over: starting another"))
         self._waiting.for_new_game()
         self._tally.new_game(None)
 

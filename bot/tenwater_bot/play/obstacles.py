@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from tenwater_bot.devices.base import Clock, Shot
-from tenwater_bot.play.events import Dismissed, Listener
+from tenwater_bot.devices.base import Clock, Frame
+from tenwater_bot.play.events import Listener, PressEvent
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.reader import Reading
 from tenwater_bot.play.stop import Stop
@@ -44,24 +44,24 @@ class Obstacles:
     def dismiss_alert(self) -> bool:
         place = self._watch.place
         for monitor in self._watch.screen.monitors():
-            if monitor.holds(*place.middle):
-                shot = self._watch.screen.grab(monitor)
-                return self._press("alert", shot, dialogs.alert_button(shot.pixels, shot.in_pixels(place)))
+            if monitor.contains(*place.centre):
+                frame = self._watch.screen.grab(monitor)
+                return self._press("alert", frame, dialogs.alert_button(frame.pixels, frame.in_pixels(place)))
         return False
 
     def dismiss_notice(self, reading: Reading, turn: Turn) -> bool:
         """Only for when `turn` has cleared the board."""
-        shot = self._watch.around()
-        if self._press("notice", shot, self._marked("continue", shot)):
+        frame = self._watch.around()
+        if self._press("notice", frame, self._marked("continue", frame)):
             return True
-        grid, marks = shot.in_pixels(self._watch.place), self._watch.reader.profile.marks
-        if not reading.sighting:
+        grid, marks = frame.in_pixels(self._watch.place), self._watch.reader.profile.marks
+        if not reading.grid:
             return False
         if "notice" in marks:
-            area = grid.part(marks["notice"].area) if self._marked("notice", shot) else None
+            area = grid.part(marks["notice"].area) if self._marked("notice", frame) else None
         else:
             area = dialogs.notice_area(
-                reading.sighting.match, turn.around.pixels, turn.around.in_pixels(turn.place), shot.pixels, grid
+                reading.grid.match, turn.around.pixels, turn.around.in_pixels(turn.place), frame.pixels, grid
             )
         if not area:
             return False
@@ -69,12 +69,12 @@ class Obstacles:
         if "notice" not in marks and self._clock.monotonic() - self._notice_since < BANNER:
             return True
         if self._watch.settling.still_for(0):
-            self._notice = Mark.of(shot.pixels, grid, area)
-        return self._press("notice", shot, dialogs.notice_button(shot.pixels, area))
+            self._notice = Mark.of(frame.pixels, grid, area)
+        return self._press("notice", frame, dialogs.notice_button(frame.pixels, area))
 
     def restart(self) -> bool:
-        shot = self._watch.around()
-        return self._press("restart", shot, self._marked("restart", shot))
+        frame = self._watch.around()
+        return self._press("restart", frame, self._marked("restart", frame))
 
     def park(self) -> None:
         """Once, move off the board: a hover effect may be what makes a cell unclear."""
@@ -82,20 +82,20 @@ class Obstacles:
             self._parked = True
             _ = any(self._hands.move(self._watch.place.point(across, SIDE / 2)) for across in (-0.3, SIDE + 0.3))
 
-    def _marked(self, name: MarkName, shot: Shot) -> Point | None:
+    def _marked(self, name: MarkName, frame: Frame) -> Point | None:
         mark = self._watch.reader.profile.marks.get(name)
-        return mark.find(shot.pixels, shot.in_pixels(self._watch.place)) if mark else None
+        return mark.find(frame.pixels, frame.in_pixels(self._watch.place)) if mark else None
 
-    def _press(self, what: What, shot: Shot, pixel: Point | None) -> bool:
+    def _press(self, what: What, frame: Frame, pixel: Point | None) -> bool:
         """True when there is such a thing to press, even if it is too soon to press it again."""
         if not pixel:
             return False
-        tried, point = self._tried.get(what, []), shot.point_on_screen(pixel)
+        tried, point = self._tried.get(what, []), frame.point_on_screen(pixel)
         if tried and self._clock.monotonic() - tried[-1] < (RETRY_ALERT_AFTER if what == "alert" else RETRY_AFTER):
             return True
         if len(tried) >= MOST_TRIES:
             raise Stop("stuck", f"the {what} did not go away after {MOST_TRIES} clicks")
-        if self._hands.click(point, lambda: self._watch.still_at(point, shot)):
+        if self._hands.click(point, lambda: self._watch.still_at(point, frame)):
             self._tried[what] = [*tried, self._clock.monotonic()]
-            self._emit(Dismissed(what=what))
+            self._emit(PressEvent(what=what))
         return True

@@ -7,8 +7,8 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Board
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision.geometry import Array, Region
-from tenwater_bot.vision.locate import Sighting, has_slipped, is_game, locate, sight
-from tenwater_bot.vision.matcher import SURE, Matcher
+from tenwater_bot.vision.locate import GridMatch, has_slipped, is_game, locate, match_grid
+from tenwater_bot.vision.matcher import MIN_CONFIDENCE, Matcher
 
 Discover = Callable[[Array], Profile]  # learns an unknown game from a picture, or raises CalibrationError
 
@@ -19,36 +19,36 @@ SAME_GAME = 8  # unclear cells: up to this many are droplets or a pointer, and m
 class Reading:
     """`board` is set only when every cell is beyond doubt. Otherwise `why` says what is wrong."""
 
-    sighting: Sighting | None
+    grid: GridMatch | None
     why: str = ""
 
     @property
     def board(self) -> Board | None:
-        return Board(self.sighting.match.sizes) if self.sighting and self.sighting.match.sure else None
+        return Board(self.grid.match.sizes) if self.grid and self.grid.match.sure else None
 
     @property
     def confidence(self) -> float:
-        return round(min(1.0, self.sighting.match.confidence), 3) if self.sighting else 0.0
+        return round(min(1.0, self.grid.match.confidence), 3) if self.grid else 0.0
 
     @property
     def dimmed(self) -> bool:
-        return bool(self.sighting and self.sighting.match.dimmed)
+        return bool(self.grid and self.grid.match.dimmed)
 
     @classmethod
-    def of(cls, sighting: Sighting) -> "Reading":
-        unclear = _unclear(sighting)
-        if sighting.match.dimmed:
-            return cls(sighting, "the game is dimmed by a dialog")
+    def of(cls, grid: GridMatch) -> "Reading":
+        unclear = _unclear(grid)
+        if grid.match.dimmed:
+            return cls(grid, "the game is dimmed by a dialog")
         if unclear > SAME_GAME:
-            return cls(sighting, "the board is covered or gone")
-        return cls(sighting, f"{unclear} of the cells cannot be told for sure" if unclear else "")
+            return cls(grid, "the board is covered or gone")
+        return cls(grid, f"{unclear} of the cells cannot be told for sure" if unclear else "")
 
 
 class Reader:
     """Reads with the first of `profiles` that fits. With `discover`, it learns a game that none of them fits."""
 
     def __init__(self, profiles: Sequence[Profile], discover: Discover | None = None) -> None:
-        self._matchers = {profile: Matcher(profile.look) for profile in profiles}
+        self._matchers = {profile: Matcher(profile.skin) for profile in profiles}
         self._discover = discover
         self._current: Profile | None = None
 
@@ -72,11 +72,11 @@ class Reader:
 
     def at(self, picture: Array, region: Region) -> Reading:
         """Read a grid whose place is known, and which is watched for motion."""
-        return Reading.of(sight(self._matchers[self.profile], picture, region, watched=True))
+        return Reading.of(match_grid(self._matchers[self.profile], picture, region, watched=True))
 
     def has_slipped(self, picture: Array, region: Region) -> bool:
         matcher = self._matchers[self.profile]
-        return has_slipped(matcher, picture, sight(matcher, picture, region))
+        return has_slipped(matcher, picture, match_grid(matcher, picture, region))
 
     def find(self, picture: Array, expected: Sequence[Board] = (), trust_place: bool = True) -> Reading:
         """Search the whole picture. `expected` boards are believed even where little pins their grid."""
@@ -97,7 +97,7 @@ class Reader:
         except CalibrationError as error:
             return Reading.of(doubtful) if doubtful else Reading(None, str(error))
         self._current = found
-        self._matchers[self._current] = Matcher(found.look)
+        self._matchers[self._current] = Matcher(found.skin)
         return self.at(picture, found.region)
 
     def tank(self, picture: Array, region: Region) -> int | None:
@@ -105,17 +105,17 @@ class Reader:
 
     def learn(self, reading: Reading) -> None:
         """Take in a reading that the simulator has confirmed."""
-        if reading.sighting and reading.board:
-            self.profile.look = self.profile.look.improved(reading.sighting.view, reading.sighting.match.sizes)
-            self._matchers[self.profile] = Matcher(self.profile.look)
+        if reading.grid and reading.board:
+            self.profile.skin = self.profile.skin.improved(reading.grid.view, reading.grid.match.sizes)
+            self._matchers[self.profile] = Matcher(self.profile.skin)
 
     @staticmethod
-    def _in_place(matcher: Matcher, picture: Array, region: Region) -> Sighting | None:
+    def _in_place(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None:
         if not region.inside(picture):
             return None
-        seen = sight(matcher, picture, region)
+        seen = match_grid(matcher, picture, region)
         return seen if seen.match.sure and is_game(matcher, seen) and not has_slipped(matcher, picture, seen) else None
 
 
-def _unclear(sighting: Sighting) -> int:
-    return int((sighting.match.confidences < SURE).sum())
+def _unclear(grid: GridMatch) -> int:
+    return int((grid.match.confidences < MIN_CONFIDENCE).sum())

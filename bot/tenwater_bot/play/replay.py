@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.adviser import Adviser, describe
-from tenwater_bot.play.events import AnyEvent, RulesChosen, Seen
+from tenwater_bot.play.events import AnyEvent, MoveEvent, RulesEvent
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
 
-def read_picture(reader: Reader, picture: Array) -> Seen:
+def read_picture(reader: Reader, picture: Array) -> MoveEvent:
     reading = reader.find(picture)
-    place = reading.sighting.region if reading.sighting else GRID_IN_VIEW
+    place = reading.grid.region if reading.grid else GRID_IN_VIEW
     return describe(reading, place, reader.tank(picture, place) if reading.board else None)
 
 
@@ -23,7 +23,7 @@ class Replay:
         self._planner = Planner(budget)
         self._advisers: dict[Profile, Adviser] = {}
 
-    def screenshot(self, picture: Array) -> Seen:
+    def screenshot(self, picture: Array) -> MoveEvent:
         seen = read_picture(self._reader, picture)
         if not seen.board:
             return seen
@@ -35,11 +35,11 @@ class Replay:
         self._reader.keep_to(self._reader.profiles[0])
         adviser = self._adviser()
         for event in events:
-            if isinstance(event, RulesChosen) and not self._rules:
+            if isinstance(event, RulesEvent) and not self._rules:
                 adviser.belief.assume(event.rules, event.rivals)
-            yield self._again(event, adviser) if isinstance(event, Seen) and event.board else event
+            yield self._again(event, adviser) if isinstance(event, MoveEvent) and event.board else event
 
-    def _again(self, then: Seen, adviser: Adviser) -> Seen:
+    def _again(self, then: MoveEvent, adviser: Adviser) -> MoveEvent:
         assert then.board
         if then.view is None:
             return then.model_copy(update={"board": None, "click": None, "why": then.why or "its frame was not kept"})

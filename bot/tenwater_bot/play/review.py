@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from tenwater_bot.devices.base import Shot
+from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import FULL
 from tenwater_bot.game.moves import Move
-from tenwater_bot.learning.digits import MeterLearner
+from tenwater_bot.learning.digits import DigitLearner
 from tenwater_bot.play.adviser import Adviser
-from tenwater_bot.play.events import Cleared, Listener, Moved, Note
+from tenwater_bot.play.events import ClearedEvent, Listener, NoteEvent, ResultEvent
 from tenwater_bot.play.obstacles import Obstacles
 from tenwater_bot.play.reader import Reading
 from tenwater_bot.play.stop import Stop
@@ -25,10 +25,10 @@ class Review:
         self, watch: Watch, tally: Tally, adviser: Adviser, obstacles: Obstacles | None, emit: Listener
     ) -> None:
         self._watch, self._tally, self._adviser, self._obstacles, self._emit = watch, tally, adviser, obstacles, emit
-        self._meter = MeterLearner(watch.reader.profile.meter)
+        self._meter = DigitLearner(watch.reader.profile.meter)
         self._lesson: Callable[[], None] | None = None
 
-    def compare(self, reading: Reading, around: Shot) -> int | None:
+    def compare(self, reading: Reading, around: Frame) -> int | None:
         """Book what the last click did, and learn from it. Returns the tank, if it can be read."""
         assert reading.board
         tally, board, belief = self._tally, reading.board, self._adviser.belief
@@ -43,17 +43,17 @@ class Review:
             self._nothing_happened(turn)
         elif change == "unexplained":
             tally.exact = False
-            self._emit(Note(text="the board is not what the last click could have made: planning afresh"))
+            self._emit(NoteEvent(text="the board is not what the last click could have made: planning afresh"))
         elif turn:
             move = tally.account(turn, board, read, certain=bool(belief.named))
-            self._emit(Moved(move=move, surprise=move.after != turn.predicted))
+            self._emit(ResultEvent(move=move, surprise=move.after != turn.predicted))
             if not turn.disturbed:
                 self._adviser.observe(move)
         if read is not None:
             tally.know(read)
         tally.count(belief.payouts)
         if change == "new level":
-            self._emit(Cleared(levels=tally.levels, tank=tally.tank))
+            self._emit(ClearedEvent(levels=tally.levels, tank=tally.tank))
         if self._obstacles:
             self._obstacles.passed(change == "new level")
         return read
@@ -64,7 +64,7 @@ class Review:
             self._lesson()
             self._lesson = None
 
-    def _learn(self, turn: Turn, reading: Reading, around: Shot, exact: bool) -> None:
+    def _learn(self, turn: Turn, reading: Reading, around: Frame, exact: bool) -> None:
         """From a frame that the simulator has confirmed. A click that burst nothing cost exactly one drop."""
         self._watch.reader.learn(reading)
         if turn.before[turn.click] < FULL and turn.place == self._watch.place and not turn.disturbed:
@@ -85,4 +85,4 @@ class Review:
         elif turn.tries >= MOST_TRIES:
             raise Stop("stuck", f"{MOST_TRIES} clicks in a row changed nothing, the last on cell {turn.click}")
         else:
-            self._emit(Note(text=f"the click on {turn.click} changed nothing: trying again"))
+            self._emit(NoteEvent(text=f"the click on {turn.click} changed nothing: trying again"))

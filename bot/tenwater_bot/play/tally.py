@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from tenwater_bot.devices.base import Shot
+from tenwater_bot.devices.base import Frame
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
-from tenwater_bot.game.rules import MOST_TANK, Payouts, Rules
+from tenwater_bot.game.rules import MAX_TANK, Payouts, Rules
 from tenwater_bot.vision.geometry import Region
 
 Change = Literal["predicted", "possible", "new level", "none", "unexplained"]
@@ -24,7 +24,7 @@ class Turn:
     tank: int
     tank_read: int | None
     time: float
-    around: Shot  # the game just before it
+    around: Frame  # the game just before it
     place: Region
     tries: int = 1  # clicks in a row on this board
     alerts: int = 0  # raised by them
@@ -76,7 +76,7 @@ class Tally:
 
     def count(self, possible: Iterable[Payouts]) -> None:
         """From the last known tank, so that payouts learnt later correct the whole count."""
-        self.tank = min(MOST_TANK, *map(self._counted, possible))
+        self.tank = min(MAX_TANK, *map(self._counted, possible))
 
     def _counted(self, payouts: Payouts) -> int:
         tank = payouts.start if self._known is None else self._known

@@ -2,7 +2,7 @@
 
 from tenwater_bot.devices.base import Clock
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.events import Listener, Note
+from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.obstacles import RETRY_AFTER, Obstacles
 from tenwater_bot.play.reader import SAME_GAME, Reading
@@ -138,22 +138,20 @@ class Waiting:
             [turn.predicted, turn.before] if turn else [self.last_board or EMPTY], trust_place=False
         )
         if not self._watch.place.near(place, 0.1):
-            self._say("the game has moved: its board is now at {},{}, {} wide".format(*self._watch.place.whole))
+            self._say("the game has moved: its board is now at {},{}, {} wide".format(*self._watch.place.rounded))
         return found
 
     def _say(self, text: str) -> None:
         if text != self._said:
             self._said = text
-            self._emit(Note(text=text))
+            self._emit(NoteEvent(text=text))
 
 
 def _is_overdue(reading: Reading, waited: float) -> bool:
-    return waited > LONGEST_CHAIN or (
-        waited > RESTLESS and (not reading.sighting or bool(card(reading.sighting.match)))
-    )
+    return waited > LONGEST_CHAIN or (waited > RESTLESS and (not reading.grid or bool(card(reading.grid.match))))
 
 
 def _shows_no_drops(reading: Reading) -> bool:
     """Droplets may still be leaving, and the next level may be dealt before they have."""
-    match = reading.sighting.match if reading.sighting else None
+    match = reading.grid.match if reading.grid else None
     return bool(match and not any(match.sizes) and not match.dimmed and match.foreign.sum() <= SAME_GAME)

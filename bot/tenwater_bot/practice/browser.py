@@ -19,7 +19,7 @@ CHROMIUMS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
-QUIET = (
+FLAGS = (
     "--no-first-run",
     "--no-default-browser-check",
     "--disable-background-networking",
@@ -40,7 +40,7 @@ def chromium(arguments: Sequence[str]) -> Iterator["subprocess.Popen[bytes] | No
         return
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(prefix="tenwater-browser-", ignore_cleanup_errors=True) as folder:
-        command = [program, f"--user-data-dir={folder}", *QUIET, *as_root, *arguments]
+        command = [program, f"--user-data-dir={folder}", *FLAGS, *as_root, *arguments]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
             yield process

@@ -12,11 +12,11 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 
 SKINS = ("pond", "garden", "neon", "paper")
-REACH = (300, 380, 460, 540)
+HIT_DISTANCES = (300, 380, 460, 540)
 PRACTICE = Rules(
     name="practice",
     physics="timed",
-    timing=Timing(speed=110, reach_across=REACH, reach_down=REACH),
+    timing=Timing(speed=110, reach_across=HIT_DISTANCES, reach_down=HIT_DISTANCES),
     payouts=Payouts(every=3, level=2),
 )
 RULES = {PRACTICE.name: PRACTICE, **NAMED}

@@ -7,9 +7,9 @@ import numpy as np
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CELLS, FULL, Board, Cell
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import apply, paid
+from tenwater_bot.game.kernel import apply, tank_after
 from tenwater_bot.game.rules import Rules
-from tenwater_bot.solver.heuristic import MOST_CLICKS
+from tenwater_bot.solver.heuristic import MAX_CLICKS
 from tenwater_bot.solver.plan import Plan
 
 ROLLOUTS = 10_000
@@ -32,7 +32,7 @@ def greedy(board: Board, rules: Rules, tank: int) -> Plan:
 
 def rollouts(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
     """The best of many games of random clicks on drops."""
-    dice = np.random.default_rng(rng.getrandbits(32)).integers(0, 2**30, (ROLLOUTS, MOST_CLICKS), np.int32)
+    dice = np.random.default_rng(rng.getrandbits(32)).integers(0, 2**30, (ROLLOUTS, MAX_CLICKS), np.int32)
     cells, scores = np.tile(np.array(board.cells, np.uint8), (ROLLOUTS, 1)), np.zeros(ROLLOUTS, np.int32)
     _play_out(cells, dice, scores, tank, kernel.pack(rules), kernel.scratch())
     best = dice[scores.argmax()].tolist()
@@ -46,11 +46,11 @@ def _play_out(boards: Array, dice: Array, scores: Array, tank: int, code: Array,
         cells, left, turn, drops = boards[game], tank, 0, 0
         for at in range(CELLS):
             drops += cells[at] > 0
-        while drops and left > 0 and turn < MOST_CLICKS - 1:
+        while drops and left > 0 and turn < MAX_CLICKS - 1:
             skip, at = dice[game, turn] % drops, 0
             while skip or not cells[at]:
                 skip -= cells[at] > 0
                 at += 1
             bursts = apply(cells, at, code, work)
-            dice[game, turn], drops, left, turn = at, drops - bursts, paid(left, bursts, code), turn + 1
+            dice[game, turn], drops, left, turn = at, drops - bursts, tank_after(left, bursts, code), turn + 1
         dice[game, turn], scores[game] = -1, -drops if drops else left

@@ -17,10 +17,10 @@ BY_COUNT = (FULL + 1) * 64  # worth of the board, by its number of drops
 CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number of drops
 BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it
 BY_WHOLE = BY_CHAIN + CELLS + 1  # puts back the step that one chain of all the drops would meet, by their number
-EVENED, STEPPED = 1.0, 0.5  # the shares of those two that rank best
+CHAIN_SMOOTHING, WHOLE_BOARD_STEP = 1.0, 0.5  # the shares of those two that rank best
 # The share of the learnt costs that is charged, by the refund for one more burst in a long chain. A wide beam gains
 # from hope, but where a new drop pays its own click back, too much of it would add drops for ever.
-TRUST = ((1 / 3, 1), (0.45, 1.2))
+COST_SCALE = ((1 / 3, 1), (0.45, 1.2))
 ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at in range(CELLS)], np.uint64)
 
 
@@ -31,12 +31,12 @@ def tables(payouts: Payouts) -> Array:
 
 
 def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
-    trust = np.interp((payouts.refund(CELLS) - payouts.refund(CELLS - 12)) / 12, *TRUST)
+    scale = np.interp((payouts.refund(CELLS) - payouts.refund(CELLS - 12)) / 12, *COST_SCALE)
     table = np.zeros(BY_WHOLE + CELLS + 1, np.float32)
-    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = trust * np.reshape(
+    table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = scale * np.reshape(
         learnt["drop"], (FULL, SIDE, SIDE)
     )
-    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + trust * np.array(learnt["count"])
+    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + scale * np.array(learnt["count"])
     most = [0]  # by bursts, split into chains in the best way
     for bursts in range(1, 4 * CELLS):
         most.append(max(payouts.refund(last) + most[bursts - last] for last in range(1, min(bursts, CELLS) + 1)))
@@ -44,7 +44,7 @@ def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
         max(paid - added for added, paid in enumerate(most[count:])) for count in range(CELLS + 1)
     ]
     steps = [payouts.refund(bursts) for bursts in range(CELLS + 1)] - smooth_refund(payouts)
-    table[BY_CHAIN:] = np.concatenate([-EVENED * steps, STEPPED * steps])
+    table[BY_CHAIN:] = np.concatenate([-CHAIN_SMOOTHING * steps, WHOLE_BOARD_STEP * steps])
     return table
 
 
@@ -64,7 +64,7 @@ def _lines(cells: Array) -> tuple[np.uint64, int]:
 
 
 @compiled
-def worth(cells: Array, table: Array) -> tuple[float, int]:
+def estimate_net(cells: Array, table: Array) -> tuple[float, int]:
     """A guess at the net still to come, tuned for ranking, and the number of drops."""
     u = np.uint64
     lines, count = _lines(cells)

@@ -7,7 +7,7 @@ from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.simulator import click
 from tenwater_bot.solver.plan import Plan
 
-MOST_CLICKS = 100
+MAX_CLICKS = 100
 
 
 def scores(board: Board) -> list[int]:
@@ -24,7 +24,7 @@ def heuristic(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan
     """Ties are broken at random."""
     clicks: list[Cell] = []
     now, left = board, tank
-    while now.drops and left > 0 and len(clicks) < MOST_CLICKS:
+    while now.drops and left > 0 and len(clicks) < MAX_CLICKS:
         values = scores(now)
         top = max(values)
         clicks.append(Cell.at(rng.choice([at for at in range(CELLS) if values[at] == top])))

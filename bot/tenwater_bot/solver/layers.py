@@ -4,8 +4,8 @@ import numpy as np
 
 from tenwater_bot.game.board import CELLS, FULL
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import EMPTY_CLICK, apply, paid
-from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, ceiling, worth
+from tenwater_bot.game.kernel import EMPTY_CLICK, apply, tank_after
+from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, ceiling, estimate_net
 
 NODE = np.dtype(
     [
@@ -23,7 +23,7 @@ UNFINISHED = -1
 EVERY_TRIGGER = (1 << CELLS) - 1
 TANK_BITS = 16  # a table entry is a board's hash with the best tank seen for it in the low bits
 KEYS = np.random.default_rng(0).integers(1, 2**62, CELLS * 8) >> TANK_BITS << TANK_BITS
-STANDING_COST = 2.0  # drops: a guess about a board counts for less than a chain that was played out on it
+NO_BURST_PENALTY_DROPS = 2.0  # drops: a guess about a board counts for less than a chain that was played out on it
 
 
 @compiled
@@ -41,7 +41,7 @@ def _key(cells: Array) -> int:
 
 
 @compiled
-def _is_news(seen: Array, key: int, tank: int) -> bool:
+def _is_new(seen: Array, key: int, tank: int) -> bool:
     """Has this board not been reached with as much in the tank? Top-ups commute, so most have."""
     slot = (key >> TANK_BITS) & (len(seen) - 1)
     while seen[slot] and seen[slot] >> TANK_BITS != key >> TANK_BITS:
@@ -59,12 +59,12 @@ def expand(
     end: int,
     children: Array,
     seen: Array,
-    beat: float,
+    best_value: float,
     code: Array,
     table: Array,
     work: Array,
 ) -> int:
-    """Fill `children` with the new positions one click on from these parents that may end above `beat`. Counts them."""
+    """Fill `children` with the new positions, one click on, that may end above `best_value`. Return their count."""
     count = 0
     for index in range(start, end):
         parent = parents[index]
@@ -74,19 +74,19 @@ def expand(
             tank = parent["tank"] - 1
             if size < FULL:
                 grown = key ^ KEYS[at * 8 + size] ^ KEYS[at * 8 + size + 1]
-                if not (size or code[EMPTY_CLICK]) or not _is_news(seen, grown, tank):
+                if not (size or code[EMPTY_CLICK]) or not _is_new(seen, grown, tank):
                     continue
                 _copy(cells, child["cells"])
                 child["cells"][at] += 1
                 child["triggers"] = parent["triggers"] | 1 << at
             else:
                 _copy(cells, child["cells"])
-                tank = paid(tank + 1, apply(child["cells"], at, code, work), code)
-                if not _is_news(seen, _key(child["cells"]), tank):
+                tank = tank_after(tank + 1, apply(child["cells"], at, code, work), code)
+                if not _is_new(seen, _key(child["cells"]), tank):
                     continue
                 child["triggers"] = EVERY_TRIGGER
             child["parent"], child["click"], child["tank"] = index, at, tank
-            count += tank + ceiling(child["cells"], code, table) > beat
+            count += tank + ceiling(child["cells"], code, table) > best_value
     return count
 
 
@@ -100,7 +100,7 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
     for index in range(len(nodes)):
         node = nodes[index]
         cells, tank = node["cells"], node["tank"]
-        own, drops = worth(cells, table)
+        own, drops = estimate_net(cells, table)
         first = second = -1e9
         first_bit = second_bit = 0
         finish = UNFINISHED
@@ -108,8 +108,8 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
             if cells[at] != FULL or not (thorough or node["triggers"] >> at & 1):
                 continue
             _copy(cells, trial)
-            left = paid(tank, apply(trial, at, code, work), code)
-            value, remaining = worth(trial, table)
+            left = tank_after(tank, apply(trial, at, code, work), code)
+            value, remaining = estimate_net(trial, table)
             value += left + table[BY_CHAIN + drops - remaining]
             if not remaining:
                 finish = at
@@ -117,5 +117,5 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
                 first, second, first_bit, second_bit = value, first, 1 << at, first_bit
             elif value > second:
                 second, second_bit = value, 1 << at
-        node["rank"], node["finish"] = max(first, tank + own - STANDING_COST) + table[BY_WHOLE + drops], finish
+        node["rank"], node["finish"] = max(first, tank + own - NO_BURST_PENALTY_DROPS) + table[BY_WHOLE + drops], finish
         node["triggers"] = first_bit | second_bit

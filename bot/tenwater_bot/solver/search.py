@@ -15,20 +15,20 @@ from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.jit import Array
 from tenwater_bot.game.rules import TICK, Rules
 from tenwater_bot.solver import layers
-from tenwater_bot.solver.estimate import tables, worth
+from tenwater_bot.solver.estimate import estimate_net, tables
 from tenwater_bot.solver.plan import Plan
 
-NARROWEST = 24  # positions per layer in the first pass, which always runs to its end
-WIDEST = 50_000  # keeps the layers and the table of seen boards under 250 MB together
-WIDENING = 12  # each pass is at most this many times wider than the last
-SHORTLIST = 1.5  # times the width: positions that get a thorough second rating
-EAGER = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
-LONGER = 4  # clicks more than the best plan has, past which a pass that can prove nothing is given up
-FINISHERS = 12  # clearing plans per layer that are tried under the other rules
-WORTH_SHARING = 100  # positions: fewer are done faster than a thread wakes
-BLOCKS = 4  # per thread
-LOST = 30  # drops: what running dry counts as, beside a plan that merely costs more
-MOPPING_UP = 6  # drops: the most that the rest of a board is expected to cost after a surprise
+MIN_WIDTH = 24  # positions per layer in the first pass, which always runs to its end
+MAX_WIDTH = 50_000  # keeps the layers and the table of seen boards under 250 MB together
+MAX_WIDTH_GROWTH = 12  # each pass is at most this many times wider than the last
+SHORTLIST_FACTOR = 1.5  # times the width: positions that get a thorough second rating
+LAYER_TIME_FACTOR = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
+MAX_EXTRA_CLICKS = 4  # clicks more than the best plan has, past which a pass that can prove nothing is given up
+MAX_PLANS_PER_LAYER = 12  # clearing plans per layer that are tried under the other rules
+MIN_PARALLEL_NODES = 100  # positions: fewer are done faster than a thread wakes
+BLOCKS_PER_THREAD = 4  # per thread
+LOSS_PENALTY_DROPS = 30  # drops: what running dry counts as, beside a plan that merely costs more
+MAX_CLEANUP_DROPS = 6  # drops: the most that the rest of a board is expected to cost after a surprise
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 RAW = np.dtype((np.void, layers.NODE.itemsize))  # numpy copies these far faster than records
@@ -84,25 +84,30 @@ class Search:
         self.other_codes = [kernel.pack(other) for other in others]
         self.scratch = [(kernel.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
         self.best: list[int] = []  # a clearing plan
-        self.beat = -1.0 - LOST  # its expected final tank
+        self.best_value = -1.0 - LOSS_PENALTY_DROPS  # its expected final tank
         self.nearest: list[int] = []  # the line to play when nothing clears
         self.nearest_rank = -np.inf
-        self.pace = 1e-4  # seconds per position expanded
+        self.seconds_per_node = 1e-4  # seconds per position expanded
         self.depth = 1.0  # full layers in a pass
         self.reached = 0  # positions in the widest layer so far
 
     def run(self, known: Sequence[Cell], deadline: float) -> Plan:
         exact = not self.board.drops or self.tank < 1
         self._offer([cell.position for cell in known])
-        width = NARROWEST
+        width = MIN_WIDTH
         while not exact:
             exact = self.sweep(width, deadline)
-            affordable = (deadline - time.perf_counter()) / (self.pace * self.depth)
-            if width == WIDEST or affordable < self.reached / 2 or self.cancelled():
+            affordable = (deadline - time.perf_counter()) / (self.seconds_per_node * self.depth)
+            if width == MAX_WIDTH or affordable < self.reached / 2 or self.cancelled():
                 break
             # A pass in between only when the last can be much wider. The last narrows itself to fit the time.
-            width = int(min(WIDEST, 5 * affordable if affordable < width * WIDENING**2 / 2 else width * WIDENING))
-            width = max(width, NARROWEST + 1)
+            width = int(
+                min(
+                    MAX_WIDTH,
+                    5 * affordable if affordable < width * MAX_WIDTH_GROWTH**2 / 2 else width * MAX_WIDTH_GROWTH,
+                )
+            )
+            width = max(width, MIN_WIDTH + 1)
         clicks = [Cell.at(position) for position in self.best or self.nearest]
         return Plan.of(self.board, clicks, self.rules, self.tank, exact and not self.other_codes)
 
@@ -117,42 +122,46 @@ class Search:
         widest, stored, exact, depth = width, 0, True, 0.0
         while True:
             began, parents = time.perf_counter(), len(layer)
-            self._harvest(layer, history)
+            self._offer_clearing_plans(layer, history)
             stored += parents * CELLS
             if stored > len(seen) * 3 // 4:
                 seen[:], stored = 0, parents * CELLS
-            children = self._alive(self._expand(layer, room, seen), history)
-            if not len(children) or (not exact and self.best and len(history) > len(self.best) + LONGER):
+            children = self._with_drops_left(self._expand(layer, room, seen), history)
+            if not len(children) or (not exact and self.best and len(history) > len(self.best) + MAX_EXTRA_CLICKS):
                 self.depth = max(1, depth)
                 return exact
-            if widest > NARROWEST:
+            if widest > MIN_WIDTH:
                 left = deadline - time.perf_counter()
                 if left < 0 or self.cancelled():
                     return False
-                share = left * min(0.7, EAGER / max(1, self.depth - depth))
-                width = max(NARROWEST, int(min(widest, share / self.pace)))
+                share = left * min(0.7, LAYER_TIME_FACTOR / max(1, self.depth - depth))
+                width = max(MIN_WIDTH, int(min(widest, share / self.seconds_per_node)))
             exact &= len(children) <= width
-            children = _top(children, int(width * SHORTLIST))
+            children = _top(children, int(width * SHORTLIST_FACTOR))
             self._rank(children)
             layer = _top(children, width)
             history.append((layer["parent"].copy(), layer["click"].copy()))
             depth += len(layer) / width
             self.reached = max(self.reached, parents)
-            if parents > WORTH_SHARING:
-                self.pace = (time.perf_counter() - began) / parents
-            elif parents == widest == NARROWEST:
-                self.pace = min(self.pace, (time.perf_counter() - began) / parents / len(self.scratch))
+            if parents > MIN_PARALLEL_NODES:
+                self.seconds_per_node = (time.perf_counter() - began) / parents
+            elif parents == widest == MIN_WIDTH:
+                self.seconds_per_node = min(
+                    self.seconds_per_node, (time.perf_counter() - began) / parents / len(self.scratch)
+                )
 
     def _expand(self, layer: Array, room: Array, seen: Array) -> Array:
         """The layer's new children, quickly rated. Threads share `seen` unlocked: a race only lets a repeat through."""
 
         def expand(start: int, end: int, scratch: Scratch) -> Array:
             part = room[start * CELLS : end * CELLS]
-            part = part[: layers.expand(layer, start, end, part, seen, self.beat, self.code, self.table, scratch[0])]
+            part = part[
+                : layers.expand(layer, start, end, part, seen, self.best_value, self.code, self.table, scratch[0])
+            ]
             layers.rank(part, False, self.code, self.table, *scratch)
             return part.view(RAW)
 
-        parts = self._shared(len(layer), expand)
+        parts = self._in_parallel(len(layer), expand)
         count = 0
         for part in parts:
             room.view(RAW)[count : count + len(part)], count = part, count + len(part)
@@ -162,12 +171,12 @@ class Search:
         def rank(start: int, end: int, scratch: Scratch) -> None:
             layers.rank(nodes[start:end], True, self.code, self.table, *scratch)
 
-        self._shared(len(nodes), rank)
+        self._in_parallel(len(nodes), rank)
 
-    def _shared(self, count: int, job: Callable[[int, int, Scratch], Result]) -> list[Result]:
+    def _in_parallel(self, count: int, job: Callable[[int, int, Scratch], Result]) -> list[Result]:
         """Threads take blocks from one queue, so a core that is busy with the game holds nobody up."""
-        threads = self.scratch if count > WORTH_SHARING else self.scratch[:1]
-        size = -(-count // (len(threads) * BLOCKS)) if len(threads) > 1 else count
+        threads = self.scratch if count > MIN_PARALLEL_NODES else self.scratch[:1]
+        size = -(-count // (len(threads) * BLOCKS_PER_THREAD)) if len(threads) > 1 else count
         blocks, results = iter(range(0, count, size)), dict[int, Result]()
 
         def work(scratch: Scratch) -> None:
@@ -181,7 +190,7 @@ class Search:
                 helper.result()
         return [results[start] for start in sorted(results)]
 
-    def _alive(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
+    def _with_drops_left(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
         """Leave out the lines that ran dry, remembering the one that came nearest to a clear."""
         dry = children["tank"] == 0
         if not dry.any():
@@ -193,35 +202,35 @@ class Search:
                 self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
         return np.asarray(children[~dry])
 
-    def _harvest(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
+    def _offer_clearing_plans(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
         finishers = np.flatnonzero(layer["finish"] >= 0)
         drops = np.count_nonzero(layer["cells"][finishers], axis=1)
         before = layer["tank"][finishers] - 1
         ends = np.maximum(before, np.minimum(before + self.code[kernel.REFUND + drops], self.code[kernel.CAP]))
-        for choice in np.argsort(-ends, kind="stable")[:FINISHERS]:
-            if ends[choice] > self.beat:
+        for choice in np.argsort(-ends, kind="stable")[:MAX_PLANS_PER_LAYER]:
+            if ends[choice] > self.best_value:
                 self._offer([*_path(history, finishers[choice]), int(layer["finish"][finishers[choice]])])
 
     def _offer(self, clicks: list[int]) -> None:
-        value, cleared = self._played(clicks, self.code)
+        value, cleared = self._expected_tank(clicks, self.code)
         if cleared and clicks:
-            value = min(value, fmean([value, *(self._played(clicks, code)[0] for code in self.other_codes)]))
-            if value > self.beat:
-                self.best, self.beat = clicks, value
+            value = min(value, fmean([value, *(self._expected_tank(clicks, code)[0] for code in self.other_codes)]))
+            if value > self.best_value:
+                self.best, self.best_value = clicks, value
 
-    def _played(self, clicks: list[int], code: Array) -> tuple[float, bool]:
+    def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
         """The tank to expect from these clicks, and whether they clear the board."""
         cells, tank = np.array(self.board.cells, np.uint8), self.tank
         for position in clicks:
             if tank < 1 or not (cells[position] or code[kernel.EMPTY_CLICK]):
                 break
-            tank = kernel.paid(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
-        rest, drops = worth(cells, self.table)
+            tank = kernel.tank_after(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
+        rest, drops = estimate_net(cells, self.table)
         if not drops:
             return tank, True
         # The less there is to spare, the more a surprise costs.
-        left = tank + min(max(rest, -MOPPING_UP), -1)
-        return left - LOST / (1 + max(0, left)) ** 2, False
+        left = tank + min(max(rest, -MAX_CLEANUP_DROPS), -1)
+        return left - LOSS_PENALTY_DROPS / (1 + max(0, left)) ** 2, False
 
 
 def _top(nodes: Array, count: int) -> Array:

@@ -11,14 +11,14 @@ from typing import BinaryIO
 from tenwater_bot.errors import CalibrationError
 
 
-def read_bytes(path: Path, most: int) -> bytes:
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(most + 1)
+            content = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
         raise CalibrationError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-    if len(content) > most:
-        raise CalibrationError(f"{path}: is larger than the limit of {most >> 20} MB")
+    if len(content) > max_bytes:
+        raise CalibrationError(f"{path}: is larger than the limit of {max_bytes >> 20} MB")
     return content
 
 

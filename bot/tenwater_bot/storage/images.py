@@ -11,15 +11,15 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.vision.geometry import Array
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
-MOST_PIXELS = 100_000_000
+MAX_PIXELS = 100_000_000
 
 
 def load_image(path: Path) -> Array:
     """BGR. The size is checked from the header, before anything is decoded."""
-    too_big = InputError(f"{path}: is larger than the limit of {MOST_PIXELS // 10**6} megapixels")
+    too_big = InputError(f"{path}: is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
-            if image.width * image.height > MOST_PIXELS:
+            if image.width * image.height > MAX_PIXELS:
                 raise too_big
             return _bgr(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:

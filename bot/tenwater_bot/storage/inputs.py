@@ -14,7 +14,7 @@ from tenwater_bot.game.rules import FORMAT, NAMED, Rules
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
 
-MOST_TEXT = 64 << 20  # bytes: over a million boards
+MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
 STANDARD_INPUT = "-"
 SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
@@ -22,10 +22,10 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
 
 def read_text(name: str) -> str:
     if name != STANDARD_INPUT:
-        return decode_text(read_bytes(Path(name), MOST_TEXT), name)
-    content = sys.stdin.buffer.read(MOST_TEXT + 1)
-    if len(content) > MOST_TEXT:
-        raise InputError(f"standard input: is larger than the limit of {MOST_TEXT >> 20} MB")
+        return decode_text(read_bytes(Path(name), MAX_TEXT_BYTES), name)
+    content = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+    if len(content) > MAX_TEXT_BYTES:
+        raise InputError(f"standard input: is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
     return decode_text(content, "standard input")
 
 

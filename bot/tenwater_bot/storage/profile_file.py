@@ -13,27 +13,27 @@ from pydantic import BaseModel, ConfigDict, Field
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.profile import MarkName, Profile
 from tenwater_bot.storage.documents import parse_document
-from tenwater_bot.vision.edges import FIELD_PITCH
-from tenwater_bot.vision.geometry import PITCH, REACH, SIDE, VIEW, Array, Region
+from tenwater_bot.vision.edges import FIELD_CELL_PX
+from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW_PX, Array, Region
 from tenwater_bot.vision.marks import PATCH, Mark
 from tenwater_bot.vision.meter import GLYPH, Meter
-from tenwater_bot.vision.skin import Look
+from tenwater_bot.vision.skin import Skin
 
 FORMAT = 1
-LOOK_ARRAYS = {
-    "templates": ("<f2", (5, FIELD_PITCH, FIELD_PITCH, 2)),
-    "masks": ("u1", (5, FIELD_PITCH, FIELD_PITCH)),
+SKIN_ARRAYS = {
+    "templates": ("<f2", (5, FIELD_CELL_PX, FIELD_CELL_PX, 2)),
+    "masks": ("u1", (5, FIELD_CELL_PX, FIELD_CELL_PX)),
     "counts": ("u1", (5,)),
-    "sprites": ("u1", (5, PITCH, PITCH, 3)),
-    "background": ("u1", (VIEW, VIEW, 3)),
-    "known": ("u1", (VIEW // 2, VIEW // 2)),
+    "sprites": ("u1", (5, CELL_PX, CELL_PX, 3)),
+    "background": ("u1", (VIEW_PX, VIEW_PX, 3)),
+    "known": ("u1", (VIEW_PX // 2, VIEW_PX // 2)),
 }
 
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
 Length = Annotated[float, Field(ge=SIDE * 4, le=1e5)]
-Place = Annotated[float, Field(ge=-REACH, le=SIDE + REACH)]
-Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * REACH)]
-Level = Annotated[int, Field(ge=0, le=255)]
+Place = Annotated[float, Field(ge=-SURROUNDINGS_CELLS, le=SIDE + SURROUNDINGS_CELLS)]
+Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * SURROUNDINGS_CELLS)]
+Channel = Annotated[int, Field(ge=0, le=255)]
 
 
 class _Part(BaseModel):
@@ -42,7 +42,7 @@ class _Part(BaseModel):
 
 class _Meter(_Part):
     area: tuple[Place, Place, Extent, Extent]
-    ink: tuple[Level, Level, Level]
+    ink: tuple[Channel, Channel, Channel]
     tolerance: Annotated[float, Field(ge=1, le=255)]
     glyphs: dict[Annotated[str, Field(pattern="^[0-9]$")], str]
 
@@ -59,7 +59,7 @@ class _File(_Part):
     play: dict[str, Any]
     meter: _Meter | None
     marks: dict[MarkName, _Mark]
-    look: dict[str, str]
+    look: dict[str, str]  # the skin's arrays
 
 
 def encode(profile: Profile) -> bytes:
@@ -70,11 +70,11 @@ def encode(profile: Profile) -> bytes:
     file = _File(
         format=1,
         region=profile.region,
-        contrast=profile.look.contrast,
+        contrast=profile.skin.contrast,
         play=profile.play,
         meter=meter,
         marks={name: _Mark(area=mark.area, patch=_packed(mark.patch)) for name, mark in profile.marks.items()},
-        look={name: _packed(getattr(profile.look, name).astype(kind)) for name, (kind, _) in LOOK_ARRAYS.items()},
+        look={name: _packed(getattr(profile.skin, name).astype(kind)) for name, (kind, _) in SKIN_ARRAYS.items()},
     )
     return file.model_dump_json().encode() + b"\n"
 
@@ -82,7 +82,7 @@ def encode(profile: Profile) -> bytes:
 def decode(content: bytes, source: str) -> Profile:
     file = parse_document(content, _File, source, "profile", FORMAT)
     try:
-        arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in LOOK_ARRAYS.items()}
+        arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in SKIN_ARRAYS.items()}
         marks = {
             name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)))
             for name, mark in file.marks.items()
@@ -104,7 +104,7 @@ def decode(content: bytes, source: str) -> Profile:
         "known": arrays["known"] > 0,
         "counts": arrays["counts"].astype(int),
     }
-    return Profile(Look(file.contrast, **arrays), region, meter, marks, file.play)
+    return Profile(Skin(file.contrast, **arrays), region, meter, marks, file.play)
 
 
 def _packed(array: Array) -> str:

@@ -12,7 +12,7 @@ from tenwater_bot.storage.files import read_bytes, write_atomically
 from tenwater_bot.storage.profile_file import decode, encode
 
 NAME = re.compile(r"\w[\w .-]{0,63}")
-MOST_BYTES = 8 << 20  # a profile takes about 300 kB
+MAX_BYTES = 8 << 20  # a profile takes about 300 kB
 
 
 def folder() -> Path:
@@ -39,7 +39,7 @@ def load(path: Path) -> Profile:
     if path.parent == folder() and not path.exists():
         names = ", ".join(other.stem for other in saved()) or "none"
         raise CalibrationError(f"{path}: there is no profile called {path.stem!r} (saved: {names})")
-    return decode(read_bytes(path, MOST_BYTES), str(path))
+    return decode(read_bytes(path, MAX_BYTES), str(path))
 
 
 def save(path: Path, profile: Profile) -> None:

@@ -14,21 +14,21 @@ import platformdirs
 from pydantic import BaseModel
 
 from tenwater_bot.errors import InputError, TenwaterError
-from tenwater_bot.play.events import AnyEvent, Ended, Line, Seen
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Line, MoveEvent
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, write_atomically
 from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
-from tenwater_bot.vision.geometry import VIEW, Array
+from tenwater_bot.vision.geometry import VIEW_PX, Array
 
 FORMAT = 1
 LOG, PROFILE, REPORT = "events.jsonl", "profile.json", "report.html"
 FOLDER_NAME = re.compile(r"\d{8}-\d{6}(-\d+)?")
 FRAME_NAME = re.compile(r"frames/\d+\.png")
 # Bytes. With a report made of the same frames, all recordings together stay under 250 MB.
-EARLIER_RUNS, FRAMES, EVENTS = 120 << 20, 70 << 20, 10 << 20
-LONGEST_LINE = 1 << 20
+MAX_EARLIER_BYTES, MAX_FRAME_BYTES, MAX_LOG_BYTES = 120 << 20, 70 << 20, 10 << 20
+MAX_LINE_BYTES = 1 << 20
 
 
 class Header(BaseModel):
@@ -50,30 +50,30 @@ class Recorder:
 
     def __call__(self, event: AnyEvent) -> None:
         with self._writing() as folder:
-            if folder and isinstance(event, Seen) and event.view is not None:
+            if folder and isinstance(event, MoveEvent) and event.view is not None:
                 event = event.model_copy(update={"file": self._add_frame(folder, event.view)})
-            if folder and isinstance(event, Ended):
+            if folder and isinstance(event, EndedEvent):
                 for view in event.views:
-                    last = Seen(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
+                    last = MoveEvent(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
                     self._append(folder, last.model_dump_json())
-            if folder and (self._log_bytes < EVENTS or isinstance(event, Ended)):
+            if folder and (self._log_bytes < MAX_LOG_BYTES or isinstance(event, EndedEvent)):
                 self._append(folder, event.model_dump_json())
 
-    def keep(self, profile: Profile) -> None:
+    def save_profile(self, profile: Profile) -> None:
         with self._writing() as folder:
             if folder:
                 write_atomically(folder / PROFILE, encode(profile))
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[Path | None]:
-        with self._forgiving():
+        with self._reporting_errors():
             if not self.folder and not self._failed:
                 self._start()
-        with self._forgiving():
+        with self._reporting_errors():
             yield None if self._failed else self.folder
 
     @contextlib.contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
         try:
             yield
         except (OSError, TenwaterError) as error:
@@ -105,7 +105,7 @@ class Recorder:
         write_atomically(folder / name, content)
         self._frames.append((folder / name, len(content)))
         self._frame_bytes += len(content)
-        while self._frame_bytes > FRAMES:
+        while self._frame_bytes > MAX_FRAME_BYTES:
             path, size = self._frames.popleft()
             path.unlink(missing_ok=True)
             self._frame_bytes -= size
@@ -119,7 +119,7 @@ def _prune(root: Path) -> None:
         (it for it in root.iterdir() if FOLDER_NAME.fullmatch(it.name) and (it / LOG).exists()), reverse=True
     ):
         total += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-        if total > EARLIER_RUNS:
+        if total > MAX_EARLIER_BYTES:
             shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -137,17 +137,17 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
     path = folder / LOG
     try:
         with path.open("rb") as log:
-            parse_document(log.readline(LONGEST_LINE), Header, str(path), "recording", FORMAT)
-            for number, line in enumerate(iter(lambda: log.readline(LONGEST_LINE), b""), 2):
-                if not line.endswith(b"\n") and len(line) < LONGEST_LINE:
+            parse_document(log.readline(MAX_LINE_BYTES), Header, str(path), "recording", FORMAT)
+            for number, line in enumerate(iter(lambda: log.readline(MAX_LINE_BYTES), b""), 2):
+                if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                     return
                 source = f"{path}, line {number}"
                 data = parse_json(decode_text(line, source), source, "recording") | {"view": None, "views": ()}
                 event = validate(data, Line, source, "recording").root
-                if frames and isinstance(event, Seen) and FRAME_NAME.fullmatch(event.file or ""):
+                if frames and isinstance(event, MoveEvent) and FRAME_NAME.fullmatch(event.file or ""):
                     with contextlib.suppress(InputError):
                         view = load_image(folder / str(event.file))
-                        event.view = view if view.shape[:2] == (VIEW, VIEW) else None
+                        event.view = view if view.shape[:2] == (VIEW_PX, VIEW_PX) else None
                 yield event
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None

@@ -11,11 +11,11 @@ from tenwater_bot.game.board import SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.timed import Flying
 
-STEP = 500  # milliseconds per click, as in the original program
-FRAME = 40  # milliseconds per frame of flight
-STRIDE = 0.25  # cells that a droplet flies per frame
-CELL, BORDER, CAPTION = 60, 14, 30  # pixels
-FINE = 2  # drawn this much bigger and then shrunk, for smooth edges
+STEP_MS = 500  # milliseconds per click, as in the original program
+FRAME_MS = 40  # milliseconds per frame of flight
+STRIDE_CELLS = 0.25  # cells that a droplet flies per frame
+CELL_PX, BORDER_PX, CAPTION_PX = 60, 14, 30  # pixels
+SUPERSAMPLING = 2  # drawn this much bigger and then shrunk, for smooth edges
 RADII = (0, 0.17, 0.26, 0.35, 0.44)  # in cells
 
 Spot = tuple[float, float]  # row and column, from 0
@@ -40,15 +40,17 @@ def steps(board: Board, clicks: Sequence[Cell], rules: Rules, tank: int | None) 
 def heat_map_gif(plan: Sequence[Step]) -> bytes:
     from tenwater_bot.ui.charts import heat_map  # matplotlib is slow to import
 
-    return _gif([(Image.open(io.BytesIO(heat_map(*step))).convert("RGB"), STEP) for step in plan])
+    return _gif([(Image.open(io.BytesIO(heat_map(*step))).convert("RGB"), STEP_MS) for step in plan])
 
 
 def flight_gif(plan: Sequence[Step], rules: Rules) -> bytes:
     frames = []
     for board, click, title in plan:
-        frames.append((_scene(board.cells, [], click, title), STEP if click else 2 * STEP))
+        frames.append((_draw_board(board.cells, [], click, title), STEP_MS if click else 2 * STEP_MS))
         if click:
-            frames += [(_scene(cells, spots, None, title), FRAME) for cells, spots in _flight(board, click, rules)]
+            frames += [
+                (_draw_board(cells, spots, None, title), FRAME_MS) for cells, spots in _flight(board, click, rules)
+            ]
     return _gif(frames)
 
 
@@ -60,7 +62,7 @@ def _flight(board: Board, click: Cell, rules: Rules) -> list[tuple[list[int], li
     def watch(cells: list[int], flying: list[Flying]) -> None:
         nonlocal flown
         length = flying[0].until - flying[0].since if flying else 0
-        while (ahead := (len(frames) + 1) * STRIDE - flown) <= length:
+        while (ahead := (len(frames) + 1) * STRIDE_CELLS - flown) <= length:
             frames.append((list(cells), [_spot(droplet, ahead) for droplet in flying]))
         flown += length
 
@@ -73,27 +75,35 @@ def _spot(droplet: Flying, ahead: float) -> Spot:
     return row + down * (droplet.since + ahead), column + across * (droplet.since + ahead)
 
 
-def _scene(cells: Sequence[int], droplets: Sequence[Spot], click: Cell | None, title: str) -> Image.Image:
-    side, cell = SIDE * CELL + 2 * BORDER, CELL * FINE
-    picture = Image.new("RGB", (side * FINE, (side + CAPTION) * FINE), "#c9e6ec")
+def _draw_board(cells: Sequence[int], droplets: Sequence[Spot], click: Cell | None, title: str) -> Image.Image:
+    side, cell = SIDE * CELL_PX + 2 * BORDER_PX, CELL_PX * SUPERSAMPLING
+    picture = Image.new("RGB", (side * SUPERSAMPLING, (side + CAPTION_PX) * SUPERSAMPLING), "#c9e6ec")
     pen = ImageDraw.Draw(picture)
 
     def box(row: float, column: float, radius: float) -> tuple[float, float, float, float]:
-        x, y = BORDER * FINE + (column + 0.5) * cell, (BORDER + CAPTION) * FINE + (row + 0.5) * cell
+        x, y = (
+            BORDER_PX * SUPERSAMPLING + (column + 0.5) * cell,
+            (BORDER_PX + CAPTION_PX) * SUPERSAMPLING + (row + 0.5) * cell,
+        )
         return x - radius * cell, y - radius * cell, x + radius * cell, y + radius * cell
 
     for position, size in enumerate(cells):
         row, column = divmod(position, SIDE)
         marked = "#f59f00" if Cell.at(position) == click else None
-        pen.rounded_rectangle(box(row, column, 0.48), cell // 8, "#e9f5f8", marked, 4 * FINE)
+        pen.rounded_rectangle(box(row, column, 0.48), cell // 8, "#e9f5f8", marked, 4 * SUPERSAMPLING)
         if radius := RADII[size]:
-            pen.ellipse(box(row, column, radius), "#2b8fe0", "#1269b8", 2 * FINE)
+            pen.ellipse(box(row, column, radius), "#2b8fe0", "#1269b8", 2 * SUPERSAMPLING)
             pen.ellipse(box(row - 0.38 * radius, column - 0.34 * radius, 0.2 * radius), "#d9f0ff")
     for spot in droplets:
         if min(spot) > -0.6 and max(spot) < SIDE - 0.4:
             pen.ellipse(box(*spot, 0.09), "#1269b8")
-    pen.text((BORDER * FINE + 4, 12 * FINE), title, "#17394d", ImageFont.load_default(18 * FINE))
-    return picture.reduce(FINE)
+    pen.text(
+        (BORDER_PX * SUPERSAMPLING + 4, 12 * SUPERSAMPLING),
+        title,
+        "#17394d",
+        ImageFont.load_default(18 * SUPERSAMPLING),
+    )
+    return picture.reduce(SUPERSAMPLING)
 
 
 def _gif(frames: list[tuple[Image.Image, int]]) -> bytes:

@@ -2,11 +2,11 @@
 
 from pathlib import Path, PurePath
 
-from tenwater_bot.play.events import Seen
+from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW, Array, Region, resized
+from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, Region, resized
 
 
 class Annotations:
@@ -15,12 +15,12 @@ class Annotations:
     def __init__(self, folder: Path | None) -> None:
         self._folder, self._count = folder, 0
 
-    def save(self, seen: Seen, picture: Array | None) -> None:
+    def save(self, seen: MoveEvent, picture: Array | None) -> None:
         """Without a `picture`, on the event's own view. Names are numbered, so that no two clash."""
         if not self._folder or (picture is None and seen.view is None):
             return
         if picture is None:
-            picture, grid = resized(seen.view, (2 * VIEW, 2 * VIEW)), GRID_IN_VIEW.scaled(2)
+            picture, grid = resized(seen.view, (2 * VIEW_PX, 2 * VIEW_PX)), GRID_IN_VIEW.scaled(2)
         else:
             picture, grid = picture.copy(), Region(*seen.region or GRID_IN_VIEW)
         if seen.board:

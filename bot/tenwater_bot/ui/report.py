@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import jinja2
 
-from tenwater_bot.play.events import AnyEvent, Seen
+from tenwater_bot.play.events import AnyEvent, MoveEvent
 from tenwater_bot.storage.files import atomic_file
 
 
@@ -23,7 +23,7 @@ def write_report(path: Path, title: str, events: Iterable[AnyEvent]) -> None:
 
 def _data(event: AnyEvent) -> dict[str, Any]:
     data = event.model_dump(mode="json")
-    if isinstance(event, Seen) and event.view is not None:
+    if isinstance(event, MoveEvent) and event.view is not None:
         picture = cv2.imencode(".jpg", event.view, [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
         data["picture"] = base64.b64encode(picture.tobytes()).decode()
     return data

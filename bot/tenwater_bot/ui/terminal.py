@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.play.events import AnyEvent, Cleared, Dismissed, Ended, Moved, Note, Seen
+from tenwater_bot.play.events import AnyEvent, ClearedEvent, EndedEvent, MoveEvent, NoteEvent, PressEvent, ResultEvent
 
 STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on #3b93d6", "white on #124f8f")
 
@@ -42,7 +42,7 @@ def clicks_text(clicks: Sequence[Cell]) -> str:
     return "  ".join(map(str, clicks)) or "none"
 
 
-def seen_view(seen: Seen) -> RenderableType:
+def move_view(seen: MoveEvent) -> RenderableType:
     if not seen.board:
         return Text(f"no board: {seen.why}", "yellow")
     lines = [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
@@ -60,44 +60,44 @@ class LiveView:
     def __init__(self, console: Console, every_board: bool) -> None:
         self._console, self._every_board = console, every_board
         self._live = Live(console=console, auto_refresh=False)
-        self._seen: Seen | None = None
+        self._seen: MoveEvent | None = None
         self._notes: deque[str] = deque(maxlen=4)
 
     def __call__(self, event: AnyEvent) -> None:
         line = _line(event)
-        if isinstance(event, Ended):
+        if isinstance(event, EndedEvent):
             self._live.stop()
             self._console.print(Text(line, "bold"))
-        elif self._console.is_terminal and (self._seen or isinstance(event, Seen)):
+        elif self._console.is_terminal and (self._seen or isinstance(event, MoveEvent)):
             self._redraw(event, line)
-        elif isinstance(event, Seen) and self._every_board:
-            self._console.print(seen_view(event))
+        elif isinstance(event, MoveEvent) and self._every_board:
+            self._console.print(move_view(event))
         elif line:
             self._console.print(Text(line))
 
     def _redraw(self, event: AnyEvent, line: str) -> None:
-        if isinstance(event, Seen):
+        if isinstance(event, MoveEvent):
             self._seen = event
         elif line:
             self._notes.append(f"{event.seconds:6.0f} s  {line}")
         assert self._seen
         heading = Text(f"Level {self._seen.level}   Ctrl-C stops", "bold")
         self._live.start()
-        self._live.update(Group(heading, seen_view(self._seen), Text("\n".join(self._notes), "dim")), refresh=True)
+        self._live.update(Group(heading, move_view(self._seen), Text("\n".join(self._notes), "dim")), refresh=True)
 
 
 def _line(event: AnyEvent) -> str:
     match event:
-        case Note():
+        case NoteEvent():
             return event.text
-        case Seen():
+        case MoveEvent():
             return f"level {event.level}  tank {event.count}  {event.board}  click {event.click}"
-        case Moved(surprise=True):
+        case ResultEvent(surprise=True):
             return "the chain went another way than predicted"
-        case Dismissed():
+        case PressEvent():
             return f"clicked the {event.what}"
-        case Cleared():
+        case ClearedEvent():
             return f"levels cleared: {event.levels}, tank {event.tank}"
-        case Ended():
+        case EndedEvent():
             return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, tank {event.tank}."
     return ""

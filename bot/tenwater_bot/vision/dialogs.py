@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision.edges import full_field
-from tenwater_bot.vision.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Point, Region, crop, grid_of, view_of
-from tenwater_bot.vision.matcher import DARKEST, Match
+from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Point, Region, crop, grid_of, view_of
+from tenwater_bot.vision.matcher import MAX_DIMMED_LEVEL, Match
 
-EDGE = 14  # grey levels across three pixels
-NEAR = 1.5  # cells around the grid that hold the game's own title, counters and buttons
-KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
-CROSSED = 0.15  # of the band round the grid may change, as counters do
-CHANGED = 10  # grey levels: a pale window over a pale page differs by little more
-SMALLEST_CARD = (1.8, 0.7)  # cells across and down
+MAX_FLAT_GRADIENT = 14  # grey levels across three pixels
+NEAR_CELLS = 1.5  # cells around the grid that hold the game's own title, counters and buttons
+MIN_EDGES_KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
+MAX_BAND_CHANGE = 0.15  # of the band round the grid may change, as counters do
+MIN_CHANGE = 10  # grey levels: a pale window over a pale page differs by little more
+MIN_CARD_CELLS = (1.8, 0.7)  # cells across and down
 
 
 def alert_button(picture: Array, grid: Region) -> Point | None:
@@ -20,11 +20,11 @@ def alert_button(picture: Array, grid: Region) -> Point | None:
     panels, buttons = _flat_parts(picture)
     found = []
     for panel in panels:
-        inner = [button for button in buttons if panel.holds(*button.middle) and panel.width > 3 * button.width]
-        over = abs(panel.middle[0] - grid.middle[0]) < grid.width and panel.middle[1] < grid.middle[1]
+        inner = [button for button in buttons if panel.contains(*button.centre) and panel.width > 3 * button.width]
+        over = abs(panel.centre[0] - grid.centre[0]) < grid.width and panel.centre[1] < grid.centre[1]
         if len(inner) == 1 and over and 1.5 < panel.width / panel.height < 6 and panel.width < 12 * inner[0].width:
-            x, y = inner[0].middle
-            if x > panel.middle[0] and y > panel.middle[1] and _on_dimmed_page(picture, panel):
+            x, y = inner[0].centre
+            if x > panel.centre[0] and y > panel.centre[1] and _on_dimmed_page(picture, panel):
                 found.append((x, y))
     return found[0] if len(found) == 1 else None
 
@@ -36,7 +36,7 @@ def card(match: Match) -> Region | None:
         Region(*box[:4].tolist()).scaled(SIDE / len(painted))
         for box in cv2.connectedComponentsWithStats(painted)[2][1:]
     ]
-    pieces = [box for box in boxes if box.width >= SMALLEST_CARD[0] and box.height >= SMALLEST_CARD[1]]
+    pieces = [box for box in boxes if box.width >= MIN_CARD_CELLS[0] and box.height >= MIN_CARD_CELLS[1]]
     return max(pieces, key=lambda box: box.width * box.height, default=None)
 
 
@@ -51,16 +51,16 @@ def notice_area(match: Match, before: Array, then: Region, picture: Array, grid:
 def notice_button(picture: Array, area: Region) -> Point | None:
     """The notice's only button. With none, its middle. With several, which one is the user's to say."""
     wider = area.grown(0.5)
-    buttons = _flat_parts(crop(picture, wider, wider.whole[2:]))[1]
-    buttons = [button.moved(*wider.whole[:2]) for button in buttons if button.width < 0.7 * area.width]
-    points = [button.middle for button in buttons if area.holds(*button.middle)] or [area.middle]
+    buttons = _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]
+    buttons = [button.moved(*wider.rounded[:2]) for button in buttons if button.width < 0.7 * area.width]
+    points = [button.centre for button in buttons if area.contains(*button.centre)] or [area.centre]
     return points[0] if len(points) == 1 else None
 
 
 def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
     """Boxes of one smooth colour, and those of them that are shaped and lettered like a button."""
     smooth = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    flat = cv2.inRange(smooth, np.zeros(3), np.full(3, EDGE, float))
+    flat = cv2.inRange(smooth, np.zeros(3), np.full(3, MAX_FLAT_GRADIENT, float))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     boxes, buttons = [], []
     for label in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
@@ -87,7 +87,7 @@ def _on_dimmed_page(picture: Array, panel: Region) -> bool:
         Region(x + width + gap, low, gap, height / 2),
         Region(x, y + height + gap, width, gap),
     )
-    return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < DARKEST for side in sides)
+    return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < MAX_DIMMED_LEVEL for side in sides)
 
 
 def _is_crossed(before: Array, view: Array) -> bool:
@@ -95,26 +95,28 @@ def _is_crossed(before: Array, view: Array) -> bool:
 
     Even dimming does not count, nor does one narrow crossing, such as the rope that a sign hangs from.
     """
-    band = np.ones((VIEW, VIEW), bool)
+    band = np.ones((VIEW_PX, VIEW_PX), bool)
     grid_of(band)[:] = False
     then, now = before + np.float32(8), view + np.float32(8)
     then *= np.minimum(1, np.median(now[band] / then[band], axis=0))
     near = np.ones((3, 3), np.uint8)
-    changed = np.maximum(now - cv2.dilate(then, near), cv2.erode(then, near) - now).max(axis=2) > CHANGED
+    changed = np.maximum(now - cv2.dilate(then, near), cv2.erode(then, near) - now).max(axis=2) > MIN_CHANGE
     crossings = []
     for side in range(4):
-        through = np.flatnonzero(np.rot90(changed, side)[MARGIN // 4 : MARGIN - 2].all(axis=0))
+        through = np.flatnonzero(np.rot90(changed, side)[MARGIN_PX // 4 : MARGIN_PX - 2].all(axis=0))
         crossings += [np.ptp(through)] if len(through) else []
-    return bool(changed[band].mean() > CROSSED or len(crossings) > 1 or max(crossings, default=0) > 0.8 * PITCH)
+    return bool(
+        changed[band].mean() > MAX_BAND_CHANGE or len(crossings) > 1 or max(crossings, default=0) > 0.8 * CELL_PX
+    )
 
 
 def _near(picture: Array, grid: Region) -> Array:
     """The edges around the grid."""
-    side, inner = round(MARGIN * (SIDE + 2 * NEAR)), round(MARGIN * NEAR) - 2
-    edges = full_field(crop(picture, grid.grown(NEAR), (side, side)), 3)
+    side, inner = round(MARGIN_PX * (SIDE + 2 * NEAR_CELLS)), round(MARGIN_PX * NEAR_CELLS) - 2
+    edges = full_field(crop(picture, grid.grown(NEAR_CELLS), (side, side)), 3)
     edges[inner:-inner, inner:-inner] = 0
     return edges
 
 
 def _keeps_its_edges(then: Array, now: Array) -> bool:
-    return bool((then * now).sum() >= KEPT * (then**2).sum())
+    return bool((then * now).sum() >= MIN_EDGES_KEPT * (then**2).sum())

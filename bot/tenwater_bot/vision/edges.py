@@ -8,10 +8,10 @@ artwork behind a translucent drop adds little to a match.
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.geometry import PITCH, Array, grid_of, halved
+from tenwater_bot.vision.geometry import CELL_PX, Array, grid_of, halved
 
-FIELD_PITCH = PITCH // 2
-FAINTEST = 5.0  # grey levels per pixel: JPEG noise stays below this
+FIELD_CELL_PX = CELL_PX // 2
+MIN_CONTRAST = 5.0  # grey levels per pixel: JPEG noise stays below this
 SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
 CONTRAST_SHARE = 0.3  # of the steepest outlines: a drop over artwork of its own colour still counts
 SUM = np.ones((1, 3), np.float32)
@@ -44,7 +44,7 @@ def contrast_of(view: Array) -> float:
     """A contrast at which the drops' outlines are strong, and fainter things are not."""
     xx, yy, xy = _tensor(view)
     slanted = grid_of(np.sqrt(xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))  # leaves out grid lines
-    return max(FAINTEST, CONTRAST_SHARE * float(np.percentile(slanted, 97)))
+    return max(MIN_CONTRAST, CONTRAST_SHARE * float(np.percentile(slanted, 97)))
 
 
 def common(cells: Array) -> Array:

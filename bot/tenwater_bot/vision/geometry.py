@@ -11,11 +11,11 @@ Sizes = tuple[int, ...]  # 36 drop sizes, row by row
 
 SIDE = 6
 CELLS = SIDE * SIDE
-PITCH = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
-MARGIN = PITCH // 2  # view pixels around the grid: a frame or a button there pins a sparse board
-VIEW = SIDE * PITCH + 2 * MARGIN
-SMALLEST_GRID = 90  # pixels
-REACH = 4  # cells around the grid in which a game's tank and buttons may lie
+CELL_PX = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
+MARGIN_PX = CELL_PX // 2  # view pixels around the grid: a frame or a button there pins a sparse board
+VIEW_PX = SIDE * CELL_PX + 2 * MARGIN_PX
+MIN_GRID_PX = 90  # pixels
+SURROUNDINGS_CELLS = 4  # cells around the grid in which a game's tank and buttons may lie
 
 
 class Region(NamedTuple):
@@ -27,12 +27,12 @@ class Region(NamedTuple):
     height: float
 
     @property
-    def whole(self) -> tuple[int, int, int, int]:
+    def rounded(self) -> tuple[int, int, int, int]:
         left, top = round(self.x), round(self.y)
         return left, top, round(self.x + self.width) - left, round(self.y + self.height) - top
 
     @property
-    def middle(self) -> Point:
+    def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
     @property
@@ -40,9 +40,9 @@ class Region(NamedTuple):
         return self.width < 2 * self.height and self.height < 2 * self.width
 
     def could_be_grid(self, picture: Array) -> bool:
-        return self.width >= SMALLEST_GRID and self.is_squarish and self.inside(picture)
+        return self.width >= MIN_GRID_PX and self.is_squarish and self.inside(picture)
 
-    def holds(self, x: float, y: float) -> bool:
+    def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
     def point(self, across: float, down: float) -> Point:
@@ -92,12 +92,12 @@ class Region(NamedTuple):
         )
 
 
-GRID_IN_VIEW = Region(MARGIN, MARGIN, SIDE * PITCH, SIDE * PITCH)
+GRID_IN_VIEW = Region(MARGIN_PX, MARGIN_PX, SIDE * CELL_PX, SIDE * CELL_PX)
 
 
 def crop(picture: Array, region: Region, size: tuple[int, int]) -> Array:
     """The region, resized. What lies outside the picture repeats its edge."""
-    x, y, width, height = region.whole
+    x, y, width, height = region.rounded
     rows, columns = picture.shape[:2]
     left, top = min(max(x, 0), columns - 1), min(max(y, 0), rows - 1)
     right, bottom = max(min(x + width, columns), left + 1), max(min(y + height, rows), top + 1)
@@ -125,12 +125,12 @@ def halved(picture: Array) -> Array:
 
 
 def view_of(picture: Array, region: Region) -> Array:
-    return crop(picture, region.grown(MARGIN / PITCH), (VIEW, VIEW))
+    return crop(picture, region.grown(MARGIN_PX / CELL_PX), (VIEW_PX, VIEW_PX))
 
 
 def grid_of(view: Array) -> Array:
     """A view, or any map of one, without its margin. Not a copy."""
-    margin = len(view) * MARGIN // VIEW
+    margin = len(view) * MARGIN_PX // VIEW_PX
     return view[margin:-margin, margin:-margin]
 
 

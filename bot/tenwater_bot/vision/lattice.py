@@ -15,10 +15,10 @@ PITCHES = 27 * 1.04 ** np.arange(60)  # pixels per cell, up to 273
 SAMPLES = 6  # per cell, in the filtered map
 CONTRAST = 9.0  # low, since the game's own is not known yet
 WAVE = np.sin(2 * np.pi * (np.arange(SIDE * SAMPLES) + 0.5) / SAMPLES).astype(np.float32) / (SIDE * SAMPLES)
-WEAKEST = 0.035  # response: a board of a dozen small drops gives about twice this
+MIN_RESPONSE = 0.035  # response: a board of a dozen small drops gives about twice this
 
 
-def lattices(picture: Array, most: int, pitches: Array = PITCHES) -> list[Region]:
+def lattices(picture: Array, limit: int, pitches: Array = PITCHES) -> list[Region]:
     """The likeliest grids, best first. Each is good to about a tenth of a cell."""
     found: list[tuple[float, Region]] = []
     shrunk, factor, slant = picture, 1, None
@@ -36,20 +36,20 @@ def lattices(picture: Array, most: int, pitches: Array = PITCHES) -> list[Region
         for _ in range(3):
             _, peak, _, (x, y) = cv2.minMaxLoc(response)
             score = peak * pitch / factor
-            if score < WEAKEST:
+            if score < MIN_RESPONSE:
                 break
-            left, top = x + _between(response[y], x) - SAMPLES, y + _between(response[:, x], y) - SAMPLES
+            left, top = x + _peak_offset(response[y], x) - SAMPLES, y + _peak_offset(response[:, x], y) - SAMPLES
             found.append((score, Region(left, top, SIDE * SAMPLES, SIDE * SAMPLES).scaled(float(pitch) / SAMPLES)))
             response[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
     best: list[Region] = []
     for _, region in sorted(found, reverse=True):
-        middle = region.part(Region(3, 3, 1, 1))
-        if len(best) < most and not any(middle.near(other.part(Region(3, 3, 1, 1)), 1.5) for other in best):
+        centre = region.part(Region(3, 3, 1, 1))
+        if len(best) < limit and not any(centre.near(other.part(Region(3, 3, 1, 1)), 1.5) for other in best):
             best.append(region)
     return best
 
 
-def _between(line: Array, at: int) -> float:
+def _peak_offset(line: Array, at: int) -> float:
     """How far from `at` the true peak lies."""
     if not 0 < at < len(line) - 1:
         return 0.0

@@ -7,63 +7,74 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import MARGIN, PITCH, SIDE, VIEW, Array, Region, Sizes, halved, resized, view_of
+from tenwater_bot.vision.geometry import (
+    CELL_PX,
+    MARGIN_PX,
+    SIDE,
+    VIEW_PX,
+    Array,
+    Region,
+    Sizes,
+    halved,
+    resized,
+    view_of,
+)
 from tenwater_bot.vision.lattice import PITCHES, lattices
 from tenwater_bot.vision.matcher import Match, Matcher
 
 SHIFTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-CLEARLY = 0.4  # of the smallest drop's edge energy: a lead that noise does not give
-EXPLAINS = 0.35  # of the expected edge energy: less, and this is some other thing
-SEARCH_PITCH = 6  # pixels per cell at which a whole view is slid over the screen
-RESEMBLES = 0.45  # correlation that is worth a closer look
+MIN_LEAD = 0.4  # of the smallest drop's edge energy: a lead that noise does not give
+MIN_EXPLAINED_SHARE = 0.35  # of the expected edge energy: less, and this is some other thing
+SEARCH_CELL_PX = 6  # pixels per cell at which a whole view is slid over the screen
+MIN_CORRELATION = 0.45  # correlation that is worth a closer look
 
 
 @dataclass(frozen=True)
-class Sighting:
+class GridMatch:
     region: Region
     match: Match
     view: Array
 
 
-def sight(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> Sighting:
+def match_grid(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> GridMatch:
     view = view_of(picture, region)
-    return Sighting(region, matcher.read(view, watched), view)
+    return GridMatch(region, matcher.read(view, watched), view)
 
 
-def is_game(matcher: Matcher, seen: Sighting) -> bool:
+def is_game(matcher: Matcher, found: GridMatch) -> bool:
     """Is there evidence of this game here, whether or not it can be read just now?"""
-    expected = matcher.expected(seen.match.sizes)
+    expected = matcher.expected(found.match.sizes)
     energy = float((expected**2).sum())
-    enough = energy > _unit(matcher) and _score(matcher, seen) > EXPLAINS * energy
-    return enough and seen.match.state != "covered"
+    enough = energy > _small_drop_energy(matcher) and _score(matcher, found) > MIN_EXPLAINED_SHARE * energy
+    return enough and found.match.state != "covered"
 
 
-def has_slipped(matcher: Matcher, picture: Array, seen: Sighting) -> bool:
+def has_slipped(matcher: Matcher, picture: Array, found: GridMatch) -> bool:
     """Would the grid fit clearly better one cell over? A page scrolled by a whole cell still reads."""
-    return _lead(matcher, picture, seen)[0] < -CLEARLY
+    return _lead(matcher, picture, found)[0] < -MIN_LEAD
 
 
-def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> Sighting | None:
+def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> GridMatch | None:
     """A sure sighting if there is one, else one that is in doubt, else None.
 
     A few drops on a plain page could be any cells of the grid. Such a board counts only if it is `expected`.
     """
     doubtful = None
     for region in _candidates(matcher, picture, last, expected):
-        seen = _polish(matcher, picture, region)
-        if not seen or not is_game(matcher, seen):
+        found = _align(matcher, picture, region)
+        if not found or not is_game(matcher, found):
             continue
-        lead, rival = _lead(matcher, picture, seen)
+        lead, rival = _lead(matcher, picture, found)
         for _ in range(3):
-            if lead < -CLEARLY:
-                seen = rival
-                lead, rival = _lead(matcher, picture, seen)
-        if not seen.region.inside(picture):
+            if lead < -MIN_LEAD:
+                found = rival
+                lead, rival = _lead(matcher, picture, found)
+        if not found.region.inside(picture):
             continue
-        if seen.match.sure and (lead > CLEARLY or (any(seen.match.sizes) and seen.match.sizes in expected)):
-            return seen
-        if not seen.match.sure and lead > CLEARLY:
-            doubtful = doubtful or seen
+        if found.match.sure and (lead > MIN_LEAD or (any(found.match.sizes) and found.match.sizes in expected)):
+            return found
+        if not found.match.sure and lead > MIN_LEAD:
+            doubtful = doubtful or found
     return doubtful
 
 
@@ -76,27 +87,27 @@ def _candidates(matcher: Matcher, picture: Array, last: Region, expected: Sequen
     yield from map(shaped, lattices(picture, 2))
     pyramid = [picture]
     for sizes in (*expected, (0,) * SIDE**2):
-        yield from _resembling(matcher.look.drawn(sizes), pyramid, last)
+        yield from _similar_regions(matcher.skin.drawn(sizes), pyramid, last)
     if (0,) * SIDE**2 in expected:  # a notice may hide the middle of a cleared board
-        yield from _resembling(matcher.look.background, pyramid, last, hollow=True)
+        yield from _similar_regions(matcher.skin.background, pyramid, last, hollow=True)
 
 
-def _resembling(view: Array, pyramid: list[Array], last: Region, hollow: bool = False) -> list[Region]:
+def _similar_regions(view: Array, pyramid: list[Array], last: Region, hollow: bool = False) -> list[Region]:
     """Where the screen looks most like this view: at the last size, and at the best of all sizes."""
-    side = SEARCH_PITCH * VIEW // PITCH
+    side = SEARCH_CELL_PX * VIEW_PX // CELL_PX
     template = resized(view, (side, round(side * last.height / last.width)))
     if template.std(axis=(0, 1)).max() < 1:  # a flat template scores 1 everywhere
         return []
     found, rim = [], np.ones(template.shape[:2], np.uint8)
-    rim[2 * SEARCH_PITCH : -2 * SEARCH_PITCH, 3 * SEARCH_PITCH // 2 : -3 * SEARCH_PITCH // 2] = 0
+    rim[2 * SEARCH_CELL_PX : -2 * SEARCH_CELL_PX, 3 * SEARCH_CELL_PX // 2 : -3 * SEARCH_CELL_PX // 2] = 0
     for pitch in (last.width / SIDE, *PITCHES[::2]):
-        level = max(0, int(np.log2(pitch / SEARCH_PITCH) - 0.2))
+        level = max(0, int(np.log2(pitch / SEARCH_CELL_PX) - 0.2))
         while len(pyramid) <= level and min(pyramid[-1].shape[:2]) > 1:
             pyramid.append(halved(pyramid[-1]))
-        zoom = SEARCH_PITCH * 2**level / pitch
-        if len(pyramid) <= level or min(pyramid[level].shape[:2]) * zoom < 0.9 * SIDE * SEARCH_PITCH:
+        zoom = SEARCH_CELL_PX * 2**level / pitch
+        if len(pyramid) <= level or min(pyramid[level].shape[:2]) * zoom < 0.9 * SIDE * SEARCH_CELL_PX:
             continue
-        pad = SEARCH_PITCH
+        pad = SEARCH_CELL_PX
         small = cv2.copyMakeBorder(
             cv2.resize(pyramid[level], None, fx=zoom, fy=zoom), pad, pad, pad, pad, cv2.BORDER_REPLICATE
         )
@@ -104,20 +115,20 @@ def _resembling(view: Array, pyramid: list[Array], last: Region, hollow: bool = 
             continue
         scores = cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED, mask=rim if hollow else None)
         _, score, _, (x, y) = cv2.minMaxLoc(np.where(scores <= 1, scores, 0))  # a mask gives NaN over flat areas
-        whole = Region(x - pad, y - pad, side, len(template)).scaled(float(pitch) / SEARCH_PITCH)
-        found.append((score, whole.grown(-SIDE * MARGIN / VIEW)))
-    return [region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > RESEMBLES]
+        entire = Region(x - pad, y - pad, side, len(template)).scaled(float(pitch) / SEARCH_CELL_PX)
+        found.append((score, entire.grown(-SIDE * MARGIN_PX / VIEW_PX)))
+    return [region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > MIN_CORRELATION]
 
 
-def _polish(matcher: Matcher, picture: Array, region: Region) -> Sighting | None:
+def _align(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None:
     """Slide and scale the grid onto the edges that its own reading expects, from coarse to fine."""
-    side = VIEW // 2
+    side = VIEW_PX // 2
     y, x = np.mgrid[:side, :side].astype(np.float32) - (side - 1) / 2
     for blur in (2.0, 1.6, 1.2, 0.8):
         if not region.grown(-0.5).inside(picture):
             return None
-        match = sight(matcher, picture, region).match
-        seen, expected = (
+        match = match_grid(matcher, picture, region).match
+        found, expected = (
             cv2.GaussianBlur(field, (0, 0), blur) for field in (match.field, matcher.expected(match.sizes))
         )
         across, down = (cv2.Sobel(expected, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
@@ -126,29 +137,30 @@ def _polish(matcher: Matcher, picture: Array, region: Region) -> Sighting | None
         normal = terms @ terms.T
         # The ridge keeps the size of a board with one or two drops from running away.
         *step, gain = np.linalg.solve(
-            normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ seen.ravel()
+            normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ found.ravel()
         )
         if gain < 0.15:
             return None
-        right, lower, wider = np.clip(np.negative(step) / gain, -2.5, 2.5).astype(float) / (PITCH / 2)
-        region = region.shifted(float(right), float(lower)).grown(float(wider) * SIDE * PITCH / VIEW)
-    return sight(matcher, picture, region)
+        right, lower, wider = np.clip(np.negative(step) / gain, -2.5, 2.5).astype(float) / (CELL_PX / 2)
+        region = region.shifted(float(right), float(lower)).grown(float(wider) * SIDE * CELL_PX / VIEW_PX)
+    return match_grid(matcher, picture, region)
 
 
-def _score(matcher: Matcher, seen: Sighting) -> float:
+def _score(matcher: Matcher, found: GridMatch) -> float:
     """Edge energy that the reading explains, less what it expects in vain."""
-    expected = matcher.expected(seen.match.sizes)
-    return float((expected * (2 * seen.match.field - expected)).sum())
+    expected = matcher.expected(found.match.sizes)
+    return float((expected * (2 * found.match.field - expected)).sum())
 
 
-def _unit(matcher: Matcher) -> float:
-    look = matcher.look
-    return float((strength(look.templates[1] - look.templates[0])[look.masks[1]] ** 2).sum()) * 0.9 + 1e-6
+def _small_drop_energy(matcher: Matcher) -> float:
+    skin = matcher.skin
+    return float((strength(skin.templates[1] - skin.templates[0])[skin.masks[1]] ** 2).sum()) * 0.9 + 1e-6
 
 
-def _lead(matcher: Matcher, picture: Array, seen: Sighting) -> tuple[float, Sighting]:
+def _lead(matcher: Matcher, picture: Array, found: GridMatch) -> tuple[float, GridMatch]:
     """How much better this grid fits than the best one a cell away, in small drops; and that one."""
     rival = max(
-        (sight(matcher, picture, seen.region.shifted(*shift)) for shift in SHIFTS), key=lambda it: _score(matcher, it)
+        (match_grid(matcher, picture, found.region.shifted(*shift)) for shift in SHIFTS),
+        key=lambda it: _score(matcher, it),
     )
-    return (_score(matcher, seen) - _score(matcher, rival)) / _unit(matcher), rival
+    return (_score(matcher, found) - _score(matcher, rival)) / _small_drop_energy(matcher), rival

@@ -10,8 +10,8 @@ from tenwater_bot.vision.geometry import Array, Point, Region, crop
 
 PATCH = (64, 32)  # width and height of the stored picture
 CONTRAST = 8.0
-RESEMBLES = 0.6  # correlation of edges: allows a hover colour, or another level's number
-PLAIN = 3.0  # edge energy: a patch with less would match any blank window
+MIN_CORRELATION = 0.6  # correlation of edges: allows a hover colour, or another level's number
+MIN_EDGE_ENERGY = 3.0  # edge energy: a patch with less would match any blank window
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,11 @@ class Mark:
 
     @property
     def is_plain(self) -> bool:
-        return float((field_of(self.patch, CONTRAST) ** 2).sum()) < PLAIN
+        return float((field_of(self.patch, CONTRAST) ** 2).sum()) < MIN_EDGE_ENERGY
 
     def find(self, picture: Array, grid: Region) -> Point | None:
         """Its middle, if it is showing."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))
-        showing = then @ now > RESEMBLES * np.linalg.norm(then) * np.linalg.norm(now)
-        return box.middle if showing and not self.is_plain and box.inside(picture) else None
+        showing = then @ now > MIN_CORRELATION * np.linalg.norm(then) * np.linalg.norm(now)
+        return box.centre if showing and not self.is_plain and box.inside(picture) else None

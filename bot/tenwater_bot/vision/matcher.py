@@ -6,31 +6,34 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.edges import FIELD_PITCH, field_of, strength
+from tenwater_bot.vision.edges import FIELD_CELL_PX, field_of, strength
 from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Sizes, grid_of, halved, join, split
-from tenwater_bot.vision.shapes import TRACE, Shapes, same_colours
-from tenwater_bot.vision.skin import NEIGHBOURS, Look
+from tenwater_bot.vision.shapes import MIN_SCORE, Shapes, same_colours
+from tenwater_bot.vision.skin import NEIGHBOURS, Skin
 
-SURE = 0.3  # confidence: 1 is a template exactly, 0 is halfway between two
-SHOWS_THROUGH = 0.7  # of the background's edges inside a drop; fair to opaque and translucent drops alike
-CLUTTER = 1.2  # times the known artwork's edges is what its unknown part may have
+MIN_CONFIDENCE = 0.3  # confidence: 1 is a template exactly, 0 is halfway between two
+TRANSLUCENCY = 0.7  # of the background's edges inside a drop; fair to opaque and translucent drops alike
+UNKNOWN_EDGE_FACTOR = 1.2  # times the known artwork's edges is what its unknown part may have
 STRAY_EDGE = 0.3  # strength above anything that the look explains
-SPOT, WATERY = 50, 80  # grey levels: a spot is that much nearer the drops' colour than its surroundings, and this near
+MIN_SPOT_CONTRAST, MAX_SPOT_COLOUR_GAP = (
+    50,
+    80,
+)  # grey levels: a spot is that much nearer the drops' colour than its surroundings, and this near
 SPOT_EDGE = 0.05  # in place of STRAY_EDGE, round such a spot
 STRAY_PIXELS = 6  # field pixels of such edges in a cell: the smallest droplets have about ten
 OFF_COLOUR = 45  # grey levels from the known background, once a tint is allowed for
 OFF_COLOUR_PIXELS = 70  # field pixels in a cell, of 400: more than a glow, less than the corner of a window
-DIMMED = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night light more than 0.7
-DARKEST = 112  # grey level: a page under a browser's alert has nothing brighter than 102
-SPECK = 38  # grey levels by which a droplet stands out from the known background around it
-SPECK_PIXELS = 5  # field pixels of that in a cell
-SPECK_SIZE = np.ones((7, 7), np.uint8)
-CELL_EDGE = np.pad(np.zeros((FIELD_PITCH - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
+MAX_DIMMED_SHARE = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night light more than 0.7
+MAX_DIMMED_LEVEL = 112  # grey level: a page under a browser's alert has nothing brighter than 102
+MIN_DROPLET_CONTRAST = 38  # grey levels by which a droplet stands out from the known background around it
+MIN_DROPLET_PIXELS = 5  # field pixels of that in a cell
+DROPLET_KERNEL = np.ones((7, 7), np.uint8)
+CELL_EDGE = np.pad(np.zeros((FIELD_CELL_PX - 4,) * 2), 2, constant_values=1)  # where a frame or a tile may end
 # How much of an outline shows, and what that counts as over unknown artwork: the doubtful band moves up.
-ARTWORK = ((0, 0.39, 0.49, 0.7, 1), (0, 0.21, 0.39, 0.7, 1))
+ARTWORK_DISCOUNT = ((0, 0.39, 0.49, 0.7, 1), (0, 0.21, 0.39, 0.7, 1))
 BORDERS = np.tile(CELL_EDGE, (SIDE, SIDE)) > 0  # where the edge of a big drop spills into the next cell
-INNER = np.pad(np.ones((SIDE * FIELD_PITCH - 2,) * 2, bool), 1)  # a frame just outside the grid may be a pixel out
-EVERY = np.arange(CELLS)
+INNER = np.pad(np.ones((SIDE * FIELD_CELL_PX - 2,) * 2, bool), 1)  # a frame just outside the grid may be a pixel out
+ALL_CELLS = np.arange(CELLS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ class Match:
 
     @property
     def sure(self) -> bool:
-        return self.confidence >= SURE
+        return self.confidence >= MIN_CONFIDENCE
 
     @property
     def state(self) -> Literal["board", "doubtful", "covered", "dimmed"]:
@@ -60,38 +63,40 @@ class Match:
 class Matcher:
     """A look, laid out for reading: what each cell would show at each size."""
 
-    def __init__(self, look: Look) -> None:
-        self.look = look
-        trusted = cv2.erode(look.known.astype(np.uint8), NEIGHBOURS) > 0
-        self.behind = field_of(look.background, look.contrast) * trusted[..., None]
+    def __init__(self, skin: Skin) -> None:
+        self.skin = skin
+        trusted = cv2.erode(skin.known.astype(np.uint8), NEIGHBOURS) > 0
+        self.behind = field_of(skin.background, skin.contrast) * trusted[..., None]
         seen = split(grid_of(trusted))
-        behind = np.where(seen[..., None], split(grid_of(self.behind)), look.templates[0])
-        artwork = (behind - look.templates[0])[:, None]
-        self.models = np.where(look.masks[..., None], look.templates + SHOWS_THROUGH * artwork, behind[:, None])
-        shapes = (look.templates - look.templates[0]) * look.masks[..., None]
+        behind = np.where(seen[..., None], split(grid_of(self.behind)), skin.templates[0])
+        artwork = (behind - skin.templates[0])[:, None]
+        self.models = np.where(skin.masks[..., None], skin.templates + TRANSLUCENCY * artwork, behind[:, None])
+        shapes = (skin.templates - skin.templates[0]) * skin.masks[..., None]
         self._shapes = Shapes(shapes[1:])
-        self._backdrop = look.templates[0] + SHOWS_THROUGH * artwork[:, 0]
+        self._backdrop = skin.templates[0] + TRANSLUCENCY * artwork[:, 0]
         # Where the background is unknown, edges as strong as its known ones are no surprise.
         inner = seen & (CELL_EDGE == 0)
-        clutter = CLUTTER * np.percentile(strength(artwork[:, 0])[inner], 99.5) if inner.any() else 1.0
-        self._plain = bool(clutter < STRAY_EDGE)  # so the guessed background is as good as seen
-        self._mysterious = (seen.mean(axis=(1, 2)) < 0.9) & (not self._plain)
+        clutter = UNKNOWN_EDGE_FACTOR * np.percentile(strength(artwork[:, 0])[inner], 99.5) if inner.any() else 1.0
+        self._plain_background = bool(clutter < STRAY_EDGE)  # so the guessed background is as good as seen
+        self._background_unknown = (seen.mean(axis=(1, 2)) < 0.9) & (not self._plain_background)
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self.models) + strength(shapes), hidden[:, None])
-        self._colours = grid_of(halved(look.background))
-        self._water = np.full_like(self._colours, np.median(halved(look.sprites[3])[look.masks[1]], axis=0))
+        self._colours = grid_of(halved(skin.background))
+        self._drop_colour = np.full_like(self._colours, np.median(halved(skin.sprites[3])[skin.masks[1]], axis=0))
         self._levels = np.stack(
-            [split(_levels(grid_of(halved(look.drawn((size,) * CELLS))))) for size in range(5)], axis=1
+            [split(_levels(grid_of(halved(skin.drawn((size,) * CELLS))))) for size in range(5)], axis=1
         )
 
     def read(self, view: Array, watched: bool = False) -> Match:
         """A view that is `watched` needs no close search for droplets, since they give themselves away by moving."""
-        field = field_of(view, self.look.contrast)
+        field = field_of(view, self.skin.contrast)
         colours = grid_of(halved(view))
-        shown = self._shapes.shown(split(grid_of(field)) - self._backdrop)
-        best, margins = self._shapes.match(self._discounted(shown, colours))
+        scores = self._shapes.scores(split(grid_of(field)) - self._backdrop)
+        best, margins = self._shapes.match(self._discounted(scores, colours))
         off_colour, painted = self._off_colour(colours, best)
-        foreign = self._stray_edges(field, best, STRAY_EDGE if watched else self._droplet_bar(colours)) | off_colour
+        foreign = (
+            self._stray_edges(field, best, STRAY_EDGE if watched else self._droplet_edge_limit(colours)) | off_colour
+        )
         dimmed = self._is_dimmed(colours, best)
         confidences = np.where(foreign | dimmed, 0, margins)
         return Match(tuple(best.tolist()), confidences, foreign, painted, dimmed, field)
@@ -99,34 +104,38 @@ class Matcher:
     def expected(self, sizes: Sizes) -> Array:
         """The field of a view of this board."""
         field = self.behind.copy()
-        grid_of(field)[:] = join(self.models[EVERY, list(sizes)])
+        grid_of(field)[:] = join(self.models[ALL_CELLS, list(sizes)])
         return field
 
-    def _discounted(self, shown: Array, colours: Array) -> Array:
+    def _discounted(self, scores: Array, colours: Array) -> Array:
         """Artwork that has never been seen bare may be round. A weak outline there needs a drop's colour too."""
         cells = split(colours)
-        for position, index in np.argwhere(self._mysterious[:, None] & (shown > TRACE) & (shown < ARTWORK[0][-2])):
-            inside = cv2.erode(self.look.masks[index + 1].astype(np.uint8), NEIGHBOURS, borderValue=(0,)) > 0
-            if not same_colours(cells[position], halved(self.look.sprites[index + 1]), inside):
-                shown[position, index] = np.interp(shown[position, index], *ARTWORK)
-        return shown
+        for position, index in np.argwhere(
+            self._background_unknown[:, None] & (scores > MIN_SCORE) & (scores < ARTWORK_DISCOUNT[0][-2])
+        ):
+            inside = cv2.erode(self.skin.masks[index + 1].astype(np.uint8), NEIGHBOURS, borderValue=(0,)) > 0
+            if not same_colours(cells[position], halved(self.skin.sprites[index + 1]), inside):
+                scores[position, index] = np.interp(scores[position, index], *ARTWORK_DISCOUNT)
+        return scores
 
-    def _droplet_bar(self, colours: Array) -> Array:
+    def _droplet_edge_limit(self, colours: Array) -> Array:
         """Over artwork a droplet's edge may be weak, so less will do round a spot of the drops' colour."""
-        unlike = _brightest(cv2.absdiff(colours, self._water))
-        spots = (cv2.morphologyEx(unlike, cv2.MORPH_BLACKHAT, SPECK_SIZE) > SPOT) & (unlike < WATERY)
+        unlike = _brightest(cv2.absdiff(colours, self._drop_colour))
+        spots = (cv2.morphologyEx(unlike, cv2.MORPH_BLACKHAT, DROPLET_KERNEL) > MIN_SPOT_CONTRAST) & (
+            unlike < MAX_SPOT_COLOUR_GAP
+        )
         return np.where(cv2.dilate(spots.astype(np.uint8), NEIGHBOURS), SPOT_EDGE, STRAY_EDGE)
 
-    def _stray_edges(self, field: Array, sizes: Array, bar: Array | float) -> Array:
-        allowed = cv2.dilate(join(self._allowed[EVERY, sizes]).astype(np.float32), NEIGHBOURS)
-        stray = strength(grid_of(field)) > allowed + bar
-        spill = (cv2.dilate(join(self.look.masks[sizes]).astype(np.uint8), NEIGHBOURS, iterations=2) > 0) & BORDERS
+    def _stray_edges(self, field: Array, sizes: Array, limit: Array | float) -> Array:
+        allowed = cv2.dilate(join(self._allowed[ALL_CELLS, sizes]).astype(np.float32), NEIGHBOURS)
+        stray = strength(grid_of(field)) > allowed + limit
+        spill = (cv2.dilate(join(self.skin.masks[sizes]).astype(np.uint8), NEIGHBOURS, iterations=2) > 0) & BORDERS
         return np.asarray(split(stray & INNER & ~spill).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
     def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
         """By cell, and by pixel."""
-        drops = join(self.look.masks[sizes])
-        bare = grid_of(self.look.known) & ~drops
+        drops = join(self.skin.masks[sizes])
+        bare = grid_of(self.skin.known) & ~drops
         sample = np.nonzero(bare[::3, ::3])
         now, then = (picture[::3, ::3][sample] + np.float32(20) for picture in (colours, self._colours))
         gain = np.median(now / then, axis=0) if len(now) else np.ones(3)
@@ -138,18 +147,20 @@ class Matcher:
         )
         off = _brightest(cv2.max(above, below))
         clear = bare & INNER & (cv2.dilate(drops.astype(np.uint8), NEIGHBOURS) == 0)
-        specks = ((cv2.morphologyEx(off, cv2.MORPH_TOPHAT, SPECK_SIZE) > SPECK) & clear).astype(np.uint8)
-        specks = cv2.morphologyEx(specks, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))  # a line is no droplet
+        droplets = ((cv2.morphologyEx(off, cv2.MORPH_TOPHAT, DROPLET_KERNEL) > MIN_DROPLET_CONTRAST) & clear).astype(
+            np.uint8
+        )
+        droplets = cv2.morphologyEx(droplets, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))  # a line is no droplet
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        painted = (off > SPECK) & (~drops if self._plain else bare)
-        return patches | (split(specks).sum(axis=(1, 2)) >= SPECK_PIXELS), painted
+        painted = (off > MIN_DROPLET_CONTRAST) & (~drops if self._plain_background else bare)
+        return patches | (split(droplets).sum(axis=(1, 2)) >= MIN_DROPLET_PIXELS), painted
 
     def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
         """Judged where the board should be bright. A dialog over a third of it leaves the median alone."""
-        usual = join(self._levels[EVERY, sizes])
+        usual = join(self._levels[ALL_CELLS, sizes])
         bright = usual >= 0.7 * usual.max()
         level = float(np.median(_levels(colours)[bright]))
-        return level < min(DARKEST, DIMMED * float(np.median(usual[bright])))
+        return level < min(MAX_DIMMED_LEVEL, MAX_DIMMED_SHARE * float(np.median(usual[bright])))
 
 
 def _brightest(picture: Array) -> Array:

@@ -6,16 +6,21 @@ import numpy as np
 from tenwater_bot.game.board import Board
 from tenwater_bot.vision.geometry import Array, grid_of
 
-CHANGED = 24  # grey levels: above dithering and a video's noise
-MOVED = 6  # colour values in a view: one small droplet changes dozens
-FRAMES = 3  # of stillness, however long they took: a starved bot must not mistake its own pause for the game's
+MIN_CHANGE = 24  # grey levels: above dithering and a video's noise
+MIN_CHANGED_VALUES = 6  # colour values in a view: one small droplet changes dozens
+MIN_STILL_FRAMES = (
+    3  # of stillness, however long they took: a starved bot must not mistake its own pause for the game's
+)
 
 
 def differs(first: Array, second: Array) -> bool:
-    return first.shape != second.shape or int(np.count_nonzero(cv2.absdiff(first, second) > CHANGED)) >= MOVED
+    return (
+        first.shape != second.shape
+        or int(np.count_nonzero(cv2.absdiff(first, second) > MIN_CHANGE)) >= MIN_CHANGED_VALUES
+    )
 
 
-class Settling:
+class MotionDetector:
     """Fed every view. Only the grid counts, so an advert beside it is not motion."""
 
     def __init__(self) -> None:
@@ -36,7 +41,7 @@ class Settling:
             self._board, self._steady_since = board, self._now
 
     def still_for(self, seconds: float) -> bool:
-        return self._frames >= FRAMES and self._now - self.still_since >= seconds
+        return self._frames >= MIN_STILL_FRAMES and self._now - self.still_since >= seconds
 
     def steady_for(self, seconds: float) -> bool:
         """Has it read as one sure board for so long, though its drops may wobble?"""

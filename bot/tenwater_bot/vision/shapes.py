@@ -6,15 +6,15 @@ and a cell is judged by the sectors that match worst.
 
 import numpy as np
 
-from tenwater_bot.vision.edges import FIELD_PITCH
+from tenwater_bot.vision.edges import FIELD_CELL_PX
 from tenwater_bot.vision.geometry import Array
 
 SECTORS = 8
-WORST = 5  # sectors that count; the outline may be lost in one or two, over artwork of the drop's colour
-FAINT = 0.6  # of a template's strength is what a cell is held to, for the same reason
-TRACE = 0.12  # of an outline: less is nothing at all
-SAME_COLOUR = 30  # grey levels from a drop's usual picture
-BY_ANGLE = np.argsort(np.arctan2(*np.mgrid[:FIELD_PITCH, :FIELD_PITCH] - (FIELD_PITCH - 1) / 2).ravel())
+SCORED_SECTORS = 5  # sectors that count; the outline may be lost in one or two, over artwork of the drop's colour
+MIN_STRENGTH = 0.6  # of a template's strength is what a cell is held to, for the same reason
+MIN_SCORE = 0.12  # of an outline: less is nothing at all
+MAX_COLOUR_GAP = 30  # grey levels from a drop's usual picture
+BY_ANGLE = np.argsort(np.arctan2(*np.mgrid[:FIELD_CELL_PX, :FIELD_CELL_PX] - (FIELD_CELL_PX - 1) / 2).ravel())
 
 
 class Shapes:
@@ -30,21 +30,21 @@ class Shapes:
         slices = slices.reshape(count * SECTORS, -1)
         self._probes = (slices / ((slices**2).sum(axis=1, keepdims=True) + 1e-6)).T
         flat = np.pad(fields.reshape(count, -1), ((1, 0), (0, 0)))
-        self._gaps = FAINT * ((flat[:, None] - flat) ** 2).sum(axis=2) + 1e-6
+        self._gaps = MIN_STRENGTH * ((flat[:, None] - flat) ** 2).sum(axis=2) + 1e-6
 
-    def shown(self, cells: Array) -> Array:
+    def scores(self, cells: Array) -> Array:
         """By cell and shape: how strongly it is there, up to 1."""
         sectors = np.sort((cells.reshape(len(cells), -1) @ self._probes).reshape(len(cells), -1, SECTORS))
-        return np.asarray(np.minimum(sectors[..., :WORST], 1).mean(axis=2))
+        return np.asarray(np.minimum(sectors[..., :SCORED_SECTORS], 1).mean(axis=2))
 
-    def gains(self, shown: Array, faint: float = FAINT) -> Array:
+    def gains(self, scores: Array, min_strength: float = MIN_STRENGTH) -> Array:
         """By cell: the edge energy explained by nothing (0), and by each shape."""
-        return np.pad(self._energy * (2 * shown - faint), ((0, 0), (1, 0)))
+        return np.pad(self._energy * (2 * scores - min_strength), ((0, 0), (1, 0)))
 
-    def match(self, shown: Array) -> tuple[Array, Array]:
+    def match(self, scores: Array) -> tuple[Array, Array]:
         """Each cell's best shape from 1, or 0 for none; and a confidence, from 0 for a tie up to 1."""
-        gains = self.gains(shown)
-        best, every = gains.argmax(axis=1), np.arange(len(shown))
+        gains = self.gains(scores)
+        best, every = gains.argmax(axis=1), np.arange(len(scores))
         margins = (gains[every, best][:, None] - gains) / self._gaps[best]
         margins[every, best] = 1
         return best, margins.min(axis=1)
@@ -52,5 +52,5 @@ class Shapes:
 
 def same_colours(cell: Array, sprite: Array, inside: Array) -> bool:
     """Is most of a cell's picture, within a mask, coloured like the drop's?"""
-    unlike = np.abs(cell[inside].astype(int) - sprite[inside]).max(axis=1) > SAME_COLOUR
+    unlike = np.abs(cell[inside].astype(int) - sprite[inside]).max(axis=1) > MAX_COLOUR_GAP
     return bool(unlike.sum() <= 0.4 * len(unlike))

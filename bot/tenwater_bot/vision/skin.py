@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision.edges import field_of
-from tenwater_bot.vision.geometry import VIEW, Array, Sizes, grid_of, join, split
+from tenwater_bot.vision.geometry import VIEW_PX, Array, Sizes, grid_of, join, split
 
-MEMORY = 40  # drops: a template is the mean of about this many
+TEMPLATE_MEMORY_DROPS = 40  # drops: a template is the mean of about this many
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Skin:
     """Arrays by size have five entries, the first for an empty cell."""
 
     contrast: float  # see `edges.full_field`
@@ -32,7 +32,7 @@ class Look:
         templates, counts, sprites = self.templates.copy(), self.counts.copy(), self.sprites.copy()
         for size in set(sizes) - {0}:
             seen = int((labels == size).sum())
-            counts[size] = min(MEMORY, counts[size] + seen)
+            counts[size] = min(TEMPLATE_MEMORY_DROPS, counts[size] + seen)
             templates[size] += (cells[labels == size].mean(axis=0) - templates[size]) * seen / counts[size]
             sprites[size] = mean_sprites(view, labels)[size]
         bare = uncovered(self.masks, sizes)
@@ -58,6 +58,6 @@ def to_view_pixels(mask: Array) -> Array:
 
 
 def uncovered(masks: Array, sizes: Sizes) -> Array:
-    covered = np.zeros((VIEW // 2, VIEW // 2), np.uint8)
+    covered = np.zeros((VIEW_PX // 2, VIEW_PX // 2), np.uint8)
     grid_of(covered)[:] = join(masks[list(sizes)])
     return np.asarray(cv2.dilate(covered, NEIGHBOURS) == 0)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.edges import FIELD_PITCH, strength
+from tenwater_bot.vision.edges import FIELD_CELL_PX, strength
 from tenwater_bot.vision.geometry import Array
 
 ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 RADII = np.arange(0.07, 0.53, 0.0175)  # in cells
-MOST_STEP = 3  # radii per angle: steep enough for a teardrop's tip
+MAX_STEP = 3  # radii per angle: steep enough for a teardrop's tip
 STEP_COST = 0.03  # of strength, per radius stepped
-OUTWARD = 0.5  # strength per cell of radius: of two rings, the outer one is the outline
+OUTER_RING_BONUS = 0.5  # strength per cell of radius: of two rings, the outer one is the outline
 
 
 @dataclass(frozen=True)
@@ -31,24 +31,24 @@ class Outline:
 
     def mask(self, extra: float) -> Array:
         """The field pixels within the outline, widened by `extra` cells."""
-        y, x = (np.mgrid[:FIELD_PITCH, :FIELD_PITCH] + 0.5) / FIELD_PITCH - 0.5
+        y, x = (np.mgrid[:FIELD_CELL_PX, :FIELD_CELL_PX] + 0.5) / FIELD_CELL_PX - 0.5
         reach = np.interp(np.arctan2(y, x), ANGLES, self.radii, period=2 * np.pi)
         return np.asarray(np.hypot(x, y) <= reach + extra)
 
 
 def trace(cells: Array) -> list[Outline]:
     """The strongest closed path round each cell's field, by dynamic programming over angle and radius."""
-    x, y = ((np.outer(wave(ANGLES), RADII) + 0.5).astype(np.float32) * FIELD_PITCH - 0.5 for wave in (np.cos, np.sin))
+    x, y = ((np.outer(wave(ANGLES), RADII) + 0.5).astype(np.float32) * FIELD_CELL_PX - 0.5 for wave in (np.cos, np.sin))
     polar = np.array([cv2.remap(cell, x, y, cv2.INTER_LINEAR) for cell in cells])
     facing = polar[..., 0] * np.cos(2 * ANGLES)[:, None] + polar[..., 1] * np.sin(2 * ANGLES)[:, None]
     edge = (strength(polar) + facing) / 2  # by cell, angle and radius
     steps = np.abs(np.subtract.outer(np.arange(len(RADII)), np.arange(len(RADII))))
-    cost = np.where(steps <= MOST_STEP, steps * STEP_COST, np.inf)
+    cost = np.where(steps <= MAX_STEP, steps * STEP_COST, np.inf)
     total, choices = np.zeros((len(cells), len(RADII))), []
     for turn in range(2 * len(ANGLES)):  # twice round, so that the middle lap closes on itself
         options = total[:, None, :] - cost
         choices.append(options.argmax(axis=2))
-        total = options.max(axis=2) + edge[:, turn % len(ANGLES)] * (1 + OUTWARD * RADII)
+        total = options.max(axis=2) + edge[:, turn % len(ANGLES)] * (1 + OUTER_RING_BONUS * RADII)
     at, path = total.argmax(axis=1), []
     for choice in reversed(choices):
         path.append(at)

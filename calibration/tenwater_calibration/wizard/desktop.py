@@ -4,35 +4,35 @@ import time
 
 from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import Screen, bounds
-from tenwater_bot.devices.mouse import RealMouse, sole_use
+from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play.hands import Hands
 from tenwater_bot.play.stop import Stop
 from tenwater_bot.vision.geometry import Array, Region
 
 CORNERS = (0, 5, 35, 30)
-LINGER = 0.5  # seconds on each
+PAUSE_S = 0.5  # seconds on each
 
 
-class Rehearsal:
+class WizardDesktop:
     def __init__(self, screen: Screen) -> None:
         checks.check_permission()
         checks.check_capture(screen)
         self._screen = screen
 
     def capture(self) -> Array:
-        self._shot = self._screen.grab(bounds(self._screen.monitors()))
-        return self._shot.pixels
+        self._frame = self._screen.grab(bounds(self._screen.monitors()))
+        return self._frame.pixels
 
     def tour(self, grid: Region) -> str:
         """`grid` is in the last capture. Returns what went wrong, if anything."""
         try:
-            with sole_use(), RealMouse() as mouse:
+            with mouse_lock(), RealMouse() as mouse:
                 hands = Hands(mouse, self._screen, time)
                 for corner in CORNERS:
-                    if not hands.move(self._shot.on_screen(grid).centre_of(corner)):
+                    if not hands.move(self._frame.on_screen(grid).centre_of(corner)):
                         return "the pointer did not reach a corner cell; run tenwater-bot doctor"
-                    time.sleep(LINGER)
+                    time.sleep(PAUSE_S)
         except (DesktopError, Stop) as error:
             return str(error)
         return ""

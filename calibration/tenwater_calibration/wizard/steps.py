@@ -7,8 +7,8 @@ import cv2
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.ui.drawing import ORANGE, draw_grid, draw_label
-from tenwater_bot.vision.geometry import CELLS, REACH, SIDE, Array, Region
-from tenwater_bot.vision.locate import Sighting, locate, sight
+from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region
+from tenwater_bot.vision.locate import GridMatch, locate, match_grid
 from tenwater_bot.vision.matcher import Matcher
 from tenwater_calibration.draft import Draft
 from tenwater_calibration.wizard.window import Drag, Window
@@ -21,11 +21,11 @@ INSTRUCTIONS = (
     "4 of 4  This is how the bot reads the game now. Nothing was clicked.",
 )
 TOOLS = ("Tank", "Continue", "Restart")
-RETAKE_DELAY = 3  # seconds in which the user can bring the game, or its notice, into view
-GRIP = 0.4  # cells from a corner within which a drag resizes the grid
+RETAKE_DELAY_S = 3  # seconds in which the user can bring the game, or its notice, into view
+GRIP_CELLS = 0.4  # cells from a corner within which a drag resizes the grid
 
 
-class Live(Protocol):
+class Desktop(Protocol):
     """The real desktop, which this package may not touch itself."""
 
     def capture(self) -> Array: ...
@@ -34,14 +34,14 @@ class Live(Protocol):
 
 
 class Wizard:
-    def __init__(self, draft: Draft, live: Live | None) -> None:
-        self.draft, self._live, self._window = draft, live, Window()
-        self._step, self._picture, self._status = GRID, draft.picture, draft.doubt
-        self._disputed: list[int] = []
+    def __init__(self, draft: Draft, desktop: Desktop | None) -> None:
+        self.draft, self._desktop, self._window = draft, desktop, Window()
+        self._step, self._picture, self._status = GRID, draft.picture, draft.discovery_error
+        self._mismatched: list[int] = []
         self._tool = TOOLS[0]
         self._tank_box: Region | None = None
         self._typed = ""
-        self._tested: Sighting | None = None
+        self._tested: GridMatch | None = None
 
     def run(self) -> bool:
         """True when the user chose Save."""
@@ -55,31 +55,31 @@ class Wizard:
                     return given == "Save"
                 try:
                     if isinstance(given, Drag):
-                        self._dragged(given)
+                        self._on_drag(given)
                     elif given:
-                        self._pressed(given)
+                        self._on_key_or_button(given)
                 except CalibrationError as error:
                     self._status = str(error)
         finally:
             self._window.hide()
 
     def _buttons(self) -> list[str]:
-        again = {GRID: "Retake", MARKS: "Retake", TEST: "Test again"}.get(self._step, "") if self._live else ""
+        again = {GRID: "Retake", MARKS: "Retake", TEST: "Test again"}.get(self._step, "") if self._desktop else ""
         tools = TOOLS if self._step == MARKS else ("",) * len(TOOLS)
         return ["Quit", again, *tools, "", "Back" if self._step else "", "Save" if self._step == TEST else "Next"]
 
-    def _pressed(self, name: str) -> None:
+    def _on_key_or_button(self, name: str) -> None:
         if name == "Next" and self._step == SIZES and (problem := self.draft.problem()):
             raise CalibrationError(problem)
         if name in ("Next", "Back", "Test again"):
-            self._go(self._step + (name == "Next") - (name == "Back"))
-        elif name == "Retake" and self._live:
+            self._go_to_step(self._step + (name == "Next") - (name == "Back"))
+        elif name == "Retake" and self._desktop:
             self._window.hide()
-            time.sleep(RETAKE_DELAY)
-            self._picture = self._live.capture()
+            time.sleep(RETAKE_DELAY_S)
+            self._picture = self._desktop.capture()
             if self._step == GRID:
                 self.draft.retake(self._picture)
-                self._status = self.draft.doubt
+                self._status = self.draft.discovery_error
         elif name in TOOLS:
             self._tool, self._tank_box, self._status = name, None, ""
         elif self._tank_box and self._typed and name == "Enter":
@@ -93,39 +93,41 @@ class Wizard:
         self._typed = typed[:4]
         self._status = f"Type the number that it shows, then Enter: {self._typed}_"
 
-    def _go(self, step: int) -> None:
+    def _go_to_step(self, step: int) -> None:
         self._step, self._picture, self._tank_box = step, self.draft.picture, None
-        self._status, self._disputed = self.draft.problem(), self.draft.disputed()
+        self._status, self._mismatched = self.draft.problem(), self.draft.mismatched_cells()
         if step == TEST:
             self._test()
 
     def _test(self) -> None:
         profile = self.draft.profile()
-        matcher = Matcher(profile.look)
-        if self._live:
+        matcher = Matcher(profile.skin)
+        if self._desktop:
             self._window.hide()
-            self._picture = self._live.capture()
-        seen = locate(matcher, self._picture, profile.region) or sight(matcher, self._picture, profile.region)
+            self._picture = self._desktop.capture()
+        seen = locate(matcher, self._picture, profile.region) or match_grid(matcher, self._picture, profile.region)
         self._tested = seen if seen.match.sure and any(seen.match.sizes) else None
         if not self._tested:
             self._status = "The board cannot be read now. Uncover it and test again, or go back."
-        elif self._live:
-            self._status = self._live.tour(seen.region) or "If the pointer visited the four corner cells, press Save."
+        elif self._desktop:
+            self._status = (
+                self._desktop.tour(seen.region) or "If the pointer visited the four corner cells, press Save."
+            )
         else:
             self._status = "Read from the image. Press Save to keep the profile."
 
-    def _dragged(self, drag: Drag) -> None:
+    def _on_drag(self, drag: Drag) -> None:
         draft = self.draft
         if self._step == GRID and not drag.is_click:
-            if not (region := self._regridded(drag)).could_be_grid(draft.picture):
+            if not (region := self._dragged_grid(drag)).could_be_grid(draft.picture):
                 raise CalibrationError("the grid must be roughly square, inside the picture, and not tiny")
             draft.place(region, snaps=True)
-            self._status = draft.doubt
+            self._status = draft.discovery_error
         elif self._step == SIZES:
             for position in range(CELLS):
-                if draft.region.part(Region(position % SIDE, position // SIDE, 1, 1)).holds(*drag.end):
+                if draft.region.part(Region(position % SIDE, position // SIDE, 1, 1)).contains(*drag.end):
                     draft.correct(position)
-            self._go(SIZES)
+            self._go_to_step(SIZES)
         elif self._step == MARKS and self._tool == "Tank" and not drag.is_click:
             self._tank_box = drag.box
             self._type("")
@@ -133,12 +135,14 @@ class Wizard:
             draft.mark("continue" if self._tool == "Continue" else "restart", self._picture, drag.box)
             self._status = f"{self._tool} is marked. It is clicked only while it looks like this."
 
-    def _regridded(self, drag: Drag) -> Region:
+    def _dragged_grid(self, drag: Drag) -> Region:
         grid = self.draft.region
         for across, down in ((0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)):
-            if grid.part(Region(across - GRIP, down - GRIP, 2 * GRIP, 2 * GRIP)).holds(*drag.start):
+            if grid.part(Region(across - GRIP_CELLS, down - GRIP_CELLS, 2 * GRIP_CELLS, 2 * GRIP_CELLS)).contains(
+                *drag.start
+            ):
                 return Drag(grid.point(SIDE - across, SIDE - down), drag.end, False).box
-        if grid.holds(*drag.start):
+        if grid.contains(*drag.start):
             return grid.moved(drag.end[0] - drag.start[0], drag.end[1] - drag.start[1])
         return drag.box
 
@@ -149,25 +153,25 @@ class Wizard:
             if self._step == TEST and self._tested
             else (draft.region, draft.sizes)
         )
-        whole = Region(0, 0, self._picture.shape[1], self._picture.shape[0])
+        entire = Region(0, 0, self._picture.shape[1], self._picture.shape[0])
         canvas = window.stage(
-            self._picture, {GRID: whole, MARKS: grid.grown(REACH - 1.5)}.get(self._step, grid.grown(0.3))
+            self._picture, {GRID: entire, MARKS: grid.grown(SURROUNDINGS_CELLS - 1.5)}.get(self._step, grid.grown(0.3))
         )
         if self._step == GRID and drag and not drag.is_click:
-            draw_grid(canvas, window.on_canvas(self._regridded(drag)), None)
+            draw_grid(canvas, window.on_canvas(self._dragged_grid(drag)), None)
         elif self._step != TEST or self._tested:
             draw_grid(
                 canvas,
                 window.on_canvas(grid),
                 None if self._step == MARKS else sizes,
-                self._disputed * (self._step == SIZES),
+                self._mismatched * (self._step == SIZES),
             )
         if self._step == MARKS:
             boxes = {str(name): grid.part(mark.area) for name, mark in draft.marks.items()}
             boxes |= {"tank": grid.part(draft.meter.area)} if draft.meter else {}
             boxes |= {self._tool.lower(): box} if (box := drag.box if drag else self._tank_box) else {}
             for name, box in boxes.items():
-                x, y, *_ = shown = window.on_canvas(box).whole
+                x, y, *_ = shown = window.on_canvas(box).rounded
                 cv2.rectangle(canvas, shown, ORANGE, 2)
                 draw_label(canvas, name, (x, y - 19), 10)
         window.show(canvas, INSTRUCTIONS[self._step], self._status, self._buttons(), self._tool)

@@ -18,7 +18,7 @@ TOP, BOTTOM = 58, 46
 STAGE = Region(0, TOP, WIDTH, HEIGHT - TOP - BOTTOM)
 BUTTON_PITCH = 120
 PANEL, BUTTON, CHOSEN = (52, 42, 36), (104, 88, 76), (196, 121, 20)
-FADE = 0.6  # seconds for a closed window to leave the screen, with its animation
+FADE_S = 0.6  # seconds for a closed window to leave the screen, with its animation
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ class Window:
         """A canvas with `focus` of the picture on it, as big as fits."""
         zoom = min(STAGE.width / focus.width, STAGE.height / focus.height)
         width, height = STAGE.width / zoom, STAGE.height / zoom
-        self._shown = Region(focus.middle[0] - width / 2, focus.middle[1] - height / 2, width, height)
+        self._shown = Region(focus.centre[0] - width / 2, focus.centre[1] - height / 2, width, height)
         canvas = np.full((HEIGHT, WIDTH, 3), BLACK, np.uint8)
-        canvas[TOP:-BOTTOM] = crop(picture, self._shown, STAGE.whole[2:])
-        x, y, width, height = self.on_canvas(Region(0, 0, picture.shape[1], picture.shape[0])).whole
+        canvas[TOP:-BOTTOM] = crop(picture, self._shown, STAGE.rounded[2:])
+        x, y, width, height = self.on_canvas(Region(0, 0, picture.shape[1], picture.shape[0])).rounded
         canvas[: max(0, y)] = canvas[max(0, y + height) :] = canvas[:, : max(0, x)] = canvas[:, max(0, x + width) :] = (
             BLACK
         )
@@ -67,7 +67,7 @@ class Window:
     @property
     def drag(self) -> Drag | None:
         """The one that is under way."""
-        if not self._pressed or not STAGE.holds(*self._pressed):
+        if not self._pressed or not STAGE.contains(*self._pressed):
             return None
         zoom = self._shown.width / WIDTH
         start, end = (
@@ -82,7 +82,7 @@ class Window:
         self._buttons = buttons
         for slot, name in enumerate(buttons):
             if name:
-                x, y, *_ = box = button_box(slot).whole
+                x, y, *_ = box = button_box(slot).rounded
                 cv2.rectangle(canvas, box, CHOSEN if name == chosen else BUTTON, cv2.FILLED)
                 _write(canvas, name, (x + 10, y + 21), WHITE)
         if not self._open:
@@ -110,14 +110,14 @@ class Window:
             with contextlib.suppress(cv2.error):
                 cv2.destroyWindow(TITLE)
                 cv2.waitKey(1)
-            time.sleep(FADE)
+            time.sleep(FADE_S)
 
     def _on_mouse(self, event: int, x: int, y: int, *_: object) -> None:
         self._pointer = x, y
         if event in (cv2.EVENT_LBUTTONDOWN, cv2.EVENT_LBUTTONDBLCLK):
             self._pressed = x, y
         elif event == cv2.EVENT_LBUTTONUP and self._pressed:
-            pressed = [name for slot, name in enumerate(self._buttons) if button_box(slot).holds(x, y)]
+            pressed = [name for slot, name in enumerate(self._buttons) if button_box(slot).contains(x, y)]
             self._inputs.extend([self.drag] if self.drag else pressed)
             self._pressed = None
 

@@ -13,7 +13,7 @@ from support.fake import FakeDesktop
 from tenwater_bot.cli.output import describe_import_error
 from tenwater_bot.devices import checks, mouse
 from tenwater_bot.devices.base import bounds
-from tenwater_bot.devices.mouse import RealMouse, sole_use
+from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
@@ -146,7 +146,7 @@ def test_the_button_is_released_when_the_press_fails(monkeypatch):
 def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):
     system, never = System(FakeDesktop(), monkeypatch), threading.Event()
     system.gui.position = never.wait
-    monkeypatch.setattr(mouse, "TIMEOUT", 0.05)
+    monkeypatch.setattr(mouse, "TIMEOUT_S", 0.05)
     with RealMouse() as real, pytest.raises(DesktopError, match="no longer answers"):
         real.position()
     never.set()
@@ -154,9 +154,9 @@ def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):
 
 def test_a_second_bot_on_the_display_is_refused(monkeypatch):
     monkeypatch.setenv("DISPLAY", ":stand-in")
-    with sole_use():
+    with mouse_lock():
         monkeypatch.setenv("DISPLAY", ":stand-in.0")
-        with pytest.raises(DesktopError, match="another tenwater-bot"), sole_use():
+        with pytest.raises(DesktopError, match="another tenwater-bot"), mouse_lock():
             pass
 
 

@@ -32,7 +32,7 @@ def brute_force(board, rules, tank):
 
 @pytest.mark.parametrize(
     ("rules", "tank"),
-    [(TICK, 2), (RECURSIVE, 5), (TEN_DROPS, 2), (BUPT, 5), (RECURSIVE.but(payouts=Payouts(every=2, cap=4)), 4)],
+    [(TICK, 2), (RECURSIVE, 5), (TEN_DROPS, 2), (BUPT, 5), (RECURSIVE.replace(payouts=Payouts(every=2, cap=4)), 4)],
 )
 def test_a_proven_plan_is_as_good_as_brute_force(rules, tank):
     rng, cleared = random.Random(tank), 0
@@ -66,7 +66,7 @@ def test_a_known_plan_is_never_made_worse():
 
 def test_plans_that_hold_under_rival_rules_are_preferred():
     rng, held = random.Random(3), {False: 0, True: 0}
-    rival = RECURSIVE.but(empty_click=True)
+    rival = RECURSIVE.replace(empty_click=True)
     for board in (Board.random(rng) for _ in range(40)):
         for wary in held:
             plan = search(board, TICK, 30, 0, others=[rival] * wary)

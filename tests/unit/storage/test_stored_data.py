@@ -15,7 +15,7 @@ from support.generators import spoiled
 from support.samples import FORMATS, POND, TRUTH
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board_text import parse_boards
-from tenwater_bot.play.events import Seen
+from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.storage import profiles, recordings
 from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
@@ -133,12 +133,12 @@ def test_a_recording_cannot_name_a_file_outside_itself(tmp_path):
 
 
 def test_recordings_stay_within_their_cap(tmp_path, monkeypatch):
-    monkeypatch.setattr(recordings, "FRAMES", 500_000)
-    monkeypatch.setattr(recordings, "EARLIER_RUNS", 1000)
+    monkeypatch.setattr(recordings, "MAX_FRAME_BYTES", 500_000)
+    monkeypatch.setattr(recordings, "MAX_EARLIER_BYTES", 1000)
     for name in ("20200101-000000", "kept by the user"):
         shutil.copytree(RECORDING, tmp_path / name)
     recorder = Recorder(tmp_path, pytest.fail)
     for _ in range(6):
-        recorder(Seen(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
+        recorder(MoveEvent(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
     assert [seen.view is not None for seen in read_events(recorder.folder)] == [False] * 4 + [True] * 2
     assert {path.name for path in tmp_path.iterdir()} == {recorder.folder.name, "kept by the user"}

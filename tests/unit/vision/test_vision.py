@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from support.samples import POND, SCREENSHOTS, TRUTH
-from support.skins import LOOK_ALIKES, Skin, deal, game_desktop, gameless_desktop
+from support.skins import LOOK_ALIKES, RandomSkin, deal, game_desktop, gameless_desktop
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.learning.digits import MeterLearner
+from tenwater_bot.learning.digits import DigitLearner
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.geometry import Region, view_of
-from tenwater_bot.vision.motion import Settling
+from tenwater_bot.vision.motion import MotionDetector
 from tenwater_calibration.discover.grid import discover_profile
 
 GRID = Region(*TRUTH["pond.png"]["region"])
@@ -31,15 +31,15 @@ def knowing(picture):
 def test_screenshots_of_the_practice_game_need_no_profile(name):
     reading, truth = Reader([], discover_profile).find(load_image(SCREENSHOTS / name)), TRUTH[name]
     assert (reading.board and str(reading.board)) == truth["board"]
-    assert not reading.board or Region(*truth["region"]).near(reading.sighting.region, 0.1)
+    assert not reading.board or Region(*truth["region"]).near(reading.grid.region, 0.1)
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
-    skin = Skin(seed)
+    skin = RandomSkin(seed)
     (first, _, _), (second, region, sizes) = game_desktop(seed, skin), game_desktop(seed + 50, skin)
     reading = knowing(first).find(second)
-    assert reading.board == Board(sizes) and region.near(reading.sighting.region, 0.1)
+    assert reading.board == Board(sizes) and region.near(reading.grid.region, 0.1)
 
 
 @pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 236, 407, 480, 869])
@@ -70,26 +70,26 @@ def test_a_droplet_a_cover_and_a_dialog_each_make_a_reading_doubtful():
     covered = cv2.rectangle(clean.copy(), (x - 40, y - 40), (x + 100, y + 100), (40, 40, 40), -1)
     for picture in (droplet, covered, (clean * 0.4).astype(np.uint8), np.zeros_like(clean)):
         assert reader.at(picture, GRID).board is None
-        look = reader.profile.look
+        skin = reader.profile.skin
         reader.learn(reader.at(picture, GRID))
-        assert reader.profile.look is look
+        assert reader.profile.skin is skin
 
 
 def test_a_confirmed_reading_uncovers_more_background():
-    skin = Skin(3)
+    skin = RandomSkin(3)
     reader = knowing(game_desktop(3, skin)[0])
-    known = reader.profile.look.known.sum()
+    known = reader.profile.skin.known.sum()
     reader.learn(reader.find(game_desktop(4, skin)[0]))
-    assert reader.profile.look.known.sum() > known
+    assert reader.profile.skin.known.sum() > known
 
 
 def test_one_droplet_is_motion_and_an_advert_beside_the_board_is_not():
-    clean, settling = load_image(POND), Settling()
-    advert = cv2.rectangle(clean.copy(), GRID.part(Region(6.1, 0, 2, 6)).whole, (0, 0, 255), -1)
+    clean, settling = load_image(POND), MotionDetector()
+    advert = cv2.rectangle(clean.copy(), GRID.part(Region(6.1, 0, 2, 6)).rounded, (0, 0, 255), -1)
     for step, picture in enumerate([clean, advert, clean, advert]):
         settling.moved(view_of(picture, GRID), step / 10)
     assert settling.still_for(0.2)
-    settling.moved(view_of(cv2.circle(clean, tuple(map(round, GRID.middle)), 5, (207, 116, 17), -1), GRID), 0.5)
+    settling.moved(view_of(cv2.circle(clean, tuple(map(round, GRID.centre)), 5, (207, 116, 17), -1), GRID), 0.5)
     assert not settling.still_for(0)
 
 
@@ -98,10 +98,10 @@ def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
     reader = knowing(before)
 
     def area(picture):
-        return dialogs.notice_area(reader.at(picture, GRID).sighting.match, before, GRID, picture, GRID)
+        return dialogs.notice_area(reader.at(picture, GRID).grid.match, before, GRID, picture, GRID)
 
-    assert area(notice).holds(*dialogs.notice_button(notice, area(notice)))
-    assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).whole, (90, 90, 90), -1)) is None
+    assert area(notice).contains(*dialogs.notice_button(notice, area(notice)))
+    assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).rounded, (90, 90, 90), -1)) is None
     assert area(np.roll(notice, 300, axis=1)) is None
 
 
@@ -110,7 +110,7 @@ def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
         load_image(SCREENSHOTS / "pond-notice.png"), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA
     )
     reading = knowing(load_image(POND)).find(zoomed, [EMPTY])
-    assert reading.board is None and GRID.scaled(0.75).near(reading.sighting.region, 0.1)
+    assert reading.board is None and GRID.scaled(0.75).near(reading.grid.region, 0.1)
 
 
 def test_only_an_alert_with_one_button_is_dismissed():
@@ -130,21 +130,21 @@ def counter(text):
 
 @pytest.mark.parametrize(("start", "given"), [(10, None), (23, None), (37, 37)])
 def test_digits_are_learnt_from_a_count_down(start, given):
-    learner, grid = MeterLearner(None), Region(50, 50, 360, 360)
+    learner, grid = DigitLearner(None), Region(50, 50, 360, 360)
     for tank in range(start, start - 9, -1):
         learner.step(counter(tank), counter(tank - 1), grid, given and tank)
     assert [learner.meter.read(counter(value), grid) for value in (7, 48, 105, 236, "NINE")] == [7, 48, 105, 236, None]
 
 
 def test_a_number_with_a_spoilt_digit_is_not_read():
-    learner, grid = MeterLearner(None), Region(50, 50, 360, 360)
+    learner, grid = DigitLearner(None), Region(50, 50, 360, 360)
     learner.step(counter(10), counter(9), grid, None)
     spoilt = cv2.rectangle(counter(19), (508, 60), (520, 100), (30, 20, 20), -1)
     assert [learner.meter.read(picture, grid) for picture in (counter(19), spoilt)] == [19, None]
 
 
 def test_a_tank_in_words_is_not_taken_for_digits():
-    learner, words = MeterLearner(None), ["TEN", "NINE", "EIGHT", "SEVEN", "SIX", "FIVE", "FOUR"]
+    learner, words = DigitLearner(None), ["TEN", "NINE", "EIGHT", "SEVEN", "SIX", "FIVE", "FOUR"]
     for before, after in itertools.pairwise(words):
         learner.step(counter(before), counter(after), Region(50, 50, 360, 360), None)
         assert learner.meter is None
