@@ -33,7 +33,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Screenshot:
-    """What an image shows. `board` and `region` are None when no board can be read for sure."""
+    """The reading of an image. `board` and `region` are None when no board can be read for sure."""
 
     board: Board | None
     region: tuple[int, int, int, int] | None
@@ -42,7 +42,7 @@ class Screenshot:
 
 
 def parse_board(text: str) -> Board:
-    """From the notation, a preset's name, or the text of a grid or a matrix."""
+    """Parse a board from the notation, a preset's name, or the text of a grid or a matrix."""
     boards = parse_boards(PRESETS.get(text, text), "the board")
     if len(boards) != 1:
         raise InputError(f"the text holds {len(boards)} boards where one is expected")
@@ -55,7 +55,7 @@ def simulate(board: Board, clicks: Iterable[tuple[int, int]], rules: str | Path 
 
 
 def solve(board: Board, rules: str | Path = "tick", tank: int = 10, budget: float = 1.0) -> Plan:
-    """The best plan found in `budget` seconds."""
+    """Return the best plan found in `budget` seconds."""
     return search(board, load_rules(rules), _checked(tank), budget)
 
 

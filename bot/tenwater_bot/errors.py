@@ -2,7 +2,7 @@
 
 
 class TenwaterError(Exception):
-    """Something the user can mend. Shown without a traceback."""
+    """The base of every error that the user can mend. It is shown without a traceback."""
 
 
 class CalibrationError(TenwaterError):

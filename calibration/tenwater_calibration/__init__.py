@@ -1,1 +1,1 @@
-"""What a game looks like: finding its grid, learning its drops, and keeping that in a profile."""
+"""Making a profile: finding an unknown game, learning its skin, and the wizard."""

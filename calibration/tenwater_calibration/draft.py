@@ -3,9 +3,8 @@
 import contextlib
 from dataclasses import replace
 
-import numpy as np
-
 from tenwater_bot.errors import CalibrationError
+from tenwater_bot.game.board import Cell
 from tenwater_bot.profile import MarkName, Profile
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
 from tenwater_bot.vision.lattice import lattices
@@ -18,10 +17,10 @@ from tenwater_calibration.learn.skin import learn_skin
 
 
 class Draft:
-    """What is not given is found. `discovery_error` says why, when that did not work."""
+    """A profile being edited. What is not given is discovered; `discovery_error` says why, when that failed."""
 
     def __init__(self, picture: Array, region: Region | None = None, sizes: Sizes | None = None) -> None:
-        self.picture = picture  # the one that the look is learnt from
+        self.picture = picture  # the one that the skin is learnt from
         self.sizes: Sizes = (0,) * CELLS
         self.meter: Meter | None = None
         self.marks: dict[MarkName, Mark] = {}
@@ -80,32 +79,35 @@ class Draft:
             raise CalibrationError(f"the number {value} was not found in that box: draw it round the digits alone")
         self.meter = meter
 
-    def mismatched_cells(self) -> list[int]:
-        """The cells that do not look like the others with their label."""
+    def mismatched_cells(self) -> dict[int, int]:
+        """Return the cells that do not look like the others with their label, each with the size it looks like."""
         if not set(self.sizes) >= {1, 2, 3, 4}:
-            return []
+            return {}
         view = view_of(self.picture, self.region)
         match = Matcher(learn_skin(view, self.sizes)).read(view)
-        return np.flatnonzero(np.array(match.sizes) != self.sizes).tolist()
+        return {position: size for position, size in enumerate(match.sizes) if size != self.sizes[position]}
 
     def problem(self) -> str:
-        """Why this cannot be saved yet, or nothing."""
+        """Return why this cannot be saved yet, or an empty string."""
         if self.discovery_error:
             return self.discovery_error
         if missing := [str(size) for size in range(1, 5) if size not in self.sizes]:
             return f"the board has no drop of size {' or '.join(missing)}: use one with all four sizes"
-        if disputed := [f"{at // SIDE + 1},{at % SIDE + 1}" for at in self.mismatched_cells()]:
-            return f"the picture does not bear out the board at {' '.join(disputed[:6])}"
-        return ""
+        if not (mismatched := self.mismatched_cells()):
+            return ""
+        (position, size), *others = mismatched.items()
+        row, column = Cell.at(position)
+        problem = f"row {row}, column {column} looks like a {size}, but the board you gave has a {self.sizes[position]}"
+        return f"{problem} ({len(mismatched)} cells differ in all)" if others else problem
 
     def profile(self) -> Profile:
-        """Marks that a moved grid has left too far behind are dropped."""
+        """Build the profile. Marks that a moved grid has left too far behind are dropped."""
         meter = self.meter if self.meter and _is_near_board(self.meter.area) else None
         marks = {name: mark for name, mark in self.marks.items() if _is_near_board(mark.area)}
         return Profile(learn_skin(view_of(self.picture, self.region), self.sizes), self.region, meter, marks)
 
     def _snapped(self, rough: Region) -> Region:
-        """The grid that the drops suggest, if it is close to the one drawn by hand."""
+        """Return the grid that the drops suggest, if it is close to the one drawn by hand."""
         with contextlib.suppress(CalibrationError):
             x, y, width, height = rough.grown(0.6).rounded
             x, y = max(0, x), max(0, y)

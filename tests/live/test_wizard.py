@@ -17,7 +17,7 @@ def test_correct_a_cell_mark_the_tank_and_the_restart_button_and_play_two_games(
     wrong = str((int(right[0]) - 1) % 5) + right[1:]
     wizard = Driver(desk, "--profile", "mine", "--board", wrong)
     wizard.press("Next")
-    wizard.press("Next")  # refused, since the picture does not bear out the first cell
+    wizard.press("Next")  # refused, since the first cell does not look like its label
     wizard.click_cell(1, 1)
     wizard.press("Next")
     wizard.box((6.5, 1.75), (7.5, 2.35))

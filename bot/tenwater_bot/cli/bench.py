@@ -1,3 +1,5 @@
+"""The `bench` command."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `calibrate` command."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,7 +22,7 @@ def calibrate(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing: find what is left out, and save.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Teach the bot a game's look, in a wizard or from a labelled screenshot."""
+    """Teach the bot how a game looks, in a wizard or from a labelled screenshot."""
     import contextlib
 
     from tenwater_bot.devices.screen import RealScreen, check_display

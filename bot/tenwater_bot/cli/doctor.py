@@ -1,3 +1,5 @@
+"""The `doctor` command."""
+
 import contextlib
 import importlib
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What `read` and `replay` share: going through screenshots, and printing what each showed."""
+"""Reading a batch of screenshots and printing the results, for `read` and `replay`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ READ_KEYS = ("file", "board", "region", "tank", "confidence", "why")
 
 
 class ImageBatch:
-    """`status` is the exit status so far. A bad file is reported, and the rest go on."""
+    """Reads and prints screenshots, and keeps the exit status. A bad file is reported, and the rest go on."""
 
     def __init__(self, as_json: bool, keys: Sequence[str]) -> None:
         self.status, self._as_json, self._keys = DONE, as_json, set(keys)
@@ -49,5 +49,5 @@ class ImageBatch:
 
 
 def printable(name: object) -> str:
-    """A file name may hold bytes that are not text."""
+    """Return a file name as text, with any bytes that are not text replaced."""
     return str(name).encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""What all commands print through."""
+"""Printing and exit statuses, shared by all commands."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ DONE, NO_ANSWER, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 @cache
 def console() -> "Console":
-    """Users' text is never taken for markup."""
+    """Return the shared console, which never takes users' text for markup."""
     from rich.console import Console
 
     return Console(markup=False, highlight=False, emoji=False)

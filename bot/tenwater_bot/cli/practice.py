@@ -1,3 +1,5 @@
+"""The `practice` command."""
+
 import time
 from typing import Annotated
 

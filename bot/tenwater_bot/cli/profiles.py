@@ -1,3 +1,5 @@
+"""The `profiles` commands."""
+
 from pathlib import Path
 from typing import Annotated, Any
 

@@ -1,3 +1,5 @@
+"""The `read` command."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `replay` command."""
+
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated

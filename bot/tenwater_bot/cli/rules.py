@@ -1,3 +1,5 @@
+"""The `rules` commands."""
+
 from pathlib import Path
 from typing import Annotated
 

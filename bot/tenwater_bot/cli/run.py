@@ -1,3 +1,5 @@
+"""The `run` command."""
+
 from typing import Annotated
 
 import typer

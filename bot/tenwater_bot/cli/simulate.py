@@ -1,3 +1,5 @@
+"""The `simulate` command."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""The `solve` command."""
+
 import enum
 import sys
 import time
@@ -91,7 +93,7 @@ def solve(
 
 
 def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None]:
-    """And the tank, where a screenshot shows it."""
+    """Return the boards that the argument names, and the tank if it is a screenshot that shows one."""
     from tenwater_bot.storage.inputs import is_image, load_boards
 
     if not is_image(Path(given)):
@@ -112,12 +114,9 @@ def _show(board: "Board", plan: "Plan", scores: list[int] | None) -> None:
     from tenwater_bot.ui.terminal import beside, clicks_text
 
     verdict = "clears the board" if plan.cleared else "no clearing plan was found with this tank; this comes nearest"
-    lines = [
-        str(board),
-        f"clicks {clicks_text(plan.clicks)}",
-        f"net {plan.net:+}",
-        verdict + ", proven best" * plan.proven,
-    ]
+    if plan.proven:
+        verdict += ", proven best"
+    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", verdict]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
     for start in range(0, len(scores or []), 6):
         console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))

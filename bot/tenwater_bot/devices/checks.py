@@ -13,7 +13,7 @@ ACCESSIBILITY = "allow your terminal under System Settings > Privacy & Security 
 
 
 def check_permission() -> str:
-    """Without it macOS captures the wallpaper alone, and gives no error."""
+    """Check macOS's permission to record the screen. Without it a capture shows only the wallpaper."""
     if sys.platform == "darwin":
         graphics = ctypes.CDLL("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics")
         if hasattr(graphics, "CGPreflightScreenCaptureAccess"):

@@ -102,7 +102,7 @@ def mouse_lock() -> Iterator[None]:
 
 
 def _import_pyautogui() -> Any:
-    """Importing it connects to the display, prints to standard output and exits without tkinter."""
+    """Import pyautogui without its side effects: it prints to standard output, and exits without tkinter."""
     sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]  # the part that wants tkinter
     if sys.platform == "linux" and not Path(os.environ.get("XAUTHORITY") or Path.home() / ".Xauthority").exists():
         os.environ["XAUTHORITY"] = os.devnull

@@ -30,7 +30,7 @@ def check_session() -> str:
 
 
 def check_display() -> None:
-    """Can a window be opened? OpenCV aborts the whole process when it cannot."""
+    """Raise DesktopError unless a window can be opened. OpenCV would abort the whole process."""
     _connect()[0].close()
 
 

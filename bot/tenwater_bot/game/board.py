@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
     @property
     def position(self) -> int:
-        """The index into `Board.cells`."""
+        """Return the index into `Board.cells`."""
         return (self.row - 1) * SIDE + self.column - 1
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Board:
 
     @classmethod
     def random(cls, rng: random.Random) -> Self:
-        """Every cell uniform in 0-4."""
+        """Return a board with every cell uniform in 0-4."""
         return cls.of(rng.randrange(FULL + 1) for _ in range(CELLS))
 
     @property
@@ -89,7 +89,7 @@ EMPTY = Board((0,) * CELLS)
 
 
 def ray(position: int, way: str) -> list[int]:
-    """The positions that a droplet crosses from `position` to the edge, nearest first."""
+    """Return the positions that a droplet crosses from `position` to the edge, nearest first."""
     down, across = WAYS[way]
     row, column = divmod(position, SIDE)
     steps = ((row + down * step, column + across * step) for step in range(1, SIDE))

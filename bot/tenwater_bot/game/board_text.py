@@ -1,4 +1,4 @@
-"""Boards as people save them: CSV grids, pasted matrices, or one board per line."""
+"""Parsing boards as people save them: CSV grids, pasted matrices, or one board per line."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ Row = tuple[int, list[str]]  # a line number and its values
 
 
 def parse_boards(text: str, source: str) -> list[Board]:
-    """Every board in the text. Lines above the first that are not numbers count as a title."""
+    """Return every board in the text. Lines above the first that are not numbers count as a title."""
     text = re.sub(r"(?m)^```.*", "", unicodedata.normalize("NFKC", text))  # full-width digits, and a pasted code block
     lines = list(enumerate(text.splitlines(), 1))
     if any(LOOKS_LIKE_NOTATION.match(line.strip(" \t\"'")) for _, line in lines):
@@ -43,7 +43,7 @@ def to_csv(board: Board) -> str:
 
 
 def _listed(lines: list[tuple[int, str]], source: str) -> list[Board]:
-    """One board at the start of each line. What follows it on the line is a remark."""
+    """Parse one board at the start of each line. What follows it on the line is a remark."""
     boards: list[Board] = []
     for number, line in lines:
         words = _values(line)
@@ -61,7 +61,7 @@ def _values(line: str) -> list[str]:
 
 
 def _matrix_rows(text: str, source: str) -> list[Row]:
-    """A MATLAB or Python matrix: what stands between the outer brackets."""
+    """Return the rows between the outer brackets of a MATLAB or Python matrix."""
     opening = re.search(r"\[[\s\[]*[+-]?\d", text)
     if not opening or not re.search(r"\d\.?[\s,;]+\d.*\d", text[opening.start() :].partition("]")[0], re.DOTALL):
         return []

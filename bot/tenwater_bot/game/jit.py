@@ -1,4 +1,4 @@
-"""One way to compile, shared by every kernel."""
+"""The numba settings that every kernel is compiled with."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -36,7 +36,7 @@ class _FirstCompile(event.Listener):  # type: ignore[misc]
             self._pending.pop()()
 
     def on_end(self, _: object) -> None:
-        """Only the start is news."""
+        """Ignore the end of a compilation."""
 
 
 def before_compiling(tell: Callable[[], None]) -> None:

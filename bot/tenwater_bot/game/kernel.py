@@ -31,7 +31,7 @@ def scratch() -> Array:
 
 
 def pack(rules: Rules) -> Array:
-    """Rules in the form that the kernels take."""
+    """Return the rules as the array that the kernels take."""
     code = np.zeros(SLOTS, np.int32)
     code[PHYSICS] = ("recursive", "tick", "timed").index(rules.physics)
     code[EMPTY_CLICK], code[CAP] = rules.empty_click, rules.payouts.cap or NEVER
@@ -51,7 +51,7 @@ def pack(rules: Rules) -> Array:
 
 
 def click(board: Board, cell: Cell, code: Array) -> tuple[Board, int]:
-    """`simulator.click`, compiled."""
+    """Do what `simulator.click` does, in compiled code."""
     cells = np.array(board.cells, np.uint8)
     bursts = apply(cells, cell.position, code, scratch())
     return Board.of(cells), bursts
@@ -74,14 +74,14 @@ def apply(cells: Array, position: int, code: Array, work: Array) -> int:
 
 @compiled
 def tank_after(tank: int, bursts: int, code: Array) -> int:
-    """The tank after a click that set off `bursts`."""
+    """Return the tank after a click that set off `bursts`."""
     left: int = max(tank - 1, min(tank - 1 + code[REFUND + bursts], code[CAP]))
     return left
 
 
 @compiled
 def apply_each(boards: Array, positions: Array, code: Array, work: Array) -> None:
-    """One click on each of many boards, in place."""
+    """Apply one click to each of many boards, in place."""
     for index in range(len(boards)):
         apply(boards[index], positions[index], code, work)
 
@@ -111,7 +111,10 @@ def _recursive(cells: Array, position: int, code: Array, stack: Array) -> int:
 
 @compiled
 def _tick(cells: Array, position: int, code: Array, work: Array) -> int:
-    """Written without branches, which a chain would make unpredictable. Unsigned indices skip numba's wrap-around."""
+    """Play a chain under tick physics, and count the bursts.
+
+    It has no branches, which a chain would make unpredictable. Unsigned indices skip numba's wrap-around.
+    """
     u = np.uint64
     work[BURSTS] = position
     flying, fresh, bursts = 0, 1, 0
@@ -140,7 +143,7 @@ def _tick(cells: Array, position: int, code: Array, work: Array) -> int:
 
 @compiled
 def _timed(cells: Array, position: int, code: Array, work: Array) -> int:
-    """Jumps from one frame in which something can happen to the next."""
+    """Play a chain under timed physics, skipping the frames in which nothing can land. Count the bursts."""
     for at in range(CELLS):
         work[LAST_HIT + at] = LONG_AGO
     work[BURSTS] = position

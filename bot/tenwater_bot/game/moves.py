@@ -46,12 +46,12 @@ class Move(BaseModel):
 
     @property
     def bursts(self) -> int:
-        """No cell fills during a chain, so the drops that are gone are the ones that burst."""
+        """Return the number of bursts. No cell fills during a chain, so these are the drops that are gone."""
         return max(0, self.before.drops - self.after.drops) if self.after else 0
 
 
 def can_follow(before: Board, click: Cell, after: Board) -> bool:
-    """Could any version of the game turn `before` into `after` with this click?"""
+    """Return whether any version of the game could turn `before` into `after` with this click."""
     if before[click] < FULL:
         grown = list(before.cells)
         grown[click.position] += 1

@@ -19,7 +19,7 @@ class Outcome:
 
 
 def click(board: Board, cell: Cell, rules: Rules, watch: Watcher | None = None) -> tuple[Board, int]:
-    """The board after one click, and its bursts. `watch` is shown each step of the chain."""
+    """Return the board after one click, and its bursts. `watch` is shown each step of the chain."""
     cells = list(board.cells)
     if board[cell] < FULL:
         cells[cell.position] += bool(board[cell] or rules.empty_click)
@@ -47,7 +47,7 @@ def play(board: Board, clicks: Iterable[Cell], rules: Rules, tank: int) -> Outco
 
 
 def _recursive(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
-    """Depth first: each droplet, and all that it sets off, ends before the next one leaves."""
+    """Play a chain depth first: each droplet, and all that it sets off, ends before the next one leaves."""
     cells[position] = 0
     for way in order:
         for step, target in enumerate(ray(position, way)):
@@ -62,7 +62,7 @@ def _recursive(cells: list[int], position: int, order: str, watch: Watcher | Non
 
 
 def _tick(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
-    """Every droplet moves one cell per tick, oldest first."""
+    """Play a chain in which every droplet moves one cell per tick, oldest first."""
     cells[position] = 0
     flying = [(position, way) for way in order]
     while flying:

@@ -67,7 +67,7 @@ class TimedChain:
         return Flying(droplet.origin, droplet.way, (flown - self.timing.speed) / CELL_LENGTH, flown / CELL_LENGTH)
 
     def _within(self, position: int, frames: int) -> bool:
-        """Was this cell hit fewer than `frames` frames ago?"""
+        """Return whether this cell was hit fewer than `frames` frames ago."""
         return position in self.last_hit and self.frame - self.last_hit[position] < frames
 
     def _reach(self, position: int, way: str) -> int:

@@ -10,7 +10,7 @@ from tenwater_bot.learning.physics import fit_physics
 
 
 def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
-    """The rules that best explain the moves. What they do not show stays as in the closest named rules."""
+    """Return the rules that best explain the moves. What they do not show stays as in the closest named rules."""
     physics = fit_physics(moves)[0]
     empty_click = takes_empty_clicks(moves)
     return physics.replace(
@@ -21,11 +21,12 @@ def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
 
 
 def agreement(moves: Sequence[Move], rules: Rules) -> float:
-    """The share of moves whose resulting board the rules predict exactly."""
+    """Return the share of moves whose resulting board the rules predict exactly."""
     code = kernel.pack(rules)
     return sum(kernel.click(move.before, move.click, code)[0] == move.after for move in moves) / len(moves)
 
 
 def takes_empty_clicks(moves: Sequence[Move]) -> bool | None:
+    """Return whether a click has ever filled an empty cell, or None if none was tried."""
     tries = [move.after[move.click] for move in moves if move.after and not move.before[move.click]]
     return any(tries) if tries else None

@@ -9,7 +9,7 @@ from tenwater_bot.game.rules import NAMED, Payouts
 
 
 def fit_payouts(moves: Sequence[Move], guess: Payouts) -> Payouts:
-    """The payouts that explain the most tank readings. `guess` wins a tie."""
+    """Return the payouts that explain the most tank readings. `guess` wins a tie."""
     ends = [tank for move in moves for tank in (move.tank_after, move.next_tank) if tank is not None]
     if not ends:
         return guess
@@ -27,6 +27,7 @@ def fit_payouts(moves: Sequence[Move], guess: Payouts) -> Payouts:
 
 
 def wrong_tanks(moves: Sequence[Move], payouts: Payouts) -> int:
+    """Count the tank readings that these payouts do not explain."""
     return sum(_wrong_tanks(move, payouts) for move in moves)
 
 
@@ -47,7 +48,7 @@ def _level_rewards(moves: Sequence[Move], payouts: Payouts) -> list[dict[str, ob
 
 
 def _tabulated(moves: Sequence[Move], guess: Payouts, highest: int) -> Payouts:
-    """A schedule read straight off the evidence, for games that follow no simple pattern."""
+    """Build a refund schedule straight from the moves, for games that follow no simple pattern."""
     seen: dict[int, Counter[int]] = defaultdict(Counter)
     for move in moves:
         if move.bursts and move.tank_before is not None and move.tank_after not in (None, highest):  # maybe capped

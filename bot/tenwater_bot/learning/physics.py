@@ -16,14 +16,14 @@ from tenwater_bot.game.rules import CELL_LENGTH, NAMED, RECURSIVE, TICK, Rules, 
 
 ORDERS = ["".join(order) for order in itertools.permutations("LURD")]
 QUIRKS = ("absorbs", "fly_on", "aimed", "newest_first")
-QUIRK_COST = 0.3  # in wrong chains: an oddity has to explain something to be believed
+QUIRK_COST = 0.3  # in wrong chains: a quirk has to explain something to be believed
 WRONG_CELL_COST = 0.02  # in wrong chains: gives the walk a slope towards nearly right answers
 HOT, COLD = 1.0, 0.1  # annealing temperatures, in wrong chains
 TEST_CHAINS = 400  # made-up chains on which equally good rules are compared with each other
 
 
 class Chains:
-    """Chains laid out for the kernel."""
+    """Observed chains, as the arrays that the kernel takes."""
 
     def __init__(self, before: Array, clicks: Array, after: Array) -> None:
         self.before, self.clicks, self.after = before, clicks, after
@@ -56,7 +56,7 @@ class Chains:
 def fit_physics(
     moves: Sequence[Move], starts: Sequence[Rules] = tuple(NAMED.values()), walks: int = 24, steps: int = 1500
 ) -> list[Rules]:
-    """The physics that fit the moves best, the most typical of them first.
+    """Return the physics that fit the moves best, the most typical of them first.
 
     A few dozen chains leave many settings open. The one that agrees most with the other survivors is the
     safest guess about chains not seen yet. A rule set in `starts` that nothing beats is kept as it is.
@@ -72,14 +72,14 @@ def fit_physics(
         found.append(_anneal(chains, start, steps, rng))
     mispredicted = {rules: chains.count_mispredicted(rules) for rules in (*starts, *plain, *found)}
     fewest = min(mispredicted.values())
-    # Known rules get some grace: a search over so many settings will fit a fluke.
+    # Known rules may miss a little more: a search over so many settings also fits noise.
     allowance = round(len(chains.clicks) / 100)
     fitting = [rules for rules, missed in mispredicted.items() if missed <= fewest + allowance * (rules in starts)]
     return sorted(_by_typicality(fitting), key=lambda rules: rules not in starts)
 
 
 def nearby_rules(rules: Rules, count: int) -> list[Rules]:
-    """Timed rules that differ from these by a hair, standing in for what no model captures."""
+    """Return timed rules that differ slightly from these. They stand in for what no model captures."""
     rng = random.Random(0)
     if not (timing := rules.timing):
         return []
@@ -102,6 +102,7 @@ def _count_quirks(rules: Rules) -> int:
 
 
 def _by_typicality(candidates: list[Rules]) -> list[Rules]:
+    """Sort rules by how often they agree with the others on made-up chains."""
     rng = np.random.default_rng(0)
     boards, clicks = rng.integers(0, FULL + 1, (TEST_CHAINS, CELLS), np.uint8), rng.integers(0, CELLS, TEST_CHAINS)
     boards[np.arange(TEST_CHAINS), clicks] = FULL
@@ -148,7 +149,7 @@ def _random_rules(rng: random.Random) -> Rules:
 
 
 def _mutated(rules: Rules, rng: random.Random) -> Rules:
-    """The same rules with one thing altered."""
+    """Return the same rules with one setting altered at random."""
     assert rules.timing
     timing, change = rules.timing, dict[str, Any]()
     per_cell = max(2, CELL_LENGTH // timing.speed)  # frames

@@ -33,7 +33,7 @@ FLAGS = (
 
 @contextlib.contextmanager
 def chromium(arguments: Sequence[str]) -> Iterator["subprocess.Popen[bytes] | None"]:
-    """A Chromium with a fresh profile, closed afterwards. None where there is none."""
+    """Run Chromium with a fresh profile, and close it afterwards. Yield None if it is not installed."""
     program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not program:
         yield None

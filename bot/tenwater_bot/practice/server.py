@@ -24,7 +24,7 @@ TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".j
 
 
 def pages() -> dict[str, bytes]:
-    """Everything that can be asked for, by path. No request reaches the disk."""
+    """Return every page by its path, so that no request reaches the disk."""
     found = {
         f"/{file.name}": file.read_bytes() for file in files(__package__).joinpath("web").iterdir() if file.is_file()
     }
@@ -49,7 +49,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.visited.set()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not worth a line."""
+        """Log nothing."""
 
 
 class Server(ThreadingHTTPServer):

@@ -31,7 +31,7 @@ def greedy(board: Board, rules: Rules, tank: int) -> Plan:
 
 
 def rollouts(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
-    """The best of many games of random clicks on drops."""
+    """Return the best of many games of random clicks on drops."""
     dice = np.random.default_rng(rng.getrandbits(32)).integers(0, 2**30, (ROLLOUTS, MAX_CLICKS), np.int32)
     cells, scores = np.tile(np.array(board.cells, np.uint8), (ROLLOUTS, 1)), np.zeros(ROLLOUTS, np.int32)
     _play_out(cells, dice, scores, tank, kernel.pack(rules), kernel.scratch())
@@ -41,7 +41,7 @@ def rollouts(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
 
 @compiled
 def _play_out(boards: Array, dice: Array, scores: Array, tank: int, code: Array, work: Array) -> None:
-    """Each throw of the dice is replaced by the click that it chose, and -1 ends the game."""
+    """Play random games in place. Each random number is replaced by the click that it chose; -1 ends a game."""
     for game in range(len(boards)):
         cells, left, turn, drops = boards[game], tank, 0, 0
         for at in range(CELLS):

@@ -1,4 +1,4 @@
-"""What a board is still worth: a learnt guess for ranking, and a sure ceiling for pruning."""
+"""Estimates of the net still to come on a board: a learnt one for ranking, and an upper bound for pruning."""
 
 import json
 from functools import cache
@@ -19,14 +19,14 @@ BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by it
 BY_WHOLE = BY_CHAIN + CELLS + 1  # puts back the step that one chain of all the drops would meet, by their number
 CHAIN_SMOOTHING, WHOLE_BOARD_STEP = 1.0, 0.5  # the shares of those two that rank best
 # The share of the learnt costs that is charged, by the refund for one more burst in a long chain. A wide beam gains
-# from hope, but where a new drop pays its own click back, too much of it would add drops for ever.
+# from an optimistic estimate, but where a new drop pays its own click back, that would add drops for ever.
 COST_SCALE = ((1 / 3, 1), (0.45, 1.2))
 ROW_BIT = np.array([1 << (4 * (at // SIDE)) | 1 << (24 + 4 * (at % SIDE)) for at in range(CELLS)], np.uint64)
 
 
 @cache
 def tables(payouts: Payouts) -> Array:
-    """scripts/train/estimate.py makes the weights."""
+    """Return the tables for these payouts, from the weights that scripts/train/estimate.py makes."""
     return tables_from(json.loads(files("tenwater_bot.solver").joinpath("weights.json").read_text()), payouts)
 
 
@@ -49,13 +49,13 @@ def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
 
 
 def smooth_refund(payouts: Payouts) -> Array:
-    """The refund for bursting n drops at once, without the steps: a plan can often shift n by one."""
+    """Return the refund for each number of bursts, averaged with its neighbours: a plan can often shift it."""
     return np.array([sum(payouts.refund(max(0, n + shift)) for shift in (-1, 0, 1)) / 3 for n in range(CELLS + 1)])
 
 
 @compiled
 def _lines(cells: Array) -> tuple[np.uint64, int]:
-    """The drops in each row and column, four bits each, and on the whole board."""
+    """Count the drops in each row and column, packed in four bits each, and on the whole board."""
     lines, count = np.uint64(0), 0
     for at in range(CELLS):
         lines += ROW_BIT[at] * np.uint64(cells[at] > 0)
@@ -65,7 +65,7 @@ def _lines(cells: Array) -> tuple[np.uint64, int]:
 
 @compiled
 def estimate_net(cells: Array, table: Array) -> tuple[float, int]:
-    """A guess at the net still to come, tuned for ranking, and the number of drops."""
+    """Return an estimate of the net still to come, tuned for ranking, and the number of drops."""
     u = np.uint64
     lines, count = _lines(cells)
     total = table[u(BY_COUNT + count)]
@@ -80,7 +80,7 @@ def estimate_net(cells: Array, table: Array) -> tuple[float, int]:
 
 @compiled
 def ceiling(cells: Array, code: Array, table: Array) -> int:
-    """No plan from here nets more than this.
+    """Return an upper bound on the net of any plan from this board.
 
     Each drop needs five units of water to burst. The m drops of a row or column can hand each other at most
     2m - 3, and the rest must be clicked in. A new drop needs one more unit than it can add to that.

@@ -11,7 +11,10 @@ MAX_CLICKS = 100
 
 
 def scores(board: Board) -> list[int]:
-    """(4 x own size + the nearest drop in each direction) x the directions that have one. Empty cells get 0."""
+    """Return each cell's score, row by row.
+
+    It is (4 x own size + the nearest drop in each direction) x the directions that have one. Empty cells get 0.
+    """
     cells, result = board.cells, []
     for position in range(CELLS):
         nearest = [next((cells[at] for at in ray(position, way) if cells[at]), 0) for way in WAYS]
@@ -21,7 +24,7 @@ def scores(board: Board) -> list[int]:
 
 
 def heuristic(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
-    """Ties are broken at random."""
+    """Click the top score until the board is clear or the tank empty. Ties are broken at random."""
     clicks: list[Cell] = []
     now, left = board, tank
     while now.drops and left > 0 and len(clicks) < MAX_CLICKS:

@@ -42,7 +42,7 @@ def _key(cells: Array) -> int:
 
 @compiled
 def _is_new(seen: Array, key: int, tank: int) -> bool:
-    """Has this board not been reached with as much in the tank? Top-ups commute, so most have."""
+    """Record a position, and return whether its board has not been reached before with as much in the tank."""
     slot = (key >> TANK_BITS) & (len(seen) - 1)
     while seen[slot] and seen[slot] >> TANK_BITS != key >> TANK_BITS:
         slot = (slot + 1) & (len(seen) - 1)

@@ -1,4 +1,4 @@
-"""What every strategy answers with."""
+"""The plan that every strategy returns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Plan:
 
     @classmethod
     def of(cls, board: Board, clicks: Sequence[Cell], rules: Rules, tank: int, proven: bool = False) -> Self:
-        """The figures come from the readable simulator, whatever found the clicks."""
+        """Build a plan from clicks, with its figures worked out by the readable simulator."""
         outcome = play(board, clicks, rules, tank)
         cleared = not outcome.board.drops
         return cls(tuple(clicks), outcome.tank - tank, cleared, proven and cleared)

@@ -47,7 +47,7 @@ def search(
     threads: int = CORES,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Plan:
-    """The best plan found in `budget` seconds. With no clearing plan, the line that comes nearest.
+    """Return the best plan found in `budget` seconds. With no clearing plan, return the line that comes nearest.
 
     `others` are rules that the game may follow instead; plans that hold under them too are preferred.
     `known` is a plan to beat, and is kept on a tie.
@@ -112,7 +112,7 @@ class Search:
         return Plan.of(self.board, clicks, self.rules, self.tank, exact and not self.other_codes)
 
     def sweep(self, width: int, deadline: float) -> bool:
-        """One sweep from the board to the end of every line. True when nothing was left out."""
+        """Run one pass from the board to the end of every line. Return True if no position was left out."""
         layer = np.zeros(1, layers.NODE)
         layer["cells"], layer["tank"] = self.board.cells, self.tank
         self._rank(layer)
@@ -151,7 +151,10 @@ class Search:
                 )
 
     def _expand(self, layer: Array, room: Array, seen: Array) -> Array:
-        """The layer's new children, quickly rated. Threads share `seen` unlocked: a race only lets a repeat through."""
+        """Return the layer's new children, quickly rated.
+
+        Threads share `seen` without a lock: a race only lets a repeat through.
+        """
 
         def expand(start: int, end: int, scratch: Scratch) -> Array:
             part = room[start * CELLS : end * CELLS]
@@ -174,7 +177,7 @@ class Search:
         self._in_parallel(len(nodes), rank)
 
     def _in_parallel(self, count: int, job: Callable[[int, int, Scratch], Result]) -> list[Result]:
-        """Threads take blocks from one queue, so a core that is busy with the game holds nobody up."""
+        """Run `job` over `count` items. Threads take blocks from one queue, so a busy core holds none up."""
         threads = self.scratch if count > MIN_PARALLEL_NODES else self.scratch[:1]
         size = -(-count // (len(threads) * BLOCKS_PER_THREAD)) if len(threads) > 1 else count
         blocks, results = iter(range(0, count, size)), dict[int, Result]()
@@ -219,7 +222,7 @@ class Search:
                 self.best, self.best_value = clicks, value
 
     def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
-        """The tank to expect from these clicks, and whether they clear the board."""
+        """Return the tank to expect from these clicks, and whether they clear the board."""
         cells, tank = np.array(self.board.cells, np.uint8), self.tank
         for position in clicks:
             if tank < 1 or not (cells[position] or code[kernel.EMPTY_CLICK]):

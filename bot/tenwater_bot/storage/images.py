@@ -15,7 +15,7 @@ MAX_PIXELS = 100_000_000
 
 
 def load_image(path: Path) -> Array:
-    """BGR. The size is checked from the header, before anything is decoded."""
+    """Load an image as BGR. Its size is checked from the header, before anything is decoded."""
     too_big = InputError(f"{path}: is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:

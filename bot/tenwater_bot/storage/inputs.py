@@ -1,4 +1,4 @@
-"""Turning what a user names into boards, rules, moves or a list of screenshots."""
+"""Loading what a user names: boards, rules, moves or a folder of screenshots."""
 
 import random
 import re
@@ -30,7 +30,7 @@ def read_text(name: str) -> str:
 
 
 def load_boards(given: str, seed: int | None = None) -> list[Board]:
-    """From the notation, a preset's name, `random`, a pasted matrix, a file, or `-` for standard input."""
+    """Load boards from the notation, a preset's name, `random`, a matrix, a file, or `-` for standard input."""
     if given == "random":
         return [Board.random(random.Random(seed))]
     if NOTATION.fullmatch(text := PRESETS.get(given, given)):
@@ -51,7 +51,7 @@ def load_board(given: str, seed: int | None = None) -> Board:
 
 
 def load_rules(given: str | Path) -> Rules:
-    """Named rules, or a rules file."""
+    """Load named rules, or a rules file."""
     if given in NAMED:
         return NAMED[str(given)]
     if not is_file(str(given)):
@@ -64,7 +64,7 @@ def save_rules(path: Path, rules: Rules) -> None:
 
 
 def load_moves(name: str) -> Iterator[Move]:
-    """One JSON object per line."""
+    """Load a file with one JSON move per line."""
     for number, line in enumerate(read_text(name).splitlines(), 1):
         if line.strip():
             source = f"{name}, line {number}"
@@ -79,7 +79,7 @@ def is_file(name: str) -> bool:
 
 
 def is_image(path: Path) -> bool:
-    """By its name or its first bytes, so that a damaged screenshot is reported and not skipped."""
+    """Return whether a file is an image by its name or first bytes, so that a damaged one is not skipped."""
     try:
         if not path.is_file():
             return False
@@ -92,7 +92,7 @@ def is_image(path: Path) -> bool:
 
 
 def images_in(folder: Path) -> list[Path]:
-    """In natural order: 2.png comes before 10.png."""
+    """Return a folder's images in natural order: 2.png comes before 10.png."""
 
     def natural(path: Path) -> list[str | int]:
         return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", path.name.casefold()))]

@@ -112,7 +112,7 @@ def _packed(array: Array) -> str:
 
 
 def _unpacked(text: str, kind: str, shape: tuple[int, ...]) -> Array:
-    """Unpacks no more than the array's size, whatever the file holds."""
+    """Decode a packed array. It unpacks no more than the array's size, whatever the file holds."""
     size = int(np.prod(shape)) * np.dtype(kind).itemsize
     content = zlib.decompressobj().decompress(base64.b64decode(text, validate=True), size + 1)
     return np.frombuffer(content, kind).reshape(shape).copy()

@@ -1,4 +1,4 @@
-"""Where profiles are kept: by name in the user's config folder, or at a path."""
+"""Loading and saving profile files: by name in the user's config folder, or at a path."""
 
 import itertools
 import re
@@ -20,7 +20,7 @@ def folder() -> Path:
 
 
 def path_of(name: str) -> Path:
-    """A plain word is a name. Anything with a slash, or ending in .json, is a path."""
+    """Return a profile's file. A plain word is a name; anything with a slash, or ending in .json, is a path."""
     if NAME.fullmatch(name) and not name.endswith(".json"):
         return folder() / f"{name}.json"
     return Path(name).expanduser()
@@ -48,7 +48,7 @@ def save(path: Path, profile: Profile) -> None:
 
 
 def check_replaceable(path: Path) -> None:
-    """Only a profile that this version can read is ever written over."""
+    """Raise unless the path is free, or holds a profile that this version can read."""
     try:
         if path.exists():
             load(path)

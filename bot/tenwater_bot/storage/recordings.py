@@ -40,7 +40,7 @@ def recordings_folder() -> Path:
 
 
 class Recorder:
-    """A listener. When the disk refuses, it says so once and play goes on."""
+    """A listener that writes a recording. When the disk refuses, it says so once and play goes on."""
 
     def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
         self.folder: Path | None = None
@@ -99,7 +99,7 @@ class Recorder:
             self._log_bytes += log.write(line.encode() + b"\n")
 
     def _add_frame(self, folder: Path, view: Array) -> str:
-        """Past the cap, the oldest frames make room."""
+        """Save a frame and return its name. Past the size limit, the oldest frames are removed."""
         self._count += 1
         name, content = f"frames/{self._count:06}.png", png(view)
         write_atomically(folder / name, content)
@@ -124,7 +124,7 @@ def _prune(root: Path) -> None:
 
 
 def recording_at(path: Path) -> Path | None:
-    """The recording's folder, given that or its log."""
+    """Return the recording's folder, given that or its log. Return None for any other path."""
     with contextlib.suppress(OSError, ValueError):
         folder = path.parent if path.name == LOG else path
         if (folder / LOG).is_file():
@@ -133,7 +133,7 @@ def recording_at(path: Path) -> Path | None:
 
 
 def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
-    """Up to the last whole event. A frame that is gone or damaged leaves its event without a view."""
+    """Yield the events up to the last whole one. A missing or damaged frame leaves its event without a view."""
     path = folder / LOG
     try:
         with path.open("rb") as log:

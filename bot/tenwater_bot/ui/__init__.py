@@ -1,1 +1,1 @@
-"""Listeners and pictures: the terminal view, recordings, GIFs and the HTML report."""
+"""What people see: the terminal view, charts, GIFs and the HTML report."""

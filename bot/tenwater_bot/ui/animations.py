@@ -1,4 +1,4 @@
-"""A plan, step by step and as looping GIFs."""
+"""Showing a plan step by step and as looping GIFs."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 def steps(board: Board, clicks: Sequence[Cell], rules: Rules, tank: int | None) -> Iterator[Step]:
-    """The board before each click, and the last board."""
+    """Yield the board before each click, and the last board."""
     for number, click in enumerate([*clicks, None], 1):
         title = f"Click {number} of {len(clicks)}: {click}" if click else "Not cleared" if board.drops else "Cleared"
         yield Step(board, click, title if tank is None else f"{title}   tank {tank}")
@@ -55,7 +55,7 @@ def flight_gif(plan: Sequence[Step], rules: Rules) -> bytes:
 
 
 def _flight(board: Board, click: Cell, rules: Rules) -> list[tuple[list[int], list[Spot]]]:
-    """The chain sampled at an even droplet speed, whatever the size of the simulator's steps."""
+    """Sample a chain at an even droplet speed, whatever the size of the simulator's steps."""
     frames: list[tuple[list[int], list[Spot]]] = []
     flown = 0.0
 
@@ -107,7 +107,7 @@ def _draw_board(cells: Sequence[int], droplets: Sequence[Spot], click: Cell | No
 
 
 def _gif(frames: list[tuple[Image.Image, int]]) -> bytes:
-    """The first frame's palette serves all, so that nothing flickers."""
+    """Encode frames as a looping GIF. They share the first one's palette, so that nothing flickers."""
     palette, buffer = frames[0][0].quantize(128), io.BytesIO()
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture, _ in frames)
     first.save(buffer, "GIF", save_all=True, append_images=rest, duration=[time for _, time in frames], loop=0)

@@ -10,13 +10,13 @@ from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, Region, r
 
 
 class Annotations:
-    """Does nothing without a folder."""
+    """Saves annotated frames in a folder, or does nothing if it is given none."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder, self._count = folder, 0
 
     def save(self, seen: MoveEvent, picture: Array | None) -> None:
-        """Without a `picture`, on the event's own view. Names are numbered, so that no two clash."""
+        """Draw on `picture`, or else on the event's own view, and save it under a numbered name."""
         if not self._folder or (picture is None and seen.view is None):
             return
         if picture is None:

@@ -11,7 +11,7 @@ from tenwater_bot.game.board import FULL, SIDE, Board, Cell
 
 
 def heat_map(board: Board, click: Cell | None, title: str) -> bytes:
-    """A PNG."""
+    """Return a PNG of the board as a heat map, with the click marked."""
     figure = Figure((4.8, 4.2))
     axes = figure.add_axes((0.07, 0.07, 0.88, 0.83))
     colours = matplotlib.colormaps["Blues"].resampled(FULL + 1)
@@ -31,7 +31,7 @@ def heat_map(board: Board, click: Cell | None, title: str) -> bytes:
 
 
 def comparison(panels: Mapping[str, Mapping[str, Sequence[float]]]) -> bytes:
-    """A PNG with one panel of box plots per measure, and one box per strategy."""
+    """Return a PNG with one panel of box plots per measure, and one box per strategy."""
     figure = Figure((4.2 * len(panels), 3.6), layout="constrained")
     for axes, (title, results) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         axes.boxplot(list(results.values()), tick_labels=list(results), showmeans=True)

@@ -12,7 +12,7 @@ YELLOW, ORANGE, RED, WHITE, BLACK = (0, 235, 255), (0, 140, 255), (40, 40, 220),
 def draw_grid(
     picture: Array, grid: Region, sizes: Sizes | None, unsure: Collection[int] = (), click: int | None = None
 ) -> None:
-    """In place. Cells in `unsure` get a red label, and `click` a ring."""
+    """Draw the grid and its sizes in place. Cells in `unsure` get a red label, and `click` a ring."""
     cell = grid.width / SIDE
     for line in range(SIDE + 1):
         for ends in (((line, 0), (line, SIDE)), ((0, line), (SIDE, line))):

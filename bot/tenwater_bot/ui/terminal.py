@@ -15,7 +15,7 @@ STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on 
 
 
 def board_text(board: Board, click: Cell | None = None) -> Text:
-    """Coloured by size. The click is in brackets as well, for terminals without colour."""
+    """Return the board coloured by size. The click is also in brackets, for terminals without colour."""
     text = Text()
     for position, size in enumerate(board.cells):
         cell = Cell.at(position)
@@ -55,7 +55,7 @@ def move_view(seen: MoveEvent) -> RenderableType:
 
 
 class LiveView:
-    """A listener. On a terminal it redraws in place; into a pipe it writes a line per event."""
+    """A listener that shows the run. On a terminal it redraws in place; into a pipe it writes a line per event."""
 
     def __init__(self, console: Console, every_board: bool) -> None:
         self._console, self._every_board = console, every_board

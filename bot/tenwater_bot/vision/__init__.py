@@ -1,1 +1,1 @@
-"""From pixels to a board, a tank and a scene."""
+"""Pure functions of a picture: finding the grid, and reading the board, the tank and dialogs."""

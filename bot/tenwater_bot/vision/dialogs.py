@@ -16,7 +16,7 @@ MIN_CARD_CELLS = (1.8, 0.7)  # cells across and down
 
 
 def alert_button(picture: Array, grid: Region) -> Point | None:
-    """The only button of a panel above the middle of the board, with dimmed page on both sides and below."""
+    """Find the only button of a panel above the middle of the board, with dimmed page beside and below it."""
     panels, buttons = _flat_parts(picture)
     found = []
     for panel in panels:
@@ -49,7 +49,7 @@ def notice_area(match: Match, before: Array, then: Region, picture: Array, grid:
 
 
 def notice_button(picture: Array, area: Region) -> Point | None:
-    """The notice's only button. With none, its middle. With several, which one is the user's to say."""
+    """Return the notice's only button, or its centre if it has none. Return None if it has several."""
     wider = area.grown(0.5)
     buttons = _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]
     buttons = [button.moved(*wider.rounded[:2]) for button in buttons if button.width < 0.7 * area.width]
@@ -58,7 +58,7 @@ def notice_button(picture: Array, area: Region) -> Point | None:
 
 
 def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
-    """Boxes of one smooth colour, and those of them that are shaped and lettered like a button."""
+    """Find the boxes of one smooth colour, and those of them that are shaped and lettered like a button."""
     smooth = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     flat = cv2.inRange(smooth, np.zeros(3), np.full(3, MAX_FLAT_GRADIENT, float))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
@@ -91,7 +91,7 @@ def _on_dimmed_page(picture: Array, panel: Region) -> bool:
 
 
 def _is_crossed(before: Array, view: Array) -> bool:
-    """Does something reach across the band round the grid? A window does so along a stretch, or with two borders.
+    """Return whether something reaches across the band round the grid, as a window does.
 
     Even dimming does not count, nor does one narrow crossing, such as the rope that a sign hangs from.
     """
@@ -111,7 +111,7 @@ def _is_crossed(before: Array, view: Array) -> bool:
 
 
 def _near(picture: Array, grid: Region) -> Array:
-    """The edges around the grid."""
+    """Return the edge field around the grid."""
     side, inner = round(MARGIN_PX * (SIDE + 2 * NEAR_CELLS)), round(MARGIN_PX * NEAR_CELLS) - 2
     edges = full_field(crop(picture, grid.grown(NEAR_CELLS), (side, side)), 3)
     edges[inner:-inner, inner:-inner] = 0

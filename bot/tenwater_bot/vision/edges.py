@@ -26,7 +26,7 @@ def _tensor(picture: Array) -> tuple[Array, Array, Array]:
 
 
 def full_field(picture: Array, contrast: float) -> Array:
-    """An edge as steep as `contrast` gets strength 0.5; steeper ones level off at 1."""
+    """Return a picture's edge field. An edge as steep as `contrast` gets strength 0.5; steeper ones near 1."""
     xx, yy, xy = _tensor(picture)
     energy = xx + yy + contrast**2
     return np.asarray(cv2.merge([(xx - yy) / energy, 2 * xy / energy]))
@@ -41,13 +41,13 @@ def strength(field: Array) -> Array:
 
 
 def contrast_of(view: Array) -> float:
-    """A contrast at which the drops' outlines are strong, and fainter things are not."""
+    """Return a contrast at which the drops' outlines are strong, and fainter things are not."""
     xx, yy, xy = _tensor(view)
     slanted = grid_of(np.sqrt(xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))  # leaves out grid lines
     return max(MIN_CONTRAST, CONTRAST_SHARE * float(np.percentile(slanted, 97)))
 
 
 def common(cells: Array) -> Array:
-    """The part of a field that nearly every cell has: grid lines, tiles, sockets."""
+    """Return the part of a field that nearly every cell has: grid lines, tiles, sockets."""
     low, high = np.percentile(cells, [22, 78], axis=0).astype(np.float32)
     return np.asarray(np.maximum(low, 0) + np.minimum(high, 0))

@@ -46,20 +46,20 @@ class Region(NamedTuple):
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
     def point(self, across: float, down: float) -> Point:
-        """The pixel at a place given in cells from the top left corner."""
+        """Return the pixel at a place given in cells from the top left corner."""
         return self.x + across * self.width / SIDE, self.y + down * self.height / SIDE
 
     def centre_of(self, position: int) -> Point:
         return self.point(position % SIDE + 0.5, position // SIDE + 0.5)
 
     def part(self, cells: "Region") -> Self:
-        """A rectangle given in cells, in pixels."""
+        """Convert a rectangle from cells to pixels."""
         return type(self)(
             *self.point(cells.x, cells.y), cells.width * self.width / SIDE, cells.height * self.height / SIDE
         )
 
     def in_cells(self, other: "Region") -> Self:
-        """The inverse of `part`."""
+        """Convert a rectangle from pixels to cells."""
         across, down = SIDE / self.width, SIDE / self.height
         return type(self)(
             (other.x - self.x) * across, (other.y - self.y) * down, other.width * across, other.height * down
@@ -75,14 +75,14 @@ class Region(NamedTuple):
         return type(self)(self.x + x, self.y + y, self.width, self.height)
 
     def scaled(self, factor: float) -> Self:
-        """The same place in a picture resized by `factor`."""
+        """Return the same place in a picture resized by `factor`."""
         return type(self)(*(value * factor for value in self))
 
     def near(self, other: "Region", cells: float) -> bool:
         return all(abs(a - b) <= cells * self.width / SIDE for a, b in zip(self, other, strict=True))
 
     def inside(self, picture: Array) -> bool:
-        """Is the grid in the picture, give or take a sliver of its outer cells?"""
+        """Return whether the grid lies in the picture, give or take a sliver of its outer cells."""
         x, y, width, height = self.grown(-0.15)
         return (
             min(x, y) >= 0
@@ -96,7 +96,7 @@ GRID_IN_VIEW = Region(MARGIN_PX, MARGIN_PX, SIDE * CELL_PX, SIDE * CELL_PX)
 
 
 def crop(picture: Array, region: Region, size: tuple[int, int]) -> Array:
-    """The region, resized. What lies outside the picture repeats its edge."""
+    """Cut out a region and resize it. What lies outside the picture repeats its edge."""
     x, y, width, height = region.rounded
     rows, columns = picture.shape[:2]
     left, top = min(max(x, 0), columns - 1), min(max(y, 0), rows - 1)
@@ -109,7 +109,7 @@ def crop(picture: Array, region: Region, size: tuple[int, int]) -> Array:
 
 
 def resized(picture: Array, size: tuple[int, int]) -> Array:
-    """Averages like INTER_AREA, which is slow at anything but whole factors."""
+    """Resize with averaging. INTER_AREA would do the same, but is slow at anything but whole factors."""
     halvings = 0
     while picture.shape[1] > 1.4 * (size[0] << halvings):
         halvings += 1
@@ -125,17 +125,18 @@ def halved(picture: Array) -> Array:
 
 
 def view_of(picture: Array, region: Region) -> Array:
+    """Cut out the grid with its margin, at the fixed size of a view."""
     return crop(picture, region.grown(MARGIN_PX / CELL_PX), (VIEW_PX, VIEW_PX))
 
 
 def grid_of(view: Array) -> Array:
-    """A view, or any map of one, without its margin. Not a copy."""
+    """Return a view, or any map of one, without its margin. It is not a copy."""
     margin = len(view) * MARGIN_PX // VIEW_PX
     return view[margin:-margin, margin:-margin]
 
 
 def split(grid: Array) -> Array:
-    """A square of cells as a stack of them, row by row."""
+    """Split a square of cells into a stack of them, row by row."""
     pitch = len(grid) // SIDE
     return (
         grid.reshape(SIDE, pitch, SIDE, pitch, *grid.shape[2:])
@@ -145,7 +146,7 @@ def split(grid: Array) -> Array:
 
 
 def join(cells: Array) -> Array:
-    """The inverse of `split`."""
+    """Join a stack of cells into a square."""
     return (
         cells.reshape(SIDE, SIDE, *cells.shape[1:]).swapaxes(1, 2).reshape(SIDE * cells.shape[1], -1, *cells.shape[3:])
     )

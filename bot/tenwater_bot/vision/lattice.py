@@ -19,7 +19,7 @@ MIN_RESPONSE = 0.035  # response: a board of a dozen small drops gives about twi
 
 
 def lattices(picture: Array, limit: int, pitches: Array = PITCHES) -> list[Region]:
-    """The likeliest grids, best first. Each is good to about a tenth of a cell."""
+    """Return the likeliest grids, best first. Each is good to about a tenth of a cell."""
     found: list[tuple[float, Region]] = []
     shrunk, factor, slant = picture, 1, None
     for pitch in pitches:
@@ -50,7 +50,7 @@ def lattices(picture: Array, limit: int, pitches: Array = PITCHES) -> list[Regio
 
 
 def _peak_offset(line: Array, at: int) -> float:
-    """How far from `at` the true peak lies."""
+    """Return how far from `at` the true peak lies, by fitting a parabola."""
     if not 0 < at < len(line) - 1:
         return 0.0
     before, peak, after = line[at - 1 : at + 2]

@@ -1,4 +1,4 @@
-"""Finding a game whose look is known, wherever it is and at any size."""
+"""Finding a game whose skin is known, wherever it is and at any size."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,18 +31,21 @@ MIN_CORRELATION = 0.45  # correlation that is worth a closer look
 
 @dataclass(frozen=True)
 class GridMatch:
+    """A grid's place in a picture, its view, and what the templates read there."""
+
     region: Region
     match: Match
     view: Array
 
 
 def match_grid(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> GridMatch:
+    """Read the grid at a given place."""
     view = view_of(picture, region)
     return GridMatch(region, matcher.read(view, watched), view)
 
 
 def is_game(matcher: Matcher, found: GridMatch) -> bool:
-    """Is there evidence of this game here, whether or not it can be read just now?"""
+    """Return whether this game's edges show here, whether or not its board can be read just now."""
     expected = matcher.expected(found.match.sizes)
     energy = float((expected**2).sum())
     enough = energy > _small_drop_energy(matcher) and _score(matcher, found) > MIN_EXPLAINED_SHARE * energy
@@ -50,12 +53,12 @@ def is_game(matcher: Matcher, found: GridMatch) -> bool:
 
 
 def has_slipped(matcher: Matcher, picture: Array, found: GridMatch) -> bool:
-    """Would the grid fit clearly better one cell over? A page scrolled by a whole cell still reads."""
+    """Return whether the grid fits clearly better one cell over. A page scrolled by a whole cell still reads."""
     return _lead(matcher, picture, found)[0] < -MIN_LEAD
 
 
 def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> GridMatch | None:
-    """A sure sighting if there is one, else one that is in doubt, else None.
+    """Search a picture for the game. Return a sure match if there is one, else a doubtful one, else None.
 
     A few drops on a plain page could be any cells of the grid. Such a board counts only if it is `expected`.
     """
@@ -93,7 +96,7 @@ def _candidates(matcher: Matcher, picture: Array, last: Region, expected: Sequen
 
 
 def _similar_regions(view: Array, pyramid: list[Array], last: Region, hollow: bool = False) -> list[Region]:
-    """Where the screen looks most like this view: at the last size, and at the best of all sizes."""
+    """Return where the screen looks most like this view: at the last size, and at the best of all sizes."""
     side = SEARCH_CELL_PX * VIEW_PX // CELL_PX
     template = resized(view, (side, round(side * last.height / last.width)))
     if template.std(axis=(0, 1)).max() < 1:  # a flat template scores 1 everywhere
@@ -147,7 +150,7 @@ def _align(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None
 
 
 def _score(matcher: Matcher, found: GridMatch) -> float:
-    """Edge energy that the reading explains, less what it expects in vain."""
+    """Return the edge energy that the reading explains, less what it expects in vain."""
     expected = matcher.expected(found.match.sizes)
     return float((expected * (2 * found.match.field - expected)).sum())
 
@@ -158,7 +161,7 @@ def _small_drop_energy(matcher: Matcher) -> float:
 
 
 def _lead(matcher: Matcher, picture: Array, found: GridMatch) -> tuple[float, GridMatch]:
-    """How much better this grid fits than the best one a cell away, in small drops; and that one."""
+    """Return how much better this grid fits than the best one a cell away, in small drops; and that other one."""
     rival = max(
         (match_grid(matcher, picture, found.region.shifted(*shift)) for shift in SHIFTS),
         key=lambda it: _score(matcher, it),

@@ -1,4 +1,4 @@
-"""Things remembered by their place and their picture: a button that the user marked, a notice seen before."""
+"""Marks: a button or a notice, remembered by its place beside the grid and its picture."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -28,7 +28,7 @@ class Mark:
         return float((field_of(self.patch, CONTRAST) ** 2).sum()) < MIN_EDGE_ENERGY
 
     def find(self, picture: Array, grid: Region) -> Point | None:
-        """Its middle, if it is showing."""
+        """Return the mark's centre if it is showing, else None."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))
         showing = then @ now > MIN_CORRELATION * np.linalg.norm(then) * np.linalg.norm(now)

@@ -14,7 +14,7 @@ from tenwater_bot.vision.skin import NEIGHBOURS, Skin
 MIN_CONFIDENCE = 0.3  # confidence: 1 is a template exactly, 0 is halfway between two
 TRANSLUCENCY = 0.7  # of the background's edges inside a drop; fair to opaque and translucent drops alike
 UNKNOWN_EDGE_FACTOR = 1.2  # times the known artwork's edges is what its unknown part may have
-STRAY_EDGE = 0.3  # strength above anything that the look explains
+STRAY_EDGE = 0.3  # strength above anything that the skin explains
 MIN_SPOT_CONTRAST, MAX_SPOT_COLOUR_GAP = (
     50,
     80,
@@ -38,6 +38,8 @@ ALL_CELLS = np.arange(CELLS)
 
 @dataclass(frozen=True, eq=False)
 class Match:
+    """What the templates read in one view."""
+
     sizes: Sizes
     confidences: Array  # per cell
     foreign: Array  # per cell: it shows something that is no part of the game at rest
@@ -61,7 +63,7 @@ class Match:
 
 
 class Matcher:
-    """A look, laid out for reading: what each cell would show at each size."""
+    """Reads views with one skin. It holds the edges that each cell would show at each size."""
 
     def __init__(self, skin: Skin) -> None:
         self.skin = skin
@@ -88,7 +90,10 @@ class Matcher:
         )
 
     def read(self, view: Array, watched: bool = False) -> Match:
-        """A view that is `watched` needs no close search for droplets, since they give themselves away by moving."""
+        """Read the 36 cells of a view.
+
+        A view that is `watched` for motion needs no close search for droplets, since they are seen to move.
+        """
         field = field_of(view, self.skin.contrast)
         colours = grid_of(halved(view))
         scores = self._shapes.scores(split(grid_of(field)) - self._backdrop)
@@ -102,13 +107,13 @@ class Matcher:
         return Match(tuple(best.tolist()), confidences, foreign, painted, dimmed, field)
 
     def expected(self, sizes: Sizes) -> Array:
-        """The field of a view of this board."""
+        """Return the edge field that a view of this board would have."""
         field = self.behind.copy()
         grid_of(field)[:] = join(self.models[ALL_CELLS, list(sizes)])
         return field
 
     def _discounted(self, scores: Array, colours: Array) -> Array:
-        """Artwork that has never been seen bare may be round. A weak outline there needs a drop's colour too."""
+        """Lower the score of a weak outline over unseen artwork, unless it also has a drop's colour."""
         cells = split(colours)
         for position, index in np.argwhere(
             self._background_unknown[:, None] & (scores > MIN_SCORE) & (scores < ARTWORK_DISCOUNT[0][-2])
@@ -119,7 +124,7 @@ class Matcher:
         return scores
 
     def _droplet_edge_limit(self, colours: Array) -> Array:
-        """Over artwork a droplet's edge may be weak, so less will do round a spot of the drops' colour."""
+        """Return the limit on stray edges per pixel. It is lower round a spot of the drops' colour."""
         unlike = _brightest(cv2.absdiff(colours, self._drop_colour))
         spots = (cv2.morphologyEx(unlike, cv2.MORPH_BLACKHAT, DROPLET_KERNEL) > MIN_SPOT_CONTRAST) & (
             unlike < MAX_SPOT_COLOUR_GAP
@@ -133,7 +138,7 @@ class Matcher:
         return np.asarray(split(stray & INNER & ~spill).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
     def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
-        """By cell, and by pixel."""
+        """Return which cells, and which pixels, differ from the background."""
         drops = join(self.skin.masks[sizes])
         bare = grid_of(self.skin.known) & ~drops
         sample = np.nonzero(bare[::3, ::3])
@@ -156,7 +161,7 @@ class Matcher:
         return patches | (split(droplets).sum(axis=(1, 2)) >= MIN_DROPLET_PIXELS), painted
 
     def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
-        """Judged where the board should be bright. A dialog over a third of it leaves the median alone."""
+        """Return whether the parts that should be bright are dark. A dialog over a third of them is allowed."""
         usual = join(self._levels[ALL_CELLS, sizes])
         bright = usual >= 0.7 * usual.max()
         level = float(np.median(_levels(colours)[bright]))

@@ -23,6 +23,8 @@ Colour = tuple[int, int, int]
 
 @dataclass(frozen=True, eq=False)
 class Meter:
+    """Where the tank's number is, its ink, and the digits learnt so far."""
+
     area: Region  # in cells: tight round the digits that were there when it was found
     ink: Colour
     tolerance: float  # colour distance from the ink at which a pixel is half background
@@ -30,7 +32,7 @@ class Meter:
 
     @classmethod
     def around(cls, picture: Array, grid: Region, box: Region, among: Array | None = None) -> Self | None:
-        """A meter with no glyphs yet, for the digits in `box`. `among` are colours that include the ink."""
+        """Make a meter with no glyphs yet for the digits in `box`. `among` are colours that include the ink."""
         size = (max(1, round(box.width)), max(1, round(box.height)))
         wider = Region(box.x - 3, box.y - 3, size[0] + 6, size[1] + 6)
         patch = crop(picture, wider, (size[0] + 6, size[1] + 6)).astype(int)
@@ -49,7 +51,7 @@ class Meter:
         return cls(grid.in_cells(tight.moved(*box.rounded[:2])), (int(ink[0]), int(ink[1]), int(ink[2])), tolerance)
 
     def glyphs_in(self, picture: Array, grid: Region) -> list[Array]:
-        """The glyphs of the number that is showing, left to right."""
+        """Cut out the glyphs of the number that is showing, left to right."""
         x, y, width, height = grid.part(self.area)
         line = Region(x - SIDE_ROOM_LINES * height, y - height / 8, width + 2 * SIDE_ROOM_LINES * height, height * 1.25)
         strip = crop(picture, line, (round(line.width / height * LINE_HEIGHT_PX), round(1.25 * LINE_HEIGHT_PX)))
@@ -94,7 +96,7 @@ class Meter:
         return self.number(self.glyphs_in(picture, grid))
 
     def with_number(self, glyphs: list[Array], value: int) -> Self | None:
-        """This meter, told that the prints say `value`. None when they cannot."""
+        """Return this meter with these glyphs learnt as `value`, or None if that contradicts it."""
         if len(glyphs) != len(str(value)) or value < 0:
             return None
         meter = self
@@ -106,7 +108,7 @@ class Meter:
 
 
 def _split_glyphs(blob: Array) -> list[Array]:
-    """One glyph, or several cut apart at their thinnest joins. Each keeps its width against its height."""
+    """Cut a blob into glyphs at its thinnest joins. Each keeps its ratio of width to height."""
     x, y, width, height = cv2.boundingRect(blob)
     blob = blob[y : y + height, x : x + width]
     if width > MAX_GLYPH_WIDTH_LINES * height:

@@ -33,16 +33,16 @@ class Shapes:
         self._gaps = MIN_STRENGTH * ((flat[:, None] - flat) ** 2).sum(axis=2) + 1e-6
 
     def scores(self, cells: Array) -> Array:
-        """By cell and shape: how strongly it is there, up to 1."""
+        """Return how strongly each shape shows in each cell, up to 1."""
         sectors = np.sort((cells.reshape(len(cells), -1) @ self._probes).reshape(len(cells), -1, SECTORS))
         return np.asarray(np.minimum(sectors[..., :SCORED_SECTORS], 1).mean(axis=2))
 
     def gains(self, scores: Array, min_strength: float = MIN_STRENGTH) -> Array:
-        """By cell: the edge energy explained by nothing (0), and by each shape."""
+        """Return, per cell, the edge energy explained by no shape (0) and by each shape."""
         return np.pad(self._energy * (2 * scores - min_strength), ((0, 0), (1, 0)))
 
     def match(self, scores: Array) -> tuple[Array, Array]:
-        """Each cell's best shape from 1, or 0 for none; and a confidence, from 0 for a tie up to 1."""
+        """Return each cell's best shape from 1, or 0 for none; and a confidence, from 0 for a tie up to 1."""
         gains = self.gains(scores)
         best, every = gains.argmax(axis=1), np.arange(len(scores))
         margins = (gains[every, best][:, None] - gains) / self._gaps[best]
@@ -51,6 +51,6 @@ class Shapes:
 
 
 def same_colours(cell: Array, sprite: Array, inside: Array) -> bool:
-    """Is most of a cell's picture, within a mask, coloured like the drop's?"""
+    """Return whether most of a cell's picture, within a mask, is coloured like the drop's."""
     unlike = np.abs(cell[inside].astype(int) - sprite[inside]).max(axis=1) > MAX_COLOUR_GAP
     return bool(unlike.sum() <= 0.4 * len(unlike))

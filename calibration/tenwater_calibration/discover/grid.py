@@ -29,7 +29,7 @@ class Discovery:
 
 
 def discover(picture: Array) -> Discovery:
-    """Raises CalibrationError, with the reason, unless a board is there beyond doubt."""
+    """Find and learn the game in a picture. Raise CalibrationError, with the reason, if there is any doubt."""
     reason = NO_BOARD
     for candidate in lattices(picture, MAX_CANDIDATES):
         try:
@@ -49,7 +49,7 @@ def discover_profile(picture: Array) -> Profile:
 
 
 def label(picture: Array, region: Region) -> Sizes:
-    """The board in a grid whose place is given."""
+    """Read the board of an unknown game in a grid whose place is given."""
     try:
         return group(view_of(picture, region))[0]
     except GroupingError as doubt:
@@ -106,7 +106,7 @@ def _examine(picture: Array, region: Region) -> Discovery:
 
 
 def _extends_beyond(picture: Array, region: Region, skin: Skin) -> bool:
-    """Are there more such drops just outside the grid?"""
+    """Return whether there are more such drops just outside the grid."""
     shapes = ((skin.templates - skin.templates[0]) * skin.masks[..., None])[1:].reshape(4, -1)
     for across, down in SHIFTS:
         cells = split(grid_of(field_of(view_of(picture, region.shifted(across, down)), skin.contrast)))

@@ -27,7 +27,7 @@ MIN_AREA_RANGE = 1.9  # area from the smallest size to the biggest; icons and dr
 
 
 class GroupingError(Exception):
-    """Why these cells are not four sizes of drop. `likely_game` is set when they are probably a game all the same."""
+    """The cells are not four sizes of drop. `likely_game` is set when they are probably a game anyway."""
 
     def __init__(self, reason: str, likely_game: bool = False) -> None:
         super().__init__(reason)
@@ -35,7 +35,7 @@ class GroupingError(Exception):
 
 
 def group(view: Array) -> tuple[Sizes, list[Outline]]:
-    """Each cell's size, and the outline of each size. Raises Ungrouped unless they are beyond doubt."""
+    """Return each cell's size, and the outline of each size. Raise GroupingError if there is any doubt."""
     cells, labels, outlines = _grouped(view)
     _check_shapes(labels, outlines)
     colours = split(grid_of(halved(view)))
@@ -49,7 +49,7 @@ def group(view: Array) -> tuple[Sizes, list[Outline]]:
 
 
 def guess(view: Array) -> Sizes:
-    """Sizes for a person to correct."""
+    """Return the likeliest sizes, for a person to correct."""
     try:
         return tuple(np.minimum(_grouped(view)[1], 4).tolist())
     except GroupingError:
@@ -57,7 +57,7 @@ def guess(view: Array) -> Sizes:
 
 
 def _grouped(view: Array) -> tuple[Array, Array, list[Outline]]:
-    """The cells' fields, each cell's group from 1 in order of area, and the groups' outlines."""
+    """Return the cells' fields, each cell's group from 1 in order of area, and the groups' outlines."""
     cells = split(grid_of(field_of(view, contrast_of(view))))
     cells = cells - common(cells)
     labels = _first_groups(cells)
@@ -100,7 +100,7 @@ def _outline_gaps(outlines: list[Outline]) -> Array:
 
 
 def _first_groups(cells: Array) -> Array:
-    """Cells with the same outline form a group, strongest first. Artwork gives weak ones that do not repeat."""
+    """Group the cells that share an outline, strongest first. Artwork gives weak ones that do not repeat."""
     outlines = trace(cells)
     alike, evidence = (
         _outline_gaps(outlines) < MAX_OUTLINE_GAP_CELLS,
@@ -135,7 +135,7 @@ def _without_spare_group(cells: Array, labels: Array) -> Array:
 
 
 def _is_unambiguous(cells: Array, colours: Array, labels: Array, outlines: list[Outline]) -> bool:
-    """Does every drop match the rest of its group well, and every other cell no group?"""
+    """Return whether every drop matches the rest of its group well, and every other cell no group."""
     masks = np.array([outline.mask(OUTLINE_BAND_CELLS)[..., None] for outline in outlines])
     means, counts = _means(cells, labels) * masks, np.bincount(labels)[1:]
     scores, sprites = Shapes(means).scores(cells), _means(colours, labels)
@@ -153,7 +153,7 @@ def _is_unambiguous(cells: Array, colours: Array, labels: Array, outlines: list[
 
 
 def _gains(cells: Array, labels: Array) -> tuple[Array, list[Outline]]:
-    """How much of each cell each group's outline explains."""
+    """Return how much of each cell each group's outline explains, and the outlines."""
     means = _means(cells, labels)
     outlines = trace(means)
     shapes = np.array(

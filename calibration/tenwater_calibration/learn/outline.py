@@ -22,7 +22,7 @@ class Outline:
 
     @property
     def points(self) -> Array:
-        """In cells from the middle."""
+        """Return the outline's points, in cells from the centre."""
         return np.stack([self.radii * np.cos(ANGLES), self.radii * np.sin(ANGLES)], axis=1)
 
     @property
@@ -30,14 +30,14 @@ class Outline:
         return float(np.pi * np.mean(self.radii**2))
 
     def mask(self, extra: float) -> Array:
-        """The field pixels within the outline, widened by `extra` cells."""
+        """Return the field pixels within the outline, widened by `extra` cells."""
         y, x = (np.mgrid[:FIELD_CELL_PX, :FIELD_CELL_PX] + 0.5) / FIELD_CELL_PX - 0.5
         reach = np.interp(np.arctan2(y, x), ANGLES, self.radii, period=2 * np.pi)
         return np.asarray(np.hypot(x, y) <= reach + extra)
 
 
 def trace(cells: Array) -> list[Outline]:
-    """The strongest closed path round each cell's field, by dynamic programming over angle and radius."""
+    """Find the strongest closed path in each cell's field, by dynamic programming over angle and radius."""
     x, y = ((np.outer(wave(ANGLES), RADII) + 0.5).astype(np.float32) * FIELD_CELL_PX - 0.5 for wave in (np.cos, np.sin))
     polar = np.array([cv2.remap(cell, x, y, cv2.INTER_LINEAR) for cell in cells])
     facing = polar[..., 0] * np.cos(2 * ANGLES)[:, None] + polar[..., 1] * np.sin(2 * ANGLES)[:, None]

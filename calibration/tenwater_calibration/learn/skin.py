@@ -12,7 +12,7 @@ EDGE_WIDTH_CELLS = 0.085  # cells: how far a drop's edge field reaches past its 
 
 
 def learn_skin(view: Array, sizes: Sizes) -> Skin:
-    """`sizes` must hold all four."""
+    """Learn a skin from a view of the board `sizes`, which must hold all four sizes."""
     contrast, labels = contrast_of(view), np.array(sizes)
     cells = split(grid_of(field_of(view, contrast)))
     shared = common(cells)
@@ -29,7 +29,7 @@ def learn_skin(view: Array, sizes: Sizes) -> Skin:
 
 
 def _inpainted(view: Array, known: Array) -> Array:
-    """The view with a guess in place of the drops: something smooth, plus the grid lines that other cells show."""
+    """Return the view with a guess in place of the drops: something smooth, plus other cells' grid lines."""
     smooth = cv2.inpaint(cv2.medianBlur(halved(view), 5), (~known).astype(np.uint8), 2, cv2.INPAINT_TELEA)
     guess = cv2.resize(smooth, (VIEW_PX, VIEW_PX)).astype(np.int16)
     seen = split(grid_of(to_view_pixels(known)))[..., None]

@@ -25,7 +25,7 @@ class WizardDesktop:
         return self._frame.pixels
 
     def tour(self, grid: Region) -> str:
-        """`grid` is in the last capture. Returns what went wrong, if anything."""
+        """Move the pointer over the corner cells of `grid` in the last capture. Return what went wrong."""
         try:
             with mouse_lock(), RealMouse() as mouse:
                 hands = Hands(mouse, self._screen, time)

@@ -26,7 +26,7 @@ GRIP_CELLS = 0.4  # cells from a corner within which a drag resizes the grid
 
 
 class Desktop(Protocol):
-    """The real desktop, which this package may not touch itself."""
+    """The live desktop, which a wizard on a screenshot does without."""
 
     def capture(self) -> Array: ...
 
@@ -44,7 +44,7 @@ class Wizard:
         self._tested: GridMatch | None = None
 
     def run(self) -> bool:
-        """True when the user chose Save."""
+        """Show the wizard until it is closed. Return True if the user chose Save."""
         try:
             while True:
                 self._draw()
@@ -87,7 +87,10 @@ class Wizard:
             self.draft.mark_tank(self._picture, box, int(self._typed))
             self._status = f"The tank reads {self._typed}. Other digits are learnt in play."
         elif self._tank_box:
-            self._type(self._typed[:-1] if name == "Backspace" else self._typed + name * (name in "0123456789"))
+            if name == "Backspace":
+                self._type(self._typed[:-1])
+            elif name in "0123456789":
+                self._type(self._typed + name)
 
     def _type(self, typed: str) -> None:
         self._typed = typed[:4]
@@ -95,7 +98,7 @@ class Wizard:
 
     def _go_to_step(self, step: int) -> None:
         self._step, self._picture, self._tank_box = step, self.draft.picture, None
-        self._status, self._mismatched = self.draft.problem(), self.draft.mismatched_cells()
+        self._status, self._mismatched = self.draft.problem(), list(self.draft.mismatched_cells())
         if step == TEST:
             self._test()
 
@@ -164,7 +167,7 @@ class Wizard:
                 canvas,
                 window.on_canvas(grid),
                 None if self._step == MARKS else sizes,
-                self._mismatched * (self._step == SIZES),
+                self._mismatched if self._step == SIZES else (),
             )
         if self._step == MARKS:
             boxes = {str(name): grid.part(mark.area) for name, mark in draft.marks.items()}

@@ -23,7 +23,7 @@ FADE_S = 0.6  # seconds for a closed window to leave the screen, with its animat
 
 @dataclass(frozen=True)
 class Drag:
-    """In the picture's pixels. A click is a drag that goes nowhere."""
+    """A drag of the mouse, in the picture's pixels. A click is a drag that goes nowhere."""
 
     start: Point
     end: Point
@@ -49,7 +49,7 @@ class Window:
         self._open = False
 
     def stage(self, picture: Array, focus: Region) -> Array:
-        """A canvas with `focus` of the picture on it, as big as fits."""
+        """Return a canvas with `focus` of the picture on it, as big as fits."""
         zoom = min(STAGE.width / focus.width, STAGE.height / focus.height)
         width, height = STAGE.width / zoom, STAGE.height / zoom
         self._shown = Region(focus.centre[0] - width / 2, focus.centre[1] - height / 2, width, height)
@@ -66,7 +66,7 @@ class Window:
 
     @property
     def drag(self) -> Drag | None:
-        """The one that is under way."""
+        """Return the drag that is under way, if any."""
         if not self._pressed or not STAGE.contains(*self._pressed):
             return None
         zoom = self._shown.width / WIDTH
@@ -92,7 +92,7 @@ class Window:
         cv2.imshow(TITLE, canvas)
 
     def next_input(self) -> str | Drag | None:
-        """A button's name, a typed character or a finished drag. Closing the window is Quit."""
+        """Return a button's name, a typed character or a finished drag. Closing the window is Quit."""
         key = cv2.waitKey(30) & 0xFF
         if key != 0xFF:
             self._inputs.append(
@@ -104,7 +104,7 @@ class Window:
         return "Quit"
 
     def hide(self) -> None:
-        """Get out of the way of a capture. The next `show` brings it back."""
+        """Close the window, so that it is not in a capture. The next `show` brings it back."""
         if self._open:
             self._open, self._pressed = False, None
             with contextlib.suppress(cv2.error):

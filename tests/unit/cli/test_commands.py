@@ -79,7 +79,11 @@ def test_solve_steps_on_a_key_or_a_timer(cli, monkeypatch):
         (["read", SCREENSHOTS / "pond-notice.png"], 1, "no board"),
         (["read", POND, "--profile", "typo"], 2, "no profile called 'typo'"),
         (["calibrate", "--image", POND, "--region", "1,2,3", "--yes"], 2, "--region"),
-        (["calibrate", "--image", POND, "--board", BOARD, "--yes"], 1, "does not bear out"),
+        (
+            ["calibrate", "--image", POND, "--board", BOARD, "--yes"],
+            1,
+            "but the board you gave has a",
+        ),
         (["practice", "--skin", "fur"], 2, "garden"),
     ],
 )
