@@ -6,7 +6,7 @@ class TenwaterError(Exception):
 
 
 class CalibrationError(TenwaterError):
-    """A profile, a picture or a file that cannot be used."""
+    """A game that cannot be found or learnt in a picture."""
 
 
 class InputError(TenwaterError):

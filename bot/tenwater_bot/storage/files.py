@@ -1,6 +1,5 @@
 """Reading files within limits, and writing them so that a crash or a full disk leaves the old one whole."""
 
-import codecs
 import contextlib
 import os
 import uuid
@@ -8,7 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from tenwater_bot.errors import CalibrationError
+import charset_normalizer
+
+from tenwater_bot.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -16,25 +19,18 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
-        raise CalibrationError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if len(content) > max_bytes:
-        raise CalibrationError(f"{path}: is larger than the limit of {max_bytes >> 20} MB")
+        raise InputError(f"{path}: is larger than the limit of {max_bytes >> 20} MB")
     return content
 
 
 def decode_text(content: bytes, source: str) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark, or GBK."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in content:
-        encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "gb18030", "cp1252"]
-    for encoding in encodings:
-        with contextlib.suppress(UnicodeDecodeError):
-            if "\0" not in (text := content.decode(encoding)):
-                return text
-    raise CalibrationError(f"{source}: is not text in UTF-8, UTF-16 or GBK, or is cut off")
+    """Decode UTF-8, UTF-16, GBK or Windows-1252. The threshold is high because digits do not look like prose."""
+    best = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if best is None:
+        raise InputError(f"{source}: is not text in UTF-8, UTF-16 or GBK, or is cut off")
+    return str(best)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -56,4 +52,4 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise CalibrationError(f"{path}: cannot be written: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from error

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from tenwater_bot.errors import CalibrationError
+from tenwater_bot.errors import InputError
 from tenwater_bot.profile import MarkName, Profile
 from tenwater_bot.storage.documents import parse_document
 from tenwater_bot.vision.edges import FIELD_CELL_PX
@@ -92,12 +92,12 @@ def decode(content: bytes, source: str) -> Profile:
             glyphs = {digit: _unpacked(glyph, "u1", GLYPH[::-1]) for digit, glyph in given.glyphs.items()}
             meter = Meter(Region(*given.area), given.ink, given.tolerance, glyphs)
     except (ValueError, zlib.error):
-        raise CalibrationError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
+        raise InputError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
     templates, region = arrays["templates"].astype(np.float32), Region(*file.region)
     if not (np.abs(templates) <= 1.01).all() or not arrays["masks"][1:].any(axis=(1, 2)).all():
-        raise CalibrationError(f"{source}: damaged profile: its templates are not drops")
+        raise InputError(f"{source}: damaged profile: its templates are not drops")
     if not region.is_squarish:
-        raise CalibrationError(f"{source}: damaged profile: its grid is far from square")
+        raise InputError(f"{source}: damaged profile: its grid is far from square")
     arrays |= {
         "templates": templates,
         "masks": arrays["masks"] > 0,

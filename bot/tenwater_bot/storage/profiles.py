@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tenwater_bot.errors import CalibrationError
+from tenwater_bot.errors import InputError
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.files import read_bytes, write_atomically
 from tenwater_bot.storage.profile_file import decode, encode
@@ -38,7 +38,7 @@ def unused_path() -> Path:
 def load(path: Path) -> Profile:
     if path.parent == folder() and not path.exists():
         names = ", ".join(other.stem for other in saved()) or "none"
-        raise CalibrationError(f"{path}: there is no profile called {path.stem!r} (saved: {names})")
+        raise InputError(f"{path}: there is no profile called {path.stem!r} (saved: {names})")
     return decode(read_bytes(path, MAX_BYTES), str(path))
 
 
@@ -52,7 +52,7 @@ def check_replaceable(path: Path) -> None:
     try:
         if path.exists():
             load(path)
-    except CalibrationError as error:
-        raise CalibrationError(f"{error}. It was left as it is: remove it, or choose another name") from None
+    except InputError as error:
+        raise InputError(f"{error}. It was left as it is: remove it, or choose another name") from None
     except OSError as error:
-        raise CalibrationError(f"{path}: cannot be written: {error.strerror}") from None
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
