@@ -1,0 +1,95 @@
+"""Records chains from a real game's own code, as the truth that its named rules are tested against.
+
+python scripts/record_chains.py ten-drops fixtures/chains/ten-drops.txt
+python scripts/record_chains.py FOLDER fixtures/chains/bupt.txt      # a copy of BUPT-HJM/ten-drop
+
+Each line is a board, a click and the board that the game made of it. The boards are seeded, and rich in big drops,
+since only long chains tell one timing from another.
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from support.desk import Desk, wait_until
+from support.games import WebGame
+from tenwater_bot.game.board import CELLS, FULL, Board, Cell
+from tenwater_bot.storage.files import write_atomically
+
+# Runs in the page: sets each board, clicks, and steps the game's own frame function until the droplets are gone.
+PLAY_IN_BUPT = """
+for (const [cells, [row, column]] of %s) {
+  const drops = game.dropCollection, at = drop => Math.floor(drop.y / 100) * 6 + Math.floor(drop.x / 100);
+  for (const drop of drops.dropArr) drop.generation = cells[at(drop)] || 6;
+  drops.brokenArr = [];
+  leftDropNum = 10;
+  canvas.onclick({ preventDefault() {}, offsetX: column * 100 - 50, offsetY: row * 100 - 50 });
+  while (drops.brokenArr.some(droplet => droplet.generation !== 6)) { drops.fly(); drops.process(); }
+  for (const drop of drops.dropArr) cells[at(drop)] = drop.generation %% 6;
+  (window.results ??= []).push(cells);
+}
+fetch("/referee", { method: "POST", body: JSON.stringify(results) });"""
+
+
+def questions(count):
+    rng = random.Random(0)
+    for _ in range(count):
+        cells, position = rng.choices(range(FULL + 1), (3, 2, 3, 4, 3), k=CELLS), rng.randrange(CELLS)
+        cells[position] = FULL
+        yield Board.of(cells), Cell.at(position)
+
+
+def play_in_bupt(folder, asked):
+    with tempfile.TemporaryDirectory() as home, Desk(home) as desk:
+        game = WebGame(desk, folder)
+        game.order("window.EvenCompEllipse = () => {};" + PLAY_IN_BUPT % json.dumps([(b.cells, c) for b, c in asked]))
+        return map(Board.of, wait_until(lambda: game.presses, 300)[0])
+
+
+def play_in_ten_drops(asked):
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+    import pygame
+    from ten_drops.drop import Drop
+    from ten_drops.game import Game
+
+    from support.ten_drops_game import board_of
+
+    game, results, rng = Game(), [], random.Random(0)
+
+    def frames():
+        """Yields each frame's events. Drops are added in random order, as the game deals them."""
+        for board, cell in asked:
+            game.start_game, game.hp = True, 10
+            game.drops.empty()
+            game.notifications.empty()
+            for position in rng.sample(range(CELLS), CELLS):
+                if board.cells[position]:
+                    Drop(*divmod(position, 6), board.cells[position] - 1, game.drops)
+            pygame.mouse.get_pos = lambda cell=cell: (90 * cell.column - 15, 90 * cell.row - 15)
+            yield [pygame.event.Event(pygame.MOUSEBUTTONDOWN)]
+            while game.droplets:
+                yield []
+            results.append(Board.of([0] * CELLS) if game.notifications else Board.parse(board_of(game)))
+        yield [pygame.event.Event(pygame.QUIT)]
+
+    pygame.display.get_surface().set_clip(0, 0, 1, 1)  # drawing is most of the game's work
+    pygame.event.get, game.clock = frames().__next__, mock.Mock()
+    game.start()
+    return results
+
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("game", help="ten-drops, or a folder")
+parser.add_argument("out", type=Path)
+parser.add_argument("--count", type=int, default=1000)
+given = parser.parse_args()
+asked = list(questions(given.count))
+results = play_in_ten_drops(asked) if given.game == "ten-drops" else play_in_bupt(given.game, asked)
+lines = (f"{board} {cell} {after}\n" for (board, cell), after in zip(asked, results, strict=True))
+write_atomically(given.out, "".join(lines).encode())
