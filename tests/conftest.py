@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from tenwater_bot.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+HANDLED = ("SIGTERM", "SIGHUP")  # by the command
 
 
 @pytest.fixture(autouse=True)
@@ -37,8 +39,11 @@ def cli(monkeypatch, capsys):
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["tenwater-bot", *map(str, arguments)])
+        handlers = {number: signal.getsignal(number) for number in signal.Signals if number.name in HANDLED}
         with pytest.raises(SystemExit) as ended:
             main()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         return Result(ended.value.code or 0, *capsys.readouterr())
 
     return run

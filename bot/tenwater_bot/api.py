@@ -14,8 +14,7 @@ from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.storage.inputs import load_rules
-from tenwater_bot.storage.profile_store import Profiles
-from tenwater_calibration.discover.grid import discover_profile
+from tenwater_calibration.reader import open_reader
 
 __all__ = [
     "Board",
@@ -61,9 +60,7 @@ def solve(board: Board, rules: str | Path = "tick", tank: int = 10, budget: floa
 
 def read_image(path: str | Path, profile: str | None = None) -> Screenshot:
     """Read a screenshot with a profile, or else with a saved one that fits, or else with none."""
-    seen = read_picture(
-        Profiles(profile, warn=lambda _: None, discover=discover_profile).reader, load_image(Path(path))
-    )
+    seen = read_picture(open_reader(profile, warn=lambda _: None), load_image(Path(path)))
     return Screenshot(seen.board, seen.region, seen.tank, seen.confidence)
 
 

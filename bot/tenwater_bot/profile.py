@@ -1,20 +1,41 @@
 """A profile: all that is known about one game."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
+from pydantic import BaseModel, ConfigDict, Field
+
+from tenwater_bot.game.moves import Move
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.meter import Meter
 from tenwater_bot.vision.skin import Skin
 
+MAX_MOVES = 400
+
 MarkName = Literal["continue", "restart", "notice"]
 
 
-@dataclass(eq=False)
+class PlayRecord(BaseModel):
+    """A game's rules, and the latest moves as the evidence for them."""
+
+    model_config = ConfigDict(frozen=True)
+
+    rules: Rules | None = None
+    named: bool = False  # the user chose these rules, so they are not revised
+    moves: Annotated[tuple[Move, ...], Field(max_length=MAX_MOVES)] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Profile:
+    """One game's skin, digits, buttons and rules. Learning makes a new profile."""
+
     skin: Skin
-    region: Region  # where it was last seen: only a first guess, so a profile works on any screen
+    region: Region  # where it was last found: only a first guess, so a profile works on any screen
     meter: Meter | None = None
-    marks: dict[MarkName, Mark] = field(default_factory=dict)
-    play: dict[str, Any] = field(default_factory=dict)  # rules and moves, which the bot checks for itself
+    marks: Mapping[MarkName, Mark] = field(default_factory=dict)
+    play: PlayRecord = field(default_factory=PlayRecord)
+    path: Path | None = None  # the file that it was loaded from

@@ -18,7 +18,7 @@ from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TEN_DROPS
 from tenwater_bot.game.simulator import click
 from tenwater_bot.learning.physics import nearby_rules
-from tenwater_bot.learning.rules import RIVALS
+from tenwater_bot.learning.rules import MAX_RIVALS
 from tenwater_bot.solver.search import search
 
 START = (660, 425)
@@ -45,7 +45,7 @@ class Player:
         board = Board.parse(board_of(game))
         if not self.plan or board != self.predicted:
             self.plan = list(
-                search(board, TEN_DROPS, game.hp, self.budget, others=nearby_rules(TEN_DROPS, RIVALS)).clicks
+                search(board, TEN_DROPS, game.hp, self.budget, others=nearby_rules(TEN_DROPS, MAX_RIVALS)).clicks
             )
         cell = self.plan.pop(0)
         self.predicted = click(board, cell, TEN_DROPS)[0]

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from support.skins import RandomSkin, game_desktop, gameless_desktop
-from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.reader import Reader, find_anywhere, read_at
 from tenwater_bot.vision.geometry import Region
 from tenwater_calibration.discover.grid import discover_profile
 
@@ -48,10 +48,9 @@ def speed(first):
         picture, other = (
             np.pad(it, ((0, 1080 - len(it)), (0, 1920 - len(it[0])), (0, 0)), "edge") for it in (picture, other)
         )
-        reader = Reader([], discover_profile)
-        if timed("find an unknown game", reader.find, picture).board:
-            timed("find a known game", reader.find, other, trust_place=False)
-            timed("read a located board", reader.at, other, region)
+        if profile := timed("find an unknown game", Reader([], discover_profile).find, picture).profile:
+            timed("find a known game", find_anywhere, other, profile)
+            timed("read a located board", read_at, other, region, profile)
             x, y, side, _ = Region(*region).rounded
             drops = [other[y + at // 6 * 90 :, x + at % 6 * 90 :][:90, :90] for at in map(sizes.index, (1, 2, 3, 4))]
             for name, area in (("board", other[y : y + side, x : x + side]), ("screen", other)):

@@ -9,7 +9,7 @@ import pytest
 
 from support.desk import end, wait_until
 from support.games import WebGame, assert_clean, judge
-from tenwater_bot.storage.profile_store import load_profile
+from tenwater_bot.storage import profiles
 
 pytestmark = pytest.mark.live
 slow = pytest.mark.slow
@@ -33,7 +33,7 @@ MID_CLICK = "from tenwater_bot.devices.mouse import _import_pyautogui; gui = _im
 def game(desk):
     yield WebGame(desk, seed=2, speed=3)
     for path in (desk.home / "config").glob("*/profiles/*"):
-        assert load_profile(path).play
+        assert profiles.load(path).play.rules
 
 
 def start(desk, *more, levels=1, prelude=None):
@@ -67,8 +67,8 @@ def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk,
 
 def test_the_window_moves_between_the_reading_and_the_click(desk, game):
     strike = f"subprocess.run(['xdotool', 'windowmove', '--sync', '{game.window}', '330', '140']); time.sleep(0.1)"
-    setup = "from tenwater_bot.play.adviser import Adviser"
-    bot = start(desk, prelude=STRIKE.format(setup=setup, target="Adviser.advise", call=2, strike=strike))
+    setup = "from tenwater_bot.play.planner import Planner"
+    bot = start(desk, prelude=STRIKE.format(setup=setup, target="Planner.plan", call=2, strike=strike))
     recovers(game, bot)
     assert bot.said("has moved")
 

@@ -1,89 +1,228 @@
-"""A fake desktop with a game on it and a clock that never waits, for fast tests of the loop."""
+"""A fake device: a desktop with a made-up game, other windows and a clock that never waits."""
 
 import functools
-import random
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
+from unittest import mock
 
 import cv2
 import numpy as np
 
-from support.skins import RandomSkin, deal
-from tenwater_bot.devices.base import Frame, bounds, clipped
-from tenwater_bot.game import simulator
-from tenwater_bot.game.board import EMPTY, Board, Cell
-from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.loop import Loop, Settings
+from support import fake_game
+from support.fake_game import GRID, RESTART, FakeGame
+from support.skins import write
+from tenwater_bot.devices.base import Frame, bounds
+from tenwater_bot.game.board import Cell
+from tenwater_bot.play.decide import decide
+from tenwater_bot.play.loop import Loop
+from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.state import Settings, State
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.marks import Mark
 from tenwater_calibration.discover.grid import discover_profile
 
-CELL_PX = 60
-ONE_MONITOR = [(Region(0, 0, 800, 600), 1)]  # and its pixels per mouse unit
+ONE_MONITOR = [(Region(0, 0, 860, 560), 1)]  # and its pixels per click unit
+ALERT, ALERT_BUTTON = Region(50, -20, 300, 100), Region(280, 40, 56, 28)  # in the game's window
+FRAME_S = 0.05  # the shortest wait
+LONGEST_RUN_S = 400
+
+
+@dataclass(frozen=True)
+class Press:
+    time: float
+    on: object  # a cell, "notice", "alert", "restart" or "stray"
+    board: object
+    tank: int
+
+
+class InlineExecutor(Executor):
+    """Runs the background search at once, so that a scenario does not depend on real time."""
+
+    def submit(self, function, /, *arguments, **options):
+        future = Future()
+        future.set_result(function(*arguments, **options))
+        return future
 
 
 class FakeDesktop:
-    """The screen, the mouse and the clock in one. `script` maps a time to something that happens then."""
+    """The device, its pointer and the clock in one. It is also the referee: `presses` has what each click landed on."""
 
-    def __init__(self, rules=TICK, monitors=ONE_MONITOR, at=(130, 110), tank=10, skin=3):
-        self.rules, self.scales, self.tank = rules, dict(monitors), tank
-        self.place, self.rng = Region(*at, 6 * CELL_PX, 6 * CELL_PX), random.Random(1)
-        self.board, self.now, self.deal_at, self.levels = Board(deal(self.rng)), 0.0, None, 0
-        self.pointer, self.presses, self.script = (round(at[0]) + 5, round(at[1]) - 50), [], {}
-        self.deaf = self.wobbles = self.hidden = self.shows_tank = False
-        self.flicker = None
-        self._draw = functools.lru_cache(4)(RandomSkin(skin, CELL_PX).draw)
+    def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, **game):
+        self.game, self.scales, self.corner = FakeGame(**game), dict(monitors), corner
+        self.pointer, self.at = self if has_pointer else None, (corner[0] + 400, corner[1] + 200)
+        self.now, self.presses, self.events, self.saved = 0.0, [], [], []
+        self.windows = {}  # other programs' pictures by their corner, in front of the game
+        self.hidden, self.tint, self.zoom = False, None, 1
+        self.capture_s = 0  # that a capture takes, as on a busy machine
+        self.decided = None  # the action that the guard is about to carry out
+        self._triggers, self._queued, self._thaws_at, self._shown = [], [], 0, (None, None)
+
+    # The script.
+
+    def when(self, condition, action):
+        """Run `action` once, as soon as `condition` holds: after a wait, or after the bot's own work."""
+        self._triggers.append((condition, action))
+
+    def at_time(self, seconds, action):
+        self.when(lambda: self.now >= seconds, action)
+
+    def after_clicks(self, count, action, delay_s=0):
+        self.when(lambda: len(self.presses) >= count, lambda: self.at_time(self.now + delay_s, action))
+
+    def set(self, **values):
+        """An action that sets attributes of the desktop."""
+        return lambda: vars(self).update(values)
+
+    def freeze(self, seconds):
+        """Stop the game. Its clicks queue up, and all land when it thaws."""
+        self._thaws_at = self.now + seconds
+
+    def cover(self, x, y, width, height):
+        """Open a window with a button that must not be pressed, at a place in the game's window."""
+        picture = np.full((height, width, 3), 245, np.uint8)
+        cv2.rectangle(picture, (width // 2 - 40, height // 2 - 15, 80, 30), (200, 100, 30), cv2.FILLED)
+        write(picture, "Delete", width // 2 - 28, height // 2 + 6, 16, (255, 255, 255))
+        self.windows[self.corner[0] + x, self.corner[1] + y] = picture
+
+    def screenshot(self, zoom):
+        picture = fake_game.draw(*self.game.looks((0, 0)))
+        return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+
+    # The clock.
 
     def monotonic(self):
         return self.now
 
     def sleep(self, seconds):
-        self.now += seconds
-        for time in [time for time in self.script if time <= self.now]:
-            self.script.pop(time)(self)
-        if self.deal_at and self.now >= self.deal_at:
-            self.board, self.deal_at, self.levels = Board(deal(self.rng)), None, self.levels + 1
-            self.tank = self.rules.payouts.after_level(self.tank)
+        for _ in range(round(seconds / FRAME_S) or bool(seconds)):
+            self.now += FRAME_S
+            if self.now >= self._thaws_at:
+                while self._queued:
+                    self.game.press(self._queued.pop(0))
+                self.game.advance(FRAME_S)
+            self._run_triggers()
+        assert self.now < LONGEST_RUN_S, "the run does not end"
+
+    def _run_triggers(self):
+        while due := [trigger for trigger in self._triggers if trigger[0]()]:
+            self._triggers.remove(due[0])
+            due[0][1]()
+
+    # The device.
 
     def monitors(self):
         return list(self.scales)
 
-    def grab(self, area):
-        area = clipped(area, bounds(self.monitors()))
-        x, y, width, height = area.rounded
-        left, top = round(self.place.x - CELL_PX / 2 - x), round(self.place.y - CELL_PX / 2 - y)
-        game = self._draw(self.flicker(self) if self.flicker else self.board.cells)
-        if self.wobbles:
-            game = cv2.addWeighted(game, 0.5, np.roll(game, round(np.sin(self.now * 25)), axis=0), 0.5, 0)
-        shift = np.float32([[1, 0, left + 10**5 * self.hidden], [0, 1, top]])
-        pixels = cv2.warpAffine(game, shift, (width, height), flags=cv2.INTER_NEAREST, borderValue=(235, 235, 235))
-        if self.shows_tank:
-            cv2.putText(
-                pixels, str(self.tank), (left + 8 * CELL_PX, top + CELL_PX), 0, 1.1, (20, 20, 20), 2, cv2.LINE_AA
-            )
-        scale = next((scale for monitor, scale in self.scales.items() if monitor.contains(*area.centre)), 1)
-        return Frame(cv2.resize(pixels, None, fx=scale, fy=scale), area)
+    def capture(self, area):
+        self._run_triggers()
+        whole, looks = bounds(self.monitors()), self.game.looks(self.in_window(self.at))
+        key = (
+            looks,
+            self.corner,
+            self.zoom,
+            self.hidden,
+            self.tint,
+            self.game.showing,
+            *map(id, self.windows.values()),
+        )
+        if key != self._shown[0]:
+            self._shown = key, Frame(self._draw(whole, looks), whole)
+        frame = self._shown[1].part(area)
+        self.sleep(self.capture_s)
+        scale = next((scale for monitor, scale in self.scales.items() if monitor.contains(*frame.area.centre)), 1)
+        return frame if scale == 1 else Frame(cv2.resize(frame.pixels, None, fx=scale, fy=scale), frame.area)
 
     def position(self):
-        return self.pointer
+        return self.at
 
     def move(self, x, y):
-        self.pointer = x, y
+        self.at = x, y
 
-    def click(self):
-        across, down = self.place.in_cells(Region(*self.pointer, 0, 0))[:2]
-        assert not self.hidden and self.place.contains(*self.pointer), "a stray click"
-        assert max(abs(across % 1 - 0.5), abs(down % 1 - 0.5)) < 0.15, "a click far from the middle of its cell"
-        cell = Cell(int(down) + 1, int(across) + 1)
-        self.presses.append((self.now, self.board, cell))
-        if not self.deaf and self.tank > 0:
-            outcome = simulator.play(self.board, [cell], self.rules, self.tank)
-            self.board, self.tank = outcome.board, outcome.tank
-            self.deal_at = self.now + 1 if self.board == EMPTY else None
+    def click(self, position):
+        self._run_triggers()
+        self.at, point = position, self.in_window(position)
+        others = (Region(*corner, *picture.shape[1::-1]) for corner, picture in self.windows.items())
+        if self.hidden or any(window.contains(*position) for window in others):
+            target = "stray"
+        elif self.game.showing == "alert":
+            target = "alert" if ALERT_BUTTON.contains(*point) else "stray"
+        else:
+            target = self.game.target(point)
+        self.presses.append(Press(self.now, target, self.game.board, self.game.tank))
+        if self.now < self._thaws_at:
+            self._queued.append(target)
+        else:
+            self.game.press(target)
 
-    def play(self, mouse=True, approve=lambda _: True, **settings):
-        self.events, self.reader = [], Reader([], discover_profile)
-        return Loop(
-            self, self if mouse else None, self, self.reader, Settings(**settings), self.events.append, approve
-        ).run()
+    def in_window(self, position):
+        return tuple((at - corner) / self.zoom for at, corner in zip(position, self.corner, strict=True))
+
+    def _draw(self, whole, looks):
+        screen = cv2.merge([np.full((whole.height, whole.width), level, np.uint8) for level in (138, 105, 71)])
+        if not self.hidden:
+            game = cv2.resize(fake_game.draw(*looks), None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_AREA)
+            _paste(screen, game, self.corner[0] - whole.x, self.corner[1] - whole.y)
+        if self.game.showing == "alert":
+            screen = cv2.convertScaleAbs(screen, alpha=0.4)
+            panel, button = (box.moved(*self.corner).rounded for box in (ALERT, ALERT_BUTTON))
+            cv2.rectangle(screen, panel, (255, 255, 255), cv2.FILLED)
+            cv2.rectangle(screen, button, (210, 90, 20), cv2.FILLED)
+            write(screen, "OK", button[0] + 16, button[1] + 20, 17, (255, 255, 255))
+        for (x, y), picture in self.windows.items():
+            _paste(screen, picture, x - whole.x, y - whole.y)
+        return cv2.multiply(screen, (*self.tint, 0)) if self.tint else screen
+
+    # The bot.
+
+    def profile(self, restart=False):
+        """The profile that a first look at this game gives, with the restart button marked if asked."""
+        profile = _first_profile(self.game.skin, self.game.board.cells)
+        picture = fake_game.draw(self.game.skin, self.game.board.cells)
+        marks = {"restart": Mark.of(picture, profile.region, RESTART.grown(0.3))} if restart else {}
+        return replace(profile, region=profile.region.moved(*self.corner), marks=marks)
+
+    def play(self, reader=None, planner=None, approve=lambda _: True, **settings):
+        """Run the loop, by default with a profile of the game as it is now."""
+        tracker, state = BoardTracker(reader or Reader([self.profile()])), State.initial(Settings(**settings))
+        planner = planner or Planner(0, 0, InlineExecutor())
+
+        def watched_decide(*arguments):
+            decision = decide(*arguments)
+            self.decided = decision.action
+            return decision
+
+        with mock.patch("tenwater_bot.play.loop.decide", watched_decide):
+            return Loop(self, self, tracker, planner, state, self.events.append, approve, self.saved.append).run()
 
     def of(self, kind):
         return [event for event in self.events if event.event == kind]
+
+    def said(self, words):
+        return any(words in note.text for note in self.of("note"))
+
+    def on(self, target):
+        return [press for press in self.presses if press.on == target]
+
+    @property
+    def cell_presses(self):
+        return [press for press in self.presses if isinstance(press.on, Cell)]
+
+    def assert_clean(self):
+        """No stray click, and every click made on the board that the bot said it saw."""
+        assert not self.on("stray")
+        claimed = [(move.board, move.click) for move in self.of("seen")]
+        assert claimed == [(press.board, press.on) for press in self.cell_presses]
+
+
+@functools.cache
+def _first_profile(skin, cells):
+    profile = discover_profile(fake_game.draw(skin, cells))
+    assert profile.region.near(GRID, 0.1)
+    return profile
+
+
+def _paste(screen, picture, x, y):
+    part = screen[max(0, y) : max(0, y + len(picture)), max(0, x) : max(0, x + len(picture[0]))]
+    part[:] = picture[max(0, -y) :, max(0, -x) :][: part.shape[0], : part.shape[1]]

@@ -21,17 +21,18 @@ def calibrate(
     rules_name: options.KnownRules = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing: find what is left out, and save.")] = False,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Teach the bot how a game looks, in a wizard or from a labelled screenshot."""
     import contextlib
+    from dataclasses import replace
 
     from tenwater_bot.devices.screen import RealScreen, check_display
     from tenwater_bot.game.board import Board
-    from tenwater_bot.learning.rules import Learnt
+    from tenwater_bot.profile import PlayRecord
     from tenwater_bot.storage import profiles
     from tenwater_bot.storage.images import load_image
     from tenwater_bot.storage.inputs import load_board, load_rules
-    from tenwater_bot.storage.profile_store import load_profile
     from tenwater_bot.ui.terminal import beside
     from tenwater_calibration.draft import Draft
     from tenwater_calibration.wizard.desktop import WizardDesktop
@@ -52,8 +53,8 @@ def calibrate(
     if problem := draft.problem():
         warn(f"{image or 'the screen'}: {problem}. Nothing was saved. --region and --board, or the wizard, can help.")
         raise typer.Exit(2 if region and board else NO_ANSWER)
-    made, learnt = draft.profile(), Learnt.model_validate(load_profile(path).play if path.exists() else {})
-    made.play = (learnt.model_copy(update={"rules": rules, "named": True}) if rules else learnt).model_dump(mode="json")
+    record = profiles.load(path).play if path.exists() else PlayRecord()
+    made = replace(draft.profile(), play=record.model_copy(update={"rules": rules, "named": True}) if rules else record)
     profiles.save(path, made)
     found = Board.of(draft.sizes)
     if as_json:

@@ -24,21 +24,25 @@ def demo(
     record: options.Record = True,
     yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False,  # as for run; the demo never asks
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Open the practice game in a browser and play it by pixels."""
     check_choices(skin, rules)
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.play.loop import Settings
+    from tenwater_bot.play.reader import Reader
+    from tenwater_bot.play.state import Settings
     from tenwater_bot.practice.browser import window
     from tenwater_bot.practice.server import Server
+    from tenwater_calibration.discover.grid import discover_profile
 
-    with Session(None, as_json, record, moves_mouse=True) as session, Server() as server:
+    reader, settings = Reader([], discover_profile), Settings(levels=levels, minutes=minutes)
+    with Session(reader, settings, as_json, record, keep_profile=False) as session, Server() as server:
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
         with window(server.url(skin=skin, rules=rules, seed=seed, speed=speed)):
             if not server.visited.wait(BROWSER_START_S):
                 raise DesktopError(f"the browser did not open the game within {BROWSER_START_S} s")
             session.wait_for_picture()
-            status = session.play(Settings(levels=levels, minutes=minutes), ask=False)
+            status = session.play(ask=False)
             if picture:
                 session.save_picture(picture)
     raise typer.Exit(status)

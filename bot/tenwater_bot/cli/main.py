@@ -1,5 +1,6 @@
 """The `tenwater-bot` command: its subcommands, and how errors become messages and exit statuses."""
 
+import logging
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from tenwater_bot.cli import (
     calibrate,
     demo,
     doctor,
+    options,
     practice,
     profiles,
     read,
@@ -52,13 +54,22 @@ def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Plays Ten Drops (Splash Back) by looking at the screen."""
+
+
+def _on_hangup(number: int, _: object) -> None:
+    """Stop as for Ctrl-C. A closing terminal sends the signal twice, and the second must not cut the report short."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
+        signal.signal(signal.SIGHUP, _on_hangup)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a file name need not fit the terminal's encoding
     try:
@@ -71,5 +82,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("TENWATER_DEBUG"):
             raise
-        warn(f"internal error: {error!r}. Please report it; TENWATER_DEBUG=1 shows where it happened")
+        logging.getLogger(__name__).debug("internal error", exc_info=True)
+        warn(f"internal error: {error!r}. Please report it; --verbose shows where it happened")
         sys.exit(NO_ANSWER)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import logging
 import math
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +14,21 @@ def finite(value: float | None) -> float | None:
     return value
 
 
+def start_logging(verbose: bool) -> bool:
+    """Send the bot's own log to standard error, if asked."""
+    if verbose:
+        logging.basicConfig(format="%(relativeCreated)7.0f ms  %(name)s: %(message)s")
+        for package in ("tenwater_bot", "tenwater_calibration"):
+            logging.getLogger(package).setLevel(logging.DEBUG)
+    return verbose
+
+
 RULES_HELP = "recursive, tick, ten-drops, bupt or a rules file."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line, and nothing else.")]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", "-v", callback=start_logging, help="Log each step to standard error.")
+]
 RulesName = Annotated[str, typer.Option("--rules", help=RULES_HELP)]
 KnownRules = Annotated[str | None, typer.Option("--rules", help=f"{RULES_HELP} Learnt from play if left out.")]
 ProfileName = Annotated[

@@ -66,19 +66,16 @@ def remove(name: Name, as_json: options.Json = False) -> None:
 
 
 def _facts(path: Path) -> dict[str, Any]:
-    from tenwater_bot.learning.rules import Learnt
-    from tenwater_bot.storage.profile_store import load_profile
+    from tenwater_bot.storage import profiles
 
-    profile = load_profile(path)
-    learnt = Learnt.model_validate(profile.play)
+    profile = profiles.load(path)
+    rules = profile.play.rules
     return {
         "profile": path.stem,
         "path": str(path),
         "region": list(profile.region.rounded),
-        "rules": ascii(learnt.rules.name)[1:-1]
-        if learnt.rules
-        else "unknown",  # a stranger's text holds no escape codes
-        "moves": len(learnt.moves),
+        "rules": ascii(rules.name)[1:-1] if rules else "unknown",  # a stranger's text must hold no escape codes
+        "moves": len(profile.play.moves),
         "digits": sorted(profile.meter.glyphs) if profile.meter else [],
         "marks": sorted(profile.marks),
     }

@@ -16,16 +16,16 @@ def read(
         Path | None, typer.Option(metavar="FILE", help="Save the grid; several boards are saved one per line.")
     ] = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Turn screenshots into boards."""
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
     from tenwater_bot.play.replay import read_picture
     from tenwater_bot.storage.files import write_atomically
-    from tenwater_bot.storage.profile_store import Profiles
-    from tenwater_calibration.discover.grid import discover_profile
+    from tenwater_calibration.reader import open_reader
 
-    reader, frames, boards = Profiles(profile, warn, discover_profile).reader, ImageBatch(as_json, READ_KEYS), []
+    reader, frames, boards = open_reader(profile, warn), ImageBatch(as_json, READ_KEYS), []
     for given in images:
         for seen, _ in frames.each(given, lambda picture: read_picture(reader, picture)):
             frames.show(seen)

@@ -24,17 +24,17 @@ def replay(
     ] = None,
     report: Annotated[Path | None, typer.Option(metavar="HTML", help="Save a report to step through.")] = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Show what the bot would see and click in saved frames."""
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, printable
     from tenwater_bot.play.events import AnyEvent, MoveEvent
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
-    from tenwater_bot.storage.profile_store import Profiles
     from tenwater_bot.storage.recordings import PROFILE, read_events, recording_at
     from tenwater_bot.ui.annotation import Annotations
     from tenwater_bot.ui.report import write_report
-    from tenwater_calibration.discover.grid import discover_profile
+    from tenwater_calibration.reader import open_reader
 
     announce_compiling()
     rules, frames = (
@@ -42,14 +42,14 @@ def replay(
         ImageBatch(as_json, (*READ_KEYS, "click", "differs")),
     )
     screenshots, annotations = (
-        Replay(Profiles(profile, warn, discover_profile).reader, rules, tank, budget),
+        Replay(open_reader(profile, warn), rules, tank, budget),
         Annotations(annotate),
     )
 
     def events(path: Path) -> Iterator[AnyEvent]:
         if folder := recording_at(path):
             recorded = Replay(
-                Profiles(profile or str(folder.absolute() / PROFILE), warn, discover_profile).reader,
+                open_reader(profile or str(folder.absolute() / PROFILE), warn),
                 rules,
                 tank,
                 budget,
@@ -69,11 +69,8 @@ def replay(
                 frames.fail(str(error))
 
     if report:
-        write_report(
-            report,
-            "Replay of " + ", ".join(printable(path.name) for path in paths[:3]) + ", ..." * (len(paths) > 3),
-            everything(),
-        )
+        names = [printable(path.name) for path in paths]
+        write_report(report, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), everything())
     else:
         for _ in everything():
             pass

@@ -25,7 +25,8 @@ def fit(
     from tenwater_bot.storage.recordings import read_events, recording_at
 
     if folder := recording_at(Path(given)):
-        moves = [event.move for event in read_events(folder, frames=False) if isinstance(event, ResultEvent)]
+        events = read_events(folder, frames=False)
+        moves = [event.move for event in events if isinstance(event, ResultEvent) and not event.disturbed]
     else:
         moves = list(load_moves(given))
     moves = [move for move in moves if move.after]

@@ -26,22 +26,21 @@ def run(
     hint: Annotated[bool, typer.Option("--hint", help="Advise you move by move, without the mouse.")] = False,
     record: options.Record = True,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Play the game that is on the screen.
 
     Move the mouse to pause. Ctrl-C, or the pointer in a corner of the screen, stops it.
     """
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.play.loop import Settings
+    from tenwater_bot.play.state import Settings
     from tenwater_bot.storage.inputs import load_rules
-    from tenwater_bot.storage.profile_store import Profiles
-    from tenwater_calibration.discover.grid import discover_profile
+    from tenwater_calibration.reader import open_reader
 
     if dry_run and hint:
         raise InputError("--dry-run and --hint do not go together")
-    settings = Settings(load_rules(rules_name) if rules_name else None, tank, levels, minutes, games, patience, dry_run)
-    with Session(
-        Profiles(profile, warn, discover_profile), as_json, record, moves_mouse=not (dry_run or hint)
-    ) as session:
-        status = session.play(settings, ask=not yes)
+    rules = load_rules(rules_name) if rules_name else None
+    settings = Settings(rules, tank, levels, minutes, games, patience, hints=hint or dry_run, once=dry_run)
+    with Session(open_reader(profile, warn), settings, as_json, record, keep_profile=True) as session:
+        status = session.play(ask=not yes)
     raise typer.Exit(status)

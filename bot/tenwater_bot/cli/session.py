@@ -19,52 +19,56 @@ from tenwater_bot.cli.output import (
     warn,
 )
 from tenwater_bot.devices import checks
+from tenwater_bot.devices.desktop import DesktopDevice
 from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, TenwaterError
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, MoveEvent, NoteEvent
-from tenwater_bot.play.loop import Loop, Settings
+from tenwater_bot.play.loop import Loop
+from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.state import Settings, State
+from tenwater_bot.profile import Profile
 from tenwater_bot.solver.search import warm_up
 from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
-from tenwater_bot.storage.profile_store import Profiles
+from tenwater_bot.storage.profiles import ProfileWriter
 from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
 from tenwater_bot.ui.report import write_report
 from tenwater_bot.ui.terminal import LiveView, move_view
 from tenwater_bot.vision.geometry import Region
-from tenwater_calibration.discover.grid import discover_profile
 
 STATUS: dict[Ending, int] = {
-    "levels": DONE, "minutes": DONE, "lost": DONE, "planned": DONE,
+    "levels": DONE, "minutes": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
     "desktop": BAD_INPUT, "interrupted": INTERRUPTED, "fail-safe": INTERRUPTED,
 }  # fmt: skip
-PICTURED = Region(-0.6, -0.6, 10, 7.2)  # cells around the grid: the practice game with its counters
+PICTURE_CELLS = Region(-0.6, -0.6, 10, 7.2)  # around the grid: the practice game with its counters
 
 
 class Session:
-    """With no `profiles`, the game is learnt afresh and nothing is saved but the recording."""
+    """One run on the desktop. Entering it opens and checks the screen, and the mouse unless it only gives hints."""
 
-    def __init__(self, profiles: Profiles | None, as_json: bool, record: bool, moves_mouse: bool) -> None:
-        self._profiles, self._as_json, self._moves_mouse = profiles, as_json, moves_mouse
-        self._reader = profiles.reader if profiles else Reader([], discover_profile)
+    def __init__(self, reader: Reader, settings: Settings, as_json: bool, record: bool, keep_profile: bool) -> None:
+        self._tracker, self._settings, self._as_json = BoardTracker(reader), settings, as_json
+        self._writer = ProfileWriter(warn) if keep_profile else None
         self._recorder = Recorder(recordings_folder(), warn) if record else None
-        self._view = LiveView(console(), every_board=not moves_mouse)
-        self._mouse: RealMouse | None = None
+        self._view = LiveView(console(), every_board=settings.hints)
         self._place: Region | None = None
-        self._playing = False
+        self._approved = False
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
-            self._screen = stack.enter_context(RealScreen())
+            screen, mouse = stack.enter_context(RealScreen()), None
             checks.check_permission()
-            checks.check_scaling(self._screen)
-            if self._moves_mouse:
+            checks.check_scaling(screen)
+            if not self._settings.hints:
                 stack.enter_context(mouse_lock())
-                self._mouse = stack.enter_context(RealMouse())
-                checks.check_mouse(self._mouse, self._screen)
+                mouse = stack.enter_context(RealMouse())
+                checks.check_mouse(mouse, screen)
             announce_compiling()
             warm_up()
+            self._device, self._planner = DesktopDevice(screen, mouse), stack.enter_context(Planner())
             self._stack = stack.pop_all()
         return self
 
@@ -72,42 +76,47 @@ class Session:
         self._stack.close()
 
     def wait_for_picture(self) -> None:
-        """A browser on a bare display takes a moment to draw anything."""
+        """Wait until the screen is not blank. A browser on a bare display takes a moment to draw anything."""
         for _ in range(100):
             with contextlib.suppress(DesktopError):
-                checks.check_capture(self._screen)
+                checks.check_capture(self._device)
                 return
             time.sleep(0.1)
 
-    def play(self, settings: Settings, ask: bool) -> int:
-        """Returns the exit status."""
-        checks.check_capture(self._screen)
+    def play(self, ask: bool) -> int:
+        """Play, and return the exit status. The report is written however the run ends."""
+        checks.check_capture(self._device)
         loop = Loop(
-            self._screen,
-            self._mouse,
+            self._device,
             time,
-            self._reader,
-            settings,
+            self._tracker,
+            self._planner,
+            State.initial(self._settings),
             self._listen,
-            lambda seen: self._approve(seen, ask),
+            lambda found: self._approve(found, ask),
             self._save,
         )
-        ended = loop.run()
+        try:
+            return STATUS.get(loop.run().ended, NO_ANSWER)
+        finally:
+            self._write_report()
+
+    def save_picture(self, path: Path) -> None:
+        if self._place:
+            write_atomically(path, png(self._device.capture(self._place.part(PICTURE_CELLS)).pixels))
+            warn(f"A picture of the game: {path}")
+
+    def _write_report(self) -> None:
         if self._recorder and (folder := self._recorder.folder):
             with contextlib.suppress(TenwaterError):  # the recorder has said what is wrong with the disk
                 write_report(folder / REPORT, f"Run {folder.name}", read_events(folder))
                 warn(f"Recording and report: {folder / REPORT}")
-        return STATUS.get(ended.ended, NO_ANSWER)
-
-    def save_picture(self, path: Path) -> None:
-        if self._place:
-            write_atomically(path, png(self._screen.grab(self._place.part(PICTURED)).pixels))
-            warn(f"A picture of the game: {path}")
 
     def _listen(self, event: AnyEvent) -> None:
+        """Record an event and then show it, in that order because the terminal may have been closed."""
         if isinstance(event, MoveEvent) and event.region:
             self._place = Region(*event.region)
-        if self._recorder and self._playing:
+        if self._recorder and self._approved:
             self._recorder(event)
         if not self._as_json:
             self._view(event)
@@ -118,20 +127,21 @@ class Session:
         else:
             print_json(**event.model_dump(mode="json"))
 
-    def _approve(self, seen: MoveEvent, ask: bool) -> bool:
-        path = self._profiles.paths.get(self._reader.profile) if self._profiles else None
-        self._listen(NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {seen.board}"))
-        if ask and self._mouse and not path:
-            Console(stderr=True).print(move_view(seen))
+    def _approve(self, found: MoveEvent, ask: bool) -> bool:
+        """Ask before the mouse is taken for a game that has no saved profile."""
+        path = self._tracker.profile.path if self._tracker.profile else None
+        self._listen(NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}"))
+        if ask and not self._settings.hints and not path:
+            Console(stderr=True).print(move_view(found))
             warn("Is that your board, and may the bot take the mouse? [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 return False
-        self._playing = True
+        self._approved = True
         return True
 
-    def _save(self) -> None:
-        """A new game is saved only once the user has let the bot play it: a saved game is not asked about."""
-        if self._profiles and (self._mouse or self._reader.profile in self._profiles.paths):
-            self._profiles.save()
+    def _save(self, profile: Profile) -> None:
+        """Save the profile. Hints save no new game, since a saved game is played without asking."""
+        if self._writer and (profile.path or not self._settings.hints):
+            self._writer.save(profile)
         if self._recorder:
-            self._recorder.save_profile(self._reader.profile)
+            self._recorder.save_profile(profile)

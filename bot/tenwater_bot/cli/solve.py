@@ -51,6 +51,7 @@ def solve(
         Path | None, typer.Option(metavar="GIF", help="Save an animation of the droplets flying.")
     ] = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Plan how to clear a board."""
     import random
@@ -100,10 +101,9 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
         return load_boards(given, seed), None
     from tenwater_bot.play.replay import read_picture
     from tenwater_bot.storage.images import load_image
-    from tenwater_bot.storage.profile_store import Profiles
-    from tenwater_calibration.discover.grid import discover_profile
+    from tenwater_calibration.reader import open_reader
 
-    seen = read_picture(Profiles(profile, warn, discover_profile).reader, load_image(Path(given)))
+    seen = read_picture(open_reader(profile, warn), load_image(Path(given)))
     if not seen.board:
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)

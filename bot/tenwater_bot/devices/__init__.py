@@ -1,1 +1,1 @@
-"""The screen and the mouse. Nothing else imports mss or pyautogui."""
+"""What the bot captures and clicks. Nothing else imports mss or pyautogui."""

@@ -1,4 +1,4 @@
-"""What the loop needs of a desktop. All places are in the mouse's units, and may be negative."""
+"""What the loop needs of a device. All places are in the device's click units, and may be negative."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,17 +6,21 @@ from typing import Protocol
 
 from tenwater_bot.vision.geometry import Array, Point, Region
 
+POINTER_SLACK = 2  # click units that a scaled screen may round a position by
+
+Position = tuple[int, int]
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A picture of `area`. It holds the one mapping between the screen and pixels."""
+    """A captured picture of `area`. It holds the one mapping between the screen and pixels."""
 
     pixels: Array
     area: Region
 
     @property
     def scale(self) -> float:
-        """Pixels per mouse unit: 2 on a Retina screen. Taken from each grab, since monitors differ."""
+        """Return the pixels per click unit. It is taken from each capture, since monitors differ."""
         return float(self.pixels.shape[1] / self.area.width)
 
     def in_pixels(self, region: Region) -> Region:
@@ -28,37 +32,68 @@ class Frame:
     def point_on_screen(self, point: Point) -> Point:
         return self.on_screen(Region(*point, 0, 0)).centre
 
+    def part(self, area: Region) -> "Frame":
+        """Return as much of `area` as is in this frame."""
+        area = clipped(area, self.area)
+        x, y, width, height = self.in_pixels(area).rounded
+        return Frame(self.pixels[y : y + height, x : x + width], area)
+
 
 class Screen(Protocol):
+    """Something that can be captured."""
+
     def monitors(self) -> list[Region]: ...
 
-    def grab(self, area: Region) -> Frame:
-        """As much of `area` as is on the desktop."""
+    def capture(self, area: Region) -> Frame:
+        """Capture as much of `area` as is on the screen."""
 
 
-class Mouse(Protocol):
-    def position(self) -> tuple[int, int]: ...
+class Pointer(Protocol):
+    """A pointer that is shared with the user, and whose position can be read back."""
+
+    def position(self) -> Position: ...
 
     def move(self, x: int, y: int) -> None: ...
 
-    def click(self) -> None:
-        """Press, hold and release where the pointer is. The button is released whatever happens."""
+
+class Device(Screen, Protocol):
+    """A screen that can be clicked."""
+
+    @property
+    def pointer(self) -> Pointer | None:
+        """Return the user's pointer, or None if the device cannot tell where that is."""
+
+    def click(self, position: Position) -> None:
+        """Press and release the button there. The button is released whatever happens."""
 
 
 class Clock(Protocol):
+    """The `time` module, or a stand-in for it."""
+
     def monotonic(self) -> float: ...
 
     def sleep(self, seconds: float, /) -> None: ...
 
 
+def move_pointer(pointer: Pointer, position: Position) -> bool:
+    """Move the pointer, and return whether it arrived."""
+    pointer.move(*position)
+    return same_position(pointer.position(), position)
+
+
+def same_position(first: Position, second: Position) -> bool:
+    return max(abs(first[0] - second[0]), abs(first[1] - second[1])) <= POINTER_SLACK
+
+
 def bounds(regions: Sequence[Region]) -> Region:
+    """Return the smallest rectangle that holds all the regions."""
     left, top = min(region.x for region in regions), min(region.y for region in regions)
     right, bottom = max(r.x + r.width for r in regions), max(r.y + r.height for r in regions)
     return Region(left, top, right - left, bottom - top)
 
 
 def clipped(area: Region, to: Region) -> Region:
-    """In whole units, and never empty."""
+    """Return the part of `area` that lies within `to`, in whole units. It is never empty."""
     x, y, width, height = area.rounded
     left, top = min(max(x, to.x), to.x + to.width - 1), min(max(y, to.y), to.y + to.height - 1)
     return Region(

@@ -4,7 +4,7 @@ import ctypes
 import sys
 import time
 
-from tenwater_bot.devices.base import Mouse, Screen
+from tenwater_bot.devices.base import Pointer, Screen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
@@ -25,7 +25,7 @@ def check_permission() -> str:
 
 
 def check_capture(screen: Screen) -> str:
-    frames = [screen.grab(monitor) for monitor in screen.monitors()]
+    frames = [screen.capture(monitor) for monitor in screen.monitors()]
     if all((frame.pixels[::4, ::4] == frame.pixels[0, 0]).all() for frame in frames):
         raise DesktopError("the capture is blank. Open the game on this display, and unlock or wake the screen")
     return "; ".join("{2}x{3} at {0},{1}".format(*frame.area.rounded) for frame in frames)
@@ -34,14 +34,14 @@ def check_capture(screen: Screen) -> str:
 def check_scaling(screen: Screen) -> str:
     scales = []
     for monitor in screen.monitors():
-        frame = screen.grab(Region(*monitor.centre, 96, 96))
+        frame = screen.capture(Region(*monitor.centre, 96, 96))
         if abs(frame.pixels.shape[0] / frame.area.height - frame.scale) > 0.05:
             raise DesktopError("captures are stretched one way. Set the display to its native aspect ratio")
         scales.append(f"{frame.scale:g}")
     return f"pixels per mouse unit: {', '.join(scales)}"
 
 
-def check_mouse(mouse: Mouse, screen: Screen) -> str:
+def check_mouse(mouse: Pointer, screen: Screen) -> str:
     """Move a little towards the middle of the monitor, read the place back, and return."""
     for _ in range(5):  # the user's hand may still be on the mouse
         x, y = mouse.position()

@@ -6,6 +6,7 @@ import importlib
 import io
 import os
 import re
+import signal
 import sys
 import tempfile
 import threading
@@ -22,28 +23,22 @@ from tenwater_bot.errors import DesktopError
 
 HOLD_S = 0.06  # seconds: games that poll the button miss a shorter click
 TIMEOUT_S = 10.0  # seconds: python3-xlib spins for ever once the X server is gone
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGBREAK")
 
 
 class RealMouse:
-    """Every call runs on one helper thread, so Ctrl-C cannot split a click and a dead server cannot hang us."""
+    """The mouse. Every call runs on one helper thread, so that a dead X server cannot hang the bot."""
 
     def __init__(self) -> None:
         self._gui = _import_pyautogui()
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._broken = False
-        self._thread = threading.Thread(target=self._work, name="mouse", daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._work, name="mouse", daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Waits for a click that is under way, through any number of Ctrl-Cs."""
         self._jobs.put(None)
-        deadline = time.monotonic() + (0 if self._broken else TIMEOUT_S)
-        while self._thread.is_alive() and time.monotonic() < deadline:
-            with contextlib.suppress(KeyboardInterrupt):
-                time.sleep(0.005)
 
     def position(self) -> tuple[int, int]:
         x, y = self._call(self._gui.position)
@@ -52,10 +47,13 @@ class RealMouse:
     def move(self, x: int, y: int) -> None:
         self._call(lambda: self._gui.moveTo(x, y))
 
-    def click(self) -> None:
-        self._call(self._click)
+    def click(self, x: int, y: int) -> None:
+        """Press, hold and release the button. A signal that would stop the bot waits until the button is up."""
+        with _signals_deferred():
+            self._call(lambda: self._click(x, y))
 
-    def _click(self) -> None:
+    def _click(self, x: int, y: int) -> None:
+        self._gui.moveTo(x, y)
         try:
             self._gui.mouseDown()
             time.sleep(HOLD_S)
@@ -68,7 +66,6 @@ class RealMouse:
         try:
             return result.result(TIMEOUT_S)
         except Exception as error:
-            self._broken = True
             raise DesktopError(
                 f"the mouse no longer answers ({type(error).__name__}); the display may have closed"
             ) from None
@@ -101,6 +98,22 @@ def mouse_lock() -> Iterator[None]:
         lock.release()
 
 
+@contextlib.contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Hold back the signals that end or suspend the process, and deliver them on leaving."""
+    on_main_thread = threading.current_thread() is threading.main_thread()  # no other may set handlers
+    numbers = [getattr(signal, name) for name in STOP_SIGNALS if on_main_thread and hasattr(signal, name)]
+    received: list[int] = []
+    handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in dict.fromkeys(received):
+            signal.raise_signal(number)
+
+
 def _import_pyautogui() -> Any:
     """Import pyautogui without its side effects: it prints to standard output, and exits without tkinter."""
     sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]  # the part that wants tkinter
@@ -112,5 +125,5 @@ def _import_pyautogui() -> Any:
     except Exception as error:
         raise DesktopError(f"the mouse cannot be reached ({error}). Check DISPLAY and XAUTHORITY") from None
     gui.PAUSE = 0
-    gui.FAILSAFE = False  # it knows one monitor, and trips between press and release; `play.hands` has our own
+    gui.FAILSAFE = False  # it knows one monitor, and trips between press and release; the guard has its own
     return gui

@@ -69,7 +69,7 @@ class RealScreen:
     def monitors(self) -> list[Region]:
         return self._monitors
 
-    def grab(self, area: Region) -> Frame:
+    def capture(self, area: Region) -> Frame:
         try:
             return self._grab(area)
         except Exception:  # mss raises a bare AssertionError when the X server dies

@@ -12,68 +12,95 @@ from tenwater_bot.vision.meter import Meter, same_glyph
 MIN_CHANGE = 40  # grey levels
 MAX_PLACES = 6  # changed places that are examined; more is an advert
 MAX_STEPS_KEPT = 25  # steps that may yet teach a glyph, once a neighbouring number can be read
+MAX_STALLS = 3  # steps in a row without a change, after which a trusted place is given up
 STEPS_TO_TRUST = 3  # steps that a place must count down for, when its first digits were only inferred
 
 
 class DigitLearner:
-    """Follows each place that changed, until it contradicts counting down. `meter` is the one that is left."""
+    """Follows each place that changed when a click cost one drop, to find the one that counts down."""
 
     def __init__(self, meter: Meter | None) -> None:
         self._counters = [_Counter(meter, trusted=True)] if meter else []
 
     @property
     def meter(self) -> Meter | None:
+        """Return the meter, if exactly one place is known to count down."""
         counting = [counter.meter for counter in self._counters if counter.trusted and counter.meter.glyphs]
         return counting[0] if len(counting) == 1 else None
 
     def step(self, before: Array, after: Array, grid: Region, tank: int | None) -> None:
-        """Two pictures of the same area, one drop apart. `tank` is the first one's, where that is certain."""
+        """Take in two pictures of one area, one drop apart. `tank` is the first one's, where that is certain."""
         counters = self._counters or [_Counter(meter, trusted=False) for meter in _candidates(before, after, grid)]
-        self._counters = [counter for counter in counters if counter.follows(before, after, grid, tank)]
+        self._counters = [counter for counter in counters if counter.step(before, after, grid, tank)]
 
 
 class _Counter:
+    """One place on the screen that may be the tank. Once trusted, it outlives a late or odd frame."""
+
     def __init__(self, meter: Meter, trusted: bool) -> None:
         self.meter, self.trusted = meter, trusted
-        self._successions: deque[tuple[Array, Array]] = deque(maxlen=MAX_STEPS_KEPT)  # a digit, and the one below it
+        self._pairs: deque[tuple[Array, Array]] = deque(maxlen=MAX_STEPS_KEPT)  # a digit, and the one below it
+        self._stalls = 0  # steps in a row in which the number did not count down
+        self._suspect: set[tuple[str, str]] = set()  # digits that followed each other once, and should not have
 
-    def follows(self, before: Array, after: Array, grid: Region, tank: int | None) -> bool:
+    def step(self, before: Array, after: Array, grid: Region, tank: int | None) -> bool:
+        """Learn from one step down. Return whether this place may still be the tank."""
         higher, lower = self.meter.glyphs_in(before, grid), self.meter.glyphs_in(after, grid)
-        if not higher or len(higher) - len(lower) not in (0, 1) or not lower:
+        if not higher or not lower or len(higher) - len(lower) not in (0, 1):
             return self.trusted  # something may be in front of the digits for now
-        told = 10 ** len(lower) if len(lower) < len(higher) else None if self.meter.glyphs else tank
-        if told and not self.meter.glyphs:
-            started = self.meter.with_number(higher, told)
-            if not (started := started and started.with_number(lower, told - 1)):
-                return False
-            self.meter, self.trusted = started, True
-        changed = [(old, new) for old, new in zip(higher[::-1], lower[::-1], strict=False) if not same_glyph(old, new)]
-        if not changed or same_glyph(higher[-1], lower[-1]):
+        if same_glyph(higher[-1], lower[-1]):
+            self._stalls += 1
+            return self.trusted and self._stalls < MAX_STALLS
+        was_late, self._stalls = self._stalls > 0, 0
+        if was_late:  # `before` may still show the number from two steps back
+            return True
+        count = None if self._suspect else tank  # it may rest on a wrong digit
+        value = 10 ** len(lower) if len(lower) < len(higher) else count
+        if value and not self.meter.glyphs and not self._start(higher, lower, value):
             return False
-        if len(changed) > 1 and not self.meter.glyphs:  # the tens changed, so the units went from 0 to 9
+        pairs = [pair for pair in zip(higher[::-1], lower[::-1], strict=False) if not same_glyph(*pair)]
+        if len(pairs) > 1 and not self.meter.glyphs:  # the tens changed, so the units went from 0 to 9
             self.meter = replace(self.meter, glyphs={"0": higher[-1], "9": lower[-1]})
-        self._successions.extend(changed)
-        self.trusted |= len(self._successions) > STEPS_TO_TRUST
-        return self._deduces()
-
-    def _deduces(self) -> bool:
-        """Name every glyph that is next to a known one. False on a contradiction."""
-        known = -1
-        while known < len(self.meter.glyphs):
-            known = len(self.meter.glyphs)
-            for old, new in self._successions:
-                first, second = self.meter.digit(old), self.meter.digit(new)
-                if first and second and (int(first) - 1) % 10 != int(second):
-                    return False
-                if first:
-                    self.meter = self.meter.with_number([new], (int(first) - 1) % 10) or self.meter
-                elif second:
-                    self.meter = self.meter.with_number([old], (int(second) + 1) % 10) or self.meter
+        self._pairs.extend(pairs)
+        if contradiction := self._deduce():
+            self._doubt(contradiction)
+            return self.trusted
+        self.trusted |= len(self._pairs) > STEPS_TO_TRUST
         return True
+
+    def _start(self, higher: list[Array], lower: list[Array], value: int) -> bool:
+        """Learn the first digits, from a step whose numbers are known."""
+        meter = self.meter.with_number(higher, value)
+        if meter := meter and meter.with_number(lower, value - 1):
+            self.meter, self.trusted = meter, True
+        return meter is not None
+
+    def _deduce(self) -> tuple[str, str] | None:
+        """Name every glyph that is next to a known one. On a contradiction name none, and return its two digits."""
+        meter, known = self.meter, -1
+        while known < len(meter.glyphs):
+            known = len(meter.glyphs)
+            for old, new in self._pairs:
+                first, second = meter.digit(old), meter.digit(new)
+                if first and second and (int(first) - 1) % 10 != int(second):
+                    return first, second
+                if first:
+                    meter = meter.with_number([new], (int(first) - 1) % 10) or meter
+                elif second:
+                    meter = meter.with_number([old], (int(second) + 1) % 10) or meter
+        self.meter = meter
+        return None
+
+    def _doubt(self, digits: tuple[str, str]) -> None:
+        """Note a contradiction. If the same one was seen before, a digit is wrong, and all are learnt afresh."""
+        self._pairs.clear()
+        if digits in self._suspect:
+            self.meter = replace(self.meter, glyphs={})
+        self._suspect.add(digits)
 
 
 def _candidates(before: Array, after: Array, grid: Region) -> list[Meter]:
-    """Meters for the places outside the board that changed and are the size of a number."""
+    """Return meters for the places outside the board that changed and are the size of a number."""
     changed = (cv2.absdiff(before, after).max(axis=2) > MIN_CHANGE).astype(np.uint8)
     x, y, width, height = grid.rounded
     changed[max(0, y) : y + height, max(0, x) : x + width] = 0

@@ -1,104 +1,104 @@
-"""Working out a game's rules while playing it."""
+"""Learning a game's rules while playing it."""
 
 from collections import deque
-from typing import Annotated, Any
-
-from pydantic import BaseModel, Field
+from collections.abc import Sequence
 
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import BUPT, RECURSIVE, TEN_DROPS, TICK, Rules
 from tenwater_bot.learning.fit import takes_empty_clicks
 from tenwater_bot.learning.payouts import fit_payouts, wrong_tanks
 from tenwater_bot.learning.physics import Chains, fit_physics, nearby_rules
+from tenwater_bot.profile import MAX_MOVES, PlayRecord
 
-MAX_MOVES = 400  # kept as evidence
-RECENT = 100  # of those, for the payouts
-RIVALS = 4  # other rules that a plan is tried under
-TOLERATED = 0.04  # of chains mispredicted: no model is perfect, so fewer start no new fit
-IGNORED_CLICKS = 2  # on empty cells, before they are given up: one may have been swallowed
-SPARE_TO_PROBE = 5  # drops in the tank before an empty cell is tried
-
-
-class Learnt(BaseModel):
-    """The `play` part of a profile."""
-
-    rules: Rules | None = None
-    named: bool = False  # the user chose these rules, so they are not revised
-    moves: Annotated[list[Move], Field(max_length=MAX_MOVES)] = []
+PAYOUT_MOVES = 100  # the latest moves, which payouts are judged by
+MAX_RIVALS = 4
+MAX_CANDIDATES = 12
+MAX_MISPREDICTED_SHARE = 0.04  # of chains: no model is perfect, so fewer start no new fit
+MAX_IGNORED_CLICKS = 2  # on empty cells, before they are given up: one may have been swallowed
+MIN_TANK_TO_PROBE = 5
 
 
 class RulesLearner:
-    """`rules` is the best guess, and `rivals` are the others that fit what has been seen."""
+    """Keeps the rules that fit the moves best, and the rivals that fit them as well.
 
-    def __init__(self, named: Rules | None, learnt: Learnt) -> None:
-        self._learnt = learnt
-        self.named = named or (learnt.rules if learnt.named else None)
-        self._moves = deque(learnt.moves, maxlen=MAX_MOVES)
-        self._candidates = [rules for rules in (learnt.rules, TICK, TEN_DROPS, BUPT, RECURSIVE) if rules]
+    Rules that the user `named` are never revised.
+    """
+
+    def __init__(self, record: PlayRecord, named: Rules | None = None, rivals: Sequence[Rules] | None = None) -> None:
+        self._record = record
+        self._moves = deque(record.moves, maxlen=MAX_MOVES)
+        self._candidates = [rules for rules in (record.rules, TICK, TEN_DROPS, BUPT, RECURSIVE) if rules]
         self._refit_at = 2  # mispredicted chains
+        self.named = named or (record.rules if record.named else None)
         self.rules = self.named or self._candidates[0]
-        self.rivals = nearby_rules(self.rules, RIVALS)
-        self.payouts = {self.rules.payouts}  # all that fit; the tank is counted by the meanest
+        self.rivals = nearby_rules(self.rules, MAX_RIVALS) if rivals is None else list(rivals)
+        self.payouts = {self.rules.payouts}  # all that fit
         if not self.named:
             self._revise()
 
     @property
     def is_probing(self) -> bool:
-        """Is it still open whether empty cells take a click?"""
+        """Return whether it is still unknown if empty cells take a click."""
         ignored = sum(move.after == move.before for move in self._moves)
-        return not self.named and not takes_empty_clicks(self._moves) and ignored < IGNORED_CLICKS
+        return not self.named and not takes_empty_clicks(self._moves) and ignored < MAX_IGNORED_CLICKS
 
-    def for_planning(self, tank: int) -> tuple[Rules, list[Rules]]:
-        """Empty cells are tried only while the tank can afford the plan falling through."""
+    def for_planning(self, tank: int, may_probe: bool) -> tuple[Rules, tuple[Rules, ...]]:
+        """Return the rules and rivals to plan with. An empty cell is probed only if the tank can spare the click."""
         rules = self.rules
         if self.is_probing:
-            rules = rules.replace(empty_click=tank >= SPARE_TO_PROBE)
-        return rules, [rival.replace(payouts=rules.payouts, empty_click=rules.empty_click) for rival in self.rivals]
-
-    def assume(self, rules: Rules, rivals: list[Rules]) -> None:
-        """Believe what a recorded run did."""
-        self.named, self.rules, self.rivals = rules, rules, rivals
+            rules = rules.replace(empty_click=may_probe and tank >= MIN_TANK_TO_PROBE)
+        return rules, tuple(
+            rival.replace(payouts=rules.payouts, empty_click=rules.empty_click) for rival in self.rivals
+        )
 
     def observe(self, move: Move) -> None:
+        """Take in a move whose click and result are certain."""
         self._moves.append(move)
         if not self.named:
             self._revise()
 
-    def wants_fit(self) -> bool:
+    def needs_fit(self) -> bool:
+        """Return whether so many chains were mispredicted that new physics should be searched for."""
+        if self.named:
+            return False
         chains = Chains.of(self._moves)
-        return not self.named and chains.count_mispredicted(self.rules) >= max(
-            self._refit_at, 1 + TOLERATED * len(chains.clicks)
-        )
+        limit = max(self._refit_at, 1 + MAX_MISPREDICTED_SHARE * len(chains.clicks))
+        return chains.count_mispredicted(self.rules) >= limit
 
     def fit(self) -> None:
-        """A short search for better physics. It takes a second or two."""
-        found = fit_physics(list(self._moves), self._candidates[:3], walks=6, steps=700)[: RIVALS + 1]
-        found = [
-            rules.replace(name="learnt", payouts=self.rules.payouts) for rules in found if rules not in self._candidates
-        ]
-        self._candidates = [*found, *self._candidates][:12]
+        """Search briefly for better physics. It takes a second or two."""
+        found = fit_physics(list(self._moves), self._candidates[:3], walks=6, steps=700)[: MAX_RIVALS + 1]
+        new = [it.replace(name="learnt", payouts=self.rules.payouts) for it in found if it not in self._candidates]
+        self._candidates = [*new, *self._candidates][:MAX_CANDIDATES]
         self._revise()
         self._refit_at = Chains.of(self._moves).count_mispredicted(self.rules) + 2
 
-    def to_save(self) -> dict[str, Any]:
-        """Rules named for one run do not replace what the profile had."""
-        rules = self._learnt.rules if self.named else self.rules
-        return Learnt(rules=rules, named=self._learnt.named, moves=list(self._moves)).model_dump(mode="json")
+    def record(self) -> PlayRecord:
+        """Return what to keep in the profile. Rules named for one run do not replace what it had."""
+        rules = self._record.rules if self.named else self.rules
+        return PlayRecord(rules=rules, named=self._record.named, moves=tuple(self._moves))
 
     def _revise(self) -> None:
-        chains, recent, seen = Chains.of(self._moves), list(self._moves)[-RECENT:], takes_empty_clicks(self._moves)
-        mispredicted = {rules: chains.count_mispredicted(rules) for rules in self._candidates}
-
-        def misfit(rules: Rules) -> tuple[int, bool, int]:
-            """Where the tank cannot be read, the payouts are those of the known game that behaves most alike."""
-            return mispredicted[rules], seen not in (None, rules.empty_click), wrong_tanks(recent, rules.payouts)
-
-        best, *rest = sorted(mispredicted, key=misfit)
-        payouts = min((best.payouts, self.rules.payouts), key=lambda it: wrong_tanks(recent, it))
+        """Choose the best candidate. With no tank readings, its payouts are taken along with its physics."""
+        chains, recent = Chains.of(self._moves), list(self._moves)[-PAYOUT_MOVES:]
+        empty_click = takes_empty_clicks(self._moves)
+        schemes = {rules.payouts for rules in (*self._candidates, self.rules)}
+        wrong = {payouts: wrong_tanks(recent, payouts) for payouts in schemes}
+        errors = {
+            rules: (
+                chains.count_mispredicted(rules),
+                empty_click not in (None, rules.empty_click),
+                wrong[rules.payouts],
+            )
+            for rules in self._candidates
+        }
+        best, *rest = sorted(errors, key=errors.__getitem__)
+        payouts = min((best.payouts, self.rules.payouts), key=wrong.__getitem__)
         if wrong_tanks(recent[-1:], payouts):
             payouts = fit_payouts(recent, payouts)
-        self.rules = best.replace(payouts=payouts, empty_click=bool(seen))
-        tied = (rules.payouts for rules in rest if misfit(rules) <= misfit(best))
-        self.payouts = {payouts, *(it for it in tied if wrong_tanks(recent, it) <= wrong_tanks(recent, payouts))}
-        fitting = [rules for rules in rest if mispredicted[rules] <= mispredicted[best]]
-        self.rivals = [*fitting, *nearby_rules(best, RIVALS)][:RIVALS]
+        fewest = wrong_tanks(recent, payouts)
+        tied = (rules.payouts for rules in rest if errors[rules] == errors[best])
+        fitting = [rules for rules in rest if errors[rules][0] == errors[best][0]]
+        self.rules = best.replace(payouts=payouts, empty_click=bool(empty_click))
+        self.payouts = {payouts, *(other for other in tied if wrong[other] <= fewest)}
+        self.rivals = [*fitting, *nearby_rules(best, MAX_RIVALS)][:MAX_RIVALS]

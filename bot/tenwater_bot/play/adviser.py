@@ -1,62 +1,79 @@
-"""From a reading to a decision. Live play and replay both decide here."""
+"""Advice for the decision: the rules, the tank, and a plan for the board that is ready."""
+
+import logging
+import time
+from dataclasses import dataclass, replace
 
 from tenwater_bot.game import simulator
-from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import Rules
-from tenwater_bot.learning.rules import Learnt, RulesLearner
-from tenwater_bot.play.events import Listener, MoveEvent, NoteEvent, RulesEvent
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import Payouts, Rules
+from tenwater_bot.learning.rules import RulesLearner
+from tenwater_bot.learning.tank import TankCount, TankEstimate
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reading
-from tenwater_bot.profile import Profile
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.play.state import Phase, State
 
-BENEFIT = 10  # drops granted to a tank that was only counted, when the count is too low to clear the board
+SPARE_DROPS = 10  # that an uncertain tank is assumed to have, when its count is too low to clear the board
+
+log = logging.getLogger(__name__)
 
 
-def describe(reading: Reading, place: Region, tank: int | None) -> MoveEvent:
-    return MoveEvent(
-        board=reading.board,
-        region=place.rounded if reading.board else None,
-        tank=tank,
-        confidence=reading.confidence,
-        why=reading.why,
-        view=reading.grid.view if reading.grid else None,
-    )
+@dataclass(frozen=True)
+class Advice:
+    """What has been learnt about the game, and what to click."""
+
+    rules: Rules
+    rivals: tuple[Rules, ...]
+    tank: TankEstimate
+    payouts: frozenset[Payouts]  # all that fit what has been seen
+    payouts_known: bool = False
+    is_probing: bool = False  # it is unknown whether empty cells take a click
+    can_restart: bool = False  # a restart button is marked
+    plan: tuple[Cell, ...] = ()  # only in the phase READY
+    clears: bool = False
+    planning_s: float = 0
+
+    def estimate(self, count: TankCount) -> TankEstimate:
+        return count.estimate(self.payouts, self.payouts_known)
 
 
 class Adviser:
-    def __init__(self, profile: Profile, named: Rules | None, planner: Planner, emit: Listener) -> None:
-        self.belief = RulesLearner(named, Learnt.model_validate(profile.play))
-        self._planner, self._emit = planner, emit
-        self._announced: tuple[Rules, list[Rules]] | None = None
+    """Gives the advice for a state. It works it out again only when the board, the tank or the phase has changed."""
 
-    def advise(self, seen: MoveEvent, tank: int, exact: bool) -> MoveEvent:
-        """Fills in the plan. A doubtful reading, an empty board and an empty tank get no click."""
-        board, seen.count = seen.board, tank
-        if not board or not board.drops:
-            return seen
-        rules, rivals = self.belief.for_planning(tank)
-        if (rules, rivals) != self._announced:
-            self._announced = rules, rivals
-            self._emit(RulesEvent(rules=rules, rivals=rivals))
-        plan = self._planner.plan(board, rules, rivals, tank)
-        seen.clears = plan.cleared
-        if not plan.cleared and not exact:  # if the count is right the game is lost anyway
-            plan = self._planner.plan(board, rules, rivals, tank + BENEFIT)
-        if plan.clicks:
-            seen.plan, seen.click = plan.clicks, plan.clicks[0]
-            seen.predicted = simulator.click(board, seen.click, rules)[0]
-        return seen
+    def __init__(self, learner: RulesLearner, planner: Planner, can_restart: bool) -> None:
+        self._learner, self._planner, self._can_restart = learner, planner, can_restart
+        self._cached: tuple[object, Advice] | None = None
 
-    def ponder(self, seen: MoveEvent) -> None:
-        """Think on about the board that the click should make."""
-        if seen.clears and seen.board and seen.predicted:
-            bursts = max(0, seen.board.drops - seen.predicted.drops)
-            tank = self.belief.rules.payouts.after_click(seen.count, bursts)
-            self._planner.ponder(seen.predicted, seen.plan[1:], *self.belief.for_planning(tank), tank)
+    def advise(self, state: State) -> Advice:
+        board = state.board if state.phase is Phase.READY and not state.has_all_levels else None
+        key = (board, state.tank, state.may_probe, self._learner.rules)
+        if not self._cached or self._cached[0] != key:
+            advice = self._without_plan(state)
+            self._cached = key, self._with_plan(advice, board) if board else advice
+        return self._cached[1]
 
-    def observe(self, move: Move) -> None:
-        self.belief.observe(move)
-        if self.belief.wants_fit():
-            self._emit(NoteEvent(text="fitting the rules to the chains seen so far"))
-            self.belief.fit()
+    def tank(self, state: State) -> TankEstimate:
+        return state.tank.estimate(self._learner.payouts, self._learner.named is not None)
+
+    def think_ahead(self, state: State) -> None:
+        """Start the background search on the board that the pending click should make."""
+        if not (click := state.pending) or not click.event.clears:
+            return
+        bursts = simulator.click(click.before, click.cell, self._learner.rules)[1]
+        tank = self._learner.rules.payouts.after_click(click.tank.low, bursts)
+        rules, rivals = self._learner.for_planning(tank, state.may_probe)
+        self._planner.think_ahead(click.predicted, click.event.plan[1:], rules, rivals, tank)
+
+    def _without_plan(self, state: State) -> Advice:
+        learner, known, tank = self._learner, self._learner.named is not None, self.tank(state)
+        rules, rivals = learner.for_planning(tank.low, state.may_probe)
+        return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing, self._can_restart)
+
+    def _with_plan(self, advice: Advice, board: Board) -> Advice:
+        began, tank = time.perf_counter(), advice.tank
+        plan = self._planner.plan(board, advice.rules, advice.rivals, tank.low)
+        clears = plan.cleared
+        if not clears and not tank.is_exact:  # if the count is right, the game is lost anyway
+            plan = self._planner.plan(board, advice.rules, advice.rivals, min(tank.high, tank.low + SPARE_DROPS))
+        seconds = time.perf_counter() - began
+        log.debug("planned %s for %s in %.3f s, with %s", " ".join(map(str, plan.clicks)), board, seconds, tank)
+        return replace(advice, plan=plan.clicks, clears=clears, planning_s=seconds)

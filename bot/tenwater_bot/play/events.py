@@ -1,29 +1,39 @@
-"""What the loop tells its listeners. These are also the lines of `--json` and of a recording."""
+"""The events that the loop gives its listeners. They are also the lines of `--json` and of a recording."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, RootModel
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from tenwater_bot.game.moves import BoardField, CellField, Move, TankField
 from tenwater_bot.game.rules import Rules
+from tenwater_bot.learning.tank import Source
+from tenwater_bot.play.observation import ButtonKind
+from tenwater_bot.play.reader import Reading
+from tenwater_bot.vision.geometry import Region
 
 Ending = Literal[
-    "levels", "minutes", "lost", "planned", "declined", "no-board", "unreadable", "unsettled", "stuck",
-    "fail-safe", "interrupted", "desktop",
+    "levels", "minutes", "lost", "cleared", "planned", "declined", "no-board", "unreadable", "unsettled", "stuck",
+    "fail-safe", "interrupted", "desktop", "error",
 ]  # fmt: skip
 
 
 class Event(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
     seconds: Annotated[float, Field(allow_inf_nan=False)] = 0  # since the start
 
 
 class NoteEvent(Event):
+    """A message for the user."""
+
     event: Literal["note"] = "note"
     text: str
 
 
 class RulesEvent(Event):
+    """The rules that plans are made with from now on."""
+
     event: Literal["rules"] = "rules"
     rules: Rules
     rivals: Annotated[list[Rules], Field(max_length=16)] = []
@@ -49,6 +59,18 @@ class MoveEvent(Event):
     differs: str = ""  # in a replay, from what was recorded
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
 
+    @classmethod
+    def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":
+        """Describe a reading, with no click yet."""
+        return cls(
+            board=reading.board,
+            region=place.rounded if place and reading.board else None,
+            tank=tank,
+            confidence=reading.confidence,
+            why=reading.why,
+            view=reading.grid.view if reading.grid else None,
+        )
+
 
 class ResultEvent(Event):
     """What the last click did."""
@@ -56,24 +78,32 @@ class ResultEvent(Event):
     event: Literal["moved"] = "moved"
     move: Move
     surprise: bool
+    disturbed: bool = False  # another click may have had a part in it, so nothing is learnt from it
 
 
 class PressEvent(Event):
+    """A button was pressed."""
+
     event: Literal["dismissed"] = "dismissed"
-    what: Literal["notice", "alert", "restart"]
+    what: ButtonKind
 
 
 class ClearedEvent(Event):
+    """A level was cleared."""
+
     event: Literal["cleared"] = "cleared"
     levels: int
     tank: TankField
 
 
 class EndedEvent(Event):
+    """The run has ended."""
+
     event: Literal["ended"] = "ended"
     levels: int
     clicks: int
     tank: TankField
+    tank_source: Source = "counted"
     ended: Ending
     reason: str
     views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong

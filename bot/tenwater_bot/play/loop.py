@@ -1,177 +1,145 @@
-"""The one loop behind `run`, `demo` and hints: wait for a board, plan, click, compare."""
+"""The one loop behind play, hints and replay: capture, perceive, decide, guard."""
 
-import itertools
+import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from tenwater_bot.devices.base import Clock, Mouse, Screen
+from tenwater_bot.devices.base import Clock, Device, bounds
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.game.rules import Rules
-from tenwater_bot.play.adviser import Adviser, describe
-from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent, NoteEvent
-from tenwater_bot.play.hands import Hands
+from tenwater_bot.play import endings, results
+from tenwater_bot.play.actions import ClickCell, Decision, Finish, Relocate, Start
+from tenwater_bot.play.adviser import Advice, Adviser
+from tenwater_bot.play.decide import decide, pause
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent
+from tenwater_bot.play.guard import Guard, Stop, Verdict
+from tenwater_bot.play.learner import Learner
+from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader, Reading
-from tenwater_bot.play.review import Review
-from tenwater_bot.play.stop import Stop
-from tenwater_bot.play.tally import Tally, Turn
-from tenwater_bot.play.waiting import Waiting
-from tenwater_bot.play.watch import Watch
+from tenwater_bot.play.state import Phase, State
+from tenwater_bot.profile import Profile
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS
 
-FIRST_PATIENCE = 10.0  # seconds in which to bring the game to the front
-SECOND_LOOK = 0.4  # seconds after which a first sighting has to read the same
+FAILURES = ("unreadable", "unsettled", "stuck", "error")  # endings whose last frames are worth keeping
 
-
-@dataclass(frozen=True)
-class Settings:
-    rules: Rules | None = None
-    tank: int | None = None
-    levels: int | None = None
-    minutes: float | None = None
-    games: int = 1
-    patience: float = 60  # seconds without a readable board
-    once: bool = False  # plan one move and stop
+log = logging.getLogger(__name__)
 
 
 class Loop:
-    """With no mouse it only advises. `approve` is asked once, and `save` is called when there is news to keep."""
+    """One run, from `state` to its ending. `approve` is asked once, and `save` is given each profile worth keeping."""
 
     def __init__(
         self,
-        screen: Screen,
-        mouse: Mouse | None,
+        device: Device,
         clock: Clock,
-        reader: Reader,
-        settings: Settings,
+        tracker: BoardTracker,
+        planner: Planner,
+        state: State,
         listener: Listener,
         approve: Callable[[MoveEvent], bool] = lambda _: True,
-        save: Callable[[], None] = lambda: None,
+        save: Callable[[Profile], None] = lambda _: None,
     ) -> None:
-        self._clock, self._reader, self._settings, self._listener = clock, reader, settings, listener
-        self._approve, self._save = approve, save
+        self._device, self._clock, self._tracker, self._planner = device, clock, tracker, planner
+        self._state, self._listener, self._save = state, listener, save
+        self._guard = Guard(None if state.settings.hints else device, clock, state.settings.patience_s, approve)
         self._began = clock.monotonic()
-        self._watch = Watch(screen, clock, reader)
-        self._hands = Hands(mouse, screen, clock) if mouse else None
-        self._waiting = Waiting(self._watch, self._hands, clock, self._emit, settings.patience)
-        self._planner = Planner()
-        self._tally = Tally(settings.tank)
+        self._whole_screen = False  # whether this tick's frame is of the whole screen
+        self._learner: Learner | None = None  # these two exist once the run has started
+        self._adviser: Adviser | None = None
+        self._saved_level = state.level
 
     def run(self) -> EndedEvent:
+        """Play to the end. Whatever ends the run, the profile is saved and the last event is `ended`."""
         try:
-            self._begin()
-            try:
-                self._play_games()
-            finally:
-                self._keep()
-        except Stop as error:
-            stop = error
+            finish = self._play()
+        except Stop as stop:
+            finish = stop.finish
         except DesktopError as error:
-            stop = Stop("desktop", str(error))
+            finish = Finish("desktop", str(error))
         except KeyboardInterrupt:
-            stop = Stop("interrupted", "interrupted")
-        self._planner.close()
-        tally, failed = self._tally, stop.ending in ("unreadable", "unsettled", "stuck")
-        views = list(self._watch.last_views) if failed else []
-        ended = EndedEvent(
-            levels=tally.levels, clicks=tally.clicks, tank=tally.tank, ended=stop.ending, reason=str(stop), views=views
-        )
-        self._emit(ended)
+            finish = Finish("interrupted", "interrupted")
+        except BaseException as error:
+            self._end(Finish("error", f"internal error: {error!r}"))
+            raise
+        return self._end(finish)
+
+    def _play(self) -> Finish:
+        while True:
+            advice = self._advise()
+            observation = self._observe()
+            decision = decide(self._state, observation, advice)
+            verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
+            self._whole_screen = verdict is Verdict.DONE and isinstance(decision.action, Relocate)
+            if verdict is Verdict.REFUSED:
+                continue
+            if verdict is Verdict.PAUSED:
+                decision = pause(self._state)
+            elif verdict is Verdict.GAVE_UP:
+                decision = endings.give_up(self._state, observation, advice)
+            self._commit(decision)
+            if isinstance(decision.action, Finish):
+                return decision.action
+
+    def _advise(self) -> Advice | None:
+        return self._adviser.advise(self._state) if self._adviser else None
+
+    def _observe(self) -> Observation:
+        """Capture one frame, and perceive it."""
+        place, monitors, now = self._state.place, self._device.monitors(), self._clock.monotonic()
+        if not place:
+            return self._tracker.find_game(self._device.capture(bounds(monitors)), now, monitors)
+        frame = self._device.capture(bounds(monitors) if self._whole_screen else place.grown(SURROUNDINGS_CELLS))
+        return self._tracker.perceive(frame, now, place, self._state.expected, monitors if self._whole_screen else ())
+
+    def _commit(self, decision: Decision) -> None:
+        """Take on a decision's state, and pass its events to the listener and its evidence to the learners."""
+        if decision.state.phase is not self._state.phase:
+            log.debug("%s -> %s", self._state.phase.name, decision.state.phase.name)
+        self._state = decision.state
+        for event in decision.events:
+            self._emit(event)
+        if isinstance(decision.action, Start):
+            self._start()
+        if self._learner and self._adviser:
+            self._learner.take(decision.evidence)
+            if isinstance(decision.action, ClickCell):  # the game is busy for a moment, so slow work costs no waiting
+                self._adviser.think_ahead(self._state)
+                self._learner.learn_frames()
+                if self._state.level != self._saved_level:
+                    self._save_profile()
+            self._tracker.use(self._learner.profile)
+
+    def _start(self) -> None:
+        profile = self._tracker.profile
+        assert profile
+        self._learner = Learner(profile, self._state.settings, self._emit)
+        self._adviser = Adviser(self._learner.rules, self._planner, can_restart="restart" in profile.marks)
+        self._save_profile()
+
+    def _save_profile(self) -> None:
+        if self._learner:
+            self._saved_level = self._state.level
+            self._save(self._learner.profile_to_save())
+
+    def _end(self, finish: Finish) -> EndedEvent:
+        """Count a clear that was seen and not yet recorded, save the profile, and report the ending."""
+        try:
+            if self._state.phase is Phase.LEVEL_END and self._state.pending and (advice := self._advise()):
+                self._commit(results.record_clear(self._state, advice, None, dealt=False))
+            self._save_profile()
+        finally:
+            state = self._state
+            tank = self._adviser.tank(state) if self._adviser else None
+            ended = EndedEvent(
+                levels=state.levels_cleared,
+                clicks=state.clicks,
+                tank=tank.low if tank else state.tank.start or 0,
+                tank_source=tank.source if tank else state.tank.source,
+                ended=finish.ending,
+                reason=finish.reason,
+                views=self._tracker.last_views if finish.ending in FAILURES else (),
+            )
+            self._emit(ended)
         return ended
 
-    def _begin(self) -> None:
-        reading = self._find()
-        self._reader.keep_to(self._reader.profile)
-        self._adviser = Adviser(self._reader.profile, self._settings.rules, self._planner, self._emit)
-        self._review = Review(self._watch, self._tally, self._adviser, self._waiting.obstacles, self._emit)
-        if not self._approve(describe(reading, self._watch.place, None)):
-            raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
-        if self._settings.minutes is not None:
-            self._waiting.deadline = self._clock.monotonic() + 60 * self._settings.minutes
-        self._keep()
-
-    def _find(self) -> Reading:
-        """A game is taken up only from a board that holds still: droplets would be learnt as background."""
-        known = self._reader.profiles
-        for attempt in itertools.count():
-            if self._hands:
-                self._hands.user_has_mouse()
-            first = self._watch.search()
-            self._clock.sleep(SECOND_LOOK)
-            if first.board:
-                if first.board.drops and self._watch.poll().board == first.board:
-                    return first
-                if self._reader.profile not in known:
-                    self._reader.forget(self._reader.profile)
-            why = first.why or "the board is empty or moving"
-            if self._clock.monotonic() - self._began > min(FIRST_PATIENCE, self._settings.patience):
-                break
-            if not attempt:
-                self._emit(NoteEvent(text=f"waiting: {why}. Bring the game to the front, with a level dealt"))
-        raise Stop("no-board", f"{why}. Start a new level and try again, or run `tenwater-bot calibrate`")
-
-    def _play_games(self) -> None:
-        for game in range(1, self._settings.games + 1):
-            try:
-                while True:
-                    self._step(self._waiting.for_board(self._tally.turn))
-            except Stop as stop:
-                if stop.ending != "lost" or game == self._settings.games:
-                    raise
-                self._restart()
-
-    def _restart(self) -> None:
-        if not self._waiting.obstacles or "restart" not in self._reader.profile.marks:
-            raise Stop("lost", "the game is over. To play on, mark its restart button with `tenwater-bot calibrate`")
-        self._emit(NoteEvent(text="the game is over: starting another"))
-        self._waiting.for_new_game()
-        self._tally.new_game(None)
-
-    def _step(self, reading: Reading) -> None:
-        assert reading.board
-        tally, rested, settled = self._tally, self._watch.settling.still_since, self._clock.monotonic()
-        around = self._watch.around()
-        last, read = tally.turn, self._review.compare(reading, around)
-        if tally.levels == self._settings.levels:
-            raise Stop("levels", f"cleared {tally.levels} level{'s' * (tally.levels != 1)}")
-        if tally.exact and tally.tank < 1:
-            raise Stop("lost", "the tank is empty and the game is over")
-        compared = self._clock.monotonic()
-        seen = self._adviser.advise(describe(reading, self._watch.place, read), tally.tank, tally.exact)
-        assert seen.click and seen.predicted
-        planned, point = self._clock.monotonic(), self._watch.place.centre_of(seen.click.position)
-        if self._hands:
-            if not self._hands.click(point, lambda: self._watch.poll().board == reading.board):
-                self._waiting.last_board = reading.board
-                self._watch.start_afresh()
-                return
-            tally.clicks += 1
-            waits = {"settle": settled - rested, "compare": compared - settled, "plan": planned - compared}
-            seen.waits = {name: round(seconds, 4) for name, seconds in waits.items()}
-        tally.turn = Turn(
-            reading.board,
-            seen.click,
-            seen.predicted,
-            tally.tank,
-            read,
-            self._clock.monotonic(),
-            around,
-            self._watch.place,
-        )
-        if last and last.before == reading.board:
-            tally.turn.tries, tally.turn.alerts = last.tries + 1, last.alerts
-        seen.level = tally.level
-        self._emit(seen)
-        if self._settings.once:
-            raise Stop("planned", "planned one move, and clicked nothing")
-        self._adviser.ponder(seen)
-        self._review.learn()
-        if last and last.change_to(reading.board) == "new level":
-            self._keep()
-
-    def _keep(self) -> None:
-        self._reader.profile.play = self._adviser.belief.to_save()
-        self._save()
-
     def _emit(self, event: AnyEvent) -> None:
-        event.seconds = round(self._clock.monotonic() - self._began, 3)
-        self._listener(event)
+        self._listener(event.model_copy(update={"seconds": round(self._clock.monotonic() - self._began, 3)}))

@@ -1,101 +1,119 @@
-"""Getting past what is not a board: alerts, level notices and the restart button."""
+"""The part of the decision that gets past whatever is not a playable board: notices, alerts and other windows."""
 
-from typing import Literal
+from dataclasses import replace
 
-from tenwater_bot.devices.base import Clock, Frame
-from tenwater_bot.play.events import Listener, PressEvent
-from tenwater_bot.play.hands import Hands
-from tenwater_bot.play.reader import Reading
-from tenwater_bot.play.stop import Stop
-from tenwater_bot.play.tally import Turn
-from tenwater_bot.play.watch import Watch
-from tenwater_bot.profile import MarkName
-from tenwater_bot.vision import dialogs
-from tenwater_bot.vision.geometry import SIDE, Point
-from tenwater_bot.vision.marks import Mark
+from tenwater_bot.game.board import EMPTY, SIDE
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play import endings, relocation, results
+from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, Decision, Park, Press, Relocate, Wait
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.events import PressEvent
+from tenwater_bot.play.observation import Button, Covered, Dialog, LevelEnd, Moving, Observation, Playing, button_of
+from tenwater_bot.play.state import Notice, Phase, State
 
-What = Literal["notice", "alert", "restart"]
-
-# Seconds before a second try. A click that a frozen game has only queued would land on the next board.
-RETRY_AFTER = 6.0
-RETRY_ALERT_AFTER = 1.0  # browsers ignore a click on a dialog that has only just opened
-BANNER = 2.5  # seconds that an unknown notice must stay: one that leaves by itself may let a click through
-MOST_TRIES = 4
+UNKNOWN_NOTICE_S = 2.5  # that an unknown notice must stay: one that closes by itself may let a click through
+SEARCH_EVERY_S = 1.0
+MENTION_AFTER_S = 2.0  # shorter waits are part of the game
+STILL_TO_RESTART_S = 0.35
 
 
-class Obstacles:
-    def __init__(self, watch: Watch, hands: Hands, clock: Clock, emit: Listener) -> None:
-        self._watch, self._hands, self._clock, self._emit = watch, hands, clock, emit
-        self._tried: dict[What, list[float]] = {}
-        self._notice: Mark | None = None
-        self._notice_since = 0.0
-        self._parked = False
+def get_past(state: State, observation: Observation, advice: Advice) -> Decision:
+    """Decide about a frame with no playable board."""
+    state, scene = _note_signs_of_clear(state, observation, advice), observation.scene
+    if isinstance(scene, Moving) and observation.hidden_s < endings.LONGEST_CHAIN_S:
+        return Decision(state, Wait())
+    if moved := relocation.follow(state, observation):
+        return moved
+    if state.phase is Phase.LEVEL_END and state.pending and observation.time - state.progress_at >= RESPONSE_S:
+        return results.record_clear(state, advice, observation.tank, dealt=False)
+    button = button_of(scene)
+    if button and button.kind == "alert" and _may_press(state, observation):
+        return _press(replace(state, pending=state.pending and replace(state.pending, alerted=True)), button)
+    if button and button.kind == "notice" and _is_level_notice(state, observation):
+        return _close_notice(state, observation, button)
+    return endings.loss(state, observation, advice) or _keep_looking(state, observation)
 
-    @property
-    def met_alert(self) -> bool:
-        return "alert" in self._tried
 
-    def passed(self, new_level: bool) -> None:
-        """A board is showing again. A notice that led to it is remembered, and no other will be clicked."""
-        if new_level and self._notice:
-            self._watch.reader.profile.marks.setdefault("notice", self._notice)
-        self._tried, self._notice, self._notice_since, self._parked = {}, None, 0.0, False
+def restart(state: State, observation: Observation) -> Decision:
+    """Press the marked restart button until another board shows. A notice of the loss may take the first press."""
+    scene, button = observation.scene, button_of(observation.scene)
+    if state.restart_pressed and isinstance(scene, Playing) and scene.board != state.board:
+        state = replace(state, phase=Phase.WAITING, board=None, tank=TankCount(), game=state.game + 1, level=1)
+        return Decision(state.progressed(observation.time), Wait())
+    if button and button.kind == "alert":
+        return _press(state, button)
+    if observation.restart and max(observation.still_s, observation.scene_s) >= STILL_TO_RESTART_S:
+        return _press(replace(state, restart_pressed=True), observation.restart)
+    return _search_when_due(state, observation)
 
-    def dismiss_alert(self) -> bool:
-        place = self._watch.place
-        for monitor in self._watch.screen.monitors():
-            if monitor.contains(*place.centre):
-                frame = self._watch.screen.grab(monitor)
-                return self._press("alert", frame, dialogs.alert_button(frame.pixels, frame.in_pixels(place)))
-        return False
 
-    def dismiss_notice(self, reading: Reading, turn: Turn) -> bool:
-        """Only for when `turn` has cleared the board."""
-        frame = self._watch.around()
-        if self._press("notice", frame, self._marked("continue", frame)):
-            return True
-        grid, marks = frame.in_pixels(self._watch.place), self._watch.reader.profile.marks
-        if not reading.grid:
-            return False
-        if "notice" in marks:
-            area = grid.part(marks["notice"].area) if self._marked("notice", frame) else None
-        else:
-            area = dialogs.notice_area(
-                reading.grid.match, turn.around.pixels, turn.around.in_pixels(turn.place), frame.pixels, grid
-            )
-        if not area:
-            return False
-        self._notice_since = self._notice_since or self._clock.monotonic()
-        if "notice" not in marks and self._clock.monotonic() - self._notice_since < BANNER:
-            return True
-        if self._watch.settling.still_for(0):
-            self._notice = Mark.of(frame.pixels, grid, area)
-        return self._press("notice", frame, dialogs.notice_button(frame.pixels, area))
+def _note_signs_of_clear(state: State, observation: Observation, advice: Advice) -> State:
+    """Note a frame without drops, and enter LEVEL_END once the clear is beyond doubt."""
+    click, scene = state.pending, observation.scene
+    if not click or state.phase is Phase.LEVEL_END:
+        return state
+    if observation.looks_empty:
+        click = replace(click, emptied=True)
+    board_empty = isinstance(scene, LevelEnd) and scene.board_empty
+    played = results.as_played(click, EMPTY, advice) if state.settings.hints and board_empty else click
+    under_notice = isinstance(scene, LevelEnd | Dialog) and played.emptied and played.predicted == EMPTY
+    if played.is_chain and (board_empty or under_notice):
+        return replace(state, phase=Phase.LEVEL_END, pending=played).progressed(observation.time)
+    return replace(state, pending=click)
 
-    def restart(self) -> bool:
-        frame = self._watch.around()
-        return self._press("restart", frame, self._marked("restart", frame))
 
-    def park(self) -> None:
-        """Once, move off the board: a hover effect may be what makes a cell unclear."""
-        if not self._parked:
-            self._parked = True
-            _ = any(self._hands.move(self._watch.place.point(across, SIDE / 2)) for across in (-0.3, SIDE + 0.3))
-
-    def _marked(self, name: MarkName, frame: Frame) -> Point | None:
-        mark = self._watch.reader.profile.marks.get(name)
-        return mark.find(frame.pixels, frame.in_pixels(self._watch.place)) if mark else None
-
-    def _press(self, what: What, frame: Frame, pixel: Point | None) -> bool:
-        """True when there is such a thing to press, even if it is too soon to press it again."""
-        if not pixel:
-            return False
-        tried, point = self._tried.get(what, []), frame.point_on_screen(pixel)
-        if tried and self._clock.monotonic() - tried[-1] < (RETRY_ALERT_AFTER if what == "alert" else RETRY_AFTER):
-            return True
-        if len(tried) >= MOST_TRIES:
-            raise Stop("stuck", f"the {what} did not go away after {MOST_TRIES} clicks")
-        if self._hands.click(point, lambda: self._watch.still_at(point, frame)):
-            self._tried[what] = [*tried, self._clock.monotonic()]
-            self._emit(PressEvent(what=what))
+def _is_level_notice(state: State, observation: Observation) -> bool:
+    """Return whether a notice follows a clear. After the last drop it could be a loss, and needs a second sign."""
+    click = state.pending
+    if state.phase is Phase.LEVEL_END:
         return True
+    if not click or not click.is_chain:
+        return False
+    signs = (click.emptied, click.predicted == EMPTY, not observation.shows_drops)
+    return sum(signs) >= (1 if click.tank.low > 1 else 2)
+
+
+def _close_notice(state: State, observation: Observation, button: Button) -> Decision:
+    """Press a known notice at once, and an unknown one when it has plainly come to stay."""
+    now, card = observation.time, observation.scene.card if isinstance(observation.scene, Dialog) else None
+    notice = replace(state.notice or Notice(now, now, card), last_seen=now)
+    state = replace(state, notice=notice, pending=state.pending and replace(state.pending, emptied=True))
+    if card and observation.scene_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s:
+        return Decision(state, Wait(SLOW_TICK_S))
+    if (notice.pressed_at is not None and now - notice.pressed_at < RESPONSE_S) or not _may_press(state, observation):
+        return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
+    return _press(replace(state, notice=replace(notice, card=card, pressed_at=now)), button)
+
+
+def _may_press(state: State, observation: Observation) -> bool:
+    return not state.settings.hints and not state.is_out_of_time(observation.time)
+
+
+def _press(state: State, button: Button) -> Decision:
+    return Decision(state, Press(button), (PressEvent(what=button.kind),))
+
+
+def _keep_looking(state: State, observation: Observation) -> Decision:
+    """Wait, search the screen now and then, and say what is in the way."""
+    assert state.place
+    scene = observation.scene
+    if isinstance(scene, LevelEnd) and scene.board_empty:
+        return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
+    if isinstance(scene, Covered) and observation.candidates is not None and not state.parked:
+        beside = tuple(state.place.point(across, SIDE / 2) for across in (-0.3, SIDE + 0.3))
+        return Decision(replace(state, parked=True), Park(beside))  # a hover effect may be what hides a cell
+    decision = _mention(_search_when_due(state, observation), observation)
+    return relocation.mention_unfit(decision, observation)
+
+
+def _search_when_due(state: State, observation: Observation) -> Decision:
+    """Search the whole screen, but never twice in a row: a search can take longer than the time between them."""
+    if observation.candidates is None and observation.time - state.searched_at >= SEARCH_EVERY_S:
+        return Decision(replace(state, searched_at=observation.time), Relocate())
+    return Decision(state, Wait(SLOW_TICK_S))
+
+
+def _mention(decision: Decision, observation: Observation) -> Decision:
+    if min(observation.hidden_s, observation.scene_s + MENTION_AFTER_S / 2) < MENTION_AFTER_S:
+        return decision
+    return decision.saying(f"waiting: {endings.why_no_board(observation)}")

@@ -2,57 +2,77 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Self
 
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules
+from tenwater_bot.solver.baselines import greedy
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 
-BUDGET = 0.25  # seconds for a new board
-PONDER = 0.6  # seconds of one core during an animation; the other is the game's
-TIGHT = 3  # drops: a plan that ends with fewer is worth a longer think
-LONGER = 6  # times the budget, then
+BUDGET_S = 0.25  # for a new board
+BACKGROUND_S = 0.6  # of one core, during an animation; the other is the game's
+TIGHT_DROPS = 3  # a plan that ends with fewer is worth a longer search
+TIGHT_BUDGET_FACTOR = 6
+
+
+@dataclass(frozen=True)
+class _KeptPlans:
+    """Plans for a board that may come next. The background search appends each better one as it finds it."""
+
+    board: Board
+    plans: list[Sequence[Cell]]
+    basis: tuple[Rules, int] | None = None  # the rules and the tank under which they clear it
+    cancel: threading.Event = field(default_factory=threading.Event)
 
 
 class Planner:
-    def __init__(self, budget: float = BUDGET) -> None:
-        self._budget = budget
-        self._worker = ThreadPoolExecutor(1, "ponder")
-        self._cancel = threading.Event()
-        self._board: Board | None = None  # that the kept clicks are for
-        self._basis: tuple[Rules, int] | None = None  # the rules and tank under which they clear it
-        self._clicks: list[Sequence[Cell]] = [()]  # the last is the best
+    """Makes plans. As a context manager, it stops its background search on leaving."""
+
+    def __init__(
+        self, budget_s: float = BUDGET_S, background_s: float = BACKGROUND_S, worker: Executor | None = None
+    ) -> None:
+        self._budget_s, self._background_s = budget_s, background_s
+        self._worker = worker or ThreadPoolExecutor(1, "background-search")
+        self._kept: _KeptPlans | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop_background_search()
+        self._worker.shutdown(cancel_futures=True)
 
     def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> Plan:
-        self._cancel.set()
-        known = self._clicks[-1] if board == self._board else ()
-        ample = tank >= len(known) + TIGHT  # then a count that is a little out changes nothing
-        if known and self._basis and self._basis[0] == rules and (self._basis[1] == tank or ample):
+        """Return the plan for a board. It has a click whenever the tank can pay for one."""
+        self._stop_background_search()
+        kept = self._kept if self._kept and self._kept.board == board else None
+        known = kept.plans[-1] if kept else ()
+        ample = tank >= len(known) + TIGHT_DROPS  # then a count that is a little out changes nothing
+        if known and kept and kept.basis and kept.basis[0] == rules and (kept.basis[1] == tank or ample):
             return Plan.of(board, known, rules, tank)
-        plan = search(board, rules, tank, self._budget, others=rivals, known=known)
-        if not plan.proven and (not plan.cleared or tank + plan.net < TIGHT):
-            plan = search(board, rules, tank, self._budget * LONGER, others=rivals, known=plan.clicks)
-        return plan
+        plan = search(board, rules, tank, self._budget_s, others=rivals, known=known)
+        if not plan.proven and (not plan.cleared or tank + plan.net < TIGHT_DROPS):
+            plan = search(board, rules, tank, self._budget_s * TIGHT_BUDGET_FACTOR, others=rivals, known=plan.clicks)
+        return plan if plan.clicks else greedy(board, rules, tank)  # the search prunes a hopeless board whole
 
     def suggest(self, board: Board, clicks: Sequence[Cell]) -> None:
-        """A plan to beat, should this board come."""
-        self._board, self._basis, self._clicks = board, None, [clicks]
+        """Give a plan to beat, should this board come."""
+        self._stop_background_search()
+        self._kept = _KeptPlans(board, [clicks])
 
-    def ponder(self, board: Board, rest: Sequence[Cell], rules: Rules, rivals: Sequence[Rules], tank: int) -> None:
+    def think_ahead(self, board: Board, rest: Sequence[Cell], rules: Rules, rivals: Sequence[Rules], tank: int) -> None:
         """Keep the `rest` of a clearing plan for the predicted `board`, and look for a better one meanwhile."""
-        self.suggest(board, rest)
-        self._basis, self._cancel = (rules, tank), threading.Event()
-        clicks, cancelled = self._clicks, self._cancel.is_set
-
-        def improve() -> None:
-            better = search(board, rules, tank, PONDER, others=rivals, known=rest, threads=1, cancelled=cancelled)
-            if better.cleared:
-                clicks.append(better.clicks)
-
+        self._stop_background_search()
+        kept = self._kept = _KeptPlans(board, [rest], (rules, tank))
         if rest:
-            self._worker.submit(improve)
+            self._worker.submit(
+                search, board, rules, tank, self._background_s,
+                others=rivals, known=rest, threads=1, cancelled=kept.cancel.is_set, improved=kept.plans.append,
+            )  # fmt: skip
 
-    def close(self) -> None:
-        self._cancel.set()
-        self._worker.shutdown(cancel_futures=True)
+    def _stop_background_search(self) -> None:
+        if self._kept:
+            self._kept.cancel.set()

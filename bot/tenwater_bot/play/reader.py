@@ -1,26 +1,39 @@
-"""From a picture to a board: choosing the profile, finding the grid and reading it."""
+"""Reading a board from a picture: choosing the profile, finding the grid and matching its cells."""
 
+import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Board
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate import GridMatch, has_slipped, is_game, locate, match_grid
-from tenwater_bot.vision.matcher import MIN_CONFIDENCE, Matcher
+from tenwater_bot.vision.matcher import matcher_for
+
+MAX_UNCLEAR_CELLS = 8  # up to this many are droplets or a pointer; more may be a window or another game
 
 Discover = Callable[[Array], Profile]  # learns an unknown game from a picture, or raises CalibrationError
 
-SAME_GAME = 8  # unclear cells: up to this many are droplets or a pointer, and more may be another game
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`board` is set only when every cell is beyond doubt. Otherwise `why` says what is wrong."""
+    """What a profile reads in one picture. There is a `board` only when every cell is beyond doubt."""
 
-    grid: GridMatch | None
-    why: str = ""
+    grid: GridMatch | None = None
+    profile: Profile | None = None
+    why: str = ""  # there is no board
+
+    @classmethod
+    def of(cls, grid: GridMatch, profile: Profile) -> "Reading":
+        unclear = grid.match.unclear_cells
+        if grid.match.dimmed:
+            return cls(grid, profile, "the game is dimmed by a dialog")
+        if unclear > MAX_UNCLEAR_CELLS:
+            return cls(grid, profile, "the board is covered or gone")
+        return cls(grid, profile, f"{unclear} of the cells cannot be told for sure" if unclear else "")
 
     @property
     def board(self) -> Board | None:
@@ -31,91 +44,73 @@ class Reading:
         return round(min(1.0, self.grid.match.confidence), 3) if self.grid else 0.0
 
     @property
-    def dimmed(self) -> bool:
-        return bool(self.grid and self.grid.match.dimmed)
+    def looks_empty(self) -> bool:
+        """Return whether no cell reads as a drop, though droplets may still be flying."""
+        match = self.grid.match if self.grid else None
+        return bool(match and not any(match.sizes) and not match.dimmed and match.foreign.sum() <= MAX_UNCLEAR_CELLS)
 
-    @classmethod
-    def of(cls, grid: GridMatch) -> "Reading":
-        unclear = _unclear(grid)
-        if grid.match.dimmed:
-            return cls(grid, "the game is dimmed by a dialog")
-        if unclear > SAME_GAME:
-            return cls(grid, "the board is covered or gone")
-        return cls(grid, f"{unclear} of the cells cannot be told for sure" if unclear else "")
+    @property
+    def shows_drops(self) -> bool:
+        """Return whether a drop shows in a cell that nothing covers."""
+        match = self.grid.match if self.grid else None
+        return bool(match and any(size and not hidden for size, hidden in zip(match.sizes, match.foreign, strict=True)))
+
+    def read_tank(self, picture: Array) -> int | None:
+        """Read the tank beside this grid, if the profile has learnt its digits."""
+        if not (self.grid and self.profile and self.profile.meter):
+            return None
+        return self.profile.meter.read(picture, self.grid.region)
+
+
+def read_at(picture: Array, region: Region, profile: Profile) -> Reading:
+    """Read a grid whose place is known, and which is watched for motion."""
+    return Reading.of(match_grid(matcher_for(profile.skin), picture, region, watched=True), profile)
+
+
+def find_anywhere(picture: Array, profile: Profile, expected: Sequence[Board] = ()) -> Reading:
+    """Search a whole picture for one game. An `expected` board is accepted even where little fixes its grid."""
+    grid = locate(matcher_for(profile.skin), picture, profile.region, [board.cells for board in expected])
+    return Reading.of(grid, replace(profile, region=grid.region)) if grid else Reading(why="the game is not in sight")
 
 
 class Reader:
-    """Reads with the first of `profiles` that fits. With `discover`, it learns a game that none of them fits."""
+    """Finds a game with the first of `profiles` that fits. With `discover`, it learns a game that none fits."""
 
     def __init__(self, profiles: Sequence[Profile], discover: Discover | None = None) -> None:
-        self._matchers = {profile: Matcher(profile.skin) for profile in profiles}
-        self._discover = discover
-        self._current: Profile | None = None
+        self.profiles, self._discover = tuple(profiles), discover
 
-    @property
-    def profile(self) -> Profile:
-        """That of the game last found."""
-        assert self._current
-        return self._current
-
-    @property
-    def profiles(self) -> list[Profile]:
-        return list(self._matchers)
-
-    def keep_to(self, profile: Profile) -> None:
-        """Look for no other game from now on."""
-        self._current, self._matchers, self._discover = profile, {profile: self._matchers[profile]}, None
-
-    def forget(self, profile: Profile) -> None:
-        del self._matchers[profile]
-        self._current = None
-
-    def at(self, picture: Array, region: Region) -> Reading:
-        """Read a grid whose place is known, and which is watched for motion."""
-        return Reading.of(match_grid(self._matchers[self.profile], picture, region, watched=True))
-
-    def has_slipped(self, picture: Array, region: Region) -> bool:
-        matcher = self._matchers[self.profile]
-        return has_slipped(matcher, picture, match_grid(matcher, picture, region))
-
-    def find(self, picture: Array, expected: Sequence[Board] = (), trust_place: bool = True) -> Reading:
-        """Search the whole picture. `expected` boards are believed even where little pins their grid."""
-        doubtful = None
-        for profile in sorted(self._matchers, key=lambda profile: profile is not self._current):
-            matcher = self._matchers[profile]
-            seen = self._in_place(matcher, picture, profile.region) if trust_place else None
-            seen = seen or locate(matcher, picture, profile.region, [board.cells for board in expected])
-            if seen and seen.match.sure:
-                self._current, profile.region = profile, seen.region
-                return Reading.of(seen)
-            if seen and (not doubtful or _unclear(seen) < _unclear(doubtful)):
-                doubtful = seen
-        if not self._discover or (doubtful and _unclear(doubtful) <= SAME_GAME):
-            return Reading.of(doubtful) if doubtful else Reading(None, "the game is not in sight")
+    def find(self, picture: Array) -> Reading:
+        """Search a picture, trying each profile's last place first."""
+        doubtful: list[tuple[int, Reading]] = []
+        for profile in self.profiles:
+            reading = _find_in_last_place(picture, profile) or find_anywhere(picture, profile)
+            log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
+            if reading.board:
+                return reading
+            if reading.grid:
+                doubtful.append((reading.grid.match.unclear_cells, reading))
+        unclear, closest = min(doubtful, key=lambda pair: pair[0], default=(0, None))
+        if not self._discover or (closest and unclear <= MAX_UNCLEAR_CELLS):
+            return closest or Reading(why="the game is not in sight")
         try:
-            found = self._discover(picture)
+            profile = self._discover(picture)
         except CalibrationError as error:
-            return Reading.of(doubtful) if doubtful else Reading(None, str(error))
-        self._current = found
-        self._matchers[self._current] = Matcher(found.skin)
-        return self.at(picture, found.region)
+            log.debug("no new game: %s", error)
+            return closest or Reading(why=str(error))
+        log.debug("found a new game at %s", profile.region.rounded)
+        return read_at(picture, profile.region, profile)
 
-    def tank(self, picture: Array, region: Region) -> int | None:
-        return self.profile.meter.read(picture, region) if self.profile.meter else None
-
-    def learn(self, reading: Reading) -> None:
-        """Take in a reading that the simulator has confirmed."""
-        if reading.grid and reading.board:
-            self.profile.skin = self.profile.skin.improved(reading.grid.view, reading.grid.match.sizes)
-            self._matchers[self.profile] = Matcher(self.profile.skin)
-
-    @staticmethod
-    def _in_place(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None:
-        if not region.inside(picture):
-            return None
-        seen = match_grid(matcher, picture, region)
-        return seen if seen.match.sure and is_game(matcher, seen) and not has_slipped(matcher, picture, seen) else None
+    def remember(self, reading: Reading) -> None:
+        """Try a sure reading's profile and place first from now on."""
+        if reading.board and (found := reading.profile):
+            self.profiles = (found, *(profile for profile in self.profiles if profile.skin is not found.skin))
 
 
-def _unclear(grid: GridMatch) -> int:
-    return int((grid.match.confidences < MIN_CONFIDENCE).sum())
+def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
+    if not profile.region.inside(picture):
+        return None
+    matcher = matcher_for(profile.skin)
+    grid = match_grid(matcher, picture, profile.region)
+    if grid.match.sure and is_game(matcher, grid) and not has_slipped(matcher, picture, grid):
+        return Reading.of(grid, profile)
+    return None

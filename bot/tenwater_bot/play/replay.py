@@ -1,61 +1,73 @@
-"""Saved frames through the same reader and adviser as live play."""
+"""Saved frames through the play loop: each is shown to a run that plans one move and clicks nothing."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from tenwater_bot.devices.replay import ReplayDevice
 from tenwater_bot.game.rules import Rules
-from tenwater_bot.play.adviser import Adviser, describe
+from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.events import AnyEvent, MoveEvent, RulesEvent
+from tenwater_bot.play.loop import Loop
+from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader
-from tenwater_bot.profile import Profile
+from tenwater_bot.play.reader import Reader, Reading
+from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
+
+KEPT_FROM_RECORDING = ("seconds", "file", "region", "tank", "level", "waits")
 
 
 def read_picture(reader: Reader, picture: Array) -> MoveEvent:
+    """Read the next of a series of pictures, without planning."""
     reading = reader.find(picture)
-    place = reading.grid.region if reading.grid else GRID_IN_VIEW
-    return describe(reading, place, reader.tank(picture, place) if reading.board else None)
+    reader.remember(reading)
+    return _describe(reading, picture)
 
 
 class Replay:
-    def __init__(self, reader: Reader, rules: Rules | None, tank: int | None, budget: float) -> None:
-        self._reader, self._rules, self._tank = reader, rules, tank
-        self._planner = Planner(budget)
-        self._advisers: dict[Profile, Adviser] = {}
+    """Shows what a run would read and click in screenshots or a recording."""
+
+    def __init__(self, reader: Reader, rules: Rules | None, tank: int | None, budget_s: float) -> None:
+        self._reader, self._planner = reader, Planner(budget_s)
+        self._settings = Settings(rules, tank, patience_s=0, hints=True, once=True)
 
     def screenshot(self, picture: Array) -> MoveEvent:
-        seen = read_picture(self._reader, picture)
-        if not seen.board:
-            return seen
-        adviser, given = self._adviser(), self._tank if seen.tank is None else seen.tank
-        return adviser.advise(seen, adviser.belief.rules.payouts.start if given is None else given, given is not None)
+        event, reading = self._run(picture, State.initial(self._settings))
+        self._reader.remember(reading)
+        return event
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
-        """The same events, each frame read and planned again. The reader has the recording's one profile."""
-        self._reader.keep_to(self._reader.profiles[0])
-        adviser = self._adviser()
+        """Yield the same events, with each frame read and planned again. The reader has the recording's profile."""
+        settings = self._settings
         for event in events:
-            if isinstance(event, RulesEvent) and not self._rules:
-                adviser.belief.assume(event.rules, event.rivals)
-            yield self._again(event, adviser) if isinstance(event, MoveEvent) and event.board else event
+            if isinstance(event, RulesEvent) and not self._settings.rules:
+                settings = replace(settings, rules=event.rules, rivals=tuple(event.rivals))
+            yield self._again(event, settings) if isinstance(event, MoveEvent) and event.board else event
 
-    def _again(self, then: MoveEvent, adviser: Adviser) -> MoveEvent:
+    def _again(self, then: MoveEvent, settings: Settings) -> MoveEvent:
         assert then.board
         if then.view is None:
             return then.model_copy(update={"board": None, "click": None, "why": then.why or "its frame was not kept"})
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
-        now = describe(self._reader.at(then.view, GRID_IN_VIEW), GRID_IN_VIEW, then.tank)
-        now = adviser.advise(now, then.count, exact=then.tank is not None)
+        tank = TankCount(then.count, complete=then.tank is not None)
+        now, _ = self._run(then.view, State(settings, Phase.CONFIRMING, GRID_IN_VIEW, tank=tank))
+        differs = ""
         if now.board != then.board:
-            now.differs = f"it was read as {then.board}"
+            differs = f"it was read as {then.board}"
         elif now.click != then.click:
-            now.differs = f"the click was {then.click}"
-        return now.model_copy(
-            update={name: getattr(then, name) for name in ("seconds", "file", "region", "level", "waits")}
-        )
+            differs = f"the click was {then.click}"
+        return now.model_copy(update={"differs": differs, **{key: getattr(then, key) for key in KEPT_FROM_RECORDING}})
 
-    def _adviser(self) -> Adviser:
-        profile = self._reader.profile
-        if profile not in self._advisers:
-            self._advisers[profile] = Adviser(profile, self._rules, self._planner, lambda _: None)
-        return self._advisers[profile]
+    def _run(self, picture: Array, state: State) -> tuple[MoveEvent, Reading]:
+        """Run the loop on one picture. Return its move, or else what it read."""
+        device, tracker, events = ReplayDevice(picture), BoardTracker(self._reader), list[AnyEvent]()
+        ended = Loop(device, device, tracker, self._planner, state, events.append).run()
+        if ended.ended == "interrupted":
+            raise KeyboardInterrupt
+        moves = (event.model_copy(update={"seconds": 0}) for event in events if isinstance(event, MoveEvent))
+        return next(moves, None) or _describe(tracker.reading, picture), tracker.reading
+
+
+def _describe(reading: Reading, picture: Array) -> MoveEvent:
+    place = reading.grid.region if reading.grid else None
+    return MoveEvent.of(reading, place, reading.read_tank(picture) if reading.board else None)

@@ -46,14 +46,15 @@ def search(
     known: Sequence[Cell] = (),
     threads: int = CORES,
     cancelled: Callable[[], bool] = lambda: False,
+    improved: Callable[[tuple[Cell, ...]], None] = lambda _: None,
 ) -> Plan:
     """Return the best plan found in `budget` seconds. With no clearing plan, return the line that comes nearest.
 
     `others` are rules that the game may follow instead; plans that hold under them too are preferred.
-    `known` is a plan to beat, and is kept on a tie.
+    `known` is a plan to beat, and is kept on a tie. `improved` is given each best clearing plan as it is found.
     """
     warm_up()
-    return Search(board, rules, tank, others, threads, cancelled).run(known, time.perf_counter() + budget)
+    return Search(board, rules, tank, others, threads, cancelled, improved).run(known, time.perf_counter() + budget)
 
 
 @cache
@@ -78,8 +79,9 @@ class Search:
         others: Sequence[Rules] = (),
         threads: int = 1,
         cancelled: Callable[[], bool] = lambda: False,
+        improved: Callable[[tuple[Cell, ...]], None] = lambda _: None,
     ) -> None:
-        self.board, self.rules, self.tank, self.cancelled = board, rules, tank, cancelled
+        self.board, self.rules, self.tank, self.cancelled, self.improved = board, rules, tank, cancelled, improved
         self.code, self.table = kernel.pack(rules), tables(rules.payouts)
         self.other_codes = [kernel.pack(other) for other in others]
         self.scratch = [(kernel.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
@@ -220,6 +222,7 @@ class Search:
             value = min(value, fmean([value, *(self._expected_tank(clicks, code)[0] for code in self.other_codes)]))
             if value > self.best_value:
                 self.best, self.best_value = clicks, value
+                self.improved(tuple(map(Cell.at, clicks)))
 
     def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
         """Return the tank to expect from these clicks, and whether they clear the board."""

@@ -5,13 +5,13 @@ The file is one JSON document that names no other file and holds no code, so one
 
 import base64
 import zlib
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from tenwater_bot.errors import InputError
-from tenwater_bot.profile import MarkName, Profile
+from tenwater_bot.profile import MarkName, PlayRecord, Profile
 from tenwater_bot.storage.documents import parse_document
 from tenwater_bot.vision.edges import FIELD_CELL_PX
 from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW_PX, Array, Region
@@ -56,7 +56,7 @@ class _File(_Part):
     format: Literal[1]
     region: tuple[Pixels, Pixels, Length, Length]
     contrast: Annotated[float, Field(ge=1, le=255)]
-    play: dict[str, Any]
+    play: PlayRecord
     meter: _Meter | None
     marks: dict[MarkName, _Mark]
     look: dict[str, str]  # the skin's arrays

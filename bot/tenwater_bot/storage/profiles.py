@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -39,7 +41,18 @@ def load(path: Path) -> Profile:
     if path.parent == folder() and not path.exists():
         names = ", ".join(other.stem for other in saved()) or "none"
         raise InputError(f"{path}: there is no profile called {path.stem!r} (saved: {names})")
-    return decode(read_bytes(path, MAX_BYTES), str(path))
+    return replace(decode(read_bytes(path, MAX_BYTES), str(path)), path=path)
+
+
+def load_all(warn: Callable[[str], None]) -> list[Profile]:
+    """Load every saved profile. One that cannot be opened is reported and skipped."""
+    loaded = []
+    for path in saved():
+        try:
+            loaded.append(load(path))
+        except InputError as error:
+            warn(f"{error}. It is skipped")
+    return loaded
 
 
 def save(path: Path, profile: Profile) -> None:
@@ -56,3 +69,21 @@ def check_replaceable(path: Path) -> None:
         raise InputError(f"{error}. It was left as it is: remove it, or choose another name") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+class ProfileWriter:
+    """Saves one run's profile as it improves. A disk that refuses is reported once, and does not stop play."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn, self._failed = warn, False
+        self._path: Path | None = None
+
+    def save(self, profile: Profile) -> None:
+        """Save to the file that the profile came from, or under a new name."""
+        try:
+            self._path = self._path or profile.path or unused_path()
+            save(self._path, profile)
+        except InputError as error:
+            if not self._failed:
+                self._warn(f"what is learnt will not be kept: {error}")
+            self._failed = True

@@ -147,7 +147,8 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                 if frames and isinstance(event, MoveEvent) and FRAME_NAME.fullmatch(event.file or ""):
                     with contextlib.suppress(InputError):
                         view = load_image(folder / str(event.file))
-                        event.view = view if view.shape[:2] == (VIEW_PX, VIEW_PX) else None
+                        if view.shape[:2] == (VIEW_PX, VIEW_PX):
+                            event = event.model_copy(update={"view": view})
                 yield event
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None

@@ -99,5 +99,6 @@ def _line(event: AnyEvent) -> str:
         case ClearedEvent():
             return f"levels cleared: {event.levels}, tank {event.tank}"
         case EndedEvent():
-            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, tank {event.tank}."
+            tank = f"tank {event.tank} ({event.tank_source})"
+            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}."
     return ""

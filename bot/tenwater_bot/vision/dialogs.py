@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import skimage  # loads its modules on first use
 
 from tenwater_bot.vision.edges import full_field
 from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Point, Region, crop, grid_of, view_of
@@ -10,8 +11,10 @@ from tenwater_bot.vision.matcher import MAX_DIMMED_LEVEL, Match
 MAX_FLAT_GRADIENT = 14  # grey levels across three pixels
 NEAR_CELLS = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 MIN_EDGES_KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
+MIN_NEAR_EDGES = 100  # edge energy there: about one short word
 MAX_BAND_CHANGE = 0.15  # of the band round the grid may change, as counters do
 MIN_CHANGE = 10  # grey levels: a pale window over a pale page differs by little more
+MIN_PATCH_PIXELS = 50  # field pixels, of a cell's 400: more than a droplet covers
 MIN_CARD_CELLS = (1.8, 0.7)  # cells across and down
 
 
@@ -29,23 +32,36 @@ def alert_button(picture: Array, grid: Region) -> Point | None:
     return found[0] if len(found) == 1 else None
 
 
-def card(match: Match) -> Region | None:
-    """In cells: something in one piece that lies over the board. Droplets are too small to count."""
-    painted = cv2.morphologyEx(match.painted.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+def find_card(match: Match) -> Region | None:
+    """Find, in cells, something in one piece that lies over the board. Droplets are too small to count.
+
+    On a first level most of the background has never been seen, so a card shows only in patches. Patches count as
+    one piece unless background that is known, and still showing, lies between them.
+    """
+    painted = cv2.morphologyEx(match.painted.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) > 0
+    patches = skimage.measure.label(painted)
+    patches = painted & (np.bincount(patches.ravel())[patches] >= MIN_PATCH_PIXELS)
+    pieces = skimage.measure.regionprops(skimage.measure.label(patches | ~match.judged) * patches)
     boxes = [
-        Region(*box[:4].tolist()).scaled(SIDE / len(painted))
-        for box in cv2.connectedComponentsWithStats(painted)[2][1:]
+        Region(left, top, right - left, bottom - top).scaled(SIDE / len(painted))
+        for top, left, bottom, right in (piece.bbox for piece in pieces)
     ]
-    pieces = [box for box in boxes if box.width >= MIN_CARD_CELLS[0] and box.height >= MIN_CARD_CELLS[1]]
-    return max(pieces, key=lambda box: box.width * box.height, default=None)
+    cards = [box for box in boxes if box.width >= MIN_CARD_CELLS[0] and box.height >= MIN_CARD_CELLS[1]]
+    return max(cards, key=lambda box: box.width * box.height, default=None)
 
 
 def notice_area(match: Match, before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
-    """A card over the board, while the game around it is as it was `before`, with its grid at `then`."""
-    area = card(match)
+    """Find a card over the board, provided that the game around it is as it was `before`, with its grid at `then`."""
+    area = find_card(match)
     if not area or _is_crossed(view_of(before, then), view_of(picture, grid)):
         return None
-    return grid.part(area) if _keeps_its_edges(_near(before, then), _near(picture, grid)) else None
+    return grid.part(area) if _keeps_edges(_near(before, then), _near(picture, grid)) else None
+
+
+def same_window(before: Array, then: Region, picture: Array, grid: Region) -> bool:
+    """Return whether what lay around the grid is still there. A blank page around it proves nothing."""
+    edges = _near(before, then)
+    return bool((edges**2).sum() > MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
 
 
 def notice_button(picture: Array, area: Region) -> Point | None:
@@ -63,13 +79,13 @@ def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
     flat = cv2.inRange(smooth, np.zeros(3), np.full(3, MAX_FLAT_GRADIENT, float))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     boxes, buttons = [], []
-    for label in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
-        x, y, width, height, area = map(int, stats[label])
+    for number in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
+        x, y, width, height, area = map(int, stats[number])
         if area < 0.45 * width * height:
             continue
         boxes.append(Region(x, y, width, height))
         if height <= 130 and 1.2 < width / height < 7:
-            own = labels[y : y + height, x : x + width] == label
+            own = labels[y : y + height, x : x + width] == number
             outline = max(
                 cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len
             )
@@ -118,5 +134,5 @@ def _near(picture: Array, grid: Region) -> Array:
     return edges
 
 
-def _keeps_its_edges(then: Array, now: Array) -> bool:
+def _keeps_edges(then: Array, now: Array) -> bool:
     return bool((then * now).sum() >= MIN_EDGES_KEPT * (then**2).sum())

@@ -45,6 +45,10 @@ class Region(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
+    def overlaps(self, other: "Region") -> bool:
+        (x, y), (other_x, other_y) = self.centre, other.centre
+        return 2 * abs(x - other_x) < self.width + other.width and 2 * abs(y - other_y) < self.height + other.height
+
     def point(self, across: float, down: float) -> Point:
         """Return the pixel at a place given in cells from the top left corner."""
         return self.x + across * self.width / SIDE, self.y + down * self.height / SIDE

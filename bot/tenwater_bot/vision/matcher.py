@@ -1,6 +1,7 @@
 """Template matching: a view of a located board becomes 36 sizes, each with a confidence."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import cv2
@@ -44,6 +45,7 @@ class Match:
     confidences: Array  # per cell
     foreign: Array  # per cell: it shows something that is no part of the game at rest
     painted: Array  # per field pixel of the grid: the background should show there, and does not
+    judged: Array  # per field pixel of the grid: the background is known there, and no drop was read
     dimmed: bool
     field: Array
 
@@ -54,6 +56,10 @@ class Match:
     @property
     def sure(self) -> bool:
         return self.confidence >= MIN_CONFIDENCE
+
+    @property
+    def unclear_cells(self) -> int:
+        return int((self.confidences < MIN_CONFIDENCE).sum())
 
     @property
     def state(self) -> Literal["board", "doubtful", "covered", "dimmed"]:
@@ -98,13 +104,13 @@ class Matcher:
         colours = grid_of(halved(view))
         scores = self._shapes.scores(split(grid_of(field)) - self._backdrop)
         best, margins = self._shapes.match(self._discounted(scores, colours))
-        off_colour, painted = self._off_colour(colours, best)
+        off_colour, painted, judged = self._off_colour(colours, best)
         foreign = (
             self._stray_edges(field, best, STRAY_EDGE if watched else self._droplet_edge_limit(colours)) | off_colour
         )
         dimmed = self._is_dimmed(colours, best)
         confidences = np.where(foreign | dimmed, 0, margins)
-        return Match(tuple(best.tolist()), confidences, foreign, painted, dimmed, field)
+        return Match(tuple(best.tolist()), confidences, foreign, painted, judged, dimmed, field)
 
     def expected(self, sizes: Sizes) -> Array:
         """Return the edge field that a view of this board would have."""
@@ -137,8 +143,8 @@ class Matcher:
         spill = (cv2.dilate(join(self.skin.masks[sizes]).astype(np.uint8), NEIGHBOURS, iterations=2) > 0) & BORDERS
         return np.asarray(split(stray & INNER & ~spill).sum(axis=(1, 2)) >= STRAY_PIXELS)
 
-    def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array]:
-        """Return which cells, and which pixels, differ from the background."""
+    def _off_colour(self, colours: Array, sizes: Array) -> tuple[Array, Array, Array]:
+        """Return which cells, and which pixels, differ from the background; and which pixels could be judged."""
         drops = join(self.skin.masks[sizes])
         bare = grid_of(self.skin.known) & ~drops
         sample = np.nonzero(bare[::3, ::3])
@@ -157,8 +163,9 @@ class Matcher:
         )
         droplets = cv2.morphologyEx(droplets, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))  # a line is no droplet
         patches = split((off > OFF_COLOUR) & bare).sum(axis=(1, 2)) >= OFF_COLOUR_PIXELS
-        painted = (off > MIN_DROPLET_CONTRAST) & (~drops if self._plain_background else bare)
-        return patches | (split(droplets).sum(axis=(1, 2)) >= MIN_DROPLET_PIXELS), painted
+        judged = ~drops if self._plain_background else bare
+        cells = patches | (split(droplets).sum(axis=(1, 2)) >= MIN_DROPLET_PIXELS)
+        return cells, (off > MIN_DROPLET_CONTRAST) & judged, judged
 
     def _is_dimmed(self, colours: Array, sizes: Array) -> bool:
         """Return whether the parts that should be bright are dark. A dialog over a third of them is allowed."""
@@ -166,6 +173,12 @@ class Matcher:
         bright = usual >= 0.7 * usual.max()
         level = float(np.median(_levels(colours)[bright]))
         return level < min(MAX_DIMMED_LEVEL, MAX_DIMMED_SHARE * float(np.median(usual[bright])))
+
+
+@lru_cache(maxsize=32)
+def matcher_for(skin: Skin) -> Matcher:
+    """Return the skin's matcher, which takes some milliseconds to build."""
+    return Matcher(skin)
 
 
 def _brightest(picture: Array) -> Array:

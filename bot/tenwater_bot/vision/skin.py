@@ -1,15 +1,12 @@
 """A game's skin: four drop templates and the background behind them."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.edges import field_of
 from tenwater_bot.vision.geometry import VIEW_PX, Array, Sizes, grid_of, join, split
 
-TEMPLATE_MEMORY_DROPS = 40  # drops: a template is the mean of about this many
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -24,21 +21,6 @@ class Skin:
     sprites: Array  # by size: a cell's picture
     background: Array  # a view with no drops
     known: Array  # the field pixels at which the background has been seen, not guessed
-
-    def improved(self, view: Array, sizes: Sizes) -> Self:
-        """This look with one more view taken in. The caller vouches for `sizes`."""
-        labels = np.array(sizes)
-        cells = split(grid_of(field_of(view, self.contrast)))
-        templates, counts, sprites = self.templates.copy(), self.counts.copy(), self.sprites.copy()
-        for size in set(sizes) - {0}:
-            seen = int((labels == size).sum())
-            counts[size] = min(TEMPLATE_MEMORY_DROPS, counts[size] + seen)
-            templates[size] += (cells[labels == size].mean(axis=0) - templates[size]) * seen / counts[size]
-            sprites[size] = mean_sprites(view, labels)[size]
-        bare = uncovered(self.masks, sizes)
-        background = np.where(to_view_pixels(bare)[..., None], view, self.background)
-        known = self.known | bare
-        return replace(self, templates=templates, counts=counts, sprites=sprites, background=background, known=known)
 
     def drawn(self, sizes: Sizes) -> Array:
         """Draw roughly the view that this board would have."""

@@ -1,5 +1,6 @@
 """Finding and learning a game that has never been seen, from one picture of a well-filled board."""
 
+import logging
 from dataclasses import dataclass
 
 import cv2
@@ -20,6 +21,8 @@ MAX_CANDIDATES = 5
 MIN_DROPS = 15  # fewer may be a corner of the board and a column of icons
 NO_BOARD = "no game board was found"
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Discovery:
@@ -35,6 +38,7 @@ def discover(picture: Array) -> Discovery:
         try:
             return _examine(picture, candidate)
         except GroupingError as doubt:
+            log.debug("the grid at %s is no board: %s", candidate.rounded, doubt)
             if doubt.likely_game and reason == NO_BOARD:
                 reason = (
                     f"there is something like a board at {candidate.rounded[0]},{candidate.rounded[1]}, but {doubt}"

@@ -3,11 +3,9 @@
 import time
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import Screen, bounds
+from tenwater_bot.devices.base import Screen, bounds, move_pointer
 from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.play.hands import Hands
-from tenwater_bot.play.stop import Stop
 from tenwater_bot.vision.geometry import Array, Region
 
 CORNERS = (0, 5, 35, 30)
@@ -21,18 +19,18 @@ class WizardDesktop:
         self._screen = screen
 
     def capture(self) -> Array:
-        self._frame = self._screen.grab(bounds(self._screen.monitors()))
+        self._frame = self._screen.capture(bounds(self._screen.monitors()))
         return self._frame.pixels
 
     def tour(self, grid: Region) -> str:
         """Move the pointer over the corner cells of `grid` in the last capture. Return what went wrong."""
         try:
             with mouse_lock(), RealMouse() as mouse:
-                hands = Hands(mouse, self._screen, time)
                 for corner in CORNERS:
-                    if not hands.move(self._frame.on_screen(grid).centre_of(corner)):
+                    x, y = self._frame.on_screen(grid).centre_of(corner)
+                    if not move_pointer(mouse, (round(x), round(y))):
                         return "the pointer did not reach a corner cell; run tenwater-bot doctor"
                     time.sleep(PAUSE_S)
-        except (DesktopError, Stop) as error:
+        except DesktopError as error:
             return str(error)
         return ""

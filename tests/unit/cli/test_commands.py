@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from support.desk import BOT
 from support.samples import FIXTURES, FORMATS, POND, SCREENSHOTS, TRUTH
 from tenwater_bot import api
 from tenwater_bot.game.board_text import PRESETS
@@ -101,7 +102,8 @@ def test_calibrate_read_and_manage_a_profile(cli):
     assert (made["profile"], made["region"], made["board"]) == ("leaves", truth["region"], truth["board"])
     assert cli("read", SCREENSHOTS / "garden.png", "--profile", "leaves", "--csv", "out.csv").status == 0
     assert str(api.parse_board(Path("out.csv").read_text())) == truth["board"]
-    assert cli("read", POND, "--profile", "leaves", "--json").lines[0]["board"] in (None, TRUTH["pond.png"]["board"])
+    other_game = cli("read", POND, "--profile", "leaves", "--json")
+    assert (other_game.status, other_game.lines[0]["board"]) == (1, None)
     assert cli("profiles", "show", "leaves", "--json").lines[0]["rules"] == "bupt"
     assert [line["profile"] for line in cli("profiles", "list", "--json").lines] == ["leaves"]
     assert cli("profiles", "remove", "./out.csv").status == 2 and Path("out.csv").exists()
@@ -129,6 +131,26 @@ def test_replay_shows_where_a_recording_differs(cli):
 def test_rules_fit_takes_a_recording(cli):
     (fitted,) = cli("rules", "fit", RECORDING, "--out", "rules.json", "--json").lines
     assert fitted["agreement"] == 1 and api.solve(api.parse_board("preset2"), "rules.json", budget=0).cleared
+
+
+def test_rules_fit_leaves_out_disturbed_moves(cli):
+    shutil.copytree(RECORDING, "run")
+    events = [json.loads(line) for line in Path("run/events.jsonl").read_text().splitlines()]
+    results = [event for event in events if event.get("event") == "moved"]
+    for result in results:
+        result["disturbed"] = True
+    Path("run/events.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+    refused = cli("rules", "fit", "run", "--out", "rules.json")
+    assert results and refused.status == 2 and "holds no move" in refused.err
+
+
+def test_verbose_logs_to_standard_error_and_leaves_the_json_alone():
+    command = [*BOT, "read", POND, "--profile", FORMATS / "profile-1.json", "--json"]
+    quiet, verbose = (subprocess.run(command + more, capture_output=True, text=True) for more in ([], ["--verbose"]))
+    assert (quiet.stderr, quiet.stdout) == (
+        "",
+        verbose.stdout,
+    ) and "tenwater_bot.play.reader: profile" in verbose.stderr
 
 
 def test_bench_puts_the_search_ahead(cli):

@@ -1,5 +1,7 @@
 """The real Screen and Mouse classes, over stand-ins that behave as mss and pyautogui do on other systems."""
 
+import os
+import signal
 import sys
 import threading
 import types
@@ -13,14 +15,18 @@ from support.fake import FakeDesktop
 from tenwater_bot.cli.output import describe_import_error
 from tenwater_bot.devices import checks, mouse
 from tenwater_bot.devices.base import bounds
+from tenwater_bot.devices.desktop import DesktopDevice
 from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.loop import Loop, Settings
+from tenwater_bot.play.loop import Loop
+from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.state import Settings, State
+from tenwater_bot.storage.recordings import read_events
 from tenwater_bot.vision.geometry import Region
-from tenwater_calibration.discover.grid import discover_profile
 
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 
@@ -34,7 +40,7 @@ class System:
 
     def __init__(self, desktop, monkeypatch, stretch=1):
         self.desktop, self.stretch, self.first_dpi_call = desktop, stretch, None
-        self.opened, self.held = 0, False
+        self.opened, self.held, self.on_press = 0, False, lambda: None
         self.gui = types.SimpleNamespace(moveTo=self.move, position=self.position, mouseDown=self.down, mouseUp=self.up)
         monkeypatch.setattr(mss, "MSS", self.open)
         monkeypatch.setattr(mouse, "importlib", types.SimpleNamespace(import_module=self.load))
@@ -59,7 +65,7 @@ class System:
         assert all(type(value) is int for value in area) and bounds([area, *self.desktop.monitors()]) == bounds(
             self.desktop.monitors()
         )
-        pixels = cv2.cvtColor(self.desktop.grab(area).pixels, cv2.COLOR_BGR2BGRA)
+        pixels = cv2.cvtColor(self.desktop.capture(area).pixels, cv2.COLOR_BGR2BGRA)
         pixels[..., 3] = 0
         return ScreenShot(bytearray(pixels), monitor, size=Size(pixels.shape[1], pixels.shape[0]))
 
@@ -74,11 +80,12 @@ class System:
         )
 
     def position(self):
-        return tuple(round(value / self.factor) for value in self.desktop.pointer)
+        return tuple(round(value / self.factor) for value in self.desktop.at)
 
     def down(self):
         self.held = True
-        self.desktop.click()
+        self.on_press()
+        self.desktop.click(self.desktop.at)
 
     def up(self):
         self.held = False
@@ -102,13 +109,13 @@ class System:
     ],
 )
 def test_clicks_land_on_scaled_and_negative_monitors(monitors, at, stretch, monkeypatch, cli):
-    desktop = FakeDesktop(monitors=monitors, at=at)
+    desktop = FakeDesktop(monitors, at)
     system = System(desktop, monkeypatch, stretch)
     monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
     result = cli("run", "--yes", "--levels", 1, "--rules", "tick", "--json")
     assert result.status == 0 and result.lines[-1]["clicks"] == len(desktop.presses) > 0
-    assert desktop.levels == 1 and system.opened == 1 and not system.held
-    assert system.gui.PAUSE == 0
+    assert desktop.game.levels == 1 and system.opened == 1 and not system.held
+    assert system.gui.PAUSE == 0 and not desktop.on("stray")
 
 
 def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
@@ -118,7 +125,8 @@ def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
         monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
         with pytest.raises(DesktopError, match="Accessibility"):
             checks.check_mouse(real, screen)
-        ended = Loop(screen, real, system.desktop, Reader([], discover_profile), Settings(TICK), lambda _: None).run()
+        device, tracker = DesktopDevice(screen, real), BoardTracker(Reader([system.desktop.profile()]))
+        ended = Loop(device, system.desktop, tracker, Planner(0), State.initial(Settings(TICK)), lambda _: None).run()
     assert ended.ended == "desktop" and not system.desktop.presses
 
 
@@ -138,9 +146,47 @@ def test_a_blank_capture_is_refused():
 
 def test_the_button_is_released_when_the_press_fails(monkeypatch):
     system = System(FakeDesktop(), monkeypatch)
+    system.on_press = lambda: 1 / 0
     with RealMouse() as real, pytest.raises(DesktopError):
-        real.click()  # off the board, so the fake raises with the button down
+        real.click(100, 100)
     assert not system.held
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has none of these signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP"])
+def test_a_signal_in_mid_click_is_delivered_once_the_button_is_up(name, monkeypatch):
+    system, number, held = System(FakeDesktop(), monkeypatch), getattr(signal, name), []
+    system.on_press = lambda: os.kill(os.getpid(), number)
+    before = signal.signal(number, lambda *_: held.append(system.held))
+    try:
+        with RealMouse() as real:
+            real.click(100, 100)
+    finally:
+        signal.signal(number, before)
+    assert held == [False]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+@pytest.mark.parametrize(
+    ("fault", "status", "ending"), [("hang-up", 130, "interrupted"), ("error", 1, "error"), ("output", 1, "error")]
+)
+def test_a_run_that_is_cut_short_leaves_an_ended_event_and_a_report(fault, status, ending, monkeypatch, cli, tmp_path):
+    desktop = FakeDesktop()
+    system = System(desktop, monkeypatch)
+    monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
+    monkeypatch.delenv("TENWATER_DEBUG")
+
+    def fail(*_, **__):
+        raise OSError(5, "Input/output error")
+
+    system.on_press = {
+        "hang-up": lambda: os.kill(os.getpid(), signal.SIGHUP),
+        "error": lambda: monkeypatch.setattr("tenwater_bot.play.loop.decide", fail),
+        "output": lambda: monkeypatch.setattr("tenwater_bot.cli.session.print_json", fail),
+    }[fault]
+    assert cli("run", "--yes", "--json").status == status and not system.held
+    (recording,) = tmp_path.glob("state/*/recordings/*")
+    assert list(read_events(recording))[-1].ended == ending and (recording / "report.html").exists()
 
 
 def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):

@@ -49,9 +49,15 @@ def test_a_proven_plan_is_as_good_as_brute_force(rules, tank):
 @settings(max_examples=40)
 @given(boards, any_rules, st.integers(0, 12))
 def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
-    plan = search(board, rules, tank, 0)
-    outcome = simulator.play(board, plan.clicks, rules, tank)
-    assert (outcome.tank - tank, not outcome.board.drops) == (plan.net, plan.cleared)
+    found, code = [], kernel.pack(rules)
+    plan = search(board, rules, tank, 0, improved=found.append)
+    now, left = board, tank
+    for cell in plan.clicks:  # refereed by the kernel, since the plan's own figures come from the simulator
+        after, bursts = kernel.click(now, cell, code)
+        assert left >= 1 and after != now
+        now, left = after, kernel.tank_after(left, bursts, code)
+    assert (plan.net, plan.cleared) == (left - tank, not now.drops)
+    assert found[-1:] == ([plan.clicks] if plan.cleared and board.drops else [])
 
 
 def test_with_no_clearing_plan_it_says_so_and_still_plays():

@@ -16,21 +16,20 @@ from support.samples import FORMATS, POND, TRUTH
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board_text import parse_boards
 from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.play.reader import Reader
 from tenwater_bot.storage import profiles, recordings
 from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 from tenwater_bot.storage.profile_file import encode
-from tenwater_bot.storage.profile_store import load_profile
 from tenwater_bot.storage.recordings import Recorder, read_events
+from tenwater_bot.vision.matcher import matcher_for
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
 EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text().splitlines()]
 
 
 def test_a_format_1_profile_opens_whole(cli):
-    profile = load_profile(PROFILE)
+    profile = profiles.load(PROFILE)
     assert json.loads(encode(profile))["play"] == json.loads(PROFILE.read_text())["play"]
-    assert set(profile.marks) == {"notice", "restart"} and profile.play["moves"]
+    assert set(profile.marks) == {"notice", "restart"} and profile.play.moves
     (seen,) = cli("read", POND, "--profile", PROFILE, "--json").lines
     assert (seen["board"], seen["tank"]) == (TRUTH["pond.png"]["board"], 10)
 
@@ -62,21 +61,21 @@ def test_any_bytes_fail_only_with_our_own_error(content):
         lambda path: load_boards(str(path)),
         lambda path: list(load_moves(str(path))),
         load_rules,
-        load_profile,
+        profiles.load,
     ):
         survives(load, content)
     survives(lambda path: list(read_events(path.parent)), b'{"format": 1}\n' + content, "events.jsonl")
 
 
 @given(st.text(max_size=60))
-def test_any_text_is_a_board_or_our_own_error(text):
+def test_any_text_above_a_grid_leaves_its_board_as_it_is_or_is_our_own_error(text):
     with contextlib.suppress(TenwaterError):
-        assert len(parse_boards(text + "\n" + "0,1,2,3,4,0\n" * 6, "text")[0].cells) == 36
+        assert list(map(str, parse_boards(text + "\n" + "0,1,2,3,4,0\n" * 6, "text"))) == ["/".join(["012340"] * 6)]
 
 
 @given(spoiled(json.loads(PROFILE.read_text())))
 def test_a_spoiled_profile_fails_only_with_our_own_error(data):
-    survives(lambda path: Reader([load_profile(path)]), data)
+    survives(lambda path: matcher_for(profiles.load(path).skin), data)
 
 
 @given(spoiled(json.loads(RULES.read_text())))
@@ -113,7 +112,7 @@ def test_a_failed_write_leaves_the_old_profile_whole(monkeypatch, tmp_path):
     path = Path(shutil.copy(PROFILE, tmp_path))
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(TenwaterError, match="No space left"):
-        profiles.save(path, load_profile(path))
+        profiles.save(path, profiles.load(path))
     assert path.read_bytes() == PROFILE.read_bytes() and list(tmp_path.iterdir()) == [path]
 
 

@@ -1,4 +1,3 @@
-import itertools
 import random
 
 import cv2
@@ -8,8 +7,7 @@ import pytest
 from support.samples import POND, SCREENSHOTS, TRUTH
 from support.skins import LOOK_ALIKES, RandomSkin, deal, game_desktop, gameless_desktop
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.learning.digits import DigitLearner
-from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.reader import Reader, find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.geometry import Region, view_of
@@ -21,10 +19,7 @@ GRID = Region(*TRUTH["pond.png"]["region"])
 
 def knowing(picture):
     """A reader that has learnt this game, and looks for no other."""
-    reader = Reader([], discover_profile)
-    assert reader.find(picture).board
-    reader.keep_to(reader.profile)
-    return reader
+    return Reader([discover_profile(picture)])
 
 
 @pytest.mark.parametrize("name", TRUTH)
@@ -64,41 +59,30 @@ def test_a_known_game_is_found_at_any_size_and_in_another_colour(zoom):
 
 def test_a_droplet_a_cover_and_a_dialog_each_make_a_reading_doubtful():
     clean = load_image(POND)
-    reader, empty = knowing(clean), TRUTH["pond.png"]["board"].replace("/", "").index("0")
+    profile, empty = discover_profile(clean), TRUTH["pond.png"]["board"].replace("/", "").index("0")
     x, y = map(round, GRID.centre_of(empty))
     droplet = cv2.circle(clean.copy(), (x + 22, y), 8, (207, 116, 17), -1)
     covered = cv2.rectangle(clean.copy(), (x - 40, y - 40), (x + 100, y + 100), (40, 40, 40), -1)
     for picture in (droplet, covered, (clean * 0.4).astype(np.uint8), np.zeros_like(clean)):
-        assert reader.at(picture, GRID).board is None
-        skin = reader.profile.skin
-        reader.learn(reader.at(picture, GRID))
-        assert reader.profile.skin is skin
-
-
-def test_a_confirmed_reading_uncovers_more_background():
-    skin = RandomSkin(3)
-    reader = knowing(game_desktop(3, skin)[0])
-    known = reader.profile.skin.known.sum()
-    reader.learn(reader.find(game_desktop(4, skin)[0]))
-    assert reader.profile.skin.known.sum() > known
+        assert read_at(picture, GRID, profile).board is None
 
 
 def test_one_droplet_is_motion_and_an_advert_beside_the_board_is_not():
-    clean, settling = load_image(POND), MotionDetector()
+    clean, motion = load_image(POND), MotionDetector()
     advert = cv2.rectangle(clean.copy(), GRID.part(Region(6.1, 0, 2, 6)).rounded, (0, 0, 255), -1)
     for step, picture in enumerate([clean, advert, clean, advert]):
-        settling.moved(view_of(picture, GRID), step / 10)
-    assert settling.still_for(0.2)
-    settling.moved(view_of(cv2.circle(clean, tuple(map(round, GRID.centre)), 5, (207, 116, 17), -1), GRID), 0.5)
-    assert not settling.still_for(0)
+        motion.update(view_of(picture, GRID), step / 10)
+    assert motion.still_s >= 0.2
+    motion.update(view_of(cv2.circle(clean, tuple(map(round, GRID.centre)), 5, (207, 116, 17), -1), GRID), 0.5)
+    assert motion.still_s == 0
 
 
 def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
     before, notice = load_image(POND), load_image(SCREENSHOTS / "pond-notice.png")
-    reader = knowing(before)
+    profile = discover_profile(before)
 
     def area(picture):
-        return dialogs.notice_area(reader.at(picture, GRID).grid.match, before, GRID, picture, GRID)
+        return dialogs.notice_area(read_at(picture, GRID, profile).grid.match, before, GRID, picture, GRID)
 
     assert area(notice).contains(*dialogs.notice_button(notice, area(notice)))
     assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).rounded, (90, 90, 90), -1)) is None
@@ -109,7 +93,7 @@ def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
     zoomed = cv2.resize(
         load_image(SCREENSHOTS / "pond-notice.png"), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA
     )
-    reading = knowing(load_image(POND)).find(zoomed, [EMPTY])
+    reading = find_anywhere(zoomed, discover_profile(load_image(POND)), [EMPTY])
     assert reading.board is None and GRID.scaled(0.75).near(reading.grid.region, 0.1)
 
 
@@ -120,31 +104,3 @@ def test_only_an_alert_with_one_button_is_dismissed():
     alert[y - 24 : y + 24, x - 140 : x - 50] = alert[y - 24 : y + 24, x - 45 : x + 45]
     assert dialogs.alert_button(alert, GRID) is None
     assert dialogs.alert_button(load_image(POND), GRID) is None
-
-
-def counter(text):
-    picture = np.full((500, 700, 3), 230, np.uint8)
-    cv2.putText(picture, str(text), (480, 100), 0, 1.2, (30, 20, 20), 2, cv2.LINE_AA)
-    return picture
-
-
-@pytest.mark.parametrize(("start", "given"), [(10, None), (23, None), (37, 37)])
-def test_digits_are_learnt_from_a_count_down(start, given):
-    learner, grid = DigitLearner(None), Region(50, 50, 360, 360)
-    for tank in range(start, start - 9, -1):
-        learner.step(counter(tank), counter(tank - 1), grid, given and tank)
-    assert [learner.meter.read(counter(value), grid) for value in (7, 48, 105, 236, "NINE")] == [7, 48, 105, 236, None]
-
-
-def test_a_number_with_a_spoilt_digit_is_not_read():
-    learner, grid = DigitLearner(None), Region(50, 50, 360, 360)
-    learner.step(counter(10), counter(9), grid, None)
-    spoilt = cv2.rectangle(counter(19), (508, 60), (520, 100), (30, 20, 20), -1)
-    assert [learner.meter.read(picture, grid) for picture in (counter(19), spoilt)] == [19, None]
-
-
-def test_a_tank_in_words_is_not_taken_for_digits():
-    learner, words = DigitLearner(None), ["TEN", "NINE", "EIGHT", "SEVEN", "SIX", "FIVE", "FOUR"]
-    for before, after in itertools.pairwise(words):
-        learner.step(counter(before), counter(after), Region(50, 50, 360, 360), None)
-        assert learner.meter is None

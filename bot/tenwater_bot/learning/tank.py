@@ -1,0 +1,62 @@
+"""Counting the tank from its last known value."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.moves import Move
+from tenwater_bot.game.rules import MAX_TANK, Payouts
+
+Source = Literal["read", "given", "counted"]
+
+
+@dataclass(frozen=True)
+class TankEstimate:
+    """The drops in the tank. `low` assumes the lowest payouts that fit; only `high` is a sure bound."""
+
+    low: int
+    high: int
+    source: Source
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low == self.high
+
+
+@dataclass(frozen=True)
+class TankCount:
+    """The last known tank and the moves since. Keeping the moves lets payouts learnt later correct the count."""
+
+    start: int | None = None  # None assumes the start of a game
+    source: Source = "counted"
+    moves: tuple[Move, ...] = ()
+    complete: bool = True  # no click has gone unseen
+
+    def after(self, move: Move) -> Self:
+        return replace(self, moves=(*self.moves, move))
+
+    def in_doubt(self) -> Self:
+        """Return this count, marked as having possibly missed a click."""
+        return replace(self, complete=False)
+
+    def estimate(self, payouts: Iterable[Payouts], payouts_known: bool) -> TankEstimate:
+        """Estimate the tank under all the payouts that fit what has been seen."""
+        low = min(MAX_TANK, *map(self._count, payouts))
+        if self.start is None or not self.complete:
+            high = MAX_TANK
+        elif payouts_known:
+            high = low
+        elif any(move.after == EMPTY for move in self.moves):
+            high = MAX_TANK  # a level may pay anything
+        else:
+            high = self.start + sum(move.bursts - 1 for move in self.moves)  # no burst pays more than one drop
+        return TankEstimate(low, max(low, min(high, MAX_TANK)), "counted" if self.moves else self.source)
+
+    def _count(self, payouts: Payouts) -> int:
+        tank = payouts.start if self.start is None else self.start
+        for move in self.moves:
+            tank = max(0, payouts.after_click(tank, move.bursts))
+            if move.after == EMPTY:
+                tank = payouts.after_level(tank)
+        return tank

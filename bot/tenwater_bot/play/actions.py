@@ -1,0 +1,106 @@
+"""What a decision asks for: one action, and the events and evidence that go with it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.moves import Move
+from tenwater_bot.play.events import AnyEvent, Ending, MoveEvent, NoteEvent
+from tenwater_bot.play.observation import Button, Observation
+from tenwater_bot.play.state import State
+from tenwater_bot.vision.geometry import Point
+from tenwater_bot.vision.marks import Mark
+
+TICK_S = 0.015  # between frames, while a board may be about to come to rest
+SLOW_TICK_S = 0.1  # between frames, while something is in the way
+RESPONSE_S = 6.0  # that a game is given to answer a click. A frozen one may only have queued it
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Take the next frame after a pause."""
+
+    seconds: float = TICK_S
+
+
+@dataclass(frozen=True)
+class Relocate:
+    """Take the next frame of the whole screen, and search it."""
+
+    after_s: float = 0
+
+
+@dataclass(frozen=True)
+class Start:
+    """Take up the game that was found, if the user agrees."""
+
+    found: MoveEvent
+
+
+@dataclass(frozen=True)
+class ClickCell:
+    """Click a cell, provided that the screen still shows `board`."""
+
+    point: Point
+    board: Board
+
+
+@dataclass(frozen=True)
+class Press:
+    """Press a button, provided that it is still showing."""
+
+    button: Button
+
+
+@dataclass(frozen=True)
+class Park:
+    """Move the pointer to the first of these points that is on the screen."""
+
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Finish:
+    """End the run."""
+
+    ending: Ending
+    reason: str
+
+
+Action = Wait | Relocate | Start | ClickCell | Press | Park | Finish
+
+
+@dataclass(frozen=True)
+class ConfirmedFrames:
+    """The frames before and after a click that did exactly what was predicted."""
+
+    before: Observation
+    after: Observation
+    cell: Cell
+    cost_one_drop: bool
+    tank: int | None  # before the click, where that is certain
+
+
+# A move teaches rules; frames teach the skin and the digits; a mark is a notice whose press led to a new level.
+Evidence = Move | ConfirmedFrames | Mark
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The state, events and evidence that hold once the action is carried out. If it is refused, none of them do."""
+
+    state: State
+    action: Action
+    events: tuple[AnyEvent, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+    def then(self, later: "Decision") -> "Decision":
+        """Return a later decision of the same tick, with this one's events and evidence before its own."""
+        return Decision(later.state, later.action, self.events + later.events, self.evidence + later.evidence)
+
+    def saying(self, text: str) -> Self:
+        """Add a note for the user, unless it has been given since the last progress."""
+        if text in self.state.said:
+            return self
+        state = replace(self.state, said=self.state.said | {text})
+        return replace(self, state=state, events=(*self.events, NoteEvent(text=text)))

@@ -1,0 +1,166 @@
+"""The decision: from a state, an observation and advice to the next state and an action.
+
+Everything here is pure. It has no clock, no device and no file. docs/architecture.md has the state diagram.
+"""
+
+from dataclasses import replace
+
+from tenwater_bot.game import simulator
+from tenwater_bot.game.board import Board
+from tenwater_bot.game.moves import Move
+from tenwater_bot.play import endings, obstacles, results
+from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, ClickCell, Decision, Finish, Relocate, Start, Wait
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
+from tenwater_bot.play.observation import GameOver, Observation, Playing
+from tenwater_bot.play.state import Change, PendingClick, Phase, State
+
+CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
+SEARCH_PAUSE_S = 0.4
+# How long a board must be still. The less it was expected, the longer.
+STILL_S: dict[Change, float] = {"predicted": 0.1, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0}
+WOBBLE_S = 1.2  # more of one steady reading, when the picture does not come to rest
+GROWTH_S = 0.3  # the same in a game that is known to wobble: a drop that is still growing takes no click
+WOBBLY_WAITS = 2  # in a row, after which the game is known to wobble
+
+
+def decide(state: State, observation: Observation, advice: Advice | None) -> Decision:
+    """Return what to do about one frame. There is no advice until the run has started."""
+    if state.phase is Phase.SEARCHING:
+        return _search(state, observation)
+    if state.phase is Phase.CONFIRMING:
+        return _confirm(state, observation)
+    assert advice
+    if state.deadline is None and state.settings.minutes is not None:
+        state = replace(state, deadline=observation.time + 60 * state.settings.minutes)
+    if finish := endings.limit_reached(state, observation.time):
+        return Decision(state, finish)
+    if state.phase is Phase.READY:
+        return _click(state, observation, advice)
+    if state.phase is Phase.GAME_OVER:
+        return obstacles.restart(state, observation)
+    if isinstance(observation.scene, Playing | GameOver):
+        return _await_rest(state, observation, advice, observation.scene.board)
+    return obstacles.get_past(state, observation, advice)
+
+
+def pause(state: State) -> Decision:
+    """Return the decision while the user has the mouse. What happens meanwhile proves nothing."""
+    if state.pending:
+        state = replace(state, pending=replace(state.pending, disturbed=True))
+    if state.phase is Phase.READY:
+        state = replace(state, phase=Phase.WAITING)
+    text = "paused: you have the mouse. Let go of it to resume, or move it to a corner to stop"
+    return Decision(state, Wait(0)).saying(text)
+
+
+def _search(state: State, observation: Observation) -> Decision:
+    for found in observation.candidates or ():
+        if found.board and found.board.drops:
+            return Decision(replace(state, phase=Phase.CONFIRMING, place=found.place, board=found.board), Wait())
+    text = f"waiting: {endings.why_no_board(observation)}. Bring the game to the front, with a level dealt"
+    decision = Decision(state, Relocate(SEARCH_PAUSE_S))
+    return decision if state.said else decision.saying(text)
+
+
+def _confirm(state: State, observation: Observation) -> Decision:
+    scene = observation.scene
+    if not isinstance(scene, Playing | GameOver) or state.board not in (None, scene.board):
+        return Decision(replace(state, phase=Phase.SEARCHING, place=None, board=None), Relocate(SEARCH_PAUSE_S))
+    if observation.scene_s < CONFIRM_S:
+        return Decision(state, Wait(SLOW_TICK_S))
+    state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}))
+    found = MoveEvent.of(observation.reading, state.place, observation.tank)
+    return Decision(state.progressed(observation.time), Start(found))
+
+
+def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
+    """Record the last click's result once the board is at rest."""
+    click = state.pending
+    change = click.change_to(board) if click else "possible"
+    needed_s = STILL_S["possible" if state.settings.hints else change]
+    if isinstance(observation.scene, GameOver) or (click and _counter_is_late(click, observation, change)):
+        needed_s = STILL_S["unexplained"]
+    is_still = observation.still_s >= needed_s
+    if not is_still and observation.scene_s < needed_s + (WOBBLE_S if state.wobbly_waits < WOBBLY_WAITS else GROWTH_S):
+        return Decision(state, Wait())
+    if click and change == "none" and isinstance(observation.scene, Playing):
+        return _no_response(state, observation, advice, click)
+    state = replace(state, wobbly_waits=0 if is_still else state.wobbly_waits + 1)
+    return results.record_board(state, observation, advice, board)
+
+
+def _counter_is_late(click: PendingClick, observation: Observation, change: Change) -> bool:
+    """Return whether a click has plainly cost a drop that the tank does not show yet."""
+    unchanged = observation.tank is not None and observation.tank == click.observation.tank
+    return unchanged and change == "predicted" and not click.is_chain
+
+
+def _no_response(state: State, observation: Observation, advice: Advice, click: PendingClick) -> Decision:
+    """Deal with a click that has changed nothing: it was swallowed, refused, or is queued in a frozen game."""
+    if loss := endings.loss(state, observation, advice):
+        return loss
+    if observation.time - click.time < RESPONSE_S:
+        return Decision(state, Wait())
+    if advice.is_probing and not click.before[click.cell] and not click.alerted:
+        probe = None if state.settings.hints else Move(before=click.before, click=click.cell, after=click.before)
+        state = replace(state.with_empty_cell_skipped(), phase=Phase.WAITING, pending=None, probe=probe)
+        text = f"no drop has appeared on {click.cell}, and this game may ignore empty cells: planning without them"
+        return Decision(state, Wait(0), (NoteEvent(text=text),))
+    if state.settings.hints:
+        return Decision(state, Wait())
+    assert state.place
+    again = replace(
+        click, time=observation.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False
+    )
+    return Decision(
+        replace(state, pending=again, clicks=state.clicks + 1),
+        ClickCell(state.place.centre_of(click.cell.position), click.before),
+        (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
+    )
+
+
+def _click(state: State, observation: Observation, advice: Advice) -> Decision:
+    """Click the plan's first cell, if the board is still the one that was planned for."""
+    assert state.place and state.board
+    if not isinstance(observation.scene, Playing | GameOver) or observation.scene.board != state.board:
+        return Decision(replace(state, phase=Phase.WAITING), Wait())
+    if loss := endings.loss(state, observation, advice):
+        return loss
+    if not advice.plan:
+        return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
+    cell = advice.plan[0]
+    predicted = simulator.click(state.board, cell, advice.rules)[0]
+    event = MoveEvent.of(observation.reading, state.place, observation.tank).model_copy(
+        update={
+            "board": state.board,
+            "level": state.level,
+            "count": advice.tank.low,
+            "click": cell,
+            "plan": advice.plan,
+            "clears": advice.clears,
+            "predicted": predicted,
+            "waits": {} if state.settings.hints else _waits(state, observation, advice),
+        }
+    )
+    events: tuple[AnyEvent, ...] = (event,)
+    if state.announced != (advice.rules, advice.rivals):
+        events = (RulesEvent(rules=advice.rules, rivals=list(advice.rivals)), event)
+    if state.settings.once:
+        return Decision(state, Finish("planned", "planned one move, and clicked nothing"), events)
+    action = ClickCell(state.place.centre_of(cell.position), state.board)
+    state = replace(
+        state,
+        phase=Phase.WAITING,
+        pending=PendingClick(state.board, cell, predicted, advice.tank, observation, event, observation.time),
+        clicks=state.clicks if state.settings.hints else state.clicks + 1,
+        announced=(advice.rules, advice.rivals),
+    )
+    return Decision(state, action, events)
+
+
+def _waits(state: State, observation: Observation, advice: Advice) -> dict[str, float]:
+    """Split the time from the board at rest to this click by what it went on."""
+    compare_s = max(0, observation.time - state.rested_at - advice.planning_s)
+    waits = {"settle": state.settled_s, "compare": compare_s, "plan": advice.planning_s}
+    return {name: round(seconds, 4) for name, seconds in waits.items()}

@@ -1,0 +1,115 @@
+"""The part of the decision that ends a game or a run: limits, losses, and giving up."""
+
+from dataclasses import replace
+
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play.actions import RESPONSE_S, Decision, Finish, Wait
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.events import NoteEvent
+from tenwater_bot.play.observation import Dialog, GameOver, LevelEnd, Moving, Observation, Playing
+from tenwater_bot.play.state import Phase, State
+
+LONGEST_CHAIN_S = 15.0
+LOSS_SHOWN_S = 2.0  # without a board, after the last drop was spent
+ALERTS_FOR_LOSS = 2  # clicks in a row that change nothing and raise an alert
+
+
+def limit_reached(state: State, now: float) -> Finish | None:
+    """Return the ending if the levels or the minutes are done. The last click is first allowed to play out."""
+    click = state.pending
+    if state.has_all_levels:
+        return Finish("levels", f"cleared {_levels(state)}")
+    if not state.is_out_of_time(now):
+        return None
+    if click and not state.settings.hints and not click.disturbed:
+        may_be_running = click.is_chain and not click.alerted
+        if now - click.time < (LONGEST_CHAIN_S if may_be_running else RESPONSE_S):
+            return None
+    return Finish("minutes", "the time is up")
+
+
+def loss(state: State, observation: Observation, advice: Advice, patience_spent: bool = False) -> Decision | None:
+    """Return the decision that ends the game, if it is lost. No other place judges that.
+
+    A tank that was only counted may be wrong. It ends a game only when the game itself shows something too, and the
+    patience is spent; the reason then says that it is a guess.
+    """
+    click, scene, now = state.pending, observation.scene, observation.time
+    if isinstance(scene, GameOver) or (state.phase is Phase.READY and advice.tank.high < 1):
+        return _lose(state, now, advice, "the tank is empty and the game is over")
+    if not click or state.phase is Phase.LEVEL_END or observation.tank:
+        return None
+    if scene == Playing(click.before):
+        if click.alerts + click.alerted >= ALERTS_FOR_LOSS:
+            return _lose(state, now, advice, "the game answers each click with an alert, so it is over")
+        if patience_spent and click.tank.low < 1:
+            return _lose(
+                state, now, advice, "the game is probably over: it takes no clicks, and the tank counts as empty"
+            )
+    elif _spent_last_drop(state, advice) and not isinstance(scene, Playing | Moving):
+        if click.tank.is_exact and not click.disturbed and observation.hidden_s >= LOSS_SHOWN_S:
+            return _lose(state, now, advice, "the last drop is spent and the game is over")
+        if patience_spent and isinstance(scene, Dialog | LevelEnd):
+            return _lose(
+                state, now, advice, "the game is probably over: it shows a notice, and the tank counts as empty"
+            )
+    return None
+
+
+def give_up(state: State, observation: Observation, advice: Advice | None) -> Decision:
+    """Return the decision for when the guard's patience or retries are spent."""
+    scene, why, click = observation.scene, why_no_board(observation), state.pending
+    if not advice:
+        fix = "Start a new level and try again, or run `tenwater-bot calibrate`"
+        return Decision(state, Finish("no-board", f"{why}. {fix}"))
+    if state.phase is Phase.GAME_OVER:
+        cause = "started no new game" if state.restart_pressed else "is not showing"
+        return Decision(state, Finish("lost", f"the game is over, and its marked restart button {cause}"))
+    if lost := loss(state, observation, advice, patience_spent=True):
+        return lost
+    waited = f"{observation.time - state.progress_at:.0f} s"
+    if state.phase is Phase.LEVEL_END and isinstance(scene, LevelEnd) and not scene.button and scene.board_empty:
+        finish = Finish("cleared", f"the board is clear, and the game has dealt no new level in {waited}")
+    elif click and scene == Playing(click.before):
+        finish = Finish("stuck", f"the game has not answered a click on {click.cell} in {waited}")
+    elif isinstance(scene, LevelEnd | Dialog) and scene.button and (state.notice or scene.button.kind == "alert"):
+        finish = Finish("stuck", f"the {scene.button.kind} has not gone away in {waited}")
+    elif isinstance(scene, Playing | Moving):
+        finish = Finish("unsettled", f"the board has not come to rest in {waited}")
+    elif _spent_last_drop(state, advice):
+        finish = Finish(
+            "unreadable", f"gave up after {waited}: {why}. The tank counts as empty, so it may be game over"
+        )
+    else:
+        finish = Finish("unreadable", f"gave up after {waited}: {why}")
+    return Decision(state, finish)
+
+
+def why_no_board(observation: Observation) -> str:
+    """Return what keeps the board from being played, for the user."""
+    return "the board is moving" if isinstance(observation.scene, Playing | GameOver) else observation.scene.why
+
+
+def _spent_last_drop(state: State, advice: Advice) -> bool:
+    """Return whether the pending click should have emptied the tank without clearing the board."""
+    click = state.pending
+    if not click or click.may_have_cleared:
+        return False
+    bursts = max(0, click.before.drops - click.predicted.drops)
+    return any(payouts.after_click(click.tank.low, bursts) < 1 for payouts in advice.payouts)
+
+
+def _lose(state: State, now: float, advice: Advice, reason: str) -> Decision:
+    tank = state.tank if advice.tank.high < 1 else TankCount(0)
+    state = replace(state, pending=None, probe=None, notice=None, tank=tank)
+    if state.game >= state.settings.games:
+        return Decision(state, Finish("lost", reason))
+    if state.settings.hints or not advice.can_restart:
+        fix = "To play on, mark its restart button with `tenwater-bot calibrate`"
+        return Decision(state, Finish("lost", f"{reason}. {fix}"))
+    state = replace(state, phase=Phase.GAME_OVER).progressed(now)
+    return Decision(state, Wait(), (NoteEvent(text=f"{reason}: starting another"),))
+
+
+def _levels(state: State) -> str:
+    return "1 level" if state.levels_cleared == 1 else f"{state.levels_cleared} levels"

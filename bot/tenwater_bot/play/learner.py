@@ -1,0 +1,60 @@
+"""Handing evidence to the learners, and making a new profile of what they learn."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tenwater_bot.game.moves import Move
+from tenwater_bot.learning.digits import DigitLearner
+from tenwater_bot.learning.rules import RulesLearner
+from tenwater_bot.learning.skin import SkinLearner
+from tenwater_bot.play.actions import ConfirmedFrames, Evidence
+from tenwater_bot.play.events import Listener, NoteEvent
+from tenwater_bot.play.state import Settings
+from tenwater_bot.profile import Profile
+
+log = logging.getLogger(__name__)
+
+
+class Learner:
+    """Owns the profile during a run."""
+
+    def __init__(self, profile: Profile, settings: Settings, emit: Listener) -> None:
+        self.profile, self._emit = profile, emit
+        self.rules = RulesLearner(profile.play, settings.rules, settings.rivals)
+        self._digits, self._skin = DigitLearner(profile.meter), SkinLearner()
+        self._frames: list[ConfirmedFrames] = []
+
+    def take(self, evidence: Iterable[Evidence]) -> None:
+        """Learn from moves and notices at once, since the next plan depends on them. Frames are kept for later."""
+        for item in evidence:
+            if isinstance(item, ConfirmedFrames):
+                self._frames.append(item)
+            elif isinstance(item, Move):
+                self._learn_move(item)
+            else:
+                log.debug("remembering the level notice at %s", item.area)
+                self.profile = replace(self.profile, marks={**self.profile.marks, "notice": item})
+
+    def learn_frames(self) -> None:
+        """Learn from the kept frames. This is called just after a click, where it costs no waiting."""
+        while self._frames:
+            self._learn_frames(self._frames.pop(0))
+
+    def profile_to_save(self) -> Profile:
+        return replace(self.profile, play=self.rules.record())
+
+    def _learn_move(self, move: Move) -> None:
+        self.rules.observe(move)
+        if self.rules.needs_fit():
+            self._emit(NoteEvent(text="fitting the rules to the chains seen so far"))
+            self.rules.fit()
+
+    def _learn_frames(self, frames: ConfirmedFrames) -> None:
+        before, after, reading = frames.before.frame, frames.after.frame, frames.after.reading
+        if not (before and after and reading.grid and reading.board):
+            return
+        skin = self._skin.improve(self.profile.skin, reading.grid.view, reading.board, frames.cell)
+        if frames.cost_one_drop and before.area == after.area:
+            self._digits.step(before.pixels, after.pixels, reading.grid.region, frames.tank)
+        self.profile = replace(self.profile, skin=skin, meter=self._digits.meter)

@@ -1,0 +1,183 @@
+"""Turning each frame into an observation."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.game.board import SIDE, Board
+from tenwater_bot.play import scenes
+from tenwater_bot.play.observation import (
+    SAME_PLACE_CELLS,
+    Candidate,
+    Covered,
+    GameOver,
+    Moving,
+    NotFound,
+    Observation,
+    Playing,
+    Scene,
+    same_scene,
+)
+from tenwater_bot.play.reader import Reader, Reading, find_anywhere, read_at
+from tenwater_bot.profile import Profile
+from tenwater_bot.vision.geometry import Array, Region, grid_of, view_of
+from tenwater_bot.vision.locate import has_slipped
+from tenwater_bot.vision.matcher import matcher_for
+from tenwater_bot.vision.motion import MotionDetector, differs
+
+STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
+RESTLESS_SCENE_S = 4.0  # without a board, before the same is done for a picture that keeps moving
+SLIP_CHECK_S = 0.1  # of one unexpected board, before its grid is checked; boards in mid-chain pass sooner
+BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
+MAX_CANDIDATES = 3
+KEPT_VIEWS = 5
+
+log = logging.getLogger(__name__)
+
+
+class BoardTracker:
+    """Perceives frames. It remembers what one frame cannot show: motion, and how the screen looked before."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.profile: Profile | None = reader.profiles[0] if reader.profiles else None
+        self.reading = Reading()  # of the latest frame
+        self.last_views: tuple[Array, ...] = ()  # for the recording of a failure
+        self._reference: scenes.Reference | None = None
+        self._searched: Frame | None = None  # the whole screen at the last search
+        self._follow(None, 0.0)
+
+    def _follow(self, place: Region | None, time: float) -> None:
+        """Start watching another place."""
+        self._place, self._motion = place, MotionDetector()
+        self._desktop = self._searched  # the whole screen, with the game at this place
+        self._scene: Scene = Moving()
+        self._scene_since, self._board_since = time, time
+        self._board: Board | None = None  # the playable one in the latest frame
+        self._slipped: bool | None = None  # whether that board's grid is a cell out, once checked
+
+    def use(self, profile: Profile) -> None:
+        """Read with an improved profile from now on."""
+        self.profile = profile
+
+    def find_game(self, frame: Frame, time: float, monitors: Sequence[Region]) -> Observation:
+        """Search the whole screen for any game, and adopt its profile."""
+        self._follow(None, time)
+        self._searched, self.reading = frame, Reading()
+        for part in _parts(frame, monitors):
+            reading = self._reader.find(part.pixels)
+            if reading.board or not self.reading.grid:
+                self.reading = reading
+            if reading.board and reading.grid:
+                self.profile = reading.profile
+                found = Candidate(part.on_screen(reading.grid.region), reading.board, reading.shows_drops)
+                return Observation(time, NotFound("the board is empty"), candidates=(found,))
+        return Observation(time, NotFound(self.reading.why), candidates=())
+
+    def perceive(
+        self, frame: Frame, time: float, place: Region, expected: Sequence[Board], search: Sequence[Region] = ()
+    ) -> Observation:
+        """Observe the game at `place`. Given monitors to `search`, also look for alerts and other grids on them."""
+        assert self.profile
+        if place != self._place:
+            self._follow(place, time)
+        self._read(frame, time, place, self.profile)
+        grid = self.reading.grid
+        alert = scenes.find_alert(frame, grid) if search and grid else None
+        scene = alert or self._recognise(frame, time, self.profile, expected)
+        tank = None if isinstance(scene, Moving | NotFound) else self.reading.read_tank(frame.pixels)
+        if isinstance(scene, Playing) and tank == 0:
+            scene = GameOver(scene.board)
+        if not same_scene(scene, self._scene, BUTTON_SLACK_CELLS * place.width / SIDE):
+            log.debug("scene: %s", scene)
+            self._scene, self._scene_since = scene, time
+        return Observation(
+            time,
+            scene,
+            still_s=self._motion.still_s,
+            scene_s=time - self._scene_since,
+            hidden_s=0 if isinstance(scene, Playing | GameOver) else time - self._board_since,
+            tank=tank,
+            looks_empty=self.reading.looks_empty,
+            shows_drops=self.reading.shows_drops,
+            restart=scenes.find_restart(frame, grid, self.profile) if grid else None,
+            candidates=self._search(frame, place, self.profile, expected, search) if search and not alert else None,
+            frame=frame,
+            reading=self.reading,
+        )
+
+    def _read(self, frame: Frame, time: float, place: Region, profile: Profile) -> None:
+        """Read the grid, unless it has not changed since the last frame."""
+        region = frame.in_pixels(place)
+        if not region.inside(frame.pixels):
+            self.reading, self._motion = Reading(why="part of the board is off the screen"), MotionDetector()
+        elif self._motion.update(view := view_of(frame.pixels, region), time) or not self.reading.grid:
+            self.reading = read_at(frame.pixels, region, profile)
+            self.last_views = (*self.last_views, view)[-KEPT_VIEWS:]
+        else:  # the margin may have changed, and the frame may be of another area
+            self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
+        board = self.reading.board if self.reading.shows_drops else None
+        if board != self._board:
+            self._board, self._board_since, self._slipped = board, time, None
+
+    def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:
+        grid, board_s = self.reading.grid, time - self._board_since
+        if not grid:
+            return NotFound(self.reading.why)
+        if self._board:
+            if board_s < SLIP_CHECK_S:
+                return Playing(self._board)
+            if self._slipped is None and self._board not in expected:
+                self._slipped = has_slipped(matcher_for(profile.skin), frame.pixels, grid)
+            if self._slipped:
+                return Covered("the board has shifted")
+            self._reference = scenes.Reference(frame.pixels, grid.region)
+            return Playing(self._board)
+        is_still = self._motion.still_s >= STILL_SCENE_S
+        if not is_still and board_s < RESTLESS_SCENE_S:
+            return Moving()
+        scene = scenes.recognise(frame, grid, profile, self._reference, self.reading.why)
+        return Moving() if isinstance(scene, Covered) and not is_still and not grid.match.dimmed else scene
+
+    def _search(
+        self, frame: Frame, place: Region, profile: Profile, expected: Sequence[Board], monitors: Sequence[Region]
+    ) -> tuple[Candidate, ...]:
+        """Find this game's grids, but for those that were already showing while the game was at `place`."""
+        self._searched = frame
+        for part in _parts(frame, monitors):
+            hint = replace(profile, region=part.in_pixels(place))
+            found = [
+                candidate
+                for candidate in _candidates(part, hint, expected)
+                if candidate.place.near(place, SAME_PLACE_CELLS) or not self._was_showing(frame, candidate.place)
+            ]
+            if any(candidate.board for candidate in found) or part.area == frame.area:
+                return tuple(found)
+        return ()
+
+    def _was_showing(self, frame: Frame, place: Region) -> bool:
+        if not self._desktop:
+            return False
+        then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
+        return not differs(then, now)
+
+
+def _parts(frame: Frame, monitors: Sequence[Region]) -> list[Frame]:
+    """Return each monitor's part of a frame, and then all of it, for a game that lies across two."""
+    return [*map(frame.part, monitors), frame] if len(monitors) > 1 else [frame]
+
+
+def _candidates(frame: Frame, profile: Profile, expected: Sequence[Board]) -> Iterator[Candidate]:
+    """Yield the grids in a frame. Each is painted over once found, so that a picture of the game hides no other."""
+    picture = frame.pixels.copy()
+    for _ in range(MAX_CANDIDATES):
+        reading = find_anywhere(picture, profile, expected)
+        if not reading.grid:
+            return
+        yield Candidate(frame.on_screen(reading.grid.region), reading.board, reading.shows_drops)
+        if not reading.board:
+            return
+        cv2.rectangle(picture, reading.grid.region.rounded, (0, 0, 0), cv2.FILLED)

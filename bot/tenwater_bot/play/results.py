@@ -1,0 +1,133 @@
+"""The part of the decision that records what a click did, and what can be learnt from it."""
+
+from dataclasses import replace
+
+from tenwater_bot.game import simulator
+from tenwater_bot.game.board import CELLS, EMPTY, Board, Cell
+from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play.actions import ConfirmedFrames, Decision, Evidence, Wait
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.events import ClearedEvent, NoteEvent, ResultEvent
+from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.state import PendingClick, Phase, State
+
+NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press was not closed by it
+
+
+def record_board(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
+    """Record a board at rest as the result of the pending click, and get ready to click on it."""
+    click = state.pending
+    if click and state.settings.hints:
+        if advice.is_probing and not click.before[click.cell] and not board[click.cell]:
+            state = state.with_empty_cell_skipped()
+        click = as_played(click, board, advice)
+    change = click.change_to(board) if click else "none" if state.board in (None, EMPTY, board) else "unexplained"
+    if click and change == "new level":
+        decision = record_clear(replace(state, pending=click), advice, observation.tank, dealt=True)
+    elif click and change in ("predicted", "possible"):
+        decision = _record_move(state, observation, click, board)
+    elif change == "unexplained":
+        note = NoteEvent(text="the board is not what the last click could have made: planning afresh")
+        decision = Decision(replace(state, tank=state.tank.in_doubt(), probe=None), Wait(0), (note,))
+    else:
+        decision = Decision(state, Wait(0))
+    if decision.state.board == EMPTY:
+        decision = decision.then(_record_deal(decision.state, board, disturbed=not click or click.disturbed))
+    return decision.then(_get_ready(decision.state, observation, board))
+
+
+def record_clear(state: State, advice: Advice, tank_read: int | None, dealt: bool) -> Decision:
+    """Count the level that the pending click cleared. Until the next is `dealt`, the reward may be still to come."""
+    click = state.pending
+    assert click
+    next_tank = tank_read if dealt else None
+    move = Move(
+        before=click.before, click=click.cell, after=EMPTY, tank_before=click.observation.tank, next_tank=next_tank
+    )
+    decision = _record(state, click, move)
+    state = decision.state
+    state = replace(
+        state,
+        board=EMPTY,
+        tank=state.tank if tank_read is None else TankCount(tank_read, "read", complete=dealt),
+        level=state.level + 1,
+        levels_cleared=state.levels_cleared + 1,
+    )
+    cleared = ClearedEvent(levels=state.levels_cleared, tank=advice.estimate(state.tank).low)
+    return decision.then(Decision(state, Wait(0), (cleared,)))
+
+
+def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick:
+    """Return, in place of an advised click, the one that best explains the board that a person has made.
+
+    It counts as certain only if rules that fit the game reproduce that board exactly.
+    """
+    before, cells = click.before, list(dict.fromkeys([click.cell, *map(Cell.at, range(CELLS))]))
+    if board == before:
+        return click
+    explaining = [cell for cell in cells if can_follow(before, cell, board)]
+    result = board if explaining else EMPTY  # a board that no click leads to may be the next deal
+    if not explaining and board.drops <= before.drops and not click.emptied:
+        return replace(click, disturbed=True)
+    possible = [cell for cell in cells if can_follow(before, cell, result)]
+    candidates = [rules.replace(empty_click=True) for rules in (advice.rules, *advice.rivals)]
+    exact = (cell for cell in possible if any(simulator.click(before, cell, it)[0] == result for it in candidates))
+    certain = next(exact, None)
+    cell = certain or next(iter(possible), click.cell)
+    predicted = simulator.click(before, cell, candidates[0])[0]
+    return replace(click, cell=cell, predicted=predicted, disturbed=certain is None)
+
+
+def _record_move(state: State, observation: Observation, click: PendingClick, board: Board) -> Decision:
+    tank_before = click.observation.tank
+    move = Move(
+        before=click.before, click=click.cell, after=board, tank_before=tank_before, tank_after=observation.tank
+    )
+    decision = _record(state, click, move)
+    if board != click.predicted or not decision.evidence:
+        return decision
+    tank = click.tank.low if click.tank.is_exact else None
+    frames = ConfirmedFrames(click.observation, observation, click.cell, not click.is_chain, tank)
+    return replace(decision, evidence=(*decision.evidence, frames))
+
+
+def _record(state: State, click: PendingClick, move: Move) -> Decision:
+    """Add a move to the count. It is evidence only if no other click can have had a part in it."""
+    surprise = move.after != click.predicted
+    disturbed = click.disturbed or click.tries > 1 or (state.probe is not None and surprise)
+    tank = state.tank.after(move)
+    evidence: tuple[Evidence, ...] = ()
+    if disturbed:
+        tank = tank.in_doubt()
+    else:  # the game answered as predicted, so it was running when it ignored the probe
+        evidence = (state.probe, move) if state.probe else (move,)
+    event = ResultEvent(move=move, surprise=surprise, disturbed=disturbed)
+    return Decision(replace(state, pending=None, probe=None, tank=tank), Wait(0), (event,), evidence)
+
+
+def _record_deal(state: State, board: Board, disturbed: bool) -> Decision:
+    """Note a level's first board, and whether the notice before it was closed by a press or by itself."""
+    notice, state = state.notice, replace(state, deals=state.deals | {board})
+    if not notice or not notice.card:
+        return Decision(state, Wait(0))
+    if notice.pressed_at is not None and notice.last_seen - notice.pressed_at < NOTICE_CLOSES_S:
+        return Decision(state, Wait(0), evidence=(notice.card,))
+    stay_s = state.notice_stay_s if disturbed else notice.last_seen - notice.first_seen
+    return Decision(replace(state, notice_stay_s=stay_s), Wait(0))
+
+
+def _get_ready(state: State, observation: Observation, board: Board) -> Decision:
+    if board != state.board:
+        state = state.progressed(observation.time)
+    state = replace(
+        state,
+        phase=Phase.READY,
+        board=board,
+        pending=None,
+        notice=None,
+        tank=state.tank if observation.tank is None else TankCount(observation.tank, "read"),
+        rested_at=observation.time,
+        settled_s=observation.still_s or observation.scene_s,
+    )
+    return Decision(state, Wait(0))

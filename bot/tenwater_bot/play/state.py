@@ -1,0 +1,162 @@
+"""The state of a run. It is a frozen value, and only `decide` makes the next one."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Literal, Self
+
+from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
+from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.learning.tank import TankCount, TankEstimate
+from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.observation import Candidate, Observation
+from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.marks import Mark
+
+MAX_SKIPPED_LEVELS = 2  # in which an empty cell was not filled, before empty cells are left alone for the run
+
+Change = Literal["predicted", "possible", "new level", "none", "unexplained"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user asked for."""
+
+    rules: Rules | None = None
+    tank: int | None = None
+    levels: int | None = None
+    minutes: float | None = None
+    games: int = 1
+    patience_s: float = 60
+    hints: bool = False  # advise a person, and click nothing
+    once: bool = False  # plan one move and stop
+    rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
+
+
+class Phase(Enum):
+    """The states of the diagram in docs/architecture.md."""
+
+    SEARCHING = auto()  # for a game, on the whole screen
+    CONFIRMING = auto()  # that the board which was found holds still
+    WAITING = auto()  # for a board at rest
+    READY = auto()  # to click, once there is a plan
+    LEVEL_END = auto()  # the board was seen cleared
+    GAME_OVER = auto()  # and another game is to be started
+
+
+@dataclass(frozen=True)
+class PendingClick:
+    """A click on a cell whose result has not been recorded yet."""
+
+    before: Board
+    cell: Cell
+    predicted: Board
+    tank: TankEstimate  # before the click
+    observation: Observation  # just before the click
+    event: MoveEvent
+    time: float
+    tries: int = 1
+    alerts: int = 0  # tries that were answered by an alert
+    alerted: bool = False  # since the latest try
+    emptied: bool = False  # a frame since the click has shown no drops
+    disturbed: bool = False  # another click may have had a part in the result
+
+    @property
+    def is_chain(self) -> bool:
+        return self.before[self.cell] == FULL
+
+    @property
+    def may_have_cleared(self) -> bool:
+        return self.is_chain and (self.emptied or self.predicted == EMPTY)
+
+    def change_to(self, board: Board) -> Change:
+        """Classify a board by how this click could have led to it."""
+        if board == self.before:
+            return "none"
+        if board == self.predicted:
+            return "predicted"
+        if can_follow(self.before, self.cell, board):
+            return "possible"
+        return "new level" if self.may_have_cleared else "unexplained"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """The notice between this level and the next."""
+
+    first_seen: float
+    last_seen: float
+    card: Mark | None  # its picture, unless the profile knows it
+    pressed_at: float | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    """All that the decision remembers between frames."""
+
+    settings: Settings
+    phase: Phase = Phase.SEARCHING
+    place: Region | None = None  # the grid on the screen
+    board: Board | None = None  # the last one at rest
+    pending: PendingClick | None = None
+    tank: TankCount = field(default_factory=TankCount)
+
+    game: int = 1
+    level: int = 1
+    levels_cleared: int = 0
+    clicks: int = 0
+    deadline: float | None = None
+
+    # The current wait. `progressed` resets these.
+    progress_at: float = 0
+    said: frozenset[str] = frozenset()
+    parked: bool = False  # the pointer has been moved off the board
+    restart_pressed: bool = False
+    candidates: tuple[Candidate, ...] = ()  # of the last search
+
+    searched_at: float = 0
+    rested_at: float = 0  # when the board that is ready was found to be at rest
+    settled_s: float = 0  # how long that took
+    wobbly_waits: int = 0  # in a row, that ended with the drops still moving
+    notice: Notice | None = None
+    notice_stay_s: float = 0  # how long a notice has been seen to stay before it closed by itself
+    probe: Move | None = None  # a click on an empty cell that changed nothing, until the game proves to be running
+    skipped_levels: frozenset[int] = frozenset()  # by `levels_cleared`: an empty cell was tried or advised in vain
+    deals: frozenset[Board] = frozenset()  # the first board of each level
+    announced: tuple[Rules, tuple[Rules, ...]] | None = None  # rules and rivals
+
+    @classmethod
+    def initial(cls, settings: Settings) -> Self:
+        return cls(settings, tank=TankCount() if settings.tank is None else TankCount(settings.tank, "given"))
+
+    @property
+    def has_started(self) -> bool:
+        return self.phase not in (Phase.SEARCHING, Phase.CONFIRMING)
+
+    @property
+    def has_all_levels(self) -> bool:
+        return self.settings.levels is not None and self.levels_cleared >= self.settings.levels
+
+    @property
+    def may_probe(self) -> bool:
+        """Return whether a plan may try an empty cell, where it is unknown if the game takes such a click."""
+        return self.levels_cleared not in self.skipped_levels and len(self.skipped_levels) < MAX_SKIPPED_LEVELS
+
+    @property
+    def expected(self) -> tuple[Board, ...]:
+        """Return the boards that would be no surprise."""
+        if not self.pending:
+            return (self.board,) if self.board else ()
+        if self.pending.emptied and self.pending.is_chain:
+            return tuple(dict.fromkeys((self.pending.predicted, EMPTY)))
+        return self.pending.predicted, self.pending.before
+
+    def is_out_of_time(self, now: float) -> bool:
+        return self.deadline is not None and now >= self.deadline
+
+    def progressed(self, now: float) -> Self:
+        """Return this state at the start of a new wait. That also resets the guard's watchdog and retries."""
+        return replace(self, progress_at=now, said=frozenset(), parked=False, restart_pressed=False, candidates=())
+
+    def with_empty_cell_skipped(self) -> Self:
+        return replace(self, skipped_levels=self.skipped_levels | {self.levels_cleared})

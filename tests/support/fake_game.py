@@ -1,0 +1,195 @@
+"""A made-up game in a window of its own: its rules, its animation, and how it is drawn."""
+
+import functools
+import random
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from support.skins import RandomSkin, deal, write
+from tenwater_bot.game import simulator
+from tenwater_bot.game.board import EMPTY, SIDE, WAYS, Board, Cell
+from tenwater_bot.game.rules import TICK, Rules
+from tenwater_bot.vision.geometry import Region
+
+CELL_PX = 50
+WINDOW = (480, 390)
+GRID = Region(35, 55, 6 * CELL_PX, 6 * CELL_PX)  # these are in the window's pixels
+CARD, RESTART = GRID.part(Region(0.8, 1.8, 4.4, 2.2)), Region(370, 300, 96, 36)
+CHAIN_FRAME_S = 0.15
+PLAIN_SKIN, ARTWORK_SKIN = 7, 28
+
+
+@dataclass
+class FakeGame:
+    """`level_end` is "deal" (after a second), "notice", "banner" (leaves, and lets clicks through), "alert" or "none".
+
+    `game_over` is "silent" (clicks do nothing), "notice" or "alert" (at each click).
+    """
+
+    rules: Rules = TICK
+    tank: int = 10
+    level_end: str = "deal"
+    game_over: str = "silent"
+    skin: int = PLAIN_SKIN
+    seed: int = 1
+    board: Board = None
+    chain_s: float = 0.45
+    lull_s: float = 0  # at the start of a chain, with the clicked drop gone and no droplet in sight
+    banner_s: float = 1.6
+    shows_tank: bool = False
+    notice_moves: bool = False  # a spinner turns on the notice
+    notice_sticks: bool = False  # a click does not close it
+    wobbles: bool = False
+    highlights: bool = False  # the cell under the pointer
+    swallows: int = 0  # the next so many clicks
+    counter_lag_s: float = 0
+
+    levels: int = 0
+    games: int = 1
+    showing: str | None = None  # "notice", "banner", "lost" or "alert"
+    time: float = 0
+    timers: list = field(default_factory=list)
+    flight: tuple = ()  # the cells and droplets of a chain, while it runs
+
+    def __post_init__(self):
+        self.rng = random.Random(self.seed)
+        first = Board(deal(self.rng))
+        self.board, self.counter = self.board or first, self.tank
+
+    def advance(self, seconds):
+        self.time += seconds
+        while due := [timer for timer in self.timers if timer[0] <= self.time]:
+            self.timers.remove(due[0])
+            due[0][1]()
+
+    def after(self, seconds, action):
+        self.timers.append((self.time + seconds, action))
+
+    def target(self, point):
+        """What a press at a point of the window lands on."""
+        if self.showing in ("notice", "lost") and not RESTART.contains(*point):
+            return "notice" if CARD.contains(*point) else "stray"
+        if not GRID.contains(*point):
+            return "restart" if RESTART.contains(*point) else "stray"
+        across, down = GRID.in_cells(Region(*point, 0, 0))[:2]
+        is_central = max(abs(across % 1 - 0.5), abs(down % 1 - 0.5)) < 0.15
+        return Cell(int(down) + 1, int(across) + 1) if is_central and not self.showing else "stray"
+
+    def press(self, target):
+        if self.swallows:
+            self.swallows -= 1
+        elif target == "restart":
+            self.games, self.showing, self.board = self.games + 1, None, Board(deal(self.rng))
+            self.set_tank(self.rules.payouts.start)
+        elif target == "alert":
+            self.showing = None
+            if self.board == EMPTY:
+                self.deal()
+        elif target == "notice" and self.showing == "notice" and not self.notice_sticks:
+            self.deal()
+        elif isinstance(target, Cell) and self.tank < 1:
+            self.showing = "alert" if self.game_over == "alert" else None
+        elif isinstance(target, Cell) and not self.flight:
+            self.click(target)
+
+    def click(self, cell):
+        steps, before = [], self.board
+        self.board, bursts = simulator.click(
+            before, cell, self.rules, lambda cells, flying: steps.append((tuple(cells), flying))
+        )
+        if self.board != before:
+            self.set_tank(self.rules.payouts.after_click(self.tank, bursts))
+        if not steps:
+            return self.come_to_rest()
+        self.flight = tuple(size * (at != cell.position) for at, size in enumerate(before.cells)), ()
+        frames = round(self.chain_s / CHAIN_FRAME_S)
+        for number in range(frames):
+            step = _drawn(*steps[number * (len(steps) - 1) // (frames - 1)], part=0.4 + 0.1 * (number % 3))
+            self.after(self.lull_s + number * CHAIN_FRAME_S, lambda step=step: setattr(self, "flight", step))
+        self.after(self.lull_s + self.chain_s, self.come_to_rest)
+        return self.advance(0)
+
+    def come_to_rest(self):
+        self.flight = ()
+        if self.board == EMPTY:
+            self.levels += 1
+            self.showing = self.level_end if self.level_end in ("notice", "banner", "alert") else None
+            if self.level_end in ("deal", "banner"):
+                self.after(self.banner_s if self.showing else 1, self.deal)
+        elif self.tank < 1 and self.game_over == "notice":
+            self.showing = "lost"
+
+    def deal(self):
+        self.showing, self.board = None, Board(deal(self.rng))
+        self.set_tank(self.rules.payouts.after_level(self.tank))
+
+    def set_tank(self, tank):
+        self.tank = tank
+        self.after(self.counter_lag_s, lambda: setattr(self, "counter", self.tank))
+        self.advance(0)
+
+    def looks(self, pointer):
+        """The arguments of `draw`, for this moment."""
+        cells, droplets = self.flight or (self.board.cells, ())
+        beat = int(self.time * 10) % 4
+        card = {"notice": "Well done", "banner": "Well done", "lost": "No water"}.get(self.showing)
+        hovered = self.target(pointer) if self.highlights else None
+        return (
+            self.skin,
+            cells,
+            droplets,
+            self.counter if self.shows_tank else "",
+            card,
+            beat if card and self.notice_moves else None,
+            round(self.time * 20) % 3 - 1 if self.wobbles else 0,
+            hovered if isinstance(hovered, Cell) else None,
+        )
+
+
+def _drawn(cells, flying, part):
+    """A step of a chain, with its droplets `part` of the way through it."""
+    spots = [
+        (
+            origin % SIDE + 0.5 + WAYS[way][1] * (since + part * (until - since)),
+            origin // SIDE + 0.5 + WAYS[way][0] * (since + part * (until - since)),
+        )
+        for origin, way, since, until in flying
+    ]
+    return cells, tuple(spot for spot in spots if min(spot) > 0 and max(spot) < SIDE)
+
+
+@functools.cache
+def _boards_of_one_size(seed):
+    skin = RandomSkin(seed, CELL_PX)
+    return skin.colours[0], [skin.draw((size,) * 36) for size in range(5)]
+
+
+@functools.lru_cache(16)
+def draw(skin, cells, droplets=(), tank="", card=None, spinner=None, wobble=0, hovered=None):
+    colour, boards = _boards_of_one_size(skin)
+    board = boards[0].copy()
+    for position, size in enumerate(cells):
+        top, left = (CELL_PX // 2 + CELL_PX * index for index in divmod(position, SIDE))
+        part = np.s_[top : top + CELL_PX, left : left + CELL_PX]
+        board[part] = cv2.addWeighted(boards[size][part], 0.5, np.roll(boards[size][part], wobble, 0), 0.5, 0)
+        if Cell.at(position) == hovered:
+            board[part] = cv2.add(board[part], (24, 24, 24, 0))
+    picture = np.full((*WINDOW[::-1], 3), (225, 232, 236), np.uint8)
+    picture[:24] = (120, 80, 40)
+    write(picture, "A made-up game of drops", 8, 18, 15, (255, 255, 255))
+    x, y, *_ = GRID.grown(0.5).rounded
+    picture[y : y + len(board), x : x + len(board)] = board
+    write(picture, "Water", 368, 70, 18)
+    write(picture, str(tank), 385, 120, 30)
+    cv2.rectangle(picture, RESTART.rounded, (60, 120, 40), cv2.FILLED)
+    write(picture, "Restart", RESTART.x + 10, RESTART.y + 24, 18, (255, 255, 255))
+    for spot in droplets:
+        cv2.circle(picture, tuple(map(round, GRID.point(*spot))), 6, colour, cv2.FILLED, cv2.LINE_AA)
+    if card:
+        cv2.rectangle(picture, CARD.rounded, (20, 235, 250), cv2.FILLED)
+        write(picture, card, CARD.x + 35, CARD.y + 45, 30)
+    if spinner is not None:
+        cv2.circle(picture, (round(CARD.x) + 65 + 30 * spinner, round(CARD.y) + 85), 8, (30, 30, 30), cv2.FILLED)
+    return picture

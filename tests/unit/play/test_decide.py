@@ -1,0 +1,136 @@
+"""The pure decision, driven by lists of observations. There are no pixels here."""
+
+from dataclasses import replace
+
+import pytest
+
+from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.rules import TICK
+from tenwater_bot.play.actions import ClickCell, Finish, Press, Relocate, Start, Wait
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.decide import decide
+from tenwater_bot.play.observation import (
+    Button,
+    Candidate,
+    Dialog,
+    GameOver,
+    LevelEnd,
+    Moving,
+    NotFound,
+    Observation,
+    Playing,
+)
+from tenwater_bot.play.state import Phase, Settings, State
+from tenwater_bot.vision.geometry import Region
+
+PLACE, CORNER = Region(0, 0, 600, 600), Cell(1, 1)
+NEXT = Button("notice", (300, 300))
+
+
+def board(first_row):
+    return Board.parse(first_row + "/000000" * 5)
+
+
+def advice_for(state, plan=(CORNER,)):
+    if not state.has_started:
+        return None
+    return Advice(TICK, (), state.tank.estimate([TICK.payouts], True), frozenset({TICK.payouts}), True, plan=plan)
+
+
+def run(state, *observations):
+    decisions = []
+    for observation in observations:
+        decisions.append(decide(state, observation, advice_for(state)))
+        state = decisions[-1].state
+    return decisions
+
+
+def ready(first_row, **settings):
+    return replace(State.initial(Settings(**settings)), phase=Phase.READY, place=PLACE, board=board(first_row))
+
+
+def clicked(first_row, **settings):
+    return run(ready(first_row, **settings), Observation(0, Playing(board(first_row))))[0].state
+
+
+def test_a_whole_level_passes_through_the_states_of_the_diagram():
+    dealt, topped_up, next_deal = board("300000"), board("400000"), board("123400")
+    decisions = run(
+        State.initial(Settings(levels=1)),
+        Observation(0, NotFound("no game"), candidates=()),
+        Observation(1, NotFound(""), candidates=(Candidate(PLACE, dealt),)),
+        Observation(2, Playing(dealt), still_s=1, scene_s=1),
+        Observation(3, Playing(dealt), still_s=2),
+        Observation(4, Playing(dealt), still_s=3),
+        Observation(5, Playing(topped_up), still_s=0.1),
+        Observation(6, Playing(topped_up), still_s=0.2),
+        Observation(7, Moving(), looks_empty=True),
+        Observation(8, LevelEnd(button=NEXT), shows_drops=False),
+        Observation(9, Playing(next_deal), still_s=0.4),
+        Observation(10, Playing(next_deal), still_s=0.5),
+    )
+    assert [(type(decision.action), decision.state.phase.name) for decision in decisions] == [
+        (Relocate, "SEARCHING"),
+        (Wait, "CONFIRMING"),
+        (Start, "WAITING"),
+        (Wait, "READY"),
+        (ClickCell, "WAITING"),
+        (Wait, "READY"),
+        (ClickCell, "WAITING"),
+        (Wait, "WAITING"),
+        (Press, "LEVEL_END"),
+        (Wait, "READY"),
+        (Finish, "READY"),
+    ]
+    events = [event for decision in decisions for event in decision.events]
+    assert [event.event for event in events] == [
+        "note",
+        "rules",
+        "seen",
+        "moved",
+        "seen",
+        "dismissed",
+        "moved",
+        "cleared",
+    ]
+    assert (decisions[4].action.point, events[-2].move.after, events[-1].tank) == ((50, 50), EMPTY, 9)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "too_soon", "enough"),
+    [
+        ("420000", "030000", 0.05, 0.1),
+        ("420000", "040000", 0.3, 0.35),
+        ("400000", "123400", 0.3, 0.35),
+        ("420000", "111100", 0.9, 1),
+    ],
+    ids=["predicted", "possible", "new level", "unexplained"],
+)
+def test_the_less_a_board_was_expected_the_longer_it_must_be_still(before, after, too_soon, enough):
+    seen = [Observation(seconds, Playing(board(after)), seconds, seconds) for seconds in (too_soon, enough)]
+    assert [decision.state.phase for decision in run(clicked(before), *seen)] == [Phase.WAITING, Phase.READY]
+
+
+def test_a_first_board_that_changes_is_searched_for_again():
+    state = State(Settings(), Phase.CONFIRMING, PLACE, board("300000"))
+    (decision,) = run(state, Observation(1, Playing(board("400000")), 1, 1))
+    assert (decision.state.phase, decision.state.place) == (Phase.SEARCHING, None)
+
+
+def test_an_empty_plan_ends_the_run_with_a_reason():
+    state = ready("100000")
+    action = decide(state, Observation(0, Playing(state.board)), advice_for(state, plan=())).action
+    assert action.ending == "stuck" and "no move" in action.reason
+
+
+def test_a_tank_that_reads_0_ends_the_game_once_it_has_stayed_so():
+    seen = [Observation(seconds, GameOver(board("200000")), seconds, seconds, tank=0) for seconds in (0.5, 1, 1.1)]
+    decisions = run(clicked("100000"), *seen)
+    assert [type(decision.action) for decision in decisions] == [Wait, Wait, Finish]
+    assert decisions[-1].action.ending == "lost"
+
+
+@pytest.mark.parametrize(("tank", "is_pressed"), [(5, True), (1, False)])
+def test_after_the_last_drop_one_sign_of_a_clear_is_not_enough_to_press_a_notice(tank, is_pressed):
+    (decision,) = run(clicked("400000", tank=tank), Observation(4, Dialog(NEXT), 3, 3, 3, shows_drops=True))
+    assert isinstance(decision.action, Press) == is_pressed
