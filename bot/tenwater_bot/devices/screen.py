@@ -57,6 +57,7 @@ class RealScreen:
 
     def __init__(self) -> None:
         check_session()
+        self._closer = contextlib.ExitStack()  # closes each instance once: mss aborts the process on a second close
         self._open()
 
     def __enter__(self) -> Self:
@@ -64,7 +65,7 @@ class RealScreen:
 
     def __exit__(self, *_: object) -> None:
         with contextlib.suppress(Exception):  # closing fails too, once the X server is gone
-            self._mss.close()
+            self._closer.close()
 
     def monitors(self) -> list[Region]:
         return self._monitors
@@ -82,6 +83,7 @@ class RealScreen:
 
     def _open(self) -> None:
         self._mss, self._monitors = _connect()
+        self._closer.callback(self._mss.close)
 
     def _grab(self, area: Region) -> Frame:
         area = clipped(area, bounds(self._monitors))

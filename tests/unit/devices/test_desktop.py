@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import types
+from unittest import mock
 
 import cv2
 import mss
@@ -187,6 +188,15 @@ def test_a_run_that_is_cut_short_leaves_an_ended_event_and_a_report(fault, statu
     assert cli("run", "--yes", "--json").status == status and not system.held
     (recording,) = tmp_path.glob("state/*/recordings/*")
     assert list(read_events(recording))[-1].ended == ending and (recording / "report.html").exists()
+
+
+def test_a_lost_display_is_closed_only_once(monkeypatch):
+    System(FakeDesktop(), monkeypatch)
+    handle = mock.Mock(monitors=mss.MSS().monitors, grab=mock.Mock(side_effect=AssertionError))
+    monkeypatch.setattr(mss, "MSS", mock.Mock(side_effect=[handle, OSError("connection lost")]))
+    with pytest.raises(DesktopError, match="connection lost"), RealScreen() as screen:
+        screen.capture(PRIMARY)
+    assert handle.close.call_count == 1
 
 
 def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):
