@@ -4,10 +4,12 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from support.desk import end, wait_until
+from support.desk import Desk, end, wait_until
 from support.games import WebGame, assert_clean, judge
 from tenwater_bot.storage import profiles
 
@@ -26,6 +28,7 @@ def wrapped(*arguments, **options):
     return result
 {target} = wrapped
 """
+SIGNAL = "os.kill(os.getpid(), signal.{}); time.sleep(0.3)"
 MID_CLICK = "from tenwater_bot.devices.mouse import _import_pyautogui; gui = _import_pyautogui()"
 
 
@@ -63,6 +66,18 @@ def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk,
     assert not bot.of("dismissed")
     end(cover)
     recovers(game, bot)
+
+
+def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
+    with Desk(tmp_path, "1700x1050x24") as desk:
+        game, path = WebGame(desk, seed=2, speed=2), tmp_path / "shot.png"
+        time.sleep(1)  # the drops grow in
+        desk.screenshot(path)
+        Image.open(path).crop((40, 20, 1000, 860)).save(path)
+        desk.cover(1060, 200, 576, 504, path)
+        bot = start(desk, levels=2)
+        recovers(game, bot)
+        assert not bot.said("has moved")
 
 
 def test_the_window_moves_between_the_reading_and_the_click(desk, game):
@@ -179,14 +194,31 @@ def test_a_disk_that_refuses(desk, game, prelude):
 
 @pytest.mark.parametrize(
     ("strike", "ending"),
-    [(f"os.kill(os.getpid(), {signal.SIGINT:d}); time.sleep(0.3)", "interrupted"), ("gui.moveTo(0, 0)", "fail-safe")],
-    ids=["Ctrl-C", "corner"],
+    [
+        (SIGNAL.format("SIGINT"), "interrupted"),
+        (SIGNAL.format("SIGHUP"), "interrupted"),
+        ("gui.moveTo(0, 0)", "fail-safe"),
+    ],
+    ids=["Ctrl-C", "closed terminal", "corner"],
 )
 def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
     bot = start(desk, levels=9, prelude=STRIKE.format(setup=MID_CLICK, target="gui.mouseDown", call=1, strike=strike))
-    assert bot.finish(130)["ended"] == ending
+    ended = bot.finish(130)
+    assert ended["ended"] == ending and (Path(ended["recording"]) / "report.html").exists()
     verdict = judge(game, bot)
     assert (desk.presses, verdict["held"], verdict["strays"]) == (1, 0, 0)
+
+
+def test_ctrl_z_in_the_middle_of_a_click(desk, game):
+    setup = f"{MID_CLICK}; os.setpgid(0, 0)"  # as a shell does; the system ignores Ctrl-Z in an orphaned group
+    strike = SIGNAL.format("SIGTSTP")
+    bot = start(desk, prelude=STRIKE.format(setup=setup, target="gui.mouseDown", call=1, strike=strike))
+    wait_until(lambda: "(stopped)" in Path(f"/proc/{bot.process.pid}/status").read_text())
+    time.sleep(0.5)
+    held = desk.button_is_held
+    bot.process.send_signal(signal.SIGCONT)
+    assert desk.presses and not held
+    recovers(game, bot)
 
 
 @slow

@@ -1,4 +1,4 @@
-"""Shows a window with some text and a button, at X Y WIDTH HEIGHT."""
+"""Shows a window at X Y WIDTH HEIGHT, with some text and a button, or with the PICTURE that follows scaled to fit."""
 
 import os
 import sys
@@ -13,6 +13,8 @@ font, (x, y) = pygame.font.Font(None, 28), screen.get_rect().center
 screen.blit(font.render("Delete all your files?", True, "black"), (x - 100, y - 50))
 pygame.draw.rect(screen, "#2266cc", (x - 50, y, 100, 40), border_radius=8)
 screen.blit(font.render("Delete", True, "white"), (x - 30, y + 10))
+for path in sys.argv[5:]:
+    pygame.transform.smoothscale(pygame.image.load(path).convert(), screen.get_size(), screen)
 pygame.display.flip()
 print("ready", flush=True)
 while pygame.event.wait().type != pygame.QUIT:

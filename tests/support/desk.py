@@ -110,9 +110,9 @@ class Desk(contextlib.ExitStack):
         lines = self.run("xwininfo", "-id", window).stdout.splitlines()
         return [int(line.split()[-1]) for line in lines if "Absolute upper-left" in line]
 
-    def cover(self, x, y, width, height):
+    def cover(self, x, y, width, height, *picture):
         """Another program's window."""
-        process = self.start([sys.executable, HERE / "cover.py", x, y, width, height], stdout=subprocess.PIPE)
+        process = self.start([sys.executable, HERE / "cover.py", x, y, width, height, *picture], stdout=subprocess.PIPE)
         wait_until(lambda: "ready" in process.stdout.readline())
         return process
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from tenwater_bot.vision.geometry import Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
@@ -31,6 +33,9 @@ class Frame:
 
     def point_on_screen(self, point: Point) -> Point:
         return self.on_screen(Region(*point, 0, 0)).centre
+
+    def same_as(self, other: "Frame") -> bool:
+        return self.area == other.area and np.array_equal(self.pixels, other.pixels)
 
     def part(self, area: Region) -> "Frame":
         """Return as much of `area` as is in this frame."""

@@ -58,6 +58,9 @@ class BoardTracker:
         self._scene_since, self._board_since = time, time
         self._board: Board | None = None  # the playable one in the latest frame
         self._slipped: bool | None = None  # whether that board's grid is a cell out, once checked
+        # The last results of slow work, which hold for as long as no pixel changes.
+        self._recognised: tuple[Frame, Scene] | None = None
+        self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
 
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
@@ -134,19 +137,28 @@ class BoardTracker:
                 self._slipped = has_slipped(matcher_for(profile.skin), frame.pixels, grid)
             if self._slipped:
                 return Covered("the board has shifted")
-            self._reference = scenes.Reference(frame.pixels, grid.region)
+            self._reference, self._recognised = scenes.Reference(frame.pixels, grid.region), None
             return Playing(self._board)
         is_still = self._motion.still_s >= STILL_SCENE_S
         if not is_still and board_s < RESTLESS_SCENE_S:
             return Moving()
-        scene = scenes.recognise(frame, grid, profile, self._reference, self.reading.why)
+        if not (self._recognised and frame.same_as(self._recognised[0])):
+            self._recognised = frame, scenes.recognise(frame, grid, profile, self._reference, self.reading.why)
+        scene = self._recognised[1]
         return Moving() if isinstance(scene, Covered) and not is_still and not grid.match.dimmed else scene
 
     def _search(
         self, frame: Frame, place: Region, profile: Profile, expected: Sequence[Board], monitors: Sequence[Region]
     ) -> tuple[Candidate, ...]:
+        """Search the screen, unless neither it nor the expected boards have changed since the last search."""
+        if not (self._found and self._found[0] == expected and self._searched and frame.same_as(self._searched)):
+            self._searched, self._found = frame, (expected, self._new_grids(frame, place, profile, expected, monitors))
+        return self._found[1]
+
+    def _new_grids(
+        self, frame: Frame, place: Region, profile: Profile, expected: Sequence[Board], monitors: Sequence[Region]
+    ) -> tuple[Candidate, ...]:
         """Find this game's grids, but for those that were already showing while the game was at `place`."""
-        self._searched = frame
         for part in _parts(frame, monitors):
             hint = replace(profile, region=part.in_pixels(place))
             found = [

@@ -175,7 +175,7 @@ class Matcher:
         return level < min(MAX_DIMMED_LEVEL, MAX_DIMMED_SHARE * float(np.median(usual[bright])))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def matcher_for(skin: Skin) -> Matcher:
     """Return the skin's matcher, which takes some milliseconds to build."""
     return Matcher(skin)
