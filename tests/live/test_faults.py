@@ -204,7 +204,7 @@ def test_a_disk_that_refuses(desk, game, prelude):
 def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
     bot = start(desk, levels=9, prelude=STRIKE.format(setup=MID_CLICK, target="gui.mouseDown", call=1, strike=strike))
     ended = bot.finish(130)
-    assert ended["ended"] == ending and (Path(ended["recording"]) / "report.html").exists()
+    assert (ended["ended"], ended["clicks"]) == (ending, 1) and (Path(ended["recording"]) / "report.html").exists()
     verdict = judge(game, bot)
     assert (desk.presses, verdict["held"], verdict["strays"]) == (1, 0, 0)
 

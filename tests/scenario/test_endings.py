@@ -87,6 +87,13 @@ def test_an_interrupt_at_a_level_end_counts_the_level():
     assert (ended.ended, ended.levels) == ("interrupted", 1)
 
 
+def test_an_interrupt_just_after_a_click_counts_that_click():
+    desktop = FakeDesktop()
+    desktop.after_clicks(1, fail_with(KeyboardInterrupt))
+    ended = desktop.play(tank=10)
+    assert (ended.clicks, ended.tank, ended.tank_source) == (1, desktop.game.tank, "counted")
+
+
 def test_an_unexpected_error_still_saves_the_profile_and_ends_the_events():
     desktop = FakeDesktop()
     desktop.after_clicks(2, fail_with(ZeroDivisionError))

@@ -15,7 +15,7 @@ def test_a_notice_is_waited_for_once_and_then_known():
         desktop.when(lambda level=level: desktop.game.levels == level, lambda: shown.append(desktop.now))
     assert desktop.play(levels=2, rules=TICK).levels == 2
     first, second = (press.time - time for press, time in zip(desktop.on("notice"), shown, strict=True))
-    assert first > 2.5 > 0.6 > second and "notice" in desktop.saved[-1].marks
+    assert first > 2.5 > 0.6 > second and "notice" in desktop.saved[-1].marks and not desktop.of("note")
     desktop.assert_clean()
 
 

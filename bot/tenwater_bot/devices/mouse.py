@@ -103,6 +103,7 @@ def _signals_deferred() -> Iterator[None]:
     """Hold back the signals that end or suspend the process, and deliver them on leaving."""
     on_main_thread = threading.current_thread() is threading.main_thread()  # no other may set handlers
     numbers = [getattr(signal, name) for name in STOP_SIGNALS if on_main_thread and hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) is not None]  # None cannot be put back
     received: list[int] = []
     handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in numbers}
     try:

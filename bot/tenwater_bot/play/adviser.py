@@ -51,8 +51,8 @@ class Adviser:
             self._cached = key, self._with_plan(advice, board) if board else advice
         return self._cached[1]
 
-    def tank(self, state: State) -> TankEstimate:
-        return state.tank.estimate(self._learner.payouts, self._learner.named is not None)
+    def estimate(self, count: TankCount) -> TankEstimate:
+        return count.estimate(self._learner.payouts, self._learner.named is not None)
 
     def think_ahead(self, state: State) -> None:
         """Start the background search on the board that the pending click should make."""
@@ -64,7 +64,7 @@ class Adviser:
         self._planner.think_ahead(click.predicted, click.event.plan[1:], rules, rivals, tank)
 
     def _without_plan(self, state: State) -> Advice:
-        learner, known, tank = self._learner, self._learner.named is not None, self.tank(state)
+        learner, known, tank = self._learner, self._learner.named is not None, self.estimate(state.tank)
         rules, rivals = learner.for_planning(tank.low, state.may_probe)
         return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing, self._can_restart)
 

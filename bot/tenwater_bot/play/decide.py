@@ -100,7 +100,7 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
     """Deal with a click that has changed nothing: it was swallowed, refused, or is queued in a frozen game."""
     if loss := endings.loss(state, observation, advice):
         return loss
-    if observation.time - click.time < RESPONSE_S:
+    if observation.time - click.time < RESPONSE_S or state.is_out_of_time(observation.time):
         return Decision(state, Wait())
     if advice.is_probing and not click.before[click.cell] and not click.alerted:
         probe = None if state.settings.hints else Move(before=click.before, click=click.cell, after=click.before)
@@ -114,7 +114,7 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
         click, time=observation.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False
     )
     return Decision(
-        replace(state, pending=again, clicks=state.clicks + 1),
+        replace(state, pending=again),
         ClickCell(state.place.centre_of(click.cell.position), click.before),
         (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
     )
@@ -153,7 +153,6 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         state,
         phase=Phase.WAITING,
         pending=PendingClick(state.board, cell, predicted, advice.tank, observation, event, observation.time),
-        clicks=state.clicks if state.settings.hints else state.clicks + 1,
         announced=(advice.rules, advice.rivals),
     )
     return Decision(state, action, events)

@@ -10,7 +10,7 @@ from tenwater_bot.play.observation import Dialog, GameOver, LevelEnd, Moving, Ob
 from tenwater_bot.play.state import Phase, State
 
 LONGEST_CHAIN_S = 15.0
-LOSS_SHOWN_S = 2.0  # without a board, after the last drop was spent
+LOSS_SHOWN_S = 2.0  # of stillness without a board, after the last drop was spent
 ALERTS_FOR_LOSS = 2  # clicks in a row that change nothing and raise an alert
 
 
@@ -47,7 +47,8 @@ def loss(state: State, observation: Observation, advice: Advice, patience_spent:
                 state, now, advice, "the game is probably over: it takes no clicks, and the tank counts as empty"
             )
     elif _spent_last_drop(state, advice) and not isinstance(scene, Playing | Moving):
-        if click.tank.is_exact and not click.disturbed and observation.hidden_s >= LOSS_SHOWN_S:
+        has_settled = observation.still_s >= LOSS_SHOWN_S or observation.hidden_s >= LONGEST_CHAIN_S
+        if click.tank.is_exact and not click.disturbed and has_settled:
             return _lose(state, now, advice, "the last drop is spent and the game is over")
         if patience_spent and isinstance(scene, Dialog | LevelEnd):
             return _lose(

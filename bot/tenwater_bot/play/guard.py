@@ -18,7 +18,7 @@ from tenwater_bot.play.actions import (
     Wait,
 )
 from tenwater_bot.play.events import Ending, MoveEvent
-from tenwater_bot.play.observation import Observation, Playing, button_of, same_button
+from tenwater_bot.play.observation import Observation, Playing, button_of, describe, same_button
 from tenwater_bot.vision.geometry import Point, Region
 
 FIRST_PATIENCE_S = 10.0  # in which to bring the game to the front
@@ -60,6 +60,7 @@ class Guard:
     ) -> None:
         self._device, self._pointer = device, device.pointer if device else None
         self._clock, self._patience_s, self._approve = clock, patience_s, approve
+        self.clicks = 0  # on cells
         self._started = False
         self._progress_at: float | None = None
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
@@ -125,10 +126,12 @@ class Guard:
             return Verdict.GAVE_UP
         position, seen = self._on_screen(point), look()
         if not position or not _still_shows(seen, action) or self._user_has_mouse():
-            log.debug("not clicking %s: the last look shows %s", point, seen.scene)
+            log.debug("not clicking %s: the last look shows %s", point, describe(seen.scene))
             return Verdict.REFUSED
         if not self._move(position) or self._clock.monotonic() - seen.time > MAX_LOOK_AGE_S:
             return Verdict.REFUSED
+        if isinstance(action, ClickCell):
+            self.clicks += 1  # first, since Ctrl-C in mid-click is raised after the click has been made
         self._device.click(position)
         log.debug("clicked the %s at %s", kind, position)
         tries.append(self._clock.monotonic())

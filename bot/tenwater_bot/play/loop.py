@@ -128,10 +128,10 @@ class Loop:
             self._save_profile()
         finally:
             state = self._state
-            tank = self._adviser.tank(state) if self._adviser else None
+            tank = self._adviser.estimate(results.last_count(state)) if self._adviser else None
             ended = EndedEvent(
                 levels=state.levels_cleared,
-                clicks=state.clicks,
+                clicks=self._guard.clicks,
                 tank=tank.low if tank else state.tank.start or 0,
                 tank_source=tank.source if tank else state.tank.source,
                 ended=finish.ending,

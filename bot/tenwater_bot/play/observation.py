@@ -110,6 +110,11 @@ def button_of(scene: Scene) -> Button | None:
     return scene.button if isinstance(scene, LevelEnd | Dialog) else None
 
 
+def describe(scene: Scene) -> str:
+    """Return a scene in one line, for the log."""
+    return f"{type(scene).__name__}: {scene.board if isinstance(scene, Playing | GameOver) else scene.why}"
+
+
 def same_scene(first: Scene, second: Scene, slack: float) -> bool:
     """Return whether two scenes are of one kind, with the same board, or the same button within `slack`."""
     if type(first) is not type(second) or isinstance(first, Playing | GameOver):

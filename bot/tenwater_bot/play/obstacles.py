@@ -12,6 +12,7 @@ from tenwater_bot.play.observation import Button, Covered, Dialog, LevelEnd, Mov
 from tenwater_bot.play.state import Notice, Phase, State
 
 UNKNOWN_NOTICE_S = 2.5  # that an unknown notice must stay: one that closes by itself may let a click through
+RESTLESS_HOLD_S = 1.0  # that a scene must last to be believed, while its pixels move
 SEARCH_EVERY_S = 1.0
 MENTION_AFTER_S = 2.0  # shorter waits are part of the game
 STILL_TO_RESTART_S = 0.35
@@ -19,14 +20,16 @@ STILL_TO_RESTART_S = 0.35
 
 def get_past(state: State, observation: Observation, advice: Advice) -> Decision:
     """Decide about a frame with no playable board."""
-    state, scene = _note_signs_of_clear(state, observation, advice), observation.scene
-    if isinstance(scene, Moving) and observation.hidden_s < endings.LONGEST_CHAIN_S:
+    if state.pending and observation.looks_empty:
+        state = replace(state, pending=replace(state.pending, emptied=True))
+    if _may_be_chain(observation):
         return Decision(state, Wait())
+    state = _note_clear(state, observation, advice)
     if moved := relocation.follow(state, observation):
         return moved
     if state.phase is Phase.LEVEL_END and state.pending and observation.time - state.progress_at >= RESPONSE_S:
         return results.record_clear(state, advice, observation.tank, dealt=False)
-    button = button_of(scene)
+    button = button_of(observation.scene)
     if button and button.kind == "alert" and _may_press(state, observation):
         return _press(replace(state, pending=state.pending and replace(state.pending, alerted=True)), button)
     if button and button.kind == "notice" and _is_level_notice(state, observation):
@@ -47,19 +50,25 @@ def restart(state: State, observation: Observation) -> Decision:
     return _search_when_due(state, observation)
 
 
-def _note_signs_of_clear(state: State, observation: Observation, advice: Advice) -> State:
-    """Note a frame without drops, and enter LEVEL_END once the clear is beyond doubt."""
+def _may_be_chain(observation: Observation) -> bool:
+    """Return whether a frame may be part of a running chain, one moment of which can look like any scene."""
+    button = button_of(observation.scene)
+    if observation.hidden_s >= endings.LONGEST_CHAIN_S or (button and button.kind == "alert"):
+        return False
+    return isinstance(observation.scene, Moving) or not (observation.still_s or observation.scene_s >= RESTLESS_HOLD_S)
+
+
+def _note_clear(state: State, observation: Observation, advice: Advice) -> State:
+    """Enter LEVEL_END once the pending click's clear is beyond doubt."""
     click, scene = state.pending, observation.scene
     if not click or state.phase is Phase.LEVEL_END:
         return state
-    if observation.looks_empty:
-        click = replace(click, emptied=True)
     board_empty = isinstance(scene, LevelEnd) and scene.board_empty
     played = results.as_played(click, EMPTY, advice) if state.settings.hints and board_empty else click
     under_notice = isinstance(scene, LevelEnd | Dialog) and played.emptied and played.predicted == EMPTY
     if played.is_chain and (board_empty or under_notice):
         return replace(state, phase=Phase.LEVEL_END, pending=played).progressed(observation.time)
-    return replace(state, pending=click)
+    return state
 
 
 def _is_level_notice(state: State, observation: Observation) -> bool:
@@ -80,8 +89,10 @@ def _close_notice(state: State, observation: Observation, button: Button) -> Dec
     state = replace(state, notice=notice, pending=state.pending and replace(state.pending, emptied=True))
     if card and observation.scene_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s:
         return Decision(state, Wait(SLOW_TICK_S))
-    if (notice.pressed_at is not None and now - notice.pressed_at < RESPONSE_S) or not _may_press(state, observation):
-        return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
+    since_press_s = RESPONSE_S if notice.pressed_at is None else now - notice.pressed_at
+    if since_press_s < RESPONSE_S or not _may_press(state, observation):
+        waiting = Decision(state, Wait(SLOW_TICK_S))
+        return waiting if since_press_s < MENTION_AFTER_S else _mention(waiting, observation)
     return _press(replace(state, notice=replace(notice, card=card, pressed_at=now)), button)
 
 
@@ -114,6 +125,6 @@ def _search_when_due(state: State, observation: Observation) -> Decision:
 
 
 def _mention(decision: Decision, observation: Observation) -> Decision:
-    if min(observation.hidden_s, observation.scene_s + MENTION_AFTER_S / 2) < MENTION_AFTER_S:
+    if observation.scene_s < MENTION_AFTER_S and observation.hidden_s < endings.LONGEST_CHAIN_S:
         return decision
     return decision.saying(f"waiting: {endings.why_no_board(observation)}")

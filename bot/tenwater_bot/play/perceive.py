@@ -19,6 +19,7 @@ from tenwater_bot.play.observation import (
     Observation,
     Playing,
     Scene,
+    describe,
     same_scene,
 )
 from tenwater_bot.play.reader import Reader, Reading, find_anywhere, read_at
@@ -95,7 +96,7 @@ class BoardTracker:
         if isinstance(scene, Playing) and tank == 0:
             scene = GameOver(scene.board)
         if not same_scene(scene, self._scene, BUTTON_SLACK_CELLS * place.width / SIDE):
-            log.debug("scene: %s", scene)
+            log.debug("scene: %s", describe(scene))
             self._scene, self._scene_since = scene, time
         return Observation(
             time,

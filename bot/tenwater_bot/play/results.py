@@ -58,6 +58,14 @@ def record_clear(state: State, advice: Advice, tank_read: int | None, dealt: boo
     return decision.then(Decision(state, Wait(0), (cleared,)))
 
 
+def last_count(state: State) -> TankCount:
+    """Return the count at the end of a run. A click that is still under way is assumed to go as predicted."""
+    click = state.pending
+    if not click or state.settings.hints or click.tries > 1:
+        return state.tank
+    return state.tank.after(Move(before=click.before, click=click.cell, after=click.predicted))
+
+
 def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick:
     """Return, in place of an advised click, the one that best explains the board that a person has made.
 

@@ -104,7 +104,6 @@ class State:
     game: int = 1
     level: int = 1
     levels_cleared: int = 0
-    clicks: int = 0
     deadline: float | None = None
 
     # The current wait. `progressed` resets these.

@@ -65,7 +65,7 @@ def test_a_whole_level_passes_through_the_states_of_the_diagram():
         Observation(5, Playing(topped_up), still_s=0.1),
         Observation(6, Playing(topped_up), still_s=0.2),
         Observation(7, Moving(), looks_empty=True),
-        Observation(8, LevelEnd(button=NEXT), shows_drops=False),
+        Observation(8, LevelEnd(button=NEXT), still_s=0.3, shows_drops=False),
         Observation(9, Playing(next_deal), still_s=0.4),
         Observation(10, Playing(next_deal), still_s=0.5),
     )
@@ -134,3 +134,16 @@ def test_a_tank_that_reads_0_ends_the_game_once_it_has_stayed_so():
 def test_after_the_last_drop_one_sign_of_a_clear_is_not_enough_to_press_a_notice(tank, is_pressed):
     (decision,) = run(clicked("400000", tank=tank), Observation(4, Dialog(NEXT), 3, 3, 3, shows_drops=True))
     assert isinstance(decision.action, Press) == is_pressed
+
+
+@pytest.mark.parametrize("scene", [Dialog(NEXT), NotFound("droplets")])
+def test_one_odd_frame_in_a_long_chain_is_neither_a_notice_nor_a_loss(scene):
+    for state in (clicked("400000", tank=5), clicked("400001", tank=1)):
+        (decision,) = run(state, Observation(5, scene, hidden_s=5, shows_drops=False))
+        assert (decision.state, type(decision.action)) == (state, Wait)
+
+
+def test_no_click_is_repeated_after_the_time_is_up():
+    state = clicked("400000", minutes=0.05)
+    decisions = run(state, *(Observation(seconds, Playing(state.board), seconds) for seconds in (7, 16)))
+    assert [type(decision.action) for decision in decisions] == [Wait, Finish]
