@@ -27,8 +27,15 @@ def test_an_alert_is_dismissed():
 
 def test_an_alert_in_mid_level_is_dismissed_and_play_goes_on():
     desktop = FakeDesktop()
-    desktop.after_clicks(1, lambda: setattr(desktop.game, "showing", "alert"))
+    desktop.after_clicks(1, lambda: setattr(desktop.game, "alert", True))
     assert desktop.play(levels=1).levels == 1 and len(desktop.on("alert")) == 1
+    desktop.assert_clean()
+
+
+def test_an_alert_over_a_known_notice_is_dismissed_first():
+    desktop = FakeDesktop(level_end="notice")
+    desktop.when(lambda: desktop.game.levels == 2, lambda: setattr(desktop.game, "alert", True))
+    assert desktop.play(levels=2).levels == 2 and [press.on for press in desktop.presses[-2:]] == ["alert", "notice"]
     desktop.assert_clean()
 
 

@@ -124,7 +124,7 @@ class FakeDesktop:
             self.zoom,
             self.hidden,
             self.tint,
-            self.game.showing,
+            self.game.alert,
             *map(id, self.windows.values()),
         )
         if key != self._shown[0]:
@@ -146,7 +146,7 @@ class FakeDesktop:
         others = (Region(*corner, *picture.shape[1::-1]) for corner, picture in self.windows.items())
         if self.hidden or any(window.contains(*position) for window in others):
             target = "stray"
-        elif self.game.showing == "alert":
+        elif self.game.alert:
             target = "alert" if ALERT_BUTTON.contains(*point) else "stray"
         else:
             target = self.game.target(point)
@@ -164,7 +164,7 @@ class FakeDesktop:
         if not self.hidden:
             game = cv2.resize(fake_game.draw(*looks), None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_AREA)
             _paste(screen, game, self.corner[0] - whole.x, self.corner[1] - whole.y)
-        if self.game.showing == "alert":
+        if self.game.alert:
             screen = cv2.convertScaleAbs(screen, alpha=0.4)
             panel, button = (box.moved(*self.corner).rounded for box in (ALERT, ALERT_BUTTON))
             cv2.rectangle(screen, panel, (255, 255, 255), cv2.FILLED)

@@ -48,7 +48,8 @@ class FakeGame:
 
     levels: int = 0
     games: int = 1
-    showing: str | None = None  # "notice", "banner", "lost" or "alert"
+    showing: str | None = None  # "notice", "banner" or "lost"
+    alert: bool = False
     time: float = 0
     timers: list = field(default_factory=list)
     flight: tuple = ()  # the cells and droplets of a chain, while it runs
@@ -84,13 +85,13 @@ class FakeGame:
             self.games, self.showing, self.board = self.games + 1, None, Board(deal(self.rng))
             self.set_tank(self.rules.payouts.start)
         elif target == "alert":
-            self.showing = None
-            if self.board == EMPTY:
+            self.alert = False
+            if self.board == EMPTY and self.level_end == "alert":
                 self.deal()
         elif target == "notice" and self.showing == "notice" and not self.notice_sticks:
             self.deal()
         elif isinstance(target, Cell) and self.tank < 1:
-            self.showing = "alert" if self.game_over == "alert" else None
+            self.alert = self.game_over == "alert"
         elif isinstance(target, Cell) and not self.flight:
             self.click(target)
 
@@ -115,7 +116,8 @@ class FakeGame:
         self.flight = ()
         if self.board == EMPTY:
             self.levels += 1
-            self.showing = self.level_end if self.level_end in ("notice", "banner", "alert") else None
+            self.showing = self.level_end if self.level_end in ("notice", "banner") else None
+            self.alert = self.level_end == "alert"
             if self.level_end in ("deal", "banner"):
                 self.after(self.banner_s if self.showing else 1, self.deal)
         elif self.tank < 1 and self.game_over == "notice":

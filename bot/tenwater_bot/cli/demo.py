@@ -10,7 +10,7 @@ from tenwater_bot.cli.output import warn
 from tenwater_bot.cli.practice import check_choices
 from tenwater_bot.errors import DesktopError
 
-BROWSER_START_S = 60  # seconds
+BROWSER_START_S = 60
 
 
 def demo(

@@ -21,8 +21,8 @@ import filelock
 
 from tenwater_bot.errors import DesktopError
 
-HOLD_S = 0.06  # seconds: games that poll the button miss a shorter click
-TIMEOUT_S = 10.0  # seconds: python3-xlib spins for ever once the X server is gone
+HOLD_S = 0.06  # games that poll the button miss a shorter click
+TIMEOUT_S = 10.0  # python3-xlib spins for ever once the X server is gone
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGBREAK")
 
 

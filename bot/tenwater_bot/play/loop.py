@@ -42,7 +42,7 @@ class Loop:
         self._state, self._listener, self._save = state, listener, save
         self._guard = Guard(None if state.settings.hints else device, clock, state.settings.patience_s, approve)
         self._began = clock.monotonic()
-        self._whole_screen = False  # whether this tick's frame is of the whole screen
+        self._searching = False  # whether this tick searches the whole screen
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
         self._saved_level = state.level
@@ -68,7 +68,7 @@ class Loop:
             observation = self._observe()
             decision = decide(self._state, observation, advice)
             verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
-            self._whole_screen = verdict is Verdict.DONE and isinstance(decision.action, Relocate)
+            self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate)
             if verdict is Verdict.REFUSED:
                 continue
             if verdict is Verdict.PAUSED:
@@ -87,8 +87,9 @@ class Loop:
         place, monitors, now = self._state.place, self._device.monitors(), self._clock.monotonic()
         if not place:
             return self._tracker.find_game(self._device.capture(bounds(monitors)), now, monitors)
-        frame = self._device.capture(bounds(monitors) if self._whole_screen else place.grown(SURROUNDINGS_CELLS))
-        return self._tracker.perceive(frame, now, place, self._state.expected, monitors if self._whole_screen else ())
+        whole_screen = self._searching or self._tracker.suspects_alert
+        frame = self._device.capture(bounds(monitors) if whole_screen else place.grown(SURROUNDINGS_CELLS))
+        return self._tracker.perceive(frame, now, place, self._state.expected, monitors, self._searching)
 
     def _commit(self, decision: Decision) -> None:
         """Take on a decision's state, and pass its events to the listener and its evidence to the learners."""

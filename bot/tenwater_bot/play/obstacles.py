@@ -15,7 +15,7 @@ UNKNOWN_NOTICE_S = 2.5  # that an unknown notice must stay: one that closes by i
 RESTLESS_HOLD_S = 1.0  # that a scene must last to be believed, while its pixels move
 SEARCH_EVERY_S = 1.0
 MENTION_AFTER_S = 2.0  # shorter waits are part of the game
-STILL_TO_RESTART_S = 0.35
+HOLD_TO_RESTART_S = 1.0  # that the scene must last first, so that an alert has time to show
 
 
 def get_past(state: State, observation: Observation, advice: Advice) -> Decision:
@@ -45,7 +45,7 @@ def restart(state: State, observation: Observation) -> Decision:
         return Decision(state.progressed(observation.time), Wait())
     if button and button.kind == "alert":
         return _press(state, button)
-    if observation.restart and max(observation.still_s, observation.scene_s) >= STILL_TO_RESTART_S:
+    if observation.restart and observation.scene_s >= HOLD_TO_RESTART_S:
         return _press(replace(state, restart_pressed=True), observation.restart)
     return _search_when_due(state, observation)
 

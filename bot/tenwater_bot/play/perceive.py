@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import cv2
 
-from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
 from tenwater_bot.play.observation import (
@@ -81,16 +81,28 @@ class BoardTracker:
                 return Observation(time, NotFound("the board is empty"), candidates=(found,))
         return Observation(time, NotFound(self.reading.why), candidates=())
 
+    @property
+    def suspects_alert(self) -> bool:
+        """Return whether the game is dimmed. An alert can then be looked for, in a frame of the whole screen."""
+        return bool(self.reading.grid and self.reading.grid.match.dimmed)
+
     def perceive(
-        self, frame: Frame, time: float, place: Region, expected: Sequence[Board], search: Sequence[Region] = ()
+        self,
+        frame: Frame,
+        time: float,
+        place: Region,
+        expected: Sequence[Board],
+        monitors: Sequence[Region],
+        search: bool,
     ) -> Observation:
-        """Observe the game at `place`. Given monitors to `search`, also look for alerts and other grids on them."""
+        """Observe the game at `place`. With `search`, also look for its grid all over the monitors."""
         assert self.profile
         if place != self._place:
             self._follow(place, time)
         self._read(frame, time, place, self.profile)
         grid = self.reading.grid
-        alert = scenes.find_alert(frame, grid) if search and grid else None
+        may_show_alert = frame.area == bounds(monitors) and (search or self._motion.still_s >= STILL_SCENE_S)
+        alert = scenes.find_alert(frame, grid) if grid and may_show_alert else None
         scene = alert or self._recognise(frame, time, self.profile, expected)
         tank = None if isinstance(scene, Moving | NotFound) else self.reading.read_tank(frame.pixels)
         if isinstance(scene, Playing) and tank == 0:
@@ -108,7 +120,7 @@ class BoardTracker:
             looks_empty=self.reading.looks_empty,
             shows_drops=self.reading.shows_drops,
             restart=scenes.find_restart(frame, grid, self.profile) if grid else None,
-            candidates=self._search(frame, place, self.profile, expected, search) if search and not alert else None,
+            candidates=self._search(frame, place, self.profile, expected, monitors) if search and not alert else None,
             frame=frame,
             reading=self.reading,
         )

@@ -71,7 +71,7 @@ class Server(ThreadingHTTPServer):
         self.server_close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser that hangs up is no error."""
+        """Ignore a failed request: a browser that hangs up is no error."""
 
     def url(self, **options: object) -> str:
         query = urlencode({name: value for name, value in options.items() if value is not None})

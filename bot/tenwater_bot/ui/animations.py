@@ -11,8 +11,8 @@ from tenwater_bot.game.board import SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.timed import Flying
 
-STEP_MS = 500  # milliseconds per click, as in the original program
-FRAME_MS = 40  # milliseconds per frame of flight
+STEP_MS = 500  # per click, as in the original program
+FRAME_MS = 40  # per frame of flight
 STRIDE_CELLS = 0.25  # cells that a droplet flies per frame
 CELL_PX, BORDER_PX, CAPTION_PX = 60, 14, 30  # pixels
 SUPERSAMPLING = 2  # drawn this much bigger and then shrunk, for smooth edges

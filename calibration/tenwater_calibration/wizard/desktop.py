@@ -9,7 +9,7 @@ from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Array, Region
 
 CORNERS = (0, 5, 35, 30)
-PAUSE_S = 0.5  # seconds on each
+PAUSE_S = 0.5  # on each
 
 
 class WizardDesktop:

@@ -21,7 +21,7 @@ INSTRUCTIONS = (
     "4 of 4  This is how the bot reads the game now. Nothing was clicked.",
 )
 TOOLS = ("Tank", "Continue", "Restart")
-RETAKE_DELAY_S = 3  # seconds in which the user can bring the game, or its notice, into view
+RETAKE_DELAY_S = 3  # in which the user can bring the game, or its notice, into view
 GRIP_CELLS = 0.4  # cells from a corner within which a drag resizes the grid
 
 

@@ -18,7 +18,7 @@ TOP, BOTTOM = 58, 46
 STAGE = Region(0, TOP, WIDTH, HEIGHT - TOP - BOTTOM)
 BUTTON_PITCH = 120
 PANEL, BUTTON, CHOSEN = (52, 42, 36), (104, 88, 76), (196, 121, 20)
-FADE_S = 0.6  # seconds for a closed window to leave the screen, with its animation
+FADE_S = 0.6  # for a closed window to leave the screen, with its animation
 
 
 @dataclass(frozen=True)
