@@ -4,7 +4,6 @@ import logging
 import time
 from dataclasses import dataclass, replace
 
-from tenwater_bot.game import simulator
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.rules import RulesLearner
@@ -58,8 +57,7 @@ class Adviser:
         """Start the background search on the board that the pending click should make."""
         if not (click := state.pending) or not click.event.clears:
             return
-        bursts = simulator.click(click.before, click.cell, self._learner.rules)[1]
-        tank = self._learner.rules.payouts.after_click(click.tank.low, bursts)
+        tank = self._learner.rules.payouts.after_click(click.tank.low, click.predicted_move.bursts)
         rules, rivals = self._learner.for_planning(tank, state.may_probe)
         self._planner.think_ahead(click.predicted, click.event.plan[1:], rules, rivals, tank)
 

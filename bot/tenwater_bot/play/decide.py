@@ -5,7 +5,7 @@ Everything here is pure. It has no clock, no device and no file. docs/architectu
 
 from dataclasses import replace
 
-from tenwater_bot.game import simulator
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import Move
 from tenwater_bot.play import endings, obstacles, results
@@ -130,7 +130,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     if not advice.plan:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
-    predicted = simulator.click(state.board, cell, advice.rules)[0]
+    predicted = kernel.click(state.board, cell, kernel.pack(advice.rules))[0]
     event = MoveEvent.of(observation.reading, state.place, observation.tank).model_copy(
         update={
             "board": state.board,

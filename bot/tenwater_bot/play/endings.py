@@ -96,7 +96,7 @@ def _spent_last_drop(state: State, advice: Advice) -> bool:
     click = state.pending
     if not click or click.may_have_cleared:
         return False
-    bursts = max(0, click.before.drops - click.predicted.drops)
+    bursts = click.predicted_move.bursts
     return any(payouts.after_click(click.tank.low, bursts) < 1 for payouts in advice.payouts)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game import simulator
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CELLS, EMPTY, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.learning.tank import TankCount
@@ -63,7 +63,7 @@ def last_count(state: State) -> TankCount:
     click = state.pending
     if not click or state.settings.hints or click.tries > 1:
         return state.tank
-    return state.tank.after(Move(before=click.before, click=click.cell, after=click.predicted))
+    return state.tank.after(click.predicted_move)
 
 
 def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick:
@@ -79,11 +79,11 @@ def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick
     if not explaining and board.drops <= before.drops and not click.emptied:
         return replace(click, disturbed=True)
     possible = [cell for cell in cells if can_follow(before, cell, result)]
-    candidates = [rules.replace(empty_click=True) for rules in (advice.rules, *advice.rivals)]
-    exact = (cell for cell in possible if any(simulator.click(before, cell, it)[0] == result for it in candidates))
+    candidates = [kernel.pack(rules.replace(empty_click=True)) for rules in (advice.rules, *advice.rivals)]
+    exact = (cell for cell in possible if any(kernel.click(before, cell, it)[0] == result for it in candidates))
     certain = next(exact, None)
     cell = certain or next(iter(possible), click.cell)
-    predicted = simulator.click(before, cell, candidates[0])[0]
+    predicted = kernel.click(before, cell, candidates[0])[0]
     return replace(click, cell=cell, predicted=predicted, disturbed=certain is None)
 
 

@@ -66,6 +66,10 @@ class PendingClick:
         return self.before[self.cell] == FULL
 
     @property
+    def predicted_move(self) -> Move:
+        return Move(before=self.before, click=self.cell, after=self.predicted)
+
+    @property
     def may_have_cleared(self) -> bool:
         return self.is_chain and (self.emptied or self.predicted == EMPTY)
 

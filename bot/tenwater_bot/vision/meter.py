@@ -53,6 +53,8 @@ class Meter:
     def glyphs_in(self, picture: Array, grid: Region) -> list[Array]:
         """Cut out the glyphs of the number that is showing, left to right."""
         x, y, width, height = grid.part(self.area)
+        if not Region(0, 0, picture.shape[1], picture.shape[0]).contains(x + width / 2, y + height / 2):
+            return []  # as in a recording's frames; `crop` would make up strokes from the picture's edge
         line = Region(x - SIDE_ROOM_LINES * height, y - height / 8, width + 2 * SIDE_ROOM_LINES * height, height * 1.25)
         strip = crop(picture, line, (round(line.width / height * LINE_HEIGHT_PX), round(1.25 * LINE_HEIGHT_PX)))
         inked = np.clip(1.5 - np.linalg.norm(strip - np.array(self.ink, np.float32), axis=2) / self.tolerance, 0, 1)
@@ -111,7 +113,7 @@ def _split_glyphs(blob: Array) -> list[Array]:
     """Cut a blob into glyphs at its thinnest joins. Each keeps its ratio of width to height."""
     x, y, width, height = cv2.boundingRect(blob)
     blob = blob[y : y + height, x : x + width]
-    if width > MAX_GLYPH_WIDTH_LINES * height:
+    if width > MAX_GLYPH_WIDTH_LINES * height and height > LINE_HEIGHT_PX / 2:  # a lower piece is no digit
         start = round(0.4 * height)
         cut = start + int(blob[:, start : min(width - start, round(1.15 * height))].sum(axis=0).argmin())
         return _split_glyphs(blob[:, :cut]) + _split_glyphs(blob[:, cut:])

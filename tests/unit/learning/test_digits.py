@@ -65,3 +65,13 @@ def test_a_digit_that_was_learnt_wrongly_is_mended():
 
 def test_a_number_that_has_stopped_counting_is_given_up():
     assert shown(DigitLearner(None), 10, 9, 9, 9, 9).meter is None
+
+
+def test_a_digit_with_a_thin_line_on_it_is_not_read():
+    meter = shown(DigitLearner(None), 10, 9).meter
+    assert meter.read(cv2.line(counter(1), (490, 90), (600, 90), (30, 20, 20), 1), GRID) is None
+
+
+def test_a_tank_outside_the_picture_is_not_read():
+    meter = shown(DigitLearner(None), 10, 9).meter
+    assert meter.glyphs_in(counter(10), GRID) and not meter.glyphs_in(counter(10)[:, :491], GRID)

@@ -19,4 +19,4 @@ def test_no_object_writes_the_attributes_of_another():
 
 def test_only_the_guard_clicks():
     calls = [(name, ast.unparse(node.func)) for name, node in NODES if isinstance(node, ast.Call)]
-    assert [name for name, called in calls if called.endswith(".click") and called != "simulator.click"] == ["guard.py"]
+    assert [name for name, called in calls if called.endswith(".click") and called != "kernel.click"] == ["guard.py"]
