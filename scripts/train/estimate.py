@@ -72,7 +72,7 @@ def mean_net(learnt, seed):
         beam = Search(Board.of(rng.choices(range(FULL + 1), sizes, k=CELLS)), TICK, 99)
         beam.table = table
         beam.sweep(80, math.inf)
-        total += beam.beat - 99
+        total += beam.best_value - 99
     return total / 80
 
 
