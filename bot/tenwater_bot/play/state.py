@@ -133,10 +133,6 @@ class State:
         return cls(settings, tank=TankCount() if settings.tank is None else TankCount(settings.tank, "given"))
 
     @property
-    def has_started(self) -> bool:
-        return self.phase not in (Phase.SEARCHING, Phase.CONFIRMING)
-
-    @property
     def has_all_levels(self) -> bool:
         return self.settings.levels is not None and self.levels_cleared >= self.settings.levels
 

@@ -32,7 +32,7 @@ def board(first_row):
 
 
 def advice_for(state, plan=(CORNER,)):
-    if not state.has_started:
+    if state.phase in (Phase.SEARCHING, Phase.CONFIRMING):
         return None
     return Advice(TICK, (), state.tank.estimate([TICK.payouts], True), frozenset({TICK.payouts}), True, plan=plan)
 
