@@ -5,6 +5,7 @@ The samples in fixtures/formats are never made again: they stand for what a rele
 
 import json
 import os
+import random
 import sys
 import tempfile
 import time
@@ -15,11 +16,15 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import mss
 from PIL import Image
 
+from support.alterations import toast
 from support.desk import Desk, wait_until
 from support.games import WebGame
+from support.readers import reader
 from support.wizard import Driver
 from tenwater_bot.practice.browser import chromium
 from tenwater_bot.practice.server import SKINS
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.ui.evidence import draw_evidence
 from tenwater_calibration.wizard.window import HEIGHT, TITLE, WIDTH
 
 ROOT = Path(__file__).parent.parent
@@ -88,6 +93,13 @@ def wizard_and_plans(home):
         desk.bot("solve", "preset3", "--gif", IMAGES / "heat-map.gif", "--flight-gif", IMAGES / "flight.gif").finish()
 
 
-for make in (screenshots, play_and_report, wizard_and_plans):
+def evidence(_home):
+    picture = load_image(SHOTS / "garden.png")
+    picture = toast(random.Random(3), picture, reader().find(picture).grid.region)
+    drawn = Image.fromarray(draw_evidence(picture, reader().find(picture))[..., ::-1])
+    drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
+
+
+for make in (screenshots, play_and_report, wizard_and_plans, evidence):
     with tempfile.TemporaryDirectory() as folder:
         make(folder)

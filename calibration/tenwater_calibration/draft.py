@@ -1,19 +1,22 @@
 """A profile in the making: a picture, a grid on it and each cell's size, any of which the user can correct."""
 
-import contextlib
 from dataclasses import replace
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Cell
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.reading import missing_sizes
 from tenwater_bot.profile import MarkName, Profile
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
 from tenwater_bot.vision.lattice import lattices
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.matcher import Matcher
 from tenwater_bot.vision.meter import Meter
-from tenwater_calibration.discover.grid import discover, label, snap
-from tenwater_calibration.discover.grouping import guess
+from tenwater_calibration.discover.drops import drops_in
+from tenwater_calibration.discover.grid import discover, snap, snap_labelled
+from tenwater_calibration.discover.labels import guess, label
 from tenwater_calibration.learn.skin import learn_skin
+from tenwater_calibration.reader import CALIBRATOR
 
 
 class Draft:
@@ -24,27 +27,32 @@ class Draft:
         self.sizes: Sizes = (0,) * CELLS
         self.meter: Meter | None = None
         self.marks: dict[MarkName, Mark] = {}
-        self.discovery_error = ""
-        if region:
-            self.place(region)
+        self.discovery_error, self._is_located = "", False
+        if region and sizes:
+            self.region, self.sizes = snap_labelled(picture, region, sizes), sizes
+        elif region:
+            self.region = region
+            self.place(region, snaps=True)
         else:
             self.retake(picture)
-        if sizes:
-            self.sizes, self.discovery_error = sizes, ""
+        if sizes and not region:
+            self.sizes, self.discovery_error = sizes, "" if self._is_located else self.discovery_error
 
     def retake(self, picture: Array) -> None:
         """Start from another picture. Where no board is certain, the grid is only a proposal."""
         self.picture = picture
-        try:
-            found = discover(picture)
-            self.region, self.sizes, self.discovery_error = found.region, found.sizes, ""
-        except CalibrationError as error:
-            height, width = picture.shape[:2]
-            side, proposed = min(height, width) / 2, lattices(picture, 1)
-            self.region = (
-                snap(picture, proposed[0]) if proposed else Region((width - side) / 2, (height - side) / 2, side, side)
-            )
-            self.sizes, self.discovery_error = guess(view_of(self.picture, self.region)), str(error)
+        found = Reader([], CALIBRATOR).find(picture)
+        self._is_located = found.grid is not None and found.straightened is None and not found.others
+        self.discovery_error = found.why
+        if found.grid and found.straightened is None:
+            self.region, self.sizes = found.grid.region, found.grid.match.sizes
+            return
+        height, width = picture.shape[:2]
+        side, proposed = min(height, width) / 2, lattices(picture, 1)
+        middle = Region((width - side) / 2, (height - side) / 2, side, side)
+        self.region = snap(picture, proposed[0]) if proposed else middle
+        self.sizes = guess(picture, self.region)
+        self.discovery_error = found.why or "the board is turned or tilted: use a screenshot"
 
     def place(self, region: Region, snaps: bool = False) -> None:
         """Put the grid here, and read it again. Marks stay where they are on the picture."""
@@ -57,9 +65,11 @@ class Draft:
         }
         self.region = region
         try:
-            self.sizes, self.discovery_error = label(self.picture, region), ""
+            grid, skin = label(drops_in(self.picture, region))
+            self.sizes, doubt = grid.match.sizes, grid.match.why or (missing_sizes(skin) if skin.alternatives else "")
         except CalibrationError as error:
-            self.sizes, self.discovery_error = guess(view_of(self.picture, self.region)), str(error)
+            self.sizes, doubt = guess(self.picture, region), str(error)
+        self.discovery_error = doubt and f"the grid cannot be read: {doubt}"
 
     def correct(self, position: int) -> None:
         """Step one cell on to the next size."""
@@ -81,7 +91,7 @@ class Draft:
 
     def mismatched_cells(self) -> dict[int, int]:
         """Return the cells that do not look like the others with their label, each with the size it looks like."""
-        if not set(self.sizes) >= {1, 2, 3, 4}:
+        if not any(self.sizes):
             return {}
         view = view_of(self.picture, self.region)
         match = Matcher(learn_skin(view, self.sizes)).read(view)
@@ -91,8 +101,8 @@ class Draft:
         """Return why this cannot be saved yet, or an empty string."""
         if self.discovery_error:
             return self.discovery_error
-        if missing := [str(size) for size in range(1, 5) if size not in self.sizes]:
-            return f"the board has no drop of size {' or '.join(missing)}: use one with all four sizes"
+        if not any(self.sizes):
+            return "the board has no drop to learn from: use one with a level dealt"
         if not (mismatched := self.mismatched_cells()):
             return ""
         (position, size), *others = mismatched.items()
@@ -108,12 +118,11 @@ class Draft:
 
     def _snapped(self, rough: Region) -> Region:
         """Return the grid that the drops suggest, if it is close to the one drawn by hand."""
-        with contextlib.suppress(CalibrationError):
-            x, y, width, height = rough.grown(0.6).rounded
-            x, y = max(0, x), max(0, y)
-            found = discover(self.picture[y : y + height, x : x + width]).region.moved(x, y)
-            if found.near(rough, 0.5):
-                return found
+        x, y, width, height = rough.grown(0.6).rounded
+        x, y = max(0, x), max(0, y)
+        for found in discover(self.picture[y : y + height, x : x + width]):
+            if found.grid and (region := found.grid.region.moved(x, y)).near(rough, 0.5):
+                return region
         return rough
 
     def _checked_near_board(self, box: Region) -> Region:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.reader import Calibrator, Reader
 from tenwater_bot.storage import profiles
-from tenwater_calibration.discover.grid import discover_profile
+from tenwater_calibration.discover.grid import discover
+from tenwater_calibration.discover.relearn import relearn
+
+CALIBRATOR = Calibrator(discover, relearn)
 
 
-def open_reader(profile: str | None, warn: Callable[[str], None]) -> Reader:
+def open_reader(profile: str | None, warn: Callable[[str], None], live: bool = False) -> Reader:
     """Return a reader for the named profile alone, or for all saved ones and unknown games."""
-    if profile:
-        return Reader([profiles.load(profiles.path_of(profile))])
-    return Reader(profiles.load_all(warn), discover_profile)
+    known = [profiles.load(profiles.path_of(profile))] if profile else profiles.load_all(warn)
+    return Reader(known, CALIBRATOR, new_games=not profile, live=live)

@@ -1,7 +1,8 @@
-"""Scores finding a game with no profile on made-up desktops, and times reading and finding. See docs/benchmarks.md."""
+"""Scores reading on made-up desktops and on real pictures, and times it. See docs/benchmarks.md."""
 
 import argparse
 import collections
+import multiprocessing
 import os
 import statistics
 import sys
@@ -13,24 +14,47 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 import cv2
 import numpy as np
 
-from support.skins import RandomSkin, game_desktop, gameless_desktop
-from tenwater_bot.play.reader import Reader, find_anywhere, read_at
+from support.alterations import COVERS, READABLE
+from support.cases import Case, files, outcome, spoilt
+from support.readers import reader
+from support.skins import RandomSkin, game_desktop
+from tenwater_bot.play.reader import find_anywhere, read_at
 from tenwater_bot.vision.geometry import Region
-from tenwater_calibration.discover.grid import discover_profile
+
+COUNTS = {"deals": 200, "sparse": 100, "covered": 1000, "gameless": 300}
 
 
-def accuracy(first, games, gameless):
+def as_run_would(case):
+    picture, _, sizes = case.load()
+    return outcome(reader(live=True).find(picture), sizes)
+
+
+def without_and_with_profile(case):
+    picture, _, sizes = case.load()
+    none, own = (outcome(it.find(picture), sizes) for it in (reader(), reader(case.profile())))
+    return f"{none} with no profile, {own} with one"
+
+
+def score(title, judge, cases):
     results = collections.defaultdict(list)
-    for seed in range(first, first + games):
-        picture, region, sizes = game_desktop(seed)
-        reading = Reader([], discover_profile).find(picture)
-        exact = reading.board and reading.board.cells == sizes and region.near(reading.grid.region, 0.1)
-        results["read exactly" if exact else "read wrongly" if reading.board else "refused"].append(seed)
-    for seed in range(first, first + gameless):
-        imagined = Reader([], discover_profile).find(gameless_desktop(seed)).board
-        results["no game, but a board was read" if imagined else "no game, no board"].append(seed)
-    for name, seeds in results.items():
-        print(f"{name}: {len(seeds)}", seeds if len(seeds) < 20 else "")
+    with multiprocessing.Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+        for case, result in zip(cases, pool.imap(judge, cases, 4), strict=True):
+            results[result].append(str(case))
+    print(f"{title}: {len(cases)}")
+    for result, names in sorted(results.items()):
+        print(f"  {result}: {len(names)}", names if "wrong" in result or len(names) < 12 else "", flush=True)
+
+
+def accuracy(first, kinds):
+    for kind in kinds:
+        cases = [Case(kind if kind in ("sparse", "gameless") else "deal", first + n) for n in range(COUNTS[kind])]
+        score(kind, as_run_would, spoilt(cases, COVERS) if kind == "covered" else cases)
+
+
+def altered(folders):
+    """Every well-filled board in these folders, spoilt in every way that leaves it readable."""
+    full = [case for case in files(folders) if case.region and case.board and case.board.count("0") <= 18]
+    score("altered", without_and_with_profile, spoilt([case for case in full for _ in READABLE], READABLE))
 
 
 def speed(first):
@@ -48,7 +72,7 @@ def speed(first):
         picture, other = (
             np.pad(it, ((0, 1080 - len(it)), (0, 1920 - len(it[0])), (0, 0)), "edge") for it in (picture, other)
         )
-        if profile := timed("find an unknown game", Reader([], discover_profile).find, picture).profile:
+        if profile := timed("find an unknown game", reader().find, picture).profile:
             timed("find a known game", find_anywhere, other, profile)
             timed("read a located board", read_at, other, region, profile)
             x, y, side, _ = Region(*region).rounded
@@ -63,11 +87,16 @@ def plain_matching(area, drops):
     return [cv2.matchTemplate(area, drop, cv2.TM_CCOEFF_NORMED) for drop in drops]
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("part", choices=["accuracy", "speed"])
-parser.add_argument("--first", type=int, default=1000, help="the first seed; those below 1000 were used for tuning")
-given = parser.parse_args()
-if given.part == "accuracy":
-    accuracy(given.first, 200, 100)
-else:
-    speed(given.first)
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["accuracy", "altered", "speed"])
+    parser.add_argument("folders", nargs="*", help="for `altered`: pictures with a truth.json")
+    parser.add_argument("--first", type=int, default=10_000, help="the first seed; lower ones were used for tuning")
+    parser.add_argument("--only", choices=COUNTS, action="append", help="for `accuracy`: one kind of desktop")
+    given = parser.parse_args()
+    if given.part == "accuracy":
+        accuracy(given.first, given.only or COUNTS)
+    elif given.part == "altered":
+        altered(given.folders)
+    else:
+        speed(given.first)

@@ -33,6 +33,13 @@ def test_three_levels_of_ten_drops(desk):
     assert_clean(game, bot)
 
 
+def test_ten_drops_is_rescued_from_three_drops_with_no_profile(desk):
+    game = TenDrops(desk, 1, "000000/020000/000000/030400/000000/000000")
+    bot = desk.bot("run", "--yes", "--levels", 2)
+    assert bot.finish()["levels"] == 2 and bot.said("learnt another size")
+    assert_clean(game, bot)
+
+
 @pytest.mark.parametrize(
     "rules", ["tick", *(pytest.param(name, marks=pytest.mark.slow) for name in ("recursive", "ten-drops", "bupt"))]
 )

@@ -3,14 +3,14 @@
 import pytest
 
 from support.fake import FakeDesktop
+from support.readers import reader
 from tenwater_bot.game.rules import BUPT, TICK, Payouts
-from tenwater_bot.play.reader import Reader
 
 STARTS_AT_1 = BUPT.replace(payouts=Payouts(every=0, start=1))  # so that a count from the start is 1
 
 
 def with_restart(desktop):
-    return Reader([desktop.profile(restart=True)])
+    return reader(desktop.profile(restart=True), live=True)
 
 
 @pytest.mark.parametrize("game_over", ["silent", "notice", "alert"])

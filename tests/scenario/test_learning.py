@@ -5,9 +5,10 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN, GRID, draw
+from support.readers import reader
 from tenwater_bot.game.board import EMPTY
 from tenwater_bot.game.rules import BUPT, Payouts, Rules, Timing
-from tenwater_bot.play.reader import Reader, read_at
+from tenwater_bot.play.reader import read_at
 from tenwater_bot.vision.geometry import halved, view_of
 
 
@@ -37,7 +38,7 @@ def test_a_late_counter_erases_no_digit(lag_s):
     desktop.events.clear()
     desktop.game.counter_lag_s = lag_s
     desktop.after_clicks(1, lambda: setattr(desktop.game, "counter_lag_s", 0))
-    desktop.play(Reader([profile]), levels=1, rules=BUPT)
+    desktop.play(reader(profile, live=True), levels=1, rules=BUPT)
     assert desktop.presses[0].board[desktop.presses[0].on] < 4 and len(profile.meter.glyphs) >= 4
     assert set(desktop.saved[-1].meter.glyphs) >= set(profile.meter.glyphs)
     if lag_s < 1:

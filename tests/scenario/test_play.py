@@ -5,16 +5,15 @@ import itertools
 import pytest
 
 from support.fake import FakeDesktop, InlineExecutor
+from support.readers import reader
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import BUPT, TICK
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader
-from tenwater_calibration.discover.grid import discover_profile
 
 
 def test_it_finds_a_new_game_clears_levels_and_counts_the_tank():
     desktop = FakeDesktop()
-    ended = desktop.play(Reader([], discover_profile), levels=2, rules=TICK)
+    ended = desktop.play(reader(live=True), levels=2, rules=TICK)
     assert (ended.ended, ended.levels, ended.clicks) == ("levels", 2, len(desktop.presses))
     assert (ended.tank, ended.tank_source) == (desktop.game.tank, "counted")
     assert [move.count for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
@@ -61,7 +60,7 @@ def test_the_background_search_improves_a_hasty_plan():
 def test_a_board_for_which_the_search_has_no_line_is_still_played():
     desktop = FakeDesktop(rules=BUPT, tank=1)
     profile, desktop.game.board = desktop.profile(), Board.parse("101010/010101/101010/010101/101010/010101")
-    ended = desktop.play(Reader([profile]), rules=BUPT, tank=1)
+    ended = desktop.play(reader(profile, live=True), rules=BUPT, tank=1)
     assert (ended.ended, ended.clicks) == ("lost", 1)
 
 
@@ -94,5 +93,5 @@ def test_a_board_that_never_settles_ends_the_run_without_a_click():
         desktop.game.board = Board(((desktop.game.board.cells[0] + 1) % 5, *rest))
         desktop.at_time(desktop.now + 0.2, flicker)
 
-    ended = desktop.play(Reader([profile]), approve=lambda _: flicker() or True, patience_s=1)
+    ended = desktop.play(reader(profile, live=True), approve=lambda _: flicker() or True, patience_s=1)
     assert ended.ended == "unsettled" and ended.views and not desktop.presses

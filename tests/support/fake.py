@@ -8,8 +8,9 @@ from unittest import mock
 import cv2
 import numpy as np
 
-from support import fake_game
+from support import fake_game, readers
 from support.fake_game import GRID, RESTART, FakeGame
+from support.readers import profile_of
 from support.skins import write
 from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import Cell
@@ -17,11 +18,9 @@ from tenwater_bot.play.decide import decide
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
-from tenwater_calibration.discover.grid import discover_profile
 
 ONE_MONITOR = [(Region(0, 0, 860, 560), 1)]  # and its pixels per click unit
 ALERT, ALERT_BUTTON = Region(50, -20, 300, 100), Region(280, 40, 56, 28)  # in the game's window
@@ -185,7 +184,10 @@ class FakeDesktop:
 
     def play(self, reader=None, planner=None, approve=lambda _: True, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
-        tracker, state = BoardTracker(reader or Reader([self.profile()])), State.initial(Settings(**settings))
+        tracker, state = (
+            BoardTracker(reader or readers.reader(self.profile(), live=True)),
+            State.initial(Settings(**settings)),
+        )
         planner = planner or Planner(0, 0, InlineExecutor())
 
         def watched_decide(*arguments):
@@ -218,7 +220,7 @@ class FakeDesktop:
 
 @functools.cache
 def _first_profile(skin, cells):
-    profile = discover_profile(fake_game.draw(skin, cells))
+    profile = profile_of(fake_game.draw(skin, cells))
     assert profile.region.near(GRID, 0.1)
     return profile
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from support.skins import RandomSkin, deal, write
+from support import alterations
+from support.skins import RandomSkin, deal, made_to_order, write
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import TICK, Rules
@@ -18,7 +19,7 @@ WINDOW = (480, 390)
 GRID = Region(35, 55, 6 * CELL_PX, 6 * CELL_PX)  # these are in the window's pixels
 CARD, RESTART = GRID.part(Region(0.8, 1.8, 4.4, 2.2)), Region(370, 300, 96, 36)
 CHAIN_FRAME_S = 0.15
-PLAIN_SKIN, ARTWORK_SKIN = 7, 28
+PLAIN_SKIN, ARTWORK_SKIN, FRAMED_SKIN = 7, 28, -1
 
 
 @dataclass
@@ -45,6 +46,8 @@ class FakeGame:
     highlights: bool = False  # the cell under the pointer
     swallows: int = 0  # the next so many clicks
     counter_lag_s: float = 0
+    look: str = None  # "backdrop", "dark mode" or "pale"
+    drop_zoom: float = 1
 
     levels: int = 0
     games: int = 1
@@ -147,6 +150,8 @@ class FakeGame:
             beat if card and self.notice_moves else None,
             round(self.time * 20) % 3 - 1 if self.wobbles else 0,
             hovered if isinstance(hovered, Cell) else None,
+            self.look,
+            self.drop_zoom,
         )
 
 
@@ -163,14 +168,24 @@ def _drawn(cells, flying, part):
 
 
 @functools.cache
-def _boards_of_one_size(seed):
-    skin = RandomSkin(seed, CELL_PX)
-    return skin.colours[0], [skin.draw((size,) * 36) for size in range(5)]
+def _boards_of_one_size(seed, look, drop_zoom):
+    skin = made_to_order("frame") if seed == FRAMED_SKIN else RandomSkin(seed, CELL_PX)
+    skin.pulse, skin.lobed, skin.radii = 0, False, np.multiply(skin.radii, drop_zoom)
+    if look == "pale":
+        skin.colours, skin.rim = [(228, 232, 236)] * 4, False
+    boards = [
+        cv2.resize(skin.draw((size,) * 36), (7 * CELL_PX,) * 2, interpolation=cv2.INTER_AREA) for size in range(5)
+    ]
+    if look == "backdrop":
+        boards = [alterations.artwork_behind(board, boards[0]) for board in boards]
+    if look == "dark mode":
+        boards = [alterations.dark_mode(None, board, None) for board in boards]
+    return skin.colours[0], boards
 
 
 @functools.lru_cache(16)
-def draw(skin, cells, droplets=(), tank="", card=None, spinner=None, wobble=0, hovered=None):
-    colour, boards = _boards_of_one_size(skin)
+def draw(skin, cells, droplets=(), tank="", card=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1):
+    colour, boards = _boards_of_one_size(skin, look, drop_zoom)
     board = boards[0].copy()
     for position, size in enumerate(cells):
         top, left = (CELL_PX // 2 + CELL_PX * index for index in divmod(position, SIDE))

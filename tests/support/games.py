@@ -77,9 +77,11 @@ class WebGame:
 
 
 class TenDrops:
-    def __init__(self, desk, seed=1):
+    def __init__(self, desk, seed=1, *board):
         env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-        process = desk.start([sys.executable, HERE / "ten_drops_game.py", seed], env=env, stdout=subprocess.PIPE)
+        process = desk.start(
+            [sys.executable, HERE / "ten_drops_game.py", seed, *board], env=env, stdout=subprocess.PIPE
+        )
         self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
         collect(process.stdout, self.presses, json.loads)
         time.sleep(1.5)

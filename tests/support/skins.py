@@ -8,6 +8,12 @@ import numpy as np
 from tenwater_bot.vision.geometry import Region
 
 SHAPES = ["circle", "ellipse", "teardrop", "blob", "squircle", "hexagon", "diamond"]
+LOBES = [  # what most real games draw, as circles (x, y, radius): a dot, two lobes, three lobes, and a full round
+    [(0, 0, 1)],
+    [(0.2, -0.15, 1), (-0.65, 0.45, 0.6)],
+    [(0, 0, 0.95), (0, -0.65, 0.6), (-0.58, 0.4, 0.62), (0.58, 0.4, 0.62)],
+    [(0, 0, 1)],
+]
 BACKGROUNDS = ["flat", "gradient", "checks", "tiles", "clouds", "artwork", "stripes"]
 LOOK_ALIKES = ["nothing", "icons", "calendar", "draughts", "dots", "keypad", "bubbles"]
 
@@ -50,6 +56,10 @@ class RandomSkin:
         self.squash = [rng.uniform(0.78, 1) for _ in range(4)]
         self.background = self._background()
         self.colours = [self._visible()] * 4 if rng.random() < 0.7 else [self._visible() for _ in range(4)]
+        extras = random.Random(f"extras {seed}")
+        self.lobed, self.pulse = extras.random() < 0.35, extras.choice([0, 0, 0, 0.04])
+        self.turn = extras.uniform(0, 6.3)
+        self.lobed_radii = self.radii[3] * np.array([0.4, extras.uniform(0.68, 0.8), extras.uniform(0.88, 1), 1])
 
     def _visible(self):
         mean = self.background.mean(axis=(0, 1))
@@ -76,7 +86,8 @@ class RandomSkin:
             if self.kind == "tiles" or (self.kind == "checks" and (row + column) % 2):
                 picture[edges[row] + gap : edges[row + 1] - gap, edges[column] + gap : edges[column + 1] - gap] = near
         ink, width = colour(rng), max(1, pitch // rng.choice([25, 60]))
-        for at in rng.choice([[], edges, [edges[0], edges[-1]]]):
+        self.lines = rng.choice([[], edges, [edges[0], edges[-1]]])
+        for at in self.lines:
             cv2.line(picture, (at, edges[0]), (at, edges[-1]), ink, width)
             cv2.line(picture, (edges[0], at), (edges[-1], at), ink, width)
         return picture
@@ -92,18 +103,24 @@ class RandomSkin:
             "hexagon": 1 / np.cos(turn % (np.pi / 3) - np.pi / 6),
             "teardrop": 1 + 0.45 * np.exp(-abs(turn - 1.5 * np.pi) * 3),
         }.get(self.shape, 1)
-        points = np.stack([x * reach, y * reach * (self.squash[size - 1] if self.shape == "ellipse" else 1)], axis=1)
+        squash = self.squash[size - 1] if self.shape == "ellipse" else 1
+        if self.lobed:
+            across, down, radius = np.array(LOBES[size - 1]).T[..., None]
+            along = across * np.cos(turn + self.turn) + down * np.sin(turn + self.turn)
+            chord = radius**2 - across**2 - down**2 + along**2
+            reach, squash = np.where(chord > 0, along + np.sqrt(abs(chord)), 0).max(axis=0), 1
+        points = np.stack([x * reach, y * reach * squash], axis=1)
         points -= (points.min(axis=0) + points.max(axis=0)) / 2
-        return points / abs(points).max() * self.radii[size - 1]
+        return points / abs(points).max() * (self.lobed_radii if self.lobed else self.radii)[size - 1]
 
-    def _paint(self, cell, size):
+    def _paint(self, cell, size, swell):
         def layer(points, width=None):
             mask = np.zeros((self.pitch * 3,) * 2, np.uint8)
             path = [((points + 0.5) * len(mask)).round().astype(np.int32)]
             cv2.polylines(mask, path, True, 255, width) if width else cv2.fillPoly(mask, path, 255)
             return cv2.resize(mask, cell.shape[:2], interpolation=cv2.INTER_AREA)[..., None] / 255
 
-        points, paint = self._outline(size), np.array(self.colours[size - 1], float)
+        points, paint = self._outline(size) * swell, np.array(self.colours[size - 1], float)
         body = paint * (np.linspace(1.2, 0.7, self.pitch)[:, None, None] if self.shaded else 1)
         coats = [
             (self.shadow, layer(points + 0.03) * 0.3, 0),
@@ -115,14 +132,34 @@ class RandomSkin:
             if wanted:
                 cell[:] = cell * (1 - alpha) + ink * alpha
 
-    def draw(self, sizes):
-        """The board with half a cell round it."""
+    def draw(self, sizes, moment=0):
+        """The board with half a cell round it. Drops that pulse do so each at its own phase."""
         picture = self.background.copy()
         for position, size in enumerate(sizes):
             top, left = (self.pitch // 2 + self.pitch * index for index in divmod(position, 6))
             if size:
-                self._paint(picture[top : top + self.pitch, left : left + self.pitch], size)
+                swell = 1 + self.pulse * np.sin(moment + 2.4 * position + np.array([0, 1]))
+                self._paint(picture[top : top + self.pitch, left : left + self.pitch], size, swell)
         return picture
+
+
+def made_to_order(lines="grid", **look):
+    """Blue circles in 60 px cells on a plain page, with "grid" lines, a "frame" or neither; and any other changes."""
+    skin = RandomSkin(0, 60)
+    plain = {"shape": "circle", "opacity": 1, "shaded": False, "shadow": False, "lobed": False, "pulse": 0}
+    sizes = {"radii": (0.16, 0.26, 0.35, 0.44), "lobed_radii": (0.17, 0.32, 0.42, 0.44)}
+    vars(skin).update(plain | sizes | {"colours": [(220, 140, 40)] * 4} | look)
+    skin.background = np.full((420, 420, 3), 245, np.uint8)
+    for at in {"grid": range(30, 391, 60), "frame": (30, 390), None: ()}[lines]:
+        skin.background[at, 30:391] = skin.background[30:391, at] = 150
+    return skin
+
+
+def sparse_deal(rng, drops):
+    """A board in mid-game."""
+    sizes = rng.choices([1, 2, 3, 4], k=drops) + [0] * (36 - drops)
+    rng.shuffle(sizes)
+    return tuple(sizes)
 
 
 def deal(rng):

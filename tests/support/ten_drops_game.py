@@ -1,4 +1,7 @@
-"""The PyPI game ten-drops, untouched, with a referee that prints its state at each press. Argument: a seed."""
+"""The PyPI game ten-drops, with a referee that prints its state at each press.
+
+Arguments: a seed, and optionally a board to start from in place of the first deal.
+"""
 
 import json
 import random
@@ -6,6 +9,7 @@ import sys
 import time
 
 import pygame
+from ten_drops.drop import Drop
 from ten_drops.game import Game
 
 
@@ -46,6 +50,19 @@ def play_with_referee(game):
     game.start()
 
 
+def start_from(game, board):
+    def place():
+        del game._init_grid  # later levels are dealt as usual
+        for position, size in enumerate(map(int, board.replace("/", ""))):
+            if size:
+                Drop(*divmod(position, 6), size - 1, game.drops)
+
+    game._init_grid = place
+
+
 if __name__ == "__main__":
     random.seed(int(sys.argv[1]))
-    play_with_referee(Game())
+    game = Game()
+    if sys.argv[2:]:
+        start_from(game, sys.argv[2])
+    play_with_referee(game)

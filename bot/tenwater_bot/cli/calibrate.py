@@ -51,7 +51,9 @@ def calibrate(
                 warn("Nothing was saved.")
                 raise typer.Exit(NO_ANSWER)
     if problem := draft.problem():
-        warn(f"{image or 'the screen'}: {problem}. Nothing was saved. --region and --board, or the wizard, can help.")
+        flags = " and ".join(flag for flag, given in (("--region", region), ("--board", board)) if not given)
+        fix = f"{flags}, or the wizard, can help" if flags else "Check --region and --board, or use the wizard"
+        warn(f"{image or 'the screen'}: {problem}. Nothing was saved. {fix}.")
         raise typer.Exit(2 if region and board else NO_ANSWER)
     record = profiles.load(path).play if path.exists() else PlayRecord()
     made = replace(draft.profile(), play=record.model_copy(update={"rules": rules, "named": True}) if rules else record)

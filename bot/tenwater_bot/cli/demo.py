@@ -33,9 +33,9 @@ def demo(
     from tenwater_bot.play.state import Settings
     from tenwater_bot.practice.browser import window
     from tenwater_bot.practice.server import Server
-    from tenwater_calibration.discover.grid import discover_profile
+    from tenwater_calibration.reader import CALIBRATOR
 
-    reader, settings = Reader([], discover_profile), Settings(levels=levels, minutes=minutes)
+    reader, settings = Reader([], CALIBRATOR, live=True), Settings(levels=levels, minutes=minutes)
     with Session(reader, settings, as_json, record, keep_profile=False) as session, Server() as server:
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
         with window(server.url(skin=skin, rules=rules, seed=seed, speed=speed)):

@@ -6,12 +6,12 @@ from pathlib import Path
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, print_json, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.storage.images import load_image
+from tenwater_bot.storage.images import FORMAT_NAMES, load_image
 from tenwater_bot.storage.inputs import images_in
 from tenwater_bot.ui.terminal import move_view
 from tenwater_bot.vision.geometry import Array
 
-READ_KEYS = ("file", "board", "region", "tank", "confidence", "why")
+READ_KEYS = ("file", "board", "region", "tank", "confidence", "why", "others")
 
 
 class ImageBatch:
@@ -23,7 +23,7 @@ class ImageBatch:
     def each(self, given: Path, read: Callable[[Array], MoveEvent]) -> Iterator[tuple[MoveEvent, Array | None]]:
         paths = images_in(given) if given.is_dir() else [given]
         if not paths:
-            self.fail(f"{given}: holds no PNG, JPEG, WebP or BMP image")
+            self.fail(f"{given}: holds no {FORMAT_NAMES} image")
         for path in paths:
             try:
                 picture = load_image(path)
@@ -37,13 +37,16 @@ class ImageBatch:
         warn(f"error: {message}")
         self.status = BAD_INPUT
 
-    def show(self, seen: MoveEvent) -> None:
+    def show(self, seen: MoveEvent, **extra: object) -> None:
+        """Print a result. `extra` holds more keys for its JSON line."""
         self.status = max(self.status, DONE if seen.board else NO_ANSWER)
         if self._as_json:
-            print_json(**seen.model_dump(mode="json", include=self._keys))
+            print_json(**seen.model_dump(mode="json", include=self._keys), **extra)
             return
         console().print(seen.file, style="bold", soft_wrap=True)
         console().print(move_view(seen))
+        for other in seen.others if seen.board else ():
+            console().print("another game is at {},{}".format(*other), style="yellow")
         if seen.differs:
             console().print(f"differs from the recording: {seen.differs}", style="bold red")
 

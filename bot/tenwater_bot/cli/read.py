@@ -1,12 +1,17 @@
 """The `read` command."""
 
+import itertools
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import warn
+
+if TYPE_CHECKING:
+    from tenwater_bot.play.events import MoveEvent
+    from tenwater_bot.vision.geometry import Array
 
 
 def read(
@@ -15,6 +20,9 @@ def read(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the grid; several boards are saved one per line.")
     ] = None,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Draw the evidence for each cell, as NAME.debug.png in this folder.")
+    ] = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -26,11 +34,39 @@ def read(
     from tenwater_calibration.reader import open_reader
 
     reader, frames, boards = open_reader(profile, warn), ImageBatch(as_json, READ_KEYS), []
+    written: set[Path] = set()
     for given in images:
-        for seen, _ in frames.each(given, lambda picture: read_picture(reader, picture)):
-            frames.show(seen)
+        for seen, picture in frames.each(given, lambda picture: read_picture(reader, picture)):
+            evidence = _save_evidence(seen, picture, written) if debug and picture is not None else {}
+            frames.show(seen, **evidence)
+            if evidence and not as_json:
+                warn(f"The evidence: {evidence['debug']}")
             boards += [seen.board] if seen.board else []
     if csv and boards:
         text = to_csv(boards[0]) if len(boards) == 1 else "".join(f"{board}\n" for board in boards)
         write_atomically(csv, text.encode())
     raise typer.Exit(frames.status)
+
+
+def _save_evidence(seen: "MoveEvent", picture: "Array", written: set[Path]) -> dict[str, object]:
+    """Draw a reading's evidence in a file that this command has not yet written. Return the JSON keys for it."""
+    from tenwater_bot.game.board import Cell
+    from tenwater_bot.storage.files import write_atomically
+    from tenwater_bot.storage.images import png
+    from tenwater_bot.ui.evidence import draw_evidence
+
+    stem = Path(seen.file or "").stem[:80]
+    names = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.debug.png") for number in itertools.count(1))
+    path = next(name for name in names if name not in written)
+    written.add(path)
+    write_atomically(path, png(draw_evidence(picture, seen.reading)))
+    match = seen.reading.grid.match if seen.reading.grid else None
+    cells = (
+        [
+            {"cell": Cell.at(at), "size": match.sizes[at], "score": round(match.score(at), 3), "reason": reason}
+            for at, reason in enumerate(match.reasons)
+        ]
+        if match
+        else []
+    )
+    return {"debug": str(path), "cells": cells}

@@ -41,6 +41,6 @@ def run(
         raise InputError("--dry-run and --hint do not go together")
     rules = load_rules(rules_name) if rules_name else None
     settings = Settings(rules, tank, levels, minutes, games, patience, hints=hint or dry_run, once=dry_run)
-    with Session(open_reader(profile, warn), settings, as_json, record, keep_profile=True) as session:
+    with Session(open_reader(profile, warn, live=True), settings, as_json, record, keep_profile=True) as session:
         status = session.play(ask=not yes)
     raise typer.Exit(status)

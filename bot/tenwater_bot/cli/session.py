@@ -140,8 +140,8 @@ class Session:
         return True
 
     def _save(self, profile: Profile) -> None:
-        """Save the profile. Hints save no new game, since a saved game is played without asking."""
-        if self._writer and (profile.path or not self._settings.hints):
+        """Save the profile, unless its sizes are a guess. Hints save no new game, which would be played unasked."""
+        if self._writer and (profile.path or not self._settings.hints) and not profile.skin.alternatives:
             self._writer.save(profile)
         if self._recorder:
             self._recorder.save_profile(profile)

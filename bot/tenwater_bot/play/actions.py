@@ -10,6 +10,7 @@ from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.state import State
 from tenwater_bot.vision.geometry import Point
 from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.skin import Skin
 
 TICK_S = 0.015  # between frames, while a board may be about to come to rest
 SLOW_TICK_S = 0.1  # between frames, while something is in the way
@@ -82,7 +83,8 @@ class ConfirmedFrames:
 
 
 # A move teaches rules; frames teach the skin and the digits; a mark is a notice whose press led to a new level.
-Evidence = Move | ConfirmedFrames | Mark
+# A skin replaces the one in use.
+Evidence = Move | ConfirmedFrames | Mark | Skin
 
 
 @dataclass(frozen=True)

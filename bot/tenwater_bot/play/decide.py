@@ -8,11 +8,11 @@ from dataclasses import replace
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import Move
-from tenwater_bot.play import endings, obstacles, results
+from tenwater_bot.play import endings, obstacles, results, sizes
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, ClickCell, Decision, Finish, Relocate, Start, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
-from tenwater_bot.play.observation import GameOver, Observation, Playing
+from tenwater_bot.play.observation import GameOver, Moving, Observation, Playing
 from tenwater_bot.play.state import Change, PendingClick, Phase, State
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
@@ -35,6 +35,8 @@ def decide(state: State, observation: Observation, advice: Advice | None) -> Dec
         state = replace(state, deadline=observation.time + 60 * state.settings.minutes)
     if finish := endings.limit_reached(state, observation.time):
         return Decision(state, finish)
+    if observation.relearnt:
+        return sizes.adopt(state, observation.relearnt, advice)
     if state.phase is Phase.READY:
         return _click(state, observation, advice)
     if state.phase is Phase.GAME_OVER:
@@ -65,13 +67,17 @@ def _search(state: State, observation: Observation) -> Decision:
 
 def _confirm(state: State, observation: Observation) -> Decision:
     scene = observation.scene
+    if isinstance(scene, Moving) and observation.reading.board:  # a mark on it must first be seen to stay
+        return Decision(state, Wait(SLOW_TICK_S))
     if not isinstance(scene, Playing | GameOver) or state.board not in (None, scene.board):
         return Decision(replace(state, phase=Phase.SEARCHING, place=None, board=None), Relocate(SEARCH_PAUSE_S))
     if observation.scene_s < CONFIRM_S:
         return Decision(state, Wait(SLOW_TICK_S))
     state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}))
     found = MoveEvent.of(observation.reading, state.place, observation.tank)
-    return Decision(state.progressed(observation.time), Start(found))
+    profile = observation.reading.profile
+    notes = (sizes.guess_note(profile.skin),) if profile and profile.skin.alternatives else ()
+    return Decision(state.progressed(observation.time), Start(found), notes)
 
 
 def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
@@ -86,6 +92,13 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
         return Decision(state, Wait())
     if click and change == "none" and isinstance(observation.scene, Playing):
         return _no_response(state, observation, advice, click)
+    if narrowed := sizes.narrow(state, observation, advice, board):
+        return narrowed
+    if click and change == "unexplained" and not (click.disturbed or state.settings.hints):
+        if state.parked_at is None:
+            return obstacles.park(state, observation)
+        if observation.time - state.parked_at < needed_s:
+            return Decision(state, Wait())
     state = replace(state, wobbly_waits=0 if is_still else state.wobbly_waits + 1)
     return results.record_board(state, observation, advice, board)
 

@@ -9,7 +9,7 @@ from tenwater_bot.game.moves import BoardField, CellField, Move, TankField
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.observation import ButtonKind
-from tenwater_bot.play.reader import Reading
+from tenwater_bot.play.reading import Reading
 from tenwater_bot.vision.geometry import Region
 
 Ending = Literal[
@@ -49,6 +49,7 @@ class MoveEvent(Event):
     tank: TankField | None = None  # as read from the screen
     confidence: Annotated[float, Field(allow_inf_nan=False)] = 0
     why: str = ""  # there is no board
+    others: tuple[tuple[int, int, int, int], ...] = ()  # the grids of more games in the same picture
     level: int = 1
     count: TankField = 0  # the tank that was planned with: read, or else counted
     click: CellField | None = None
@@ -58,6 +59,7 @@ class MoveEvent(Event):
     waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
     differs: str = ""  # in a replay, from what was recorded
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
+    reading: Any = Field(default=None, exclude=True, repr=False)  # of a still picture, with its evidence
 
     @classmethod
     def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":
@@ -68,6 +70,7 @@ class MoveEvent(Event):
             tank=tank,
             confidence=reading.confidence,
             why=reading.why,
+            others=tuple(other.rounded for other in reading.others),
             view=reading.grid.view if reading.grid else None,
         )
 

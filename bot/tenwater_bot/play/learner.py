@@ -12,6 +12,7 @@ from tenwater_bot.play.actions import ConfirmedFrames, Evidence
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.play.state import Settings
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision.skin import Skin
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ class Learner:
                 self._frames.append(item)
             elif isinstance(item, Move):
                 self._learn_move(item)
+            elif isinstance(item, Skin):
+                self.profile, self._skin, self._frames = replace(self.profile, skin=item), SkinLearner(), []
             else:
                 log.debug("remembering the level notice at %s", item.area)
                 self.profile = replace(self.profile, marks={**self.profile.marks, "notice": item})
@@ -45,6 +48,8 @@ class Learner:
         return replace(self.profile, play=self.rules.record())
 
     def _learn_move(self, move: Move) -> None:
+        if self.profile.skin.alternatives:  # its boards are a guess
+            return
         self.rules.observe(move)
         if self.rules.needs_fit():
             self._emit(NoteEvent(text="fitting the rules to the chains seen so far"))

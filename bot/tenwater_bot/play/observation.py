@@ -5,7 +5,7 @@ from typing import Literal
 
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
-from tenwater_bot.play.reader import Reading
+from tenwater_bot.play.reading import Reading, Relearnt
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.marks import Mark
 
@@ -101,6 +101,7 @@ class Observation:
     shows_drops: bool = True  # a drop shows in a cell that nothing covers
     restart: Button | None = None  # the marked restart button, if it is showing
     candidates: tuple[Candidate, ...] | None = None  # None unless the whole screen was searched
+    relearnt: Relearnt | None = field(default=None, repr=False)  # a skin that reads the board, where this one cannot
     frame: Frame | None = field(default=None, repr=False)  # this and `reading` are for learners and the recording
     reading: Reading = field(default_factory=Reading, repr=False)
 

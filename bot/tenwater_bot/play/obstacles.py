@@ -50,6 +50,13 @@ def restart(state: State, observation: Observation) -> Decision:
     return _search_when_due(state, observation)
 
 
+def park(state: State, observation: Observation) -> Decision:
+    """Move the pointer off the board, since a hover effect may be what spoils a cell."""
+    assert state.place
+    beside = tuple(state.place.point(across, SIDE / 2) for across in (-0.3, SIDE + 0.3))
+    return Decision(replace(state, parked_at=observation.time), Park(beside))
+
+
 def _may_be_chain(observation: Observation) -> bool:
     """Return whether a frame may be part of a running chain, one moment of which can look like any scene."""
     button = button_of(observation.scene)
@@ -106,13 +113,11 @@ def _press(state: State, button: Button) -> Decision:
 
 def _keep_looking(state: State, observation: Observation) -> Decision:
     """Wait, search the screen now and then, and say what is in the way."""
-    assert state.place
     scene = observation.scene
     if isinstance(scene, LevelEnd) and scene.board_empty:
         return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
-    if isinstance(scene, Covered) and observation.candidates is not None and not state.parked:
-        beside = tuple(state.place.point(across, SIDE / 2) for across in (-0.3, SIDE + 0.3))
-        return Decision(replace(state, parked=True), Park(beside))  # a hover effect may be what hides a cell
+    if isinstance(scene, Covered) and observation.candidates is not None and state.parked_at is None:
+        return park(state, observation)
     decision = _mention(_search_when_due(state, observation), observation)
     return relocation.mention_unfit(decision, observation)
 

@@ -22,16 +22,21 @@ from tenwater_bot.play.observation import (
     describe,
     same_scene,
 )
-from tenwater_bot.play.reader import Reader, Reading, find_anywhere, read_at
+from tenwater_bot.play.reader import Reader, find_anywhere, read_at
+from tenwater_bot.play.reading import Reading, Relearnt
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, grid_of, view_of
-from tenwater_bot.vision.locate import has_slipped
+from tenwater_bot.vision.locate import GridMatch, has_slipped, inspect
 from tenwater_bot.vision.matcher import matcher_for
 from tenwater_bot.vision.motion import MotionDetector, differs
+from tenwater_bot.vision.verdict import Reason
 
 STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
 RESTLESS_SCENE_S = 4.0  # without a board, before the same is done for a picture that keeps moving
-SLIP_CHECK_S = 0.1  # of one unexpected board, before its grid is checked; boards in mid-chain pass sooner
+SLIP_CHECK_S = 0.1  # of one unexpected board, before it gets a closer look; boards in mid-chain pass sooner
+STEADY_MARKS_S = 1.5  # that marks on a restless board must stay on the same cells: a droplet would have moved on
+RELEARN_EVERY_S = 1.0  # while the board is restless
 BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
 MAX_CANDIDATES = 3
 KEPT_VIEWS = 5
@@ -53,19 +58,26 @@ class BoardTracker:
 
     def _follow(self, place: Region | None, time: float) -> None:
         """Start watching another place."""
-        self._place, self._motion = place, MotionDetector()
+        self._place, self._motion, self.reading = place, MotionDetector(), Reading()
         self._desktop = self._searched  # the whole screen, with the game at this place
         self._scene: Scene = Moving()
         self._scene_since, self._board_since = time, time
         self._board: Board | None = None  # the playable one in the latest frame
-        self._slipped: bool | None = None  # whether that board's grid is a cell out, once checked
+        self._doubt: str | None = None  # what a closer look has found wrong with that board, once it is taken
+        self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
+        self._relearnt: tuple[Array, float, Relearnt | None] | None = None  # the view that was last tried, and when
         # The last results of slow work, which hold for as long as no pixel changes.
         self._recognised: tuple[Frame, Scene] | None = None
         self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
 
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
+        if self._offers(profile) or (self.profile and self.profile.skin.sizes != profile.skin.sizes):
+            self.reading, self._relearnt, self._recognised = Reading(), None, None
         self.profile = profile
+
+    def _offers(self, profile: Profile) -> bool:
+        return bool(self._relearnt and self._relearnt[2] and self._relearnt[2].skin is profile.skin)
 
     def find_game(self, frame: Frame, time: float, monitors: Sequence[Region]) -> Observation:
         """Search the whole screen for any game, and adopt its profile."""
@@ -121,6 +133,7 @@ class BoardTracker:
             shows_drops=self.reading.shows_drops,
             restart=scenes.find_restart(frame, grid, self.profile) if grid else None,
             candidates=self._search(frame, place, self.profile, expected, monitors) if search and not alert else None,
+            relearnt=self._relearn(frame, time, self.profile),
             frame=frame,
             reading=self.reading,
         )
@@ -130,14 +143,38 @@ class BoardTracker:
         region = frame.in_pixels(place)
         if not region.inside(frame.pixels):
             self.reading, self._motion = Reading(why="part of the board is off the screen"), MotionDetector()
-        elif self._motion.update(view := view_of(frame.pixels, region), time) or not self.reading.grid:
-            self.reading = read_at(frame.pixels, region, profile)
-            self.last_views = (*self.last_views, view)[-KEPT_VIEWS:]
-        else:  # the margin may have changed, and the frame may be of another area
-            self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
+        else:
+            view = view_of(frame.pixels, region)
+            self._motion.update(view, time, profile.skin.contrast)
+            if self.reading.grid and not _has_changed(self.last_views[-1], view):
+                # The margin may have changed, and the frame may be of another area.
+                self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
+            else:
+                self.reading = read_at(frame.pixels, region, profile)
+                self.last_views = (*self.last_views, view)[-KEPT_VIEWS:]
         board = self.reading.board if self.reading.shows_drops else None
+        marked = self.reading.grid.match.cells(Reason.MARKED) if self.reading.grid else []
+        if marked != self._marks[0]:
+            self._marks = marked, time
+        if marked and self._motion.still_s < STILL_SCENE_S and time - self._marks[1] < STEADY_MARKS_S:
+            board = None
         if board != self._board:
-            self._board, self._board_since, self._slipped = board, time, None
+            self._board, self._board_since, self._doubt = board, time, None
+
+    def _relearn(self, frame: Frame, time: float, profile: Profile) -> Relearnt | None:
+        """Try to learn the skin afresh, once for each picture at rest that it cannot read."""
+        grid = self.reading.grid
+        if not grid or grid.match.sure or grid.match.dimmed:
+            return None
+        is_still = self._motion.still_s >= STILL_SCENE_S
+        if not is_still and time - self._board_since < RESTLESS_SCENE_S:
+            return None
+        if self._relearnt and not _has_changed(self._relearnt[0], grid.view):
+            return self._relearnt[2]
+        if self._relearnt and not is_still and time - self._relearnt[1] < RELEARN_EVERY_S:
+            return None
+        self._relearnt = grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile)
+        return self._relearnt[2]
 
     def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:
         grid, board_s = self.reading.grid, time - self._board_since
@@ -146,10 +183,10 @@ class BoardTracker:
         if self._board:
             if board_s < SLIP_CHECK_S:
                 return Playing(self._board)
-            if self._slipped is None and self._board not in expected:
-                self._slipped = has_slipped(matcher_for(profile.skin), frame.pixels, grid)
-            if self._slipped:
-                return Covered("the board has shifted")
+            if self._doubt != "" and self._board not in expected:
+                self._doubt = _closer_look(frame.pixels, grid, profile)
+            if self._doubt:
+                return Covered(self._doubt)
             self._reference, self._recognised = scenes.Reference(frame.pixels, grid.region), None
             return Playing(self._board)
         is_still = self._motion.still_s >= STILL_SCENE_S
@@ -188,6 +225,16 @@ class BoardTracker:
             return False
         then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
         return not differs(then, now)
+
+
+def _has_changed(before: Array, view: Array) -> bool:
+    return differs(grid_of(before), grid_of(view), limits.MIN_CHANGE)
+
+
+def _closer_look(picture: Array, grid: GridMatch, profile: Profile) -> str:
+    """Return what is wrong with a board that reads well: its grid is a cell out, or a pale window lies over it."""
+    matcher = matcher_for(profile.skin)
+    return "the board has shifted" if has_slipped(matcher, picture, grid) else inspect(matcher, picture, grid).match.why
 
 
 def _parts(frame: Frame, monitors: Sequence[Region]) -> list[Frame]:

@@ -1,109 +1,145 @@
 """Reading a board from a picture: choosing the profile, finding the grid and matching its cells."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Board
+from tenwater_bot.play.reading import MAX_HIDDEN_CELLS, Reading, Relearnt, missing_sizes
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region
-from tenwater_bot.vision.locate import GridMatch, has_slipped, is_game, locate, match_grid
+from tenwater_bot.vision.locate import has_slipped, inspect, is_game, is_pinned, locate, match_grid
 from tenwater_bot.vision.matcher import matcher_for
+from tenwater_bot.vision.skin import Skin
 
-MAX_UNCLEAR_CELLS = 8  # up to this many are droplets or a pointer; more may be a window or another game
-
-Discover = Callable[[Array], Profile]  # learns an unknown game from a picture, or raises CalibrationError
+MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it was given
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What a profile reads in one picture. There is a `board` only when every cell is beyond doubt."""
+@dataclass(frozen=True)
+class Calibrator:
+    """The functions of `tenwater_calibration` that reading needs."""
 
-    grid: GridMatch | None = None
-    profile: Profile | None = None
-    why: str = ""  # there is no board
-
-    @classmethod
-    def of(cls, grid: GridMatch, profile: Profile) -> "Reading":
-        unclear = grid.match.unclear_cells
-        if grid.match.dimmed:
-            return cls(grid, profile, "the game is dimmed by a dialog")
-        if unclear > MAX_UNCLEAR_CELLS:
-            return cls(grid, profile, "the board is covered or gone")
-        return cls(grid, profile, f"{unclear} of the cells cannot be told for sure" if unclear else "")
-
-    @property
-    def board(self) -> Board | None:
-        return Board(self.grid.match.sizes) if self.grid and self.grid.match.sure else None
-
-    @property
-    def confidence(self) -> float:
-        return round(min(1.0, self.grid.match.confidence), 3) if self.grid else 0.0
-
-    @property
-    def looks_empty(self) -> bool:
-        """Return whether no cell reads as a drop, though droplets may still be flying."""
-        match = self.grid.match if self.grid else None
-        return bool(match and not any(match.sizes) and not match.dimmed and match.foreign.sum() <= MAX_UNCLEAR_CELLS)
-
-    @property
-    def shows_drops(self) -> bool:
-        """Return whether a drop shows in a cell that nothing covers."""
-        match = self.grid.match if self.grid else None
-        return bool(match and any(size and not hidden for size, hidden in zip(match.sizes, match.foreign, strict=True)))
-
-    def read_tank(self, picture: Array) -> int | None:
-        """Read the tank beside this grid, if the profile has learnt its digits."""
-        if not (self.grid and self.profile and self.profile.meter):
-            return None
-        return self.profile.meter.read(picture, self.grid.region)
+    discover: Callable[[Array, Sequence[Region]], list[Reading]]  # the games in a picture, but for those places
+    relearn: Callable[[Array, Region, Skin, float], Relearnt | None]  # given the least likeness of its drops
 
 
 def read_at(picture: Array, region: Region, profile: Profile) -> Reading:
-    """Read a grid whose place is known, and which is watched for motion."""
-    return Reading.of(match_grid(matcher_for(profile.skin), picture, region, watched=True), profile)
+    """Read a grid whose place is known."""
+    return Reading.of(match_grid(matcher_for(profile.skin), picture, region), profile)
 
 
 def find_anywhere(picture: Array, profile: Profile, expected: Sequence[Board] = ()) -> Reading:
     """Search a whole picture for one game. An `expected` board is accepted even where little fixes its grid."""
-    grid = locate(matcher_for(profile.skin), picture, profile.region, [board.cells for board in expected])
-    return Reading.of(grid, replace(profile, region=grid.region)) if grid else Reading(why="the game is not in sight")
+    matcher = matcher_for(profile.skin)
+    grid = locate(matcher, picture, profile.region, [board.cells for board in expected])
+    if not grid:
+        return Reading(why="the game is not in sight")
+    return Reading.of(inspect(matcher, picture, grid), replace(profile, region=grid.region))
 
 
 class Reader:
-    """Finds a game with the first of `profiles` that fits. With `discover`, it learns a game that none fits."""
+    """Finds a game with the first of `profiles` that fits, even if its look has changed.
 
-    def __init__(self, profiles: Sequence[Profile], discover: Discover | None = None) -> None:
-        self.profiles, self._discover = tuple(profiles), discover
+    With `new_games` it learns a game that none fits. A `live` reader may guess sizes, since moves will show them,
+    and takes no turned picture for a game.
+    """
+
+    def __init__(
+        self, profiles: Sequence[Profile], calibrator: Calibrator, new_games: bool = True, live: bool = False
+    ) -> None:
+        self.profiles, self._given, self._calibrator = tuple(profiles), tuple(profiles), calibrator
+        self._new_games, self._live = new_games, live
 
     def find(self, picture: Array) -> Reading:
         """Search a picture, trying each profile's last place first."""
-        doubtful: list[tuple[int, Reading]] = []
-        for profile in self.profiles:
-            reading = _find_in_last_place(picture, profile) or find_anywhere(picture, profile)
-            log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
-            if reading.board:
-                return reading
-            if reading.grid:
-                doubtful.append((reading.grid.match.unclear_cells, reading))
-        unclear, closest = min(doubtful, key=lambda pair: pair[0], default=(0, None))
-        if not self._discover or (closest and unclear <= MAX_UNCLEAR_CELLS):
-            return closest or Reading(why="the game is not in sight")
-        try:
-            profile = self._discover(picture)
-        except CalibrationError as error:
-            log.debug("no new game: %s", error)
-            return closest or Reading(why=str(error))
-        log.debug("found a new game at %s", profile.region.rounded)
-        return read_at(picture, profile.region, profile)
+        reading, in_last_place = self._find_first(picture)
+        if not (reading.board and reading.grid):
+            return reading
+        if reading.others and not in_last_place:
+            places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
+            fix = "Close or cover the one that is not to be played" if self._live else "Crop the picture to one"
+            return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
+        if self._live and reading.straightened is not None:
+            return Reading(why="the only board in sight is turned or tilted, so it is a picture of a game")
+        if self._live and reading.profile:  # play goes on with the templates alone
+            again = read_at(picture, reading.grid.region, reading.profile)
+            if again.board != reading.board:
+                return replace(reading, why=again.why or "some of the drops are too faint to follow")
+        if reading.profile and reading.is_guess and not self._live:
+            return replace(reading, why=f"{missing_sizes(reading.profile.skin)}. Use a picture of a fuller board")
+        return reading
+
+    def relearn(self, picture: Array, region: Region, profile: Profile) -> Relearnt | None:
+        """Read the game that is being played, after its look has changed."""
+        relearnt = self._calibrator.relearn(picture, region, profile.skin, limits.NAMED_GAME_LIKENESS)
+        return None if not relearnt or relearnt.is_overlaid else relearnt
 
     def remember(self, reading: Reading) -> None:
         """Try a sure reading's profile and place first from now on."""
         if reading.board and (found := reading.profile):
-            self.profiles = (found, *(profile for profile in self.profiles if profile.skin is not found.skin))
+            given = {profile.skin for profile in self._given}
+            rest = [profile for profile in self.profiles if profile.skin is not found.skin]
+            stale = [profile for profile in rest if profile.skin not in given][MAX_LEARNT_PROFILES - 1 :]
+            self.profiles = (found, *(profile for profile in rest if profile not in stale))
+
+    def _find_first(self, picture: Array) -> tuple[Reading, bool]:
+        """Return the best reading, and whether it is of a profile's last place."""
+        doubtful = []
+        for profile in self.profiles:
+            in_last_place = _find_in_last_place(picture, profile)
+            reading = in_last_place or find_anywhere(picture, profile)
+            log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
+            if reading.board and reading.grid:
+                others = _places(self._calibrator.discover(picture, [reading.grid.region]))
+                return replace(reading, others=others), in_last_place is not None
+            if reading.grid:
+                doubtful.append(reading)
+        found = self._calibrator.discover(picture, [])
+        for reading in self._changed_games(picture, [*found, *doubtful]):
+            assert reading.grid
+            return replace(
+                reading, others=tuple(it for it in _places(found) if not it.overlaps(reading.grid.region))
+            ), False
+        closest = min(doubtful, key=lambda it: it.grid.match.unclear_cells if it.grid else 0, default=None)
+        if (
+            closest
+            and closest.grid
+            and closest.grid.match.unclear_cells <= MAX_HIDDEN_CELLS
+            and self._is_own(closest, found)
+        ):
+            return closest, False
+        if self._new_games and found:
+            return replace(found[0], others=_places(found[1:])), False
+        if found and not found[0].board:
+            return replace(found[0], profile=None), False
+        why = "a board is showing, but not of this profile's game" if found else "no game board was found"
+        return closest or Reading(why=why), False
+
+    def _changed_games(self, picture: Array, readings: Sequence[Reading]) -> Iterator[Reading]:
+        """Yield readings of these grids as a profile's game in a new look."""
+        likeness = limits.SAME_GAME_LIKENESS if self._new_games or self._live else limits.NAMED_GAME_LIKENESS
+        for seen in readings:
+            if not seen.grid or seen.grid.match.dimmed:
+                continue
+            part = picture if seen.straightened is None else seen.straightened
+            for profile in self.profiles:
+                if relearnt := self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness):
+                    changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
+                    yield Reading(relearnt.grid, changed, straightened=seen.straightened)
+
+    @staticmethod
+    def _is_own(doubtful: Reading, found: Sequence[Reading]) -> bool:
+        """Return whether a profile's doubt outweighs a new reading, as it does when it knows what should be there."""
+        assert doubtful.grid
+        elsewhere = any(not it.overlaps(doubtful.grid.region) for it in _places(found))
+        return not elsewhere and not doubtful.grid.match.new_backdrop
+
+
+def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:
+    return tuple(it.grid.region for it in readings if it.board and it.grid)
 
 
 def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
@@ -111,6 +147,11 @@ def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
         return None
     matcher = matcher_for(profile.skin)
     grid = match_grid(matcher, picture, profile.region)
-    if grid.match.sure and is_game(matcher, grid) and not has_slipped(matcher, picture, grid):
-        return Reading.of(grid, profile)
-    return None
+    if (
+        not grid.match.sure
+        or not (is_game(matcher, grid) and is_pinned(matcher, grid))
+        or has_slipped(matcher, picture, grid)
+    ):
+        return None
+    reading = Reading.of(inspect(matcher, picture, grid), profile)
+    return reading if reading.board else None

@@ -10,7 +10,8 @@ from tenwater_bot.play.events import AnyEvent, MoveEvent, RulesEvent
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader, Reading
+from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.reading import Reading
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
@@ -32,9 +33,13 @@ class Replay:
         self._settings = Settings(rules, tank, patience_s=0, hints=True, once=True)
 
     def screenshot(self, picture: Array) -> MoveEvent:
-        event, reading = self._run(picture, State.initial(self._settings))
-        self._reader.remember(reading)
-        return event
+        seen = read_picture(self._reader, picture)
+        if not seen.board:
+            return seen
+        picture = picture if seen.reading.straightened is None else seen.reading.straightened
+        tank = State.initial(self._settings).tank
+        move = self._run(picture, State(self._settings, Phase.CONFIRMING, seen.reading.grid.region, tank=tank))
+        return move.model_copy(update={"others": seen.others}) if move.board == seen.board else seen
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
         """Yield the same events, with each frame read and planned again. The reader has the recording's profile."""
@@ -50,7 +55,10 @@ class Replay:
             return then.model_copy(update={"board": None, "click": None, "why": then.why or "its frame was not kept"})
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
         tank = TankCount(then.count, complete=then.tank is not None)
-        now, _ = self._run(then.view, State(settings, Phase.CONFIRMING, GRID_IN_VIEW, tank=tank))
+        state = State(settings, Phase.CONFIRMING, GRID_IN_VIEW, tank=tank)
+        now = self._run(then.view, state)
+        if not now.board and read_picture(self._reader, then.view).board:  # the game's look changed during the run
+            now = self._run(then.view, state)
         differs = ""
         if now.board != then.board:
             differs = f"it was read as {then.board}"
@@ -58,16 +66,17 @@ class Replay:
             differs = f"the click was {then.click}"
         return now.model_copy(update={"differs": differs, **{key: getattr(then, key) for key in KEPT_FROM_RECORDING}})
 
-    def _run(self, picture: Array, state: State) -> tuple[MoveEvent, Reading]:
+    def _run(self, picture: Array, state: State) -> MoveEvent:
         """Run the loop on one picture. Return its move, or else what it read."""
         device, tracker, events = ReplayDevice(picture), BoardTracker(self._reader), list[AnyEvent]()
         ended = Loop(device, device, tracker, self._planner, state, events.append).run()
         if ended.ended == "interrupted":
             raise KeyboardInterrupt
         moves = (event.model_copy(update={"seconds": 0}) for event in events if isinstance(event, MoveEvent))
-        return next(moves, None) or _describe(tracker.reading, picture), tracker.reading
+        return next(moves, None) or _describe(tracker.reading, picture)
 
 
 def _describe(reading: Reading, picture: Array) -> MoveEvent:
     place = reading.grid.region if reading.grid else None
-    return MoveEvent.of(reading, place, reading.read_tank(picture) if reading.board else None)
+    event = MoveEvent.of(reading, place, reading.read_tank(picture) if reading.board else None)
+    return event.model_copy(update={"reading": reading})

@@ -81,7 +81,8 @@ class PendingClick:
             return "predicted"
         if can_follow(self.before, self.cell, board):
             return "possible"
-        return "new level" if self.may_have_cleared else "unexplained"
+        drops_stayed = all(old in (0, new) for old, new in zip(self.before.cells, board.cells, strict=True))
+        return "new level" if self.may_have_cleared and (self.emptied or not drops_stayed) else "unexplained"
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class State:
     # The current wait. `progressed` resets these.
     progress_at: float = 0
     said: frozenset[str] = frozenset()
-    parked: bool = False  # the pointer has been moved off the board
+    parked_at: float | None = None  # when the pointer was moved off the board
     restart_pressed: bool = False
     candidates: tuple[Candidate, ...] = ()  # of the last search
 
@@ -155,7 +156,7 @@ class State:
 
     def progressed(self, now: float) -> Self:
         """Return this state at the start of a new wait. That also resets the guard's watchdog and retries."""
-        return replace(self, progress_at=now, said=frozenset(), parked=False, restart_pressed=False, candidates=())
+        return replace(self, progress_at=now, said=frozenset(), parked_at=None, restart_pressed=False, candidates=())
 
     def with_empty_cell_skipped(self) -> Self:
         return replace(self, skipped_levels=self.skipped_levels | {self.levels_cleared})

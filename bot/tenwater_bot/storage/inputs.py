@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import filetype
+
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import NOTATION, Board
 from tenwater_bot.game.board_text import LOOKS_LIKE_NOTATION, PRESETS, parse_boards
@@ -16,8 +18,7 @@ from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
 
 MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
 STANDARD_INPUT = "-"
-SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
-SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
+SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif"}
 
 
 def read_text(name: str) -> str:
@@ -86,7 +87,8 @@ def is_image(path: Path) -> bool:
         if path.suffix.lower() in SUFFIXES:
             return True
         with path.open("rb") as file:
-            return bool(SIGNATURE.match(file.read(16)))
+            head = file.read(64)
+        return b"\0" in head and bool(filetype.is_image(head))  # text may begin like a BMP
     except (OSError, ValueError):
         return False
 

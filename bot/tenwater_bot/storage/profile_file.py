@@ -94,7 +94,8 @@ def decode(content: bytes, source: str) -> Profile:
     except (ValueError, zlib.error):
         raise InputError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
     templates, region = arrays["templates"].astype(np.float32), Region(*file.region)
-    if not (np.abs(templates) <= 1.01).all() or not arrays["masks"][1:].any(axis=(1, 2)).all():
+    drawn, seen = arrays["masks"][1:].any(axis=(1, 2)), arrays["counts"][1:] > 0
+    if not (np.abs(templates) <= 1.01).all() or not seen.any() or (drawn != seen).any():
         raise InputError(f"{source}: damaged profile: its templates are not drops")
     if not region.is_squarish:
         raise InputError(f"{source}: damaged profile: its grid is far from square")
@@ -104,7 +105,7 @@ def decode(content: bytes, source: str) -> Profile:
         "known": arrays["known"] > 0,
         "counts": arrays["counts"].astype(int),
     }
-    return Profile(Skin(file.contrast, **arrays), region, meter, marks, file.play)
+    return Profile(Skin(file.contrast, **arrays, alternatives=()), region, meter, marks, file.play)
 
 
 def _packed(array: Array) -> str:

@@ -4,18 +4,12 @@ import cv2
 import numpy as np
 import skimage  # loads its modules on first use
 
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import full_field
 from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Point, Region, crop, grid_of, view_of
-from tenwater_bot.vision.matcher import MAX_DIMMED_LEVEL, Match
+from tenwater_bot.vision.verdict import Match
 
-MAX_FLAT_GRADIENT = 14  # grey levels across three pixels
 NEAR_CELLS = 1.5  # cells around the grid that hold the game's own title, counters and buttons
-MIN_EDGES_KEPT = 0.5  # of the edges there must remain; another tab or window has other ones
-MIN_NEAR_EDGES = 100  # edge energy there: about one short word
-MAX_BAND_CHANGE = 0.15  # of the band round the grid may change, as counters do
-MIN_CHANGE = 10  # grey levels: a pale window over a pale page differs by little more
-MIN_PATCH_PIXELS = 50  # field pixels, of a cell's 400: more than a droplet covers
-MIN_CARD_CELLS = (1.8, 0.7)  # cells across and down
 
 
 def alert_button(picture: Array, grid: Region) -> Point | None:
@@ -40,13 +34,13 @@ def find_card(match: Match) -> Region | None:
     """
     painted = cv2.morphologyEx(match.painted.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) > 0
     patches = skimage.measure.label(painted)
-    patches = painted & (np.bincount(patches.ravel())[patches] >= MIN_PATCH_PIXELS)
+    patches = painted & (np.bincount(patches.ravel())[patches] >= limits.MIN_PATCH_PIXELS)
     pieces = skimage.measure.regionprops(skimage.measure.label(patches | ~match.judged) * patches)
     boxes = [
         Region(left, top, right - left, bottom - top).scaled(SIDE / len(painted))
         for top, left, bottom, right in (piece.bbox for piece in pieces)
     ]
-    cards = [box for box in boxes if box.width >= MIN_CARD_CELLS[0] and box.height >= MIN_CARD_CELLS[1]]
+    cards = [box for box in boxes if box.width >= limits.MIN_CARD_CELLS[0] and box.height >= limits.MIN_CARD_CELLS[1]]
     return max(cards, key=lambda box: box.width * box.height, default=None)
 
 
@@ -61,7 +55,7 @@ def notice_area(match: Match, before: Array, then: Region, picture: Array, grid:
 def same_window(before: Array, then: Region, picture: Array, grid: Region) -> bool:
     """Return whether what lay around the grid is still there. A blank page around it proves nothing."""
     edges = _near(before, then)
-    return bool((edges**2).sum() > MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
+    return bool((edges**2).sum() > limits.MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
 
 
 def notice_button(picture: Array, area: Region) -> Point | None:
@@ -76,7 +70,7 @@ def notice_button(picture: Array, area: Region) -> Point | None:
 def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
     """Find the boxes of one smooth colour, and those of them that are shaped and lettered like a button."""
     smooth = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    flat = cv2.inRange(smooth, np.zeros(3), np.full(3, MAX_FLAT_GRADIENT, float))
+    flat = cv2.inRange(smooth, np.zeros(3), np.full(3, limits.MAX_FLAT_GRADIENT, float))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     boxes, buttons = [], []
     for number in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
@@ -103,7 +97,7 @@ def _on_dimmed_page(picture: Array, panel: Region) -> bool:
         Region(x + width + gap, low, gap, height / 2),
         Region(x, y + height + gap, width, gap),
     )
-    return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < MAX_DIMMED_LEVEL for side in sides)
+    return all(np.median(crop(picture, side, (8, 8)).max(axis=2)) < limits.MAX_DIMMED_LEVEL for side in sides)
 
 
 def _is_crossed(before: Array, view: Array) -> bool:
@@ -116,13 +110,13 @@ def _is_crossed(before: Array, view: Array) -> bool:
     then, now = before + np.float32(8), view + np.float32(8)
     then *= np.minimum(1, np.median(now[band] / then[band], axis=0))
     near = np.ones((3, 3), np.uint8)
-    changed = np.maximum(now - cv2.dilate(then, near), cv2.erode(then, near) - now).max(axis=2) > MIN_CHANGE
+    changed = np.maximum(now - cv2.dilate(then, near), cv2.erode(then, near) - now).max(axis=2) > limits.MIN_BAND_CHANGE
     crossings = []
     for side in range(4):
         through = np.flatnonzero(np.rot90(changed, side)[MARGIN_PX // 4 : MARGIN_PX - 2].all(axis=0))
         crossings += [np.ptp(through)] if len(through) else []
     return bool(
-        changed[band].mean() > MAX_BAND_CHANGE or len(crossings) > 1 or max(crossings, default=0) > 0.8 * CELL_PX
+        changed[band].mean() > limits.MAX_BAND_CHANGE or len(crossings) > 1 or max(crossings, default=0) > 0.8 * CELL_PX
     )
 
 
@@ -135,4 +129,4 @@ def _near(picture: Array, grid: Region) -> Array:
 
 
 def _keeps_edges(then: Array, now: Array) -> bool:
-    return bool((then * now).sum() >= MIN_EDGES_KEPT * (then**2).sum())
+    return bool((then * now).sum() >= limits.MIN_EDGES_KEPT * (then**2).sum())

@@ -8,18 +8,17 @@ artwork behind a translucent drop adds little to a match.
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.geometry import CELL_PX, Array, grid_of, halved
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.geometry import CELL_PX, CELLS, SIDE, Array, Region, crop, grid_of, halved, split
 
 FIELD_CELL_PX = CELL_PX // 2
-MIN_CONTRAST = 5.0  # grey levels per pixel: JPEG noise stays below this
 SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
-CONTRAST_SHARE = 0.3  # of the steepest outlines: a drop over artwork of its own colour still counts
 SUM = np.ones((1, 3), np.float32)
 
 
-def _tensor(picture: Array) -> tuple[Array, Array, Array]:
+def _tensor(picture: Array, sharpen: float = SHARPEN) -> tuple[Array, Array, Array]:
     smooth = cv2.GaussianBlur(picture, (3, 3), 0.6)
-    smooth = cv2.addWeighted(smooth, 1, cv2.GaussianBlur(smooth, (9, 9), 2), -SHARPEN, 0, dtype=cv2.CV_32F)
+    smooth = cv2.addWeighted(smooth, 1, cv2.GaussianBlur(smooth, (9, 9), 2), -sharpen, 0, dtype=cv2.CV_32F)
     across = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8)
     down = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
     return cv2.transform(across * across, SUM), cv2.transform(down * down, SUM), cv2.transform(across * down, SUM)
@@ -27,7 +26,10 @@ def _tensor(picture: Array) -> tuple[Array, Array, Array]:
 
 def full_field(picture: Array, contrast: float) -> Array:
     """Return a picture's edge field. An edge as steep as `contrast` gets strength 0.5; steeper ones near 1."""
-    xx, yy, xy = _tensor(picture)
+    return _field(*_tensor(picture), contrast)
+
+
+def _field(xx: Array, yy: Array, xy: Array, contrast: float) -> Array:
     energy = xx + yy + contrast**2
     return np.asarray(cv2.merge([(xx - yy) / energy, 2 * xy / energy]))
 
@@ -41,10 +43,30 @@ def strength(field: Array) -> Array:
 
 
 def contrast_of(view: Array) -> float:
-    """Return a contrast at which the drops' outlines are strong, and fainter things are not."""
-    xx, yy, xy = _tensor(view)
-    slanted = grid_of(np.sqrt(xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))  # leaves out grid lines
-    return max(MIN_CONTRAST, CONTRAST_SHARE * float(np.percentile(slanted, 97)))
+    """Return a contrast at which the drops' outlines are strong, and fainter things are not, however few they are."""
+    return max(limits.MIN_CONTRAST, limits.CONTRAST_SHARE * _drop_slope(*map(grid_of, _tensor(view))))
+
+
+def fine_cells(picture: Array, region: Region) -> Array:
+    """Return each cell's field, from finer detail than a view has. Blurred artwork all but vanishes from it."""
+    side = SIDE * round(np.clip(region.width / SIDE, CELL_PX, 2 * CELL_PX))
+    tensor = _tensor(crop(picture, region, (side, side)), sharpen=1)
+    field = _field(*tensor, max(limits.MIN_CONTRAST / 3, limits.FINE_CONTRAST_SHARE * _drop_slope(*tensor)))
+    return split(cv2.resize(field, (SIDE * FIELD_CELL_PX,) * 2, interpolation=cv2.INTER_AREA))
+
+
+def _drop_slope(xx: Array, yy: Array, xy: Array) -> float:
+    """Return how steep the edges of a grid's drops are. Only slanted ones count, which leaves out grid lines."""
+    slanted = split((xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))[:, ::2].reshape(CELLS, -1)
+    steepest = np.sqrt(np.sort(np.percentile(slanted, 97, axis=1)))
+    return float(np.median(steepest[steepest >= steepest[-2] / 2]))
+
+
+def detail(picture: Array) -> Array:
+    """Return a picture's fine detail, at an even strength throughout. Unlike a field, it keeps colour and sign."""
+    smooth = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 0.6)
+    fine = smooth - cv2.GaussianBlur(smooth, (0, 0), 1.2)
+    return np.asarray(fine / np.sqrt(cv2.GaussianBlur((fine**2).sum(axis=2), (0, 0), 2) + 0.3)[..., None])
 
 
 def common(cells: Array) -> Array:

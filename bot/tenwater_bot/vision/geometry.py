@@ -14,6 +14,7 @@ CELLS = SIDE * SIDE
 CELL_PX = 40  # view pixels per cell: enough to tell outlines apart, few enough to read in milliseconds
 MARGIN_PX = CELL_PX // 2  # view pixels around the grid: a frame or a button there pins a sparse board
 VIEW_PX = SIDE * CELL_PX + 2 * MARGIN_PX
+MAX_CLOSE_UP_PX = 720  # across a grid; a bigger one has often been enlarged, and is blurred
 MIN_GRID_PX = 90  # pixels
 SURROUNDINGS_CELLS = 4  # cells around the grid in which a game's tank and buttons may lie
 
@@ -131,6 +132,16 @@ def halved(picture: Array) -> Array:
 def view_of(picture: Array, region: Region) -> Array:
     """Cut out the grid with its margin, at the fixed size of a view."""
     return crop(picture, region.grown(MARGIN_PX / CELL_PX), (VIEW_PX, VIEW_PX))
+
+
+def close_up(picture: Array, region: Region) -> tuple[Array, Region]:
+    """Cut out a grid with its margin, near the picture's own scale, where thin lines show. Also return its place."""
+    x, y, width, height = region.grown(MARGIN_PX / CELL_PX).rounded
+    left, top, zoom = max(0, x), max(0, y), min(1, MAX_CLOSE_UP_PX / region.width)
+    part = picture[top : y + height, left : x + width]
+    if zoom < 1:
+        part = cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    return part, region.moved(-left, -top).scaled(zoom)
 
 
 def grid_of(view: Array) -> Array:

@@ -8,21 +8,25 @@ waves, which a separable filter finds quickly at every pitch.
 import cv2
 import numpy as np
 
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import full_field
 from tenwater_bot.vision.geometry import SIDE, Array, Region, halved
 
-PITCHES = 27 * 1.04 ** np.arange(60)  # pixels per cell, up to 273
+PITCHES = 27 * 1.04 ** np.arange(77)  # pixels per cell, up to 532
 SAMPLES = 6  # per cell, in the filtered map
-CONTRAST = 9.0  # low, since the game's own is not known yet
+CONTRAST = 6.0  # low, since the game's own is not known yet
+APART = 2 * SAMPLES + 2  # between two peaks of one pitch
 WAVE = np.sin(2 * np.pi * (np.arange(SIDE * SAMPLES) + 0.5) / SAMPLES).astype(np.float32) / (SIDE * SAMPLES)
-MIN_RESPONSE = 0.035  # response: a board of a dozen small drops gives about twice this
 
 
-def lattices(picture: Array, limit: int, pitches: Array = PITCHES) -> list[Region]:
-    """Return the likeliest grids, best first. Each is good to about a tenth of a cell."""
+def lattices(picture: Array, limit: int, stretch: float = 1) -> list[Region]:
+    """Return the likeliest grids whose width is about `stretch` times their height, best first.
+
+    Each is good to about a tenth of a cell, but may be whole cells out, or half a cell both ways.
+    """
     found: list[tuple[float, Region]] = []
     shrunk, factor, slant = picture, 1, None
-    for pitch in pitches:
+    for pitch in PITCHES:
         if SIDE * pitch > 1.05 * min(picture.shape[:2]):
             break
         while pitch / factor > 26:
@@ -31,22 +35,27 @@ def lattices(picture: Array, limit: int, pitches: Array = PITCHES) -> list[Regio
             slant = halved(cv2.GaussianBlur(full_field(shrunk, CONTRAST)[..., 1], (3, 3), 0))
         zoom = SAMPLES * 2 * factor / pitch
         # The border lets a board that fills the picture be a peak like any other.
-        small = np.pad(cv2.resize(slant, None, fx=zoom, fy=zoom), SAMPLES)
+        small = np.pad(cv2.resize(slant, None, fx=zoom / stretch, fy=zoom), SAMPLES)
         response = cv2.sepFilter2D(small, -1, WAVE, WAVE, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
         for _ in range(3):
             _, peak, _, (x, y) = cv2.minMaxLoc(response)
             score = peak * pitch / factor
-            if score < MIN_RESPONSE:
+            if score < limits.MIN_LATTICE_RESPONSE:
                 break
             left, top = x + _peak_offset(response[y], x) - SAMPLES, y + _peak_offset(response[:, x], y) - SAMPLES
-            found.append((score, Region(left, top, SIDE * SAMPLES, SIDE * SAMPLES).scaled(float(pitch) / SAMPLES)))
-            response[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
+            region = Region(left * stretch, top, SIDE * SAMPLES * stretch, SIDE * SAMPLES)
+            found.append((score, region.scaled(float(pitch) / SAMPLES)))
+            response[max(0, y - APART) : y + APART, max(0, x - APART) : x + APART] = 0
     best: list[Region] = []
     for _, region in sorted(found, reverse=True):
-        centre = region.part(Region(3, 3, 1, 1))
-        if len(best) < limit and not any(centre.near(other.part(Region(3, 3, 1, 1)), 1.5) for other in best):
+        if len(best) < limit and not any(_is_same(region, other) for other in best):
             best.append(region)
     return best
+
+
+def _is_same(first: Region, second: Region) -> bool:
+    near = np.abs(np.subtract(first.centre, second.centre)).max() < 2.4 * first.width / SIDE
+    return bool(near and abs(np.log(first.width / second.width)) < 0.2)
 
 
 def _peak_offset(line: Array, at: int) -> float:

@@ -1,32 +1,36 @@
 """Finding a game whose skin is known, wherever it is and at any size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.colours import brightest
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import (
     CELL_PX,
+    CELLS,
     MARGIN_PX,
     SIDE,
     VIEW_PX,
     Array,
     Region,
     Sizes,
+    grid_of,
     halved,
     resized,
     view_of,
 )
 from tenwater_bot.vision.lattice import PITCHES, lattices
-from tenwater_bot.vision.matcher import Match, Matcher
+from tenwater_bot.vision.matcher import Matcher
+from tenwater_bot.vision.occlusion import inspected
+from tenwater_bot.vision.verdict import HIDDEN, READABLE, Match, Reason
 
 SHIFTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-MIN_LEAD = 0.4  # of the smallest drop's edge energy: a lead that noise does not give
-MIN_EXPLAINED_SHARE = 0.35  # of the expected edge energy: less, and this is some other thing
+MARGIN = np.pad(np.zeros((SIDE * CELL_PX,) * 2, bool), MARGIN_PX, constant_values=True)
 SEARCH_CELL_PX = 6  # pixels per cell at which a whole view is slid over the screen
-MIN_CORRELATION = 0.45  # correlation that is worth a closer look
 
 
 @dataclass(frozen=True)
@@ -38,23 +42,45 @@ class GridMatch:
     view: Array
 
 
-def match_grid(matcher: Matcher, picture: Array, region: Region, watched: bool = False) -> GridMatch:
+def match_grid(matcher: Matcher, picture: Array, region: Region) -> GridMatch:
     """Read the grid at a given place."""
     view = view_of(picture, region)
-    return GridMatch(region, matcher.read(view, watched), view)
+    return GridMatch(region, matcher.read(view), view)
+
+
+def inspect(matcher: Matcher, picture: Array, found: GridMatch) -> GridMatch:
+    """Return a grid after a closer look for what may hide its cells. That is too slow for every frame."""
+    return replace(found, match=inspected(found.match, matcher.skin, picture, found.region, found.view))
 
 
 def is_game(matcher: Matcher, found: GridMatch) -> bool:
     """Return whether this game's edges show here, whether or not its board can be read just now."""
     expected = matcher.expected(found.match.sizes)
     energy = float((expected**2).sum())
-    enough = energy > _small_drop_energy(matcher) and _score(matcher, found) > MIN_EXPLAINED_SHARE * energy
-    return enough and found.match.state != "covered"
+    enough = energy > _small_drop_energy(matcher) and _score(matcher, found) > limits.MIN_EXPLAINED_SHARE * energy
+    return enough and (found.match.dimmed or len(found.match.cells(*HIDDEN)) <= CELLS // 2)
+
+
+def is_pinned(matcher: Matcher, found: GridMatch) -> bool:
+    """Return whether a grid has a plain drop, or else the game's own margin and nearly all of its unhidden edges."""
+    match, showing = found.match, np.ones(CELLS, bool)
+    if any(match.sizes[at] for at in match.cells(*READABLE)):
+        return True
+    gaps = brightest(cv2.absdiff(found.view, matcher.skin.background))[MARGIN]
+    if np.percentile(gaps, 75) > limits.OFF_CENTRE_COLOUR and not match.dimmed:
+        return False
+    showing[match.cells(*HIDDEN, Reason.UNKNOWN)] = False
+    expected = matcher.expected((0,) * CELLS)
+    grid_of(expected)[:] *= np.kron(showing.reshape(SIDE, SIDE), np.ones((CELL_PX // 2,) * 2, bool))[..., None]
+    strong = strength(expected) > limits.STRAY_EDGE
+    error = float(((match.field - expected)[strong] ** 2).sum())
+    energy = float((expected[strong] ** 2).sum())
+    return energy > _small_drop_energy(matcher) and error < (1 - limits.MIN_EXPLAINED_EMPTY) * energy
 
 
 def has_slipped(matcher: Matcher, picture: Array, found: GridMatch) -> bool:
     """Return whether the grid fits clearly better one cell over. A page scrolled by a whole cell still reads."""
-    return _lead(matcher, picture, found)[0] < -MIN_LEAD
+    return _lead(matcher, picture, found)[0] < -limits.MIN_LEAD
 
 
 def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> GridMatch | None:
@@ -69,14 +95,14 @@ def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Si
             continue
         lead, rival = _lead(matcher, picture, found)
         for _ in range(3):
-            if lead < -MIN_LEAD:
+            if lead < -limits.MIN_LEAD:
                 found = rival
                 lead, rival = _lead(matcher, picture, found)
-        if not found.region.inside(picture):
+        if not found.region.inside(picture) or not is_pinned(matcher, found):
             continue
-        if found.match.sure and (lead > MIN_LEAD or (any(found.match.sizes) and found.match.sizes in expected)):
+        if found.match.sure and (lead > limits.MIN_LEAD or (any(found.match.sizes) and found.match.sizes in expected)):
             return found
-        if not found.match.sure and lead > MIN_LEAD:
+        if not found.match.sure and lead > limits.MIN_LEAD:
             doubtful = doubtful or found
     return doubtful
 
@@ -87,7 +113,8 @@ def _candidates(matcher: Matcher, picture: Array, last: Region, expected: Sequen
         width, height = SIDE * stretch, SIDE / stretch
         return region.part(Region((SIDE - width) / 2, (SIDE - height) / 2, width, height))
 
-    yield from map(shaped, lattices(picture, 2))
+    for region in map(shaped, lattices(picture, 2)):
+        yield max((region, region.shifted(0.5, 0.5)), key=lambda it: _score(matcher, match_grid(matcher, picture, it)))
     pyramid = [picture]
     for sizes in (*expected, (0,) * SIDE**2):
         yield from _similar_regions(matcher.skin.drawn(sizes), pyramid, last)
@@ -120,7 +147,9 @@ def _similar_regions(view: Array, pyramid: list[Array], last: Region, hollow: bo
         _, score, _, (x, y) = cv2.minMaxLoc(np.where(scores <= 1, scores, 0))  # a mask gives NaN over flat areas
         entire = Region(x - pad, y - pad, side, len(template)).scaled(float(pitch) / SEARCH_CELL_PX)
         found.append((score, entire.grown(-SIDE * MARGIN_PX / VIEW_PX)))
-    return [region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > MIN_CORRELATION]
+    return [
+        region for score, region in (*found[:1], *sorted(found[1:], reverse=True)[:2]) if score > limits.MIN_CORRELATION
+    ]
 
 
 def _align(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None:
@@ -156,8 +185,7 @@ def _score(matcher: Matcher, found: GridMatch) -> float:
 
 
 def _small_drop_energy(matcher: Matcher) -> float:
-    skin = matcher.skin
-    return float((strength(skin.templates[1] - skin.templates[0])[skin.masks[1]] ** 2).sum()) * 0.9 + 1e-6
+    return 0.9 * float((matcher.skin.shapes[matcher.skin.sizes[0]] ** 2).sum()) + 1e-6
 
 
 def _lead(matcher: Matcher, picture: Array, found: GridMatch) -> tuple[float, GridMatch]:

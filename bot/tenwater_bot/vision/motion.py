@@ -3,18 +3,15 @@
 import cv2
 import numpy as np
 
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, grid_of
 
-MIN_CHANGE = 24  # grey levels: above dithering and a video's noise
-MIN_CHANGED_VALUES = 6  # colour values in a view: one small droplet changes dozens
-MIN_STILL_FRAMES = 3  # however long they took: on a busy machine the bot's own pause must not pass for the game's
 
-
-def differs(first: Array, second: Array) -> bool:
-    """Return whether two pictures differ by more than noise."""
+def differs(first: Array, second: Array, levels: float = limits.MIN_MOTION) -> bool:
+    """Return whether two pictures differ by more than so many grey levels, in more than a speck."""
     if first.shape != second.shape:
         return True
-    return int(np.count_nonzero(cv2.absdiff(first, second) > MIN_CHANGE)) >= MIN_CHANGED_VALUES
+    return int(np.count_nonzero(cv2.absdiff(first, second) > levels)) >= limits.MIN_MOVED_VALUES
 
 
 class MotionDetector:
@@ -25,15 +22,14 @@ class MotionDetector:
         self._frames = 0
         self._now = self._since = 0.0
 
-    def update(self, view: Array, now: float) -> bool:
-        """Take in the next view, and return whether it has moved."""
+    def update(self, view: Array, now: float, contrast: float = np.inf) -> None:
+        """Take in the next view. In a skin of low `contrast`, a smaller change counts as motion."""
         self._now, self._frames = now, self._frames + 1
-        if self._first is not None and not differs(self._first, grid_of(view)):
-            return False
-        self._first, self._frames, self._since = grid_of(view), 1, now
-        return True
+        levels = min(limits.MIN_MOTION, limits.MOTION_PER_CONTRAST * contrast)
+        if self._first is None or differs(self._first, grid_of(view), levels):
+            self._first, self._frames, self._since = grid_of(view), 1, now
 
     @property
     def still_s(self) -> float:
         """Return for how long the grid has been still."""
-        return self._now - self._since if self._frames >= MIN_STILL_FRAMES else 0.0
+        return self._now - self._since if self._frames >= limits.MIN_STILL_FRAMES else 0.0

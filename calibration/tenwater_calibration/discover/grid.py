@@ -1,121 +1,175 @@
-"""Finding and learning a game that has never been seen, from one picture of a well-filled board."""
+"""Finding and learning games that have never been seen, from one picture."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import cv2
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
+from tenwater_bot.play.reading import Reading
 from tenwater_bot.profile import Profile
-from tenwater_bot.vision.edges import FIELD_CELL_PX, common, contrast_of, field_of
-from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Region, Sizes, grid_of, split, view_of
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes
 from tenwater_bot.vision.lattice import lattices
-from tenwater_bot.vision.locate import SHIFTS
-from tenwater_bot.vision.matcher import MAX_DIMMED_LEVEL, Matcher
-from tenwater_bot.vision.skin import Skin
-from tenwater_calibration.discover.grouping import GroupingError, group
-from tenwater_calibration.learn.skin import learn_skin
+from tenwater_bot.vision.lines import is_framed, squares
+from tenwater_calibration.discover.align import Quad, Surroundings
+from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
+from tenwater_calibration.discover.extent import board_region
+from tenwater_calibration.discover.grouping import Group, groups_of, typical_evidence
+from tenwater_calibration.discover.labels import label
 
-MAX_CANDIDATES = 5
-MIN_DROPS = 15  # fewer may be a corner of the board and a column of icons
-NO_BOARD = "no game board was found"
+MAX_LATTICES, MAX_SQUARES = 3, 4
+STRETCHES = (1.27, 1 / 1.27)  # tried when no square lattice is a board. Each covers a tenth either way
+FRAME_GAPS_CELLS = np.arange(0, limits.MAX_FRAME_GAP_CELLS, 0.05)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Discovery:
+class _Finding:
+    reading: Reading
     region: Region
-    sizes: Sizes
-    skin: Skin
+    weight: float  # how many clear drops it has
 
+    @property
+    def is_settled(self) -> bool:
+        """Return whether no other grid at this place is worth trying."""
+        return bool(self.reading.board or (self.reading.grid and self.weight >= limits.MIN_WHOLE_BOARD))
 
-def discover(picture: Array) -> Discovery:
-    """Find and learn the game in a picture. Raise CalibrationError, with the reason, if there is any doubt."""
-    reason = NO_BOARD
-    for candidate in lattices(picture, MAX_CANDIDATES):
-        try:
-            return _examine(picture, candidate)
-        except GroupingError as doubt:
-            log.debug("the grid at %s is no board: %s", candidate.rounded, doubt)
-            if doubt.likely_game and reason == NO_BOARD:
-                reason = (
-                    f"there is something like a board at {candidate.rounded[0]},{candidate.rounded[1]}, but {doubt}"
-                )
-    raise CalibrationError(reason)
-
-
-def discover_profile(picture: Array) -> Profile:
-    """Return a new profile for the game in a picture."""
-    found = discover(picture)
-    return Profile(found.skin, found.region)
-
-
-def label(picture: Array, region: Region) -> Sizes:
-    """Read the board of an unknown game in a grid whose place is given."""
-    try:
-        return group(view_of(picture, region))[0]
-    except GroupingError as doubt:
-        raise CalibrationError(f"the grid cannot be read: {doubt}") from None
-
-
-def snap(picture: Array, region: Region) -> Region:
-    """Stretch a rough grid until like cells line up with each other."""
-    view = view_of(picture, region)
-    field = field_of(view, contrast_of(view))
-    centre, side = (len(field) - 1) / 2, SIDE * FIELD_CELL_PX
-
-    def similarity(stretch: tuple[float, float], source: Array) -> float:
-        warp = np.column_stack([np.diag(stretch), centre - np.multiply(stretch, (side - 1) / 2)])
-        cells = split(cv2.warpAffine(source, warp, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP))
-        flat = cells.reshape(CELLS, -1)
-        flat = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1)
-        return float((np.maximum(np.triu(flat @ flat.T, 1), 0) ** 3).sum())
-
-    across = down = 1.0
-    for blur, step in ((1.0, 0.015), (0.6, 0.004)):
-        soft, steps = cv2.GaussianBlur(field, (0, 0), blur), step * np.arange(-5, 6)
-        across, down = max(((across + s, down + s) for s in steps), key=lambda it: similarity(it, soft))
-        across, down = max(((across + s, down) for s in steps), key=lambda it: similarity(it, soft))
-        across, down = max(((across, down + s) for s in steps), key=lambda it: similarity(it, soft))
-    width, height = SIDE * float(across), SIDE * float(down)
-    return region.part(Region((SIDE - width) / 2, (SIDE - height) / 2, width, height))
-
-
-def _examine(picture: Array, region: Region) -> Discovery:
-    region = snap(picture, region)
-    if (
-        not region.grown(-0.3).inside(picture)
-        or np.percentile(grid_of(view_of(picture, region)).max(axis=2), 99) < MAX_DIMMED_LEVEL
-    ):
-        raise GroupingError("it is dimmed or off the screen")
-    points = np.array([outline.points for outline in group(view_of(picture, region))[1][1:]])
-    across, down = np.median((points.min(axis=1) + points.max(axis=1)) / 2, axis=0)
-    region = region.shifted(float(across), float(down))  # games centre a drop's bounding box in its cell
-    view = view_of(picture, region)
-    sizes = group(view)[0]
-    grid = np.reshape(sizes, (SIDE, SIDE))
-    if np.count_nonzero(grid) < MIN_DROPS or not region.inside(picture):
-        raise GroupingError("it has too few drops")
-    if not all(line.any() for line in (grid[0], grid[-1], grid[:, 0], grid[:, -1])):
-        raise GroupingError("an outer row or column is empty, so its edges are not certain", likely_game=True)
-    skin = learn_skin(view, sizes)
-    match = Matcher(skin).read(view)
-    if match.sizes != sizes or not match.sure:
-        raise GroupingError("some of its cells are unclear", likely_game=True)
-    if _extends_beyond(picture, region, skin):
-        raise GroupingError("it is bigger than 6x6")
-    return Discovery(region, sizes, skin)
-
-
-def _extends_beyond(picture: Array, region: Region, skin: Skin) -> bool:
-    """Return whether there are more such drops just outside the grid."""
-    shapes = ((skin.templates - skin.templates[0]) * skin.masks[..., None])[1:].reshape(4, -1)
-    for across, down in SHIFTS:
-        cells = split(grid_of(field_of(view_of(picture, region.shifted(across, down)), skin.contrast)))
-        shows = ((cells - common(cells)).reshape(CELLS, -1) @ shapes.T / (shapes**2).sum(axis=1)).max(axis=1)
-        line = shows.reshape(SIDE, SIDE).take(-1 if across + down > 0 else 0, axis=1 if across else 0)
-        if (line > 0.7).sum() >= 2:
+    def beats(self, other: "_Finding", in_frame: bool) -> bool:
+        """Return whether this is plainly the better fit. Trying a doubtful board until it passes would end in error."""
+        if in_frame and self.reading.board and not other.reading.grid and other.weight < limits.MIN_WHOLE_BOARD:
             return True
-    return False
+        return self.weight > limits.MIN_BETTER_FIT * other.weight
+
+
+def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
+    """Return a reading of each game in a picture, but for those at `known` places.
+
+    If none can be read, the readings are of what looks like a game, the likeliest first, and each says why not.
+    """
+    found: list[_Finding] = []
+
+    def is_free(region: Region) -> bool:
+        taken = (*known, *(it.region for it in found if it.is_settled))
+        return not any(region.grown(-0.7).overlaps(other) for other in taken)
+
+    def examine(quads: Iterator[Quad], is_placed: bool = False) -> None:
+        for quad in quads:
+            if is_placed and not is_free(quad.region):
+                continue
+            try:
+                new = _examine(picture, quad, is_placed)
+            except NoGameError as error:
+                log.debug("the grid at %s is no board: %s", quad.region.rounded, error)
+                continue
+            log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
+            rivals = [it for it in found if it.region.grown(-0.7).overlaps(new.region)]
+            if is_free(new.region) and all(new.beats(it, is_placed) for it in rivals):
+                found[:] = [*(it for it in found if it not in rivals), new]
+
+    def is_done() -> bool:
+        return bool(known) or any(it.reading.grid and it.weight >= limits.MIN_WHOLE_BOARD for it in found)
+
+    examine(_on_lattices(picture, filter(is_free, lattices(picture, MAX_LATTICES))))
+    if not is_done():
+        examine(_in_squares(picture, filter(is_free, squares(picture)[:MAX_SQUARES])), is_placed=True)
+    for stretch in STRETCHES:
+        if not is_done() and not any(it.reading.board for it in found):
+            examine(_on_lattices(picture, iter(lattices(picture, 1, stretch))))
+    likely = [it for it in found if it.reading.grid or it.weight >= limits.MIN_WHOLE_BOARD]
+    readings = [it.reading for it in sorted(likely, key=lambda it: -it.weight)]
+    return [it for it in readings if it.board] or readings
+
+
+def snap(picture: Array, rough: Region) -> Region:
+    """Return the upright grid that the drops near a rough one suggest."""
+    around = Surroundings(picture, rough)
+    return around.refined(around.lattice(), upright=True).region
+
+
+def snap_labelled(picture: Array, rough: Region, sizes: Sizes) -> Region:
+    """Return a grid that is a few pixels off, moved onto its drops. One that already fits them is left as it is."""
+    region, labels = rough, np.array(sizes)
+    if np.count_nonzero(labels) >= limits.MIN_UNFRAMED_DROPS:
+        region = Surroundings(picture, rough).refined(Quad.of(rough), upright=True).region
+    if labels.any():
+        cells = Drops.at(picture, region).cells
+        region = centred(region, groups_of(cells, [np.flatnonzero(labels == it) for it in sorted(set(sizes) - {0})]))
+    return rough if region.near(rough, limits.MAX_SKEW_CELLS) or not region.near(rough, 0.3) else region
+
+
+def centred(region: Region, groups: list[Group]) -> Region:
+    """Move a grid so that its drops are in the middle of their cells, as games draw them."""
+    across, down = np.median([it.outline.centre for it in groups[len(groups) // 4 :]], axis=0)  # a dot may lie aside
+    return region.shifted(float(across), float(down))
+
+
+def _on_lattices(picture: Array, regions: Iterator[Region]) -> Iterator[Quad]:
+    for rough in regions:
+        around = Surroundings(picture, rough)
+        if around.repeats(quad := around.lattice()) >= limits.MIN_REPEATS:
+            yield around.refined(quad)
+
+
+def _in_squares(picture: Array, frames: Iterator[Region]) -> Iterator[Quad]:
+    """Yield the grid within each frame that holds round things, those that centre them best first."""
+    fits = []
+    for frame in frames:
+        around = Surroundings(picture, frame)
+        grids = {gap: Quad.of(frame.grown(-gap * SIDE / (SIDE + 2 * gap))) for gap in FRAME_GAPS_CELLS}
+        # Drops near the middle fit any gap about as well, and most frames have none.
+        fits.append(max(((around.centring(it) * (1 - gap / 2), it) for gap, it in grids.items()), key=itemgetter(0)))
+    for centring, quad in sorted(fits, key=itemgetter(0), reverse=True):
+        if centring >= limits.MIN_CENTRING:
+            yield quad
+
+
+def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
+    """Read the game near a grid, or say what is wrong with it. Raise NoGameError if there is none."""
+    region, straightened = quad.region, None
+    if not region.is_squarish or not region.grown(-2).inside(picture):
+        raise NoGameError("it is out of shape")
+    if quad.skew_cells > limits.MAX_SKEW_CELLS:
+        picture = straightened = cv2.warpPerspective(
+            picture, quad.straightening, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
+        )
+    drops = drops_in(picture, region)
+    if is_placed and any(np.abs(it.outline.centre).max() > limits.MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
+        raise NoGameError("its shapes do not sit in the middle of its cells")
+    if not is_placed:
+        if drops.count < limits.MIN_REPEATS:
+            raise NoGameError("it has too few drops to place a grid by")
+        drops = drops_in(picture, centred(region, drops.groups))
+    _check_variety(drops)
+    try:
+        board = board_region(picture, drops.region, drops.groups)
+        if not board.near(drops.region, 0.5):
+            drops = drops_in(picture, Surroundings(picture, board).refined(Quad.of(board), upright=True).region)
+            _check_variety(drops)
+        grid, skin = label(drops)
+    except NoGameError:
+        raise
+    except CalibrationError as doubt:
+        if not drops.is_plentiful:
+            raise NoGameError(str(doubt)) from None
+        why = "there is something like a board at {},{}, but {}".format(*region.rounded[:2], doubt)
+        return _Finding(Reading(why=why), drops.region, drops.weight)
+    reading = replace(Reading.of(grid, Profile(skin, grid.region)), straightened=straightened)
+    return _Finding(reading, grid.region, drops.weight)
+
+
+def _check_variety(drops: Drops) -> None:
+    """Raise NoGameError for what could as well be keys, dots or letters: few sizes, weak outlines or small ones."""
+    groups = drops.groups
+    if len(groups) >= 3 and groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
+        raise NoGameError("its shapes are letters or scraps")
+    if not drops.is_plentiful and (drops.count < 2 or typical_evidence(groups) < limits.MIN_SPARSE_EVIDENCE):
+        raise NoGameError("its few shapes are faint")
+    if len(groups) == 1 and (
+        drops.count > limits.MAX_ONE_SIZE_DROPS or drops.is_chequered or not is_framed(drops.picture, drops.region)
+    ):
+        raise NoGameError("its shapes are all of a size, as keys and draughts are")

@@ -1,174 +1,129 @@
-"""Working out the four drop sizes from one unlabelled view, by grouping its cells."""
+"""Sorting the cells of an unknown game into groups of like drops."""
 
 import itertools
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
-from tenwater_bot.vision.edges import common, contrast_of, field_of
-from tenwater_bot.vision.geometry import CELLS, Array, Sizes, grid_of, halved, split
-from tenwater_bot.vision.shapes import MIN_SCORE, Shapes, same_colours
-from tenwater_calibration.learn.outline import Outline, trace
-
-OUTLINE_BAND_CELLS = 0.07  # cells either side of an outline that belong to it
-MAX_OUTLINE_GAP_CELLS = 0.024  # cells between two outlines of one size, on average
-MIN_OUTLINE_STRENGTH = 0.27  # edge strength all round a group's mean outline; less is artwork
-MIN_SINGLE_STRENGTH = 0.8  # of the other groups' outline strength, for a group of one to be believed
-MIN_GROUP_STRENGTH = 0.45  # the same, for a bigger group
-MIN_AREA_STEP = 1.12  # area from one size to the next
-MAX_GROUPS = 8  # artwork and faint drops add a few groups; icons and text give many more
-MAX_ABSENT_SCORE, MIN_PRESENT_SCORE = (
-    0.48,
-    0.55,
-)  # of a group's outline: a cell that shows a share between the two is in doubt
-MIN_FULL_AREA = 0.18  # of a cell, at least, is what a full drop covers; letters cover less
-MIN_TYPICAL_STRENGTH = 0.42  # edge strength round a typical drop
-MAX_COLOUR_SPREAD = 55  # grey levels between drops of one size; artwork that shows through makes less
-MIN_AREA_RANGE = 1.9  # area from the smallest size to the biggest; icons and draughts are all of a size
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.edges import strength
+from tenwater_bot.vision.geometry import CELLS, Array
+from tenwater_bot.vision.shapes import Shapes
+from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, Outline, trace
 
 
-class GroupingError(Exception):
-    """The cells are not four sizes of drop. `likely_game` is set when they are probably a game anyway."""
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Cells that show the same drop."""
 
-    def __init__(self, reason: str, likely_game: bool = False) -> None:
-        super().__init__(reason)
-        self.likely_game = likely_game
+    members: Array  # their positions
+    outline: Outline
+    shape: Array  # their mean edge field, within the outline
 
-
-def group(view: Array) -> tuple[Sizes, list[Outline]]:
-    """Return each cell's size, and the outline of each size. Raise GroupingError if there is any doubt."""
-    cells, labels, outlines = _grouped(view)
-    _check_shapes(labels, outlines)
-    colours = split(grid_of(halved(view)))
-    commonest = int(np.bincount(labels)[1:].argmax())
-    tints = colours[labels == commonest + 1][:, outlines[commonest].mask(0)].mean(axis=1)
-    if np.median(np.abs(tints - np.median(tints, axis=0)).max(axis=1)) > MAX_COLOUR_SPREAD:
-        raise GroupingError("shapes of one size come in many colours, as icons do")
-    if not _is_unambiguous(cells, colours, labels, outlines):
-        raise GroupingError("some of its cells are unclear", likely_game=True)
-    return tuple(labels.tolist()), outlines
+    @property
+    def straightness(self) -> float:
+        """Return how far its edges all run one way: 1 for straight lines, and 0 for a circle or half of one."""
+        return float(np.hypot(*self.shape.sum(axis=(0, 1))) / (strength(self.shape).sum() + 1e-6))
 
 
-def guess(view: Array) -> Sizes:
-    """Return the likeliest sizes, for a person to correct."""
-    try:
-        return tuple(np.minimum(_grouped(view)[1], 4).tolist())
-    except GroupingError:
-        return (0,) * CELLS
-
-
-def _grouped(view: Array) -> tuple[Array, Array, list[Outline]]:
-    """Return the cells' fields, each cell's group from 1 in order of area, and the groups' outlines."""
-    cells = split(grid_of(field_of(view, contrast_of(view))))
-    cells = cells - common(cells)
-    labels = _first_groups(cells)
-    for _ in range(3):
-        labels = _reassign(cells, labels)
-    while 4 < labels.max() <= MAX_GROUPS:
-        labels = _reassign(cells, _without_spare_group(cells, labels))
-    if not labels.any():
-        raise GroupingError("no cells are alike")
-    outlines = trace(_means(cells, labels))
-    order = np.argsort([outline.area for outline in outlines])
-    return cells, np.concatenate([[0], np.argsort(order) + 1])[labels], [outlines[index] for index in order]
-
-
-def _check_shapes(labels: Array, outlines: list[Outline]) -> None:
-    areas = [outline.area for outline in outlines]
-    graded = all(big > MIN_AREA_STEP * small for small, big in itertools.pairwise(areas))
-    if len(areas) != 4:
-        likely_game = len(areas) == 3 and graded and int(np.count_nonzero(labels)) >= CELLS // 3
-        raise GroupingError(
-            f"it shows {len(areas)} sizes of drop, and all 4 are needed to tell which is which", likely_game
-        )
-    if areas[-1] < MIN_FULL_AREA or np.median([outline.evidence for outline in outlines]) < MIN_TYPICAL_STRENGTH:
-        raise GroupingError("its shapes are letters or scraps")
-    if (np.bincount(labels)[1:] == 1).sum() > 1:
-        raise GroupingError("two of its sizes show only once, so they may be no drops at all", graded)
-    if not graded or areas[-1] < MIN_AREA_RANGE * areas[0]:
-        raise GroupingError(
-            "its four shapes are too near in size to be put in order", areas[-1] > MIN_AREA_RANGE * areas[0]
-        )
-
-
-def _means(cells: Array, labels: Array) -> Array:
-    return np.array([cells[labels == label].mean(axis=0) for label in range(1, labels.max() + 1)])
-
-
-def _outline_gaps(outlines: list[Outline]) -> Array:
-    radii = np.array([outline.radii for outline in outlines])
-    return np.asarray(np.abs(radii[:, None] - radii).mean(axis=2))
-
-
-def _first_groups(cells: Array) -> Array:
-    """Group the cells that share an outline, strongest first. Artwork gives weak ones that do not repeat."""
+def group(cells: Array) -> list[Group]:
+    """Return the groups of like drops among 36 edge fields. There may be none, or more than four."""
     outlines = trace(cells)
-    alike, evidence = (
-        _outline_gaps(outlines) < MAX_OUTLINE_GAP_CELLS,
-        np.array([outline.evidence for outline in outlines]),
-    )
-    labels, free, strengths = np.zeros(CELLS, int), evidence > MIN_OUTLINE_STRENGTH, list[float]()
-    while free.any():
-        members = alike[np.argmax((alike @ (free * evidence**3) + evidence**3) * free)] & free
-        free &= ~members
-        found = trace(cells[members].mean(axis=0)[None])[0].evidence
-        needed = (
-            float(np.median(strengths)) * (MIN_SINGLE_STRENGTH if members.sum() == 1 else MIN_GROUP_STRENGTH)
-            if strengths
-            else 0
-        )
-        if found > needed:
-            labels[members] = labels.max() + 1
-            strengths.append(found)
-    return labels
+    candidates = np.flatnonzero([outline.evidence > limits.MIN_EVIDENCE for outline in outlines])
+    flat = np.array([cell * outline.mask(0.15)[..., None] for cell, outline in zip(cells, outlines, strict=True)])
+    clusters = _clusters(pdist(flat.reshape(CELLS, -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
+    groups = groups_of(cells, [candidates[it] for it in clusters] if len(candidates) else [])
+    faint = limits.MIN_MERGED_EVIDENCE * typical_evidence(groups) if groups else 0
+    groups = [it for it in groups if len(it.members) > 1 or it.outline.evidence >= faint]
+    for _ in range(2):
+        groups = _without_spare(cells, _merged(cells, groups))
+        groups = _reassigned(cells, groups)
+    return _without_spare(cells, _merged(cells, groups))
 
 
-def _without_spare_group(cells: Array, labels: Array) -> Array:
-    """Drop a group that is one cell, or weak, or that another can stand in for."""
-    gains, outlines = _gains(cells, labels)
-    usual = np.median([outline.evidence for outline in outlines])
-    for label in sorted(range(1, labels.max() + 1), key=lambda label: outlines[label - 1].evidence):
-        members = labels == label
-        unmatched = np.delete(gains[members], label, axis=1).max(axis=1) <= 0
-        if unmatched.sum() <= 1 or outlines[label - 1].evidence < MIN_SINGLE_STRENGTH * usual:
-            return np.where(members, 0, labels - (labels > label))
-    raise GroupingError("it shows more than 4 shapes")
+def distance(first: Outline, second: Outline) -> float:
+    """Return how unlike two outlines are. Below 1 they are one size of drop, which may pulse, squash and sway."""
+    swell, sway, squash, *lobes = np.abs(np.fft.rfft(first.radii - second.radii, norm="forward")[:6])
+    play = limits.PULSE_CELLS + limits.PULSE_SHARE * np.mean([first.radii, second.radii])
+    return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, limits.LOBE_CELLS)]))
 
 
-def _is_unambiguous(cells: Array, colours: Array, labels: Array, outlines: list[Outline]) -> bool:
-    """Return whether every drop matches the rest of its group well, and every other cell no group."""
-    masks = np.array([outline.mask(OUTLINE_BAND_CELLS)[..., None] for outline in outlines])
-    means, counts = _means(cells, labels) * masks, np.bincount(labels)[1:]
-    scores, sprites = Shapes(means).scores(cells), _means(colours, labels)
-    for position, index in np.argwhere((labels == 0)[:, None] & (scores > MIN_SCORE)):
-        if scores[position, index] > MAX_ABSENT_SCORE or same_colours(
-            colours[position], sprites[index], outlines[index].mask(0)
-        ):
-            return False  # a drop can all but vanish over artwork of its own colour
-    for cell, index in zip(cells, labels - 1, strict=True):
-        if index >= 0 and counts[index] > 1:
-            rest = (means[index] * counts[index] - cell * masks[index]) / (counts[index] - 1)
-            if Shapes(rest[None]).scores(cell[None])[0, 0] < MIN_PRESENT_SCORE:
-                return False
-    return True
+def _clusters(distances: Array, within: float) -> list[Array]:
+    """Return the indices in each cluster, given the distance between each pair of items."""
+    if not len(distances):
+        return [np.array([0])]
+    labels = hierarchy.fcluster(hierarchy.linkage(distances, "average"), within, "distance")
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
-def _gains(cells: Array, labels: Array) -> tuple[Array, list[Outline]]:
-    """Return how much of each cell each group's outline explains, and the outlines."""
-    means = _means(cells, labels)
-    outlines = trace(means)
-    shapes = np.array(
-        [mean * outline.mask(OUTLINE_BAND_CELLS)[..., None] for mean, outline in zip(means, outlines, strict=True)]
-    )
-    matching = Shapes(shapes)
-    return matching.gains(matching.scores(cells), MAX_ABSENT_SCORE + MIN_PRESENT_SCORE), outlines
+def groups_of(cells: Array, members: list[Array]) -> list[Group]:
+    """Return the groups that have these members."""
+    means = np.array([cells[positions].mean(axis=0) for positions in members])
+    outlines = trace(means) if members else []
+    return [Group(at, outline, mean_shape(cells, at, outline)) for at, outline in zip(members, outlines, strict=True)]
 
 
-def _reassign(cells: Array, labels: Array) -> Array:
-    """Give each cell to the nearest group, or to none. Groups that are one shape are joined."""
-    if not labels.any():
-        return labels
-    gains, outlines = _gains(cells, labels)
-    labels = gains.argmax(axis=1)
-    for first, second in np.argwhere(np.triu(_outline_gaps(outlines) < MAX_OUTLINE_GAP_CELLS, 1))[::-1]:
-        labels[labels == second + 1] = first + 1
-    return np.asarray(np.unique(np.append(labels, 0), return_inverse=True)[1][:-1])
+def mean_shape(cells: Array, members: Array, outline: Outline) -> Array:
+    """Return the mean edge field of some cells, within an outline."""
+    return np.asarray(cells[members].mean(axis=0) * outline.mask(EDGE_WIDTH_CELLS)[..., None])
+
+
+def _merged(cells: Array, groups: list[Group]) -> list[Group]:
+    """Join the groups that have one outline."""
+    clusters = _clusters(np.array([_unlikeness(*pair) for pair in itertools.combinations(groups, 2)]), 1)
+    if len(clusters) >= len(groups):
+        return groups
+    return _merged(cells, groups_of(cells, [np.concatenate([groups[n].members for n in it]) for it in clusters]))
+
+
+def _reassigned(cells: Array, groups: list[Group]) -> list[Group]:
+    """Give each cell to the group that explains most of it, or to none."""
+    if not groups:
+        return groups
+    shapes = Shapes(np.array([it.shape for it in groups]))
+    labels = shapes.gains(shapes.scores(cells), 2 * limits.WEAK_SCORES[1]).argmax(axis=1)
+    return groups_of(cells, [np.flatnonzero(labels == label) for label in np.unique(labels[labels > 0])])
+
+
+def typical_evidence(groups: list[Group]) -> float:
+    """Return the strength of a typical clear outline."""
+    evidence = np.concatenate([[it.outline.evidence] * len(it.members) for it in groups])
+    return float(np.median(evidence[evidence >= 0.7 * evidence.max()]))
+
+
+def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
+    """Leave out the groups that are artwork, or another group's drop seen less clearly. The best comes first."""
+    groups = [it for it in groups if it.straightness < limits.MAX_STRAIGHTNESS]
+    if len(groups) < 2:
+        return groups
+    typical, kept = typical_evidence(groups), list[Group]()
+    shown, explained = np.zeros(CELLS), dict[Group, float]()  # how much of a better group's outline they show
+    for it in sorted(groups, key=lambda it: -it.outline.evidence * len(it.members) ** 0.5):
+        explained[it], share = shown[it.members].mean(), it.outline.evidence / typical
+        if len(it.members) > 1:
+            is_drop = share >= limits.MIN_GROUP_EVIDENCE
+        else:
+            is_drop = share >= limits.MIN_SINGLE_EVIDENCE and explained[it] < limits.SAME_DROP_SCORE
+        if is_drop:
+            kept.append(it)
+            shown = np.maximum(shown, Shapes(it.shape[None]).scores(cells)[:, 0])
+    # No game has a fifth size. The cells of a group that is left out must still pass as empty or as another size.
+    spare = [it for it in reversed(kept) if len(it.members) == 1]
+    spare += sorted((it for it in kept if explained[it] >= limits.WEAK_SCORES[1]), key=lambda it: -explained[it])
+    spare += [
+        it for it in reversed(kept) if it not in spare and it.outline.evidence < limits.MIN_MERGED_EVIDENCE * typical
+    ]
+    return [it for it in kept if it not in spare[: max(0, len(kept) - 4)]]
+
+
+def likeness(first: Array, second: Array) -> float:
+    """Return the correlation of two edge fields."""
+    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-6))
+
+
+def _unlikeness(first: Group, second: Group) -> float:
+    """Return how unlike two groups are. Below 1, either their outlines or their edges show them to be one size."""
+    edges_gap = 1 - likeness(first.shape, second.shape)
+    return max(0, min(distance(first.outline, second.outline), edges_gap / limits.SAME_EDGES_GAP))

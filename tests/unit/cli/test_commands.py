@@ -6,14 +6,17 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import cv2
 import pytest
 from PIL import Image
 
 from support.desk import BOT
 from support.samples import FIXTURES, FORMATS, POND, SCREENSHOTS, TRUTH
+from support.skins import made_to_order
 from tenwater_bot import api
 from tenwater_bot.game.board_text import PRESETS
 from tenwater_bot.practice.server import Server
+from tenwater_bot.ui.drawing import RED
 
 BOARD, RECORDING = PRESETS["preset1"], FORMATS / "recording-1"
 
@@ -93,6 +96,29 @@ def test_exit_statuses_and_messages(arguments, status, words, cli):
     assert result.status == status and words in " ".join((result.out + result.err).split())
 
 
+def test_calibrate_takes_a_sparse_board_and_snaps_a_region_that_is_off(cli):
+    sparse = "000000/020000/000000/030300/000000/000000"
+    cv2.imwrite("sparse.png", made_to_order(None).draw(api.parse_board(sparse).cells))
+    (made,) = cli(
+        "calibrate", "--image", "sparse.png", "--region", "35,26,360,360", "--board", sparse, "-y", "--json"
+    ).lines
+    assert max(abs(a - b) for a, b in zip(made["region"], (30, 30, 360, 360), strict=True)) <= 1
+    full = "403334/420422/134043/321040/401423/302320"
+    cv2.imwrite("full.png", made_to_order(None).draw(api.parse_board(full).cells))
+    assert cli("read", "full.png", "--profile", made["profile"], "--json").lines[0]["board"] == full
+
+
+def test_read_debug_gives_each_cell_a_score_and_a_reason_and_draws_them(cli):
+    picture, (x, y, width, _) = cv2.imread(str(POND)), TRUTH["pond.png"]["region"]
+    cv2.imwrite("shot.png", cv2.rectangle(picture, (x - 50, y, 50 + width // 6, width // 6), (40, 40, 40), cv2.FILLED))
+    first, second = cli("read", "shot.png", "shot.png", "--debug", "--json").lines
+    assert first["why"] == "something covers row 1, column 1"
+    assert first["cells"][0] == {"cell": [1, 1], "size": 0, "score": 0, "reason": "covered"}
+    assert [it["reason"] for it in first["cells"][1:]] == ["clear"] * 35 and first["cells"][2]["score"] > 0.5
+    assert (first["debug"], second["debug"]) == ("shot.debug.png", "shot-2.debug.png")
+    assert (cv2.imread("shot.debug.png") == RED).all(axis=2).any()
+
+
 def test_calibrate_read_and_manage_a_profile(cli):
     truth = TRUTH["garden.png"]
     labels = ["--region", ",".join(map(str, truth["region"])), "--board", truth["board"], "--rules", "bupt"]
@@ -102,7 +128,7 @@ def test_calibrate_read_and_manage_a_profile(cli):
     assert (made["profile"], made["region"], made["board"]) == ("leaves", truth["region"], truth["board"])
     assert cli("read", SCREENSHOTS / "garden.png", "--profile", "leaves", "--csv", "out.csv").status == 0
     assert str(api.parse_board(Path("out.csv").read_text())) == truth["board"]
-    other_game = cli("read", POND, "--profile", "leaves", "--json")
+    other_game = cli("read", SCREENSHOTS / "paper.png", "--profile", "leaves", "--json")
     assert (other_game.status, other_game.lines[0]["board"]) == (1, None)
     assert cli("profiles", "show", "leaves", "--json").lines[0]["rules"] == "bupt"
     assert [line["profile"] for line in cli("profiles", "list", "--json").lines] == ["leaves"]

@@ -13,6 +13,7 @@ import pytest
 from mss.screenshot import ScreenShot, Size
 
 from support.fake import FakeDesktop
+from support.readers import reader
 from tenwater_bot.cli.output import describe_import_error
 from tenwater_bot.devices import checks, mouse
 from tenwater_bot.devices.base import bounds
@@ -24,7 +25,6 @@ from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.storage.recordings import read_events
 from tenwater_bot.vision.geometry import Region
@@ -126,7 +126,7 @@ def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
         monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
         with pytest.raises(DesktopError, match="Accessibility"):
             checks.check_mouse(real, screen)
-        device, tracker = DesktopDevice(screen, real), BoardTracker(Reader([system.desktop.profile()]))
+        device, tracker = DesktopDevice(screen, real), BoardTracker(reader(system.desktop.profile(), live=True))
         ended = Loop(device, system.desktop, tracker, Planner(0), State.initial(Settings(TICK)), lambda _: None).run()
     assert ended.ended == "desktop" and not system.desktop.presses
 

@@ -6,7 +6,7 @@ import pytest
 
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.actions import ClickCell, Finish, Press, Relocate, Start, Wait
+from tenwater_bot.play.actions import ClickCell, Finish, Park, Press, Relocate, Start, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.decide import decide
 from tenwater_bot.play.observation import (
@@ -102,13 +102,19 @@ def test_a_whole_level_passes_through_the_states_of_the_diagram():
         ("420000", "030000", 0.05, 0.1),
         ("420000", "040000", 0.3, 0.35),
         ("400000", "123400", 0.3, 0.35),
-        ("420000", "111100", 0.9, 1),
     ],
-    ids=["predicted", "possible", "new level", "unexplained"],
+    ids=["predicted", "possible", "new level"],
 )
 def test_the_less_a_board_was_expected_the_longer_it_must_be_still(before, after, too_soon, enough):
     seen = [Observation(seconds, Playing(board(after)), seconds, seconds) for seconds in (too_soon, enough)]
     assert [decision.state.phase for decision in run(clicked(before), *seen)] == [Phase.WAITING, Phase.READY]
+
+
+def test_a_board_that_the_click_cannot_have_made_is_trusted_only_with_the_pointer_aside():
+    seen = [Observation(seconds, Playing(board("111100")), seconds, seconds) for seconds in (0.9, 1, 1.9, 2)]
+    decisions = run(clicked("420000"), *seen)
+    assert [type(decision.action) for decision in decisions] == [Wait, Park, Wait, Wait]
+    assert [decision.state.phase for decision in decisions] == [Phase.WAITING] * 3 + [Phase.READY]
 
 
 def test_a_first_board_that_changes_is_searched_for_again():

@@ -36,6 +36,9 @@ FORMS = {
     "JPEG with a rotation tag": turned,
     "WebP": lambda image, path: image.save(path, "WEBP"),
     "BMP": lambda image, path: image.save(path, "BMP"),
+    "GIF": lambda image, path: image.save(path, "GIF"),
+    "TIFF": lambda image, path: image.save(path, "TIFF", compression="tiff_lzw"),
+    "AVIF": lambda image, path: image.save(path, "AVIF", speed=10),
     "cropped": lambda image, path: image.crop((X, Y, X + WIDTH, Y + HEIGHT)).save(path, "PNG"),
     "halved": lambda image, path: image.reduce(2).save(path, "PNG"),
     "doubled": lambda image, path: image.resize((image.width * 2, image.height * 2)).save(path, "BMP"),
@@ -66,8 +69,10 @@ def huge_header():
         (b"hello", "is not a PNG"),
         (POND.read_bytes()[:9000], "cut off"),
         (huge_header(), "100 megapixels"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(64), "HEIC format.*Save it as PNG"),
+        (b"%PDF-1.7" + bytes(64), "PDF format"),
     ],
-    ids=["empty", "text", "cut off", "huge"],
+    ids=["empty", "text", "cut off", "huge", "HEIC", "PDF"],
 )
 def test_a_bad_image_names_the_file_and_the_cause(content, cause, tmp_path):
     (tmp_path / "bad.png").write_bytes(content)

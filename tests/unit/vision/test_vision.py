@@ -1,30 +1,28 @@
-import random
-
 import cv2
 import numpy as np
 import pytest
 
+from support.readers import profile_of, reader
 from support.samples import POND, SCREENSHOTS, TRUTH
-from support.skins import LOOK_ALIKES, RandomSkin, deal, game_desktop, gameless_desktop
+from support.skins import LOOK_ALIKES, RandomSkin, game_desktop, gameless_desktop
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.reader import Reader, find_anywhere, read_at
+from tenwater_bot.play.reader import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.geometry import Region, view_of
 from tenwater_bot.vision.motion import MotionDetector
-from tenwater_calibration.discover.grid import discover_profile
 
 GRID = Region(*TRUTH["pond.png"]["region"])
 
 
 def knowing(picture):
     """A reader that has learnt this game, and looks for no other."""
-    return Reader([discover_profile(picture)])
+    return reader(profile_of(picture))
 
 
 @pytest.mark.parametrize("name", TRUTH)
 def test_screenshots_of_the_practice_game_need_no_profile(name):
-    reading, truth = Reader([], discover_profile).find(load_image(SCREENSHOTS / name)), TRUTH[name]
+    reading, truth = reader().find(load_image(SCREENSHOTS / name)), TRUTH[name]
     assert (reading.board and str(reading.board)) == truth["board"]
     assert not reading.board or Region(*truth["region"]).near(reading.grid.region, 0.1)
 
@@ -39,13 +37,7 @@ def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
 
 @pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 236, 407, 480, 869])
 def test_look_alikes_are_no_board(seed):
-    assert Reader([], discover_profile).find(gameless_desktop(seed)).board is None
-
-
-def test_a_missing_size_is_named_and_not_guessed():
-    sizes = tuple(size or 3 if size != 1 else 2 for size in deal(random.Random(1)))
-    reading = Reader([], discover_profile).find(game_desktop(3, sizes=sizes)[0])
-    assert reading.board is None and "3 sizes" in reading.why
+    assert reader().find(gameless_desktop(seed)).board is None
 
 
 @pytest.mark.parametrize("zoom", [0.5, 0.8, 1.3, 2])
@@ -59,7 +51,7 @@ def test_a_known_game_is_found_at_any_size_and_in_another_colour(zoom):
 
 def test_a_droplet_a_cover_and_a_dialog_each_make_a_reading_doubtful():
     clean = load_image(POND)
-    profile, empty = discover_profile(clean), TRUTH["pond.png"]["board"].replace("/", "").index("0")
+    profile, empty = profile_of(clean), TRUTH["pond.png"]["board"].replace("/", "").index("0")
     x, y = map(round, GRID.centre_of(empty))
     droplet = cv2.circle(clean.copy(), (x + 22, y), 8, (207, 116, 17), -1)
     covered = cv2.rectangle(clean.copy(), (x - 40, y - 40), (x + 100, y + 100), (40, 40, 40), -1)
@@ -79,7 +71,7 @@ def test_one_droplet_is_motion_and_an_advert_beside_the_board_is_not():
 
 def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
     before, notice = load_image(POND), load_image(SCREENSHOTS / "pond-notice.png")
-    profile = discover_profile(before)
+    profile = profile_of(before)
 
     def area(picture):
         return dialogs.notice_area(read_at(picture, GRID, profile).grid.match, before, GRID, picture, GRID)
@@ -93,7 +85,7 @@ def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
     zoomed = cv2.resize(
         load_image(SCREENSHOTS / "pond-notice.png"), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA
     )
-    reading = find_anywhere(zoomed, discover_profile(load_image(POND)), [EMPTY])
+    reading = find_anywhere(zoomed, profile_of(load_image(POND)), [EMPTY])
     assert reading.board is None and GRID.scaled(0.75).near(reading.grid.region, 0.1)
 
 

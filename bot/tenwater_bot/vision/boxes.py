@@ -1,0 +1,50 @@
+"""Finding a window or a toast that lies over empty-looking cells."""
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.colours import brightest
+from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes, close_up
+from tenwater_bot.vision.skin import NEIGHBOURS
+
+
+def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
+    """Return the cells whose middle is reached by a plain box that holds no drop, and is not a cell's own tile."""
+    part, grid = close_up(picture, region)
+    flat = brightest(cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS)) <= limits.MAX_FLAT_GRADIENT
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(flat.view(np.uint8), connectivity=4)
+    drops = [grid.centre_of(at) for at, size in enumerate(sizes) if size]
+    found = set[int]()
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > limits.MIN_BOX_AREA * (grid.width / SIDE) ** 2) + 1:
+        box = Region(*stats[label, :4].tolist())
+        if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
+            continue
+        if not any(box.contains(*point) for point in drops):
+            found |= {
+                at for at, size in enumerate(sizes) if box.overlaps(_middle(grid, at, limits.HIDING_REACH[size > 0]))
+            }
+    return found
+
+
+def _middle(grid: Region, position: int, reach: float) -> Region:
+    return grid.part(Region(position % SIDE + 0.5 - reach, position // SIDE + 0.5 - reach, 2 * reach, 2 * reach))
+
+
+def _is_tile(box: Region) -> bool:
+    """Return whether a box, given in cells, lies within one cell."""
+    column, row = np.floor(box.centre)
+    return bool(min(box.x - column, box.y - row, column + 1 - box.x - box.width, row + 1 - box.y - box.height) > -0.1)
+
+
+def _is_box(mask: Array, box: Region) -> bool:
+    """Return whether a patch is a rectangle with straight sides. Its corners may be round, and it may hold text."""
+    x, y, width, height = box.rounded
+    own, rim = mask[y : y + height, x : x + width], round(2 + 0.025 * min(width, height))  # a side may waver
+    sides = own[:rim].any(axis=0), own[-rim:].any(axis=0), own[:, :rim].any(axis=1), own[:, -rim:].any(axis=1)
+    cut_off = y == 0, y + height == mask.shape[0], x == 0, x + width == mask.shape[1]
+    needed = np.repeat(limits.MIN_BOX_SIDES, 2)
+    if any(side.mean() < share and not is_cut for side, share, is_cut in zip(sides, needed, cut_off, strict=True)):
+        return False
+    hull = cv2.convexHull(cv2.findNonZero(own.astype(np.uint8)))
+    return cv2.contourArea(hull) >= limits.MIN_BOX_FILL * (width - 1) * (height - 1)

@@ -1,0 +1,61 @@
+"""A closer look at empty cells, for what the background cannot show: a pale window, or a thing over unseen parts."""
+
+import numpy as np
+
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.boxes import boxed_cells
+from tenwater_bot.vision.edges import strength
+from tenwater_bot.vision.geometry import GRID_IN_VIEW, SIDE, Array, Region, grid_of, halved, split
+from tenwater_bot.vision.pointer import find_pointer
+from tenwater_bot.vision.skin import CENTRE, Skin, grown, shrunk
+from tenwater_bot.vision.verdict import READABLE, Match, Reason
+
+SIDES = [np.rot90(np.pad(np.ones((2, 8), bool), ((3, 15), (6, 6))), turn) for turn in range(4)]  # round the centre
+MAX_POINTER_CELLS = 4  # that are unclear, for the pointer to be looked for as the cause
+
+
+def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Array) -> Match:
+    """Return a match with the empty cells that may hide a drop marked so, and with the pointer named."""
+    sizes, found = np.array(match.sizes), dict[int, Reason]()
+    seen = skin.seen_centres
+    if boxed := boxed_cells(picture, region, match.sizes):
+        own = {at for at in boxed_cells(skin.background, GRID_IN_VIEW, match.sizes) if seen[at]}
+        found |= dict.fromkeys(boxed - own, Reason.COVERED)
+    unproven = [at for at in match.cells(*READABLE) if not sizes[at] and not seen[at] and at not in found]
+    found |= dict.fromkeys(_odd_centres(match, skin, halved(view), unproven), Reason.UNKNOWN)
+    match = match.with_reasons(found)
+    unclear = [at for at, reason in enumerate(match.reasons) if reason not in READABLE]
+    if len(unclear) > MAX_POINTER_CELLS:
+        return match
+    edges = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1)
+    pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, _cell(region, at))]
+    pointed += [at for at in unproven if edges[at] > limits.STRAY_EDGE and _hides_centre(picture, region, at)]
+    return match.with_reasons(dict.fromkeys(pointed, Reason.POINTER))
+
+
+def _cell(region: Region, position: int) -> Region:
+    return region.part(Region(position % SIDE, position // SIDE, 1, 1))
+
+
+def _hides_centre(picture: Array, region: Region, position: int) -> bool:
+    """Return whether the pointer lies where the smallest drop would be, and is big enough to hide much of it."""
+    x, y, side, _ = _cell(region, position)
+    box = find_pointer(picture, Region(x + 0.4 * side, y + 0.4 * side, 0.2 * side, 0.2 * side))
+    return box is not None and box.width * box.height > CENTRE.mean() * side**2
+
+
+def _odd_centres(match: Match, skin: Skin, colours: Array, positions: list[int]) -> list[int]:
+    """Return the cells with a spot in the middle, where the background is otherwise smooth."""
+    cells = split(grid_of(colours)).astype(int)
+    bare = ~np.array([grown(mask, 1) for mask in skin.masks])[list(match.sizes)] & shrunk(np.ones_like(CENTRE), 2)
+    samples = [cell[part] for cell, part in zip(cells, bare, strict=True) if part.sum() > CENTRE.sum()]
+    spreads = [np.percentile(_gaps(it, it), 90) for it in samples]
+    if not spreads or np.percentile(spreads, 70) > limits.OFF_CENTRE_COLOUR:
+        return []
+    gaps = (np.min([_gaps(cells[at][CENTRE], cells[at][side]) for side in SIDES], axis=0) for at in positions)
+    shares = ((gap > limits.OFF_CENTRE_COLOUR).mean() for gap in gaps)
+    return [at for at, share in zip(positions, shares, strict=True) if share > limits.MAX_HIDDEN_CENTRE]
+
+
+def _gaps(colours: Array, usual: Array) -> Array:
+    return np.asarray(np.abs(colours - np.median(usual, axis=0)).max(axis=1))

@@ -1,0 +1,95 @@
+"""What was concluded about each cell of a view, and how to say it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from tenwater_bot.vision.geometry import SIDE, Array, Sizes
+
+MAX_NAMED_CELLS = 3
+
+
+class Reason(StrEnum):
+    """Why a cell can be read, or cannot."""
+
+    CLEAR = "clear"
+    HIGHLIGHTED = "highlighted"  # this and the next hide nothing that matters
+    MARKED = "marked"
+    POINTER = "pointer"
+    COVERED = "covered"
+    DROPLET = "droplet"
+    PARTIAL = "partial"
+    UNKNOWN = "unknown"
+    AMBIGUOUS = "ambiguous"
+
+
+READABLE = (Reason.CLEAR, Reason.HIGHLIGHTED, Reason.MARKED)
+HIDDEN = (Reason.POINTER, Reason.COVERED, Reason.DROPLET)
+SENTENCES = {
+    Reason.POINTER: "the pointer is on {}",
+    Reason.COVERED: "something covers {}",
+    Reason.DROPLET: "a droplet is in flight on {}",
+    Reason.PARTIAL: "a faint or partly hidden drop may be on {}",
+    Reason.UNKNOWN: "something that is no known drop is on {}",
+    Reason.AMBIGUOUS: "two sizes fit about equally on {}",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """What the templates read in one view."""
+
+    sizes: Sizes  # the likeliest, even where a cell cannot be read
+    scores: Array  # per cell: its size's lead over the next best, from 0 for a tie up to 1
+    reasons: tuple[Reason, ...]
+    unexplained: Array  # per field pixel of the grid: an edge or a colour that is no part of the game at rest
+    painted: Array  # the same: the background should show there, and does not
+    judged: Array  # the same: the background is known there, and no drop was read
+    dimmed: bool
+    new_backdrop: bool  # nearly all of the background differs from the skin's
+    field: Array
+
+    def cells(self, *reasons: Reason) -> list[int]:
+        """Return the positions that have one of these reasons."""
+        return [position for position, reason in enumerate(self.reasons) if reason in reasons]
+
+    def score(self, position: int) -> float:
+        """Return how sure a cell's size is, from 0 to 1. A cell that is hidden scores 0."""
+        return float(self.scores[position]) if self.reasons[position] in (*READABLE, Reason.AMBIGUOUS) else 0.0
+
+    def with_reasons(self, reasons: Mapping[int, Reason]) -> Self:
+        return replace(self, reasons=tuple(reasons.get(at, reason) for at, reason in enumerate(self.reasons)))
+
+    @property
+    def unclear_cells(self) -> int:
+        return len(self.reasons) - len(self.cells(*READABLE))
+
+    @property
+    def sure(self) -> bool:
+        return not self.dimmed and not self.unclear_cells
+
+    @property
+    def confidence(self) -> float:
+        """Return the lowest score, or 0 if a cell is hidden."""
+        return float(self.scores.min()) if self.sure else 0.0
+
+    @property
+    def why(self) -> str:
+        """Return what keeps the board from being read, or an empty string."""
+        if self.dimmed:
+            return "the game is dimmed by a dialog"
+        causes = ((sentence, self.cells(reason)) for reason, sentence in SENTENCES.items())
+        return "; ".join(sentence.format(name_cells(cells)) for sentence, cells in causes if cells)
+
+
+def name_cells(positions: Sequence[int]) -> str:
+    """Return cells in words: each by itself if they are few, or else the rows and columns that they span."""
+    rows, columns = [at // SIDE + 1 for at in positions], [at % SIDE + 1 for at in positions]
+    if len(positions) <= MAX_NAMED_CELLS:
+        return " and ".join(f"row {row}, column {column}" for row, column in zip(rows, columns, strict=True))
+    return f"{len(positions)} cells in {_span('row', rows)}, {_span('column', columns)}"
+
+
+def _span(name: str, numbers: list[int]) -> str:
+    return f"{name} {numbers[0]}" if len(set(numbers)) == 1 else f"{name}s {min(numbers)} to {max(numbers)}"

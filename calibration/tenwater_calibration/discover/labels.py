@@ -1,0 +1,123 @@
+"""Labelling the cells of a grid whose place is known, and checking the labels with the skin that they give."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from tenwater_bot.errors import CalibrationError
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.boxes import boxed_cells
+from tenwater_bot.vision.edges import strength
+from tenwater_bot.vision.geometry import CELLS, Array, Region, Sizes, grid_of, halved, split
+from tenwater_bot.vision.locate import GridMatch, inspect
+from tenwater_bot.vision.matcher import Matcher, doubtful_between
+from tenwater_bot.vision.shapes import Shapes
+from tenwater_bot.vision.skin import Numbering, Skin
+from tenwater_bot.vision.verdict import READABLE, SENTENCES, Match, Reason, name_cells
+from tenwater_calibration.discover.drops import Drops
+from tenwater_calibration.discover.grouping import Group, mean_shape
+from tenwater_calibration.discover.ranking import is_next_size, numberings
+from tenwater_calibration.learn.outline import trace
+from tenwater_calibration.learn.skin import learn_skin
+
+
+def check_order(groups: list[Group]) -> None:
+    """Raise CalibrationError unless the groups are up to four sizes, each plainly bigger than the one before."""
+    if len(groups) > 4:
+        rarest = min(groups, key=lambda it: len(it.members))
+        raise CalibrationError(f"it shows {len(groups)} shapes; the rarest is on {name_cells(sorted(rarest.members))}")
+    for smaller, bigger in itertools.pairwise(groups):
+        if not is_next_size(smaller.outline, bigger.outline):
+            cells = name_cells([smaller.members.min(), bigger.members.min()])
+            raise CalibrationError(f"the drops on {cells} are too near in size to be put in order")
+
+
+def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
+    """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
+    view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
+    scores = shapes.scores(drops.cells)
+    if (weak := scores.max(axis=1) < limits.WEAK_SCORES[1]).any():
+        scores[weak] = doubtful_between(_faint_scores(drops, drops.fine[weak]), limits.FINE_DOUBT)
+    best = np.array([0, *numbering])[shapes.match(scores)[0]]
+    sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
+    matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
+    grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
+    grid = replace(
+        grid,
+        match=grid.match.with_reasons(
+            dict.fromkeys(_leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match), Reason.UNKNOWN)
+        ),
+    )
+    is_dark = np.percentile(grid_of(view).max(axis=2), 80) < limits.MAX_DIMMED_LEVEL and _drops_are_dark(matcher.skin)
+    return replace(grid, match=replace(grid.match, dimmed=bool(is_dark))), learn_skin(view, sizes)
+
+
+def label(drops: Drops) -> tuple[GridMatch, Skin]:
+    """Read a grid of drops. Where their sizes are a guess, the skin has alternatives."""
+    try:
+        check_order(drops.groups)
+        check_lone_colours(drops)
+    except CalibrationError:  # what is left of a drop under a window looks like one more shape
+        if covered := boxed_cells(drops.picture, drops.region, drops.sizes((1,) * len(drops.groups))):
+            raise CalibrationError(SENTENCES[Reason.COVERED].format(name_cells(sorted(covered)))) from None
+        raise
+    ways = numberings([it.outline for it in drops.groups])
+    grid, skin = checked(drops, ways[0])
+    return grid, replace(skin, alternatives=tuple(ways[1:]))
+
+
+def guess(picture: Array, region: Region) -> Sizes:
+    """Return the likeliest sizes, for a person to correct."""
+    drops = Drops.at(picture, region)
+    return drops.sizes(numberings([it.outline for it in drops.groups[:4]])[0])
+
+
+def _leftovers(drops: Drops, match: Match) -> list[int]:
+    """Return the empty-looking cells with a closed outline: a size that has no group, perhaps. One may be artwork."""
+    closure = np.array([outline.weakest for outline in trace(drops.fine)])
+    least = limits.MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
+    found = [at for at in match.cells(*READABLE) if not match.sizes[at] and closure[at] > least]
+    return found if sum(len(it.members) > 1 for it in drops.groups) < 4 and (len(drops.groups) < 4 or found[1:]) else []
+
+
+def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
+    """Return the empty-looking cells that have much of an opaque drop's exact colour, while a size is missing."""
+    colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
+    for it in drops.groups if len(drops.groups) < 4 else ():
+        own = np.median(colours[it.members][:, it.outline.mask(0)], axis=(0, 1))
+        same = np.abs(colours - own).max(axis=3) <= 2 * limits.MAX_FLAT_SPREAD
+        around = same[it.members][:, ~it.outline.mask(0.1)]
+        if around.sum() <= limits.MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
+            found |= same.mean(axis=(1, 2)) > limits.MAX_STRAY_PAINT
+    return [at for at in match.cells(*READABLE) if found[at] and not match.sizes[at]]
+
+
+def _faint_scores(drops: Drops, cells: Array) -> Array:
+    """Return how much of each group's outline shows in the fine detail of cells that show none clearly.
+
+    For a dot the directions of the edges are enough, however faint: artwork seldom draws so small a ring.
+    """
+    shapes = np.array([mean_shape(drops.fine, it.members, it.outline) for it in drops.groups])
+    scores = Shapes(shapes).scores(cells)
+    if drops.groups[0].outline.radius < limits.MAX_DOT_RADIUS:
+        directions = cells / (strength(cells)[..., None] + limits.FAINTEST_EDGE) * strength(shapes[0])[..., None]
+        scores[:, 0] = np.maximum(scores[:, 0], Shapes(shapes[:1]).scores(directions)[:, 0])
+    return scores
+
+
+def check_lone_colours(drops: Drops) -> None:
+    """Raise CalibrationError for a shape that shows once, in a colour of its own where the others share one."""
+    usual = [drops.tints(it) for it in drops.groups if len(it.members) > 1]
+    if len(usual) < 2 or np.ptp([np.median(it, axis=0) for it in usual], axis=0).max() > limits.MAX_COLOUR_SPREAD:
+        return
+    for it in drops.groups:
+        if np.abs(np.concatenate(usual) - drops.tints(it)[0]).max(axis=1).min() > limits.MAX_LONE_COLOUR_GAP:
+            raise CalibrationError(
+                f"the shape on {name_cells(it.members.tolist())} may be a drop, or part of the background"
+            )
+
+
+def _drops_are_dark(skin: Skin) -> bool:
+    levels = (np.percentile(halved(skin.sprites[size])[skin.masks[size]].max(axis=1), 95) for size in skin.sizes)
+    return bool(min(levels) < limits.MAX_DIMMED_LEVEL)

@@ -1,0 +1,58 @@
+"""Telling which size each group of drops is.
+
+Drops grow, so area gives their order. Most versions of the game also share one set of shapes: a dot, two lobes,
+three lobes and a full round. Those settle a tie in area, and say which size is missing.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.skin import Numbering
+from tenwater_calibration.learn.outline import Outline
+
+
+def rank_key(outline: Outline) -> float:
+    """Return a number by which outlines sort from the smallest size to the biggest."""
+    return math.log(outline.radius) - limits.LOBE_HANDICAPS[_lobed_size(outline)]
+
+
+def is_next_size(smaller: Outline, bigger: Outline) -> bool:
+    """Return whether one outline is plainly a bigger size than another: by area, or else by being rounder."""
+    is_rounder = (
+        _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > limits.MIN_LOBE / 2
+    )
+    ratio = bigger.radius / smaller.radius
+    return ratio >= limits.MIN_RADIUS_STEP or (is_rounder and ratio * limits.MIN_RADIUS_STEP > 1)
+
+
+def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
+    """Return the ways to number outlines that are in rising order, the likeliest first. Just one means it is sure."""
+    named = [_size_by_shape(outline, outlines) for outline in outlines]
+
+    def cost(numbering: Numbering) -> float:
+        gaps = (
+            math.log(it.radius / limits.TYPICAL_RADII[size - 1]) for it, size in zip(outlines, numbering, strict=True)
+        )
+        return sum(gap**2 for gap in gaps) + sum(a != b for a, b in zip(named, numbering, strict=True))
+
+    ways = sorted(itertools.combinations(range(1, 5), len(outlines)), key=cost)
+    # An ellipse has two lobes too, and may be any size. It takes three lobes to show that a game has these shapes.
+    is_family = any(
+        size == 3 and it.lobes[1] >= limits.MIN_FAMILY_LOBE for it, size in zip(outlines, named, strict=True)
+    )
+    return ways[:1] if is_family and len(named) > 1 and tuple(named) == ways[0] else ways
+
+
+def _size_by_shape(outline: Outline, others: Sequence[Outline]) -> int | None:
+    if outline.radius < min(limits.MAX_DOT_RADIUS, max(other.radius for other in others) / 1.8):
+        return 1
+    size = _lobed_size(outline)
+    return size if size < 4 or outline.radius >= limits.MIN_FULL_RADIUS else None
+
+
+def _lobed_size(outline: Outline) -> int:
+    """Return 2 or 3 for so many lobes, and 4 for a round outline."""
+    two, three = outline.lobes
+    return 4 if max(two, three) < limits.MIN_LOBE else 2 if two > three else 3

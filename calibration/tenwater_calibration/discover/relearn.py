@@ -1,0 +1,89 @@
+"""Learning a known game's skin afresh: it has a new backdrop or colours, or shows a size for the first time."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from tenwater_bot.errors import CalibrationError
+from tenwater_bot.play.reading import Relearnt
+from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.locate import GridMatch, match_grid
+from tenwater_bot.vision.matcher import Matcher, matcher_for
+from tenwater_bot.vision.skin import Numbering, Skin, to_view_pixels
+from tenwater_bot.vision.verdict import HIDDEN, Reason
+from tenwater_calibration.discover.drops import Drops
+from tenwater_calibration.discover.grouping import likeness
+from tenwater_calibration.discover.labels import check_lone_colours, check_order, checked
+from tenwater_calibration.discover.ranking import is_next_size, numberings, rank_key
+from tenwater_calibration.learn.outline import Outline, trace
+
+
+def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> Relearnt | None:
+    """Read a grid as an unknown game's, and name its drops by a skin's. Return None if there is any doubt."""
+    matcher = matcher_for(skin)
+    known = match_grid(matcher, picture, region).match
+    same_backdrop, unseen = not known.new_backdrop, matcher.expectation.unseen
+    bare = [at for at in known.cells(Reason.CLEAR) if same_backdrop and not known.sizes[at] and not unseen[at]]
+    drops = Drops.at(picture, region, ignored=bare)
+    try:
+        check_order(drops.groups)
+        shown, carried, ways = _numbered(drops, skin, min_likeness)
+        if not set(shown) <= set(carried):
+            check_lone_colours(drops)
+    except CalibrationError:
+        return None
+    grid, fresh = checked(drops, shown)
+    hidden = [at for at in known.cells(*HIDDEN, Reason.UNKNOWN) if not grid.match.sizes[at]]
+    if not grid.match.sure or (same_backdrop and hidden):
+        return None
+    fresh = replace(_with_drops_of(fresh, skin.renumbered([carried])), alternatives=tuple(ways[1:]))
+    renumbering = dict(zip(skin.sizes, carried, strict=True))
+    if same_backdrop:
+        background = np.where(to_view_pixels(skin.known)[..., None], skin.background, fresh.background)
+        merged = replace(fresh, background=background, known=skin.known | fresh.known)
+        if (match := Matcher(merged).read(grid.view)).sure and match.sizes == grid.match.sizes:
+            return Relearnt(GridMatch(region, match, grid.view), merged, renumbering)
+    return Relearnt(grid, fresh, renumbering, is_overlaid=same_backdrop)
+
+
+def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Numbering, Numbering, list[Numbering]]:
+    """Return the sizes of the drops that show, those of the skin's drops, and the ways to number all of them."""
+    shapes = skin.shapes[list(skin.sizes)]
+    outlines = trace(shapes)
+    own = list(outlines)
+    alike = np.array([[likeness(drops.coarse_shape(it), shape) for shape in shapes] for it in drops.groups])
+    shown: list[Outline] = []
+    for it, row in zip(drops.groups, alike, strict=True):
+        usual = own[int(row.argmax())]
+        is_new = len(own) < 4 and all(is_next_size(*sorted((it.outline, other), key=rank_key)) for other in own)
+        if is_new:
+            outlines.append(it.outline)
+        elif row.max() < min_likeness:
+            raise CalibrationError("these are another game's drops")
+        shown.append(it.outline if is_new else usual)
+    if len(outlines) > len(own):
+        outlines.sort(key=rank_key)
+    old, new = ([outlines.index(it) for it in some] for some in (own, shown))
+    if not shown or len(outlines) > 4 or any(a >= b for a, b in itertools.pairwise(new)) or old != sorted(old):
+        raise CalibrationError("these are another game's drops")
+    possible = (skin.sizes, *skin.alternatives)
+    likely = numberings(outlines) if len(outlines) > len(own) else possible
+    ways = [way for way in likely if tuple(way[at] for at in old) in possible]
+    if not ways:
+        raise CalibrationError("the new drop fits no size that is missing")
+    return tuple(ways[0][at] for at in new), tuple(ways[0][at] for at in old), ways
+
+
+def _with_drops_of(skin: Skin, other: Skin) -> Skin:
+    """Return a skin with the sizes that it lacks taken from another."""
+    templates, masks, counts, sprites = (
+        skin.templates.copy(),
+        skin.masks.copy(),
+        skin.counts.copy(),
+        skin.sprites.copy(),
+    )
+    for size in set(other.sizes) - set(skin.sizes):
+        templates[size] = skin.templates[0] + other.shapes[size]
+        masks[size], counts[size], sprites[size] = other.masks[size], other.counts[size], other.sprites[size]
+    return replace(skin, templates=templates, masks=masks, counts=counts, sprites=sprites)

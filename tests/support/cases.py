@@ -1,0 +1,74 @@
+"""Pictures with their true boards, for the benchmarks: made-up desktops, and folders that have a truth.json."""
+
+import json
+import random
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from support import alterations, skins
+from support.readers import reader
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.vision.geometry import Region
+from tenwater_calibration.draft import Draft
+
+
+@dataclass(frozen=True)
+class Case:
+    """`kind` is "deal", "sparse" or "gameless" with a seed, or "file" with a path."""
+
+    kind: str
+    source: object
+    board: str = None
+    region: tuple = None
+    spoiler: str = None  # a function in `alterations`
+
+    def __str__(self):
+        return " ".join(filter(None, (getattr(self.source, "name", f"{self.kind} {self.source}"), self.spoiler)))
+
+    def clean(self):
+        """The picture, its grid and its sizes. The last two are None where there is no board."""
+        if self.kind == "gameless":
+            return skins.gameless_desktop(self.source), None, None
+        if self.kind == "file":
+            sizes = self.board and tuple(map(int, self.board.replace("/", "")))
+            return load_image(self.source), self.region and Region(*self.region), sizes
+        rng = random.Random(str(self.source))
+        sizes = skins.sparse_deal(rng, rng.randint(2, 14)) if self.kind == "sparse" else None
+        return skins.game_desktop(self.source, sizes=sizes)
+
+    def load(self):
+        picture, region, sizes = self.clean()
+        if self.spoiler:
+            picture = getattr(alterations, self.spoiler)(random.Random(str(self)), picture, region)
+        return picture, region, sizes
+
+    def profile(self):
+        return Draft(*self.clean()).profile()
+
+
+def spoilt(cases, spoilers):
+    """Each case with the next of these alterations."""
+    return [replace(case, spoiler=spoilers[number % len(spoilers)].__name__) for number, case in enumerate(cases)]
+
+
+def files(folders):
+    """Every picture at rest. One whose truth has no region gets the one that is found, if its board is read."""
+    for folder in folders:
+        for shot in json.loads(Path(folder, "truth.json").read_text(encoding="utf-8")):
+            if shot.get("state") != "moving":
+                path, region = Path(folder, shot["file"]), None if "clean" in shot else shot.get("region")
+                if shot.get("board") and not region and "clean" not in shot and not shot.get("may_refuse"):
+                    found = reader().find(load_image(path))
+                    region = found.grid.region if str(found.board) == shot["board"] else None
+                yield Case("file", path, shot.get("board"), region and tuple(region))
+
+
+def outcome(reading, sizes):
+    """Return "right", "wrong", "refused", or "guessed" where the true sizes are among those still held possible."""
+    if not reading.board:
+        return "refused"
+    skin = reading.profile.skin
+    ways = (dict(zip((0, *skin.sizes), (0, *way), strict=True)) for way in (skin.sizes, *skin.alternatives))
+    if sizes not in (tuple(way[size] for size in reading.board.cells) for way in ways):
+        return "wrong"
+    return "guessed" if reading.is_guess else "right"

@@ -1,0 +1,15 @@
+"""Readers as the commands make them, with no saved profiles."""
+
+from tenwater_bot.play.reader import Reader
+from tenwater_calibration.reader import CALIBRATOR
+
+
+def reader(*profiles, live=False):
+    """For these profiles alone, as with --profile, or else for any game."""
+    return Reader(profiles, CALIBRATOR, new_games=not profiles, live=live)
+
+
+def profile_of(picture):
+    reading = reader().find(picture)
+    assert reading.board, reading.why
+    return reading.profile
