@@ -99,7 +99,7 @@ def main():
     jobs = [(case, False) for case in (*sparse, *gameless, *real, *covered, *spoilt(deals + placed * 3, READABLE))]
     jobs += [(case, True) for case in covered[::8]]
     counts = collections.defaultdict(list)
-    with multiprocessing.Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+    with multiprocessing.get_context("spawn").Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
         for found in pool.imap_unordered(changes, jobs):
             for name, result, case in found:
                 counts[name, result == "wrong"].append(case)

@@ -37,7 +37,7 @@ def without_and_with_profile(case):
 
 def score(title, judge, cases):
     results = collections.defaultdict(list)
-    with multiprocessing.Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+    with multiprocessing.get_context("spawn").Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
         for case, result in zip(cases, pool.imap(judge, cases, 4), strict=True):
             results[result].append(str(case))
     print(f"{title}: {len(cases)}")

@@ -133,7 +133,7 @@ class BoardTracker:
             shows_drops=self.reading.shows_drops,
             restart=scenes.find_restart(frame, grid, self.profile) if grid else None,
             candidates=self._search(frame, place, self.profile, expected, monitors) if search and not alert else None,
-            relearnt=self._relearn(frame, time, self.profile),
+            relearnt=self._relearn(frame, time, self.profile, expected),
             frame=frame,
             reading=self.reading,
         )
@@ -161,7 +161,7 @@ class BoardTracker:
         if board != self._board:
             self._board, self._board_since, self._doubt = board, time, None
 
-    def _relearn(self, frame: Frame, time: float, profile: Profile) -> Relearnt | None:
+    def _relearn(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
         """Try to learn the skin afresh, once for each picture at rest that it cannot read."""
         grid = self.reading.grid
         if not grid or grid.match.sure or grid.match.dimmed:
@@ -173,7 +173,7 @@ class BoardTracker:
             return self._relearnt[2]
         if self._relearnt and not is_still and time - self._relearnt[1] < RELEARN_EVERY_S:
             return None
-        self._relearnt = grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile)
+        self._relearnt = grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile, expected)
         return self._relearnt[2]
 
     def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:

@@ -72,10 +72,15 @@ class Reader:
             return replace(reading, why=f"{missing_sizes(reading.profile.skin)}. Use a picture of a fuller board")
         return reading
 
-    def relearn(self, picture: Array, region: Region, profile: Profile) -> Relearnt | None:
+    def relearn(self, picture: Array, region: Region, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
         """Read the game that is being played, after its look has changed."""
         relearnt = self._calibrator.relearn(picture, region, profile.skin, limits.NAMED_GAME_LIKENESS)
-        return None if not relearnt or relearnt.is_overlaid else relearnt
+        if not relearnt or relearnt.is_overlaid:
+            return None
+        # A picture between two levels can have a round thing or two on it.
+        board = Board(relearnt.grid.match.sizes)
+        is_board = not relearnt.new_backdrop or board in expected or board.drops >= limits.MIN_UNFRAMED_DROPS
+        return relearnt if is_board else None
 
     def remember(self, reading: Reading) -> None:
         """Try a sure reading's profile and place first from now on."""
@@ -97,45 +102,46 @@ class Reader:
                 return replace(reading, others=others), in_last_place is not None
             if reading.grid:
                 doubtful.append(reading)
-        found = self._calibrator.discover(picture, [])
-        for reading in self._changed_games(picture, [*found, *doubtful]):
-            assert reading.grid
-            return replace(
-                reading, others=tuple(it for it in _places(found) if not it.overlaps(reading.grid.region))
-            ), False
-        closest = min(doubtful, key=lambda it: it.grid.match.unclear_cells if it.grid else 0, default=None)
-        if (
-            closest
-            and closest.grid
-            and closest.grid.match.unclear_cells <= MAX_HIDDEN_CELLS
-            and self._is_own(closest, found)
-        ):
-            return closest, False
-        if self._new_games and found:
-            return replace(found[0], others=_places(found[1:])), False
-        if found and not found[0].board:
-            return replace(found[0], profile=None), False
-        why = "a board is showing, but not of this profile's game" if found else "no game board was found"
-        return closest or Reading(why=why), False
+        return self._find_changed_or_new(picture, doubtful), False
 
-    def _changed_games(self, picture: Array, readings: Sequence[Reading]) -> Iterator[Reading]:
+    def _find_changed_or_new(self, picture: Array, doubtful: list[Reading]) -> Reading:
+        """Search a picture that no profile reads as it is. `doubtful` are the grids that they could not read."""
+        found = self._calibrator.discover(picture, [])
+        changed = next(self._changed_games(picture, found, doubtful), None)
+        if changed and changed.grid:
+            return replace(changed, others=tuple(it for it in _places(found) if not it.overlaps(changed.grid.region)))
+        closest = min(doubtful, key=lambda it: it.grid.match.unclear_cells if it.grid else 0, default=None)
+        if closest and _outweighs(closest, found):
+            return closest
+        if self._new_games and found:
+            return replace(found[0], others=_places(found[1:]))
+        if found and not found[0].board:
+            return replace(found[0], profile=None)
+        why = "a board is showing, but not of this profile's game" if found else "no game board was found"
+        return closest or Reading(why=why)
+
+    def _changed_games(self, picture: Array, found: list[Reading], doubtful: list[Reading]) -> Iterator[Reading]:
         """Yield readings of these grids as a profile's game in a new look."""
-        likeness = limits.SAME_GAME_LIKENESS if self._new_games or self._live else limits.NAMED_GAME_LIKENESS
-        for seen in readings:
+        is_strict = self._new_games or self._live  # the profile may be saved over
+        likeness = limits.SAME_GAME_LIKENESS if is_strict else limits.NAMED_GAME_LIKENESS
+        pairs = [(seen, profile) for seen in found for profile in self.profiles]
+        # Without its own background, a profile may have put the grid a cell out.
+        pairs += [(it, it.profile) for it in doubtful if it.profile and it.grid and not it.grid.match.new_backdrop]
+        for seen, profile in pairs:
             if not seen.grid or seen.grid.match.dimmed:
                 continue
             part = picture if seen.straightened is None else seen.straightened
-            for profile in self.profiles:
-                if relearnt := self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness):
-                    changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
-                    yield Reading(relearnt.grid, changed, straightened=seen.straightened)
+            relearnt = self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness)
+            if relearnt and not (is_strict and relearnt.new_backdrop and relearnt.matched < limits.SAME_GAME_SIZES):
+                changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
+                yield Reading(relearnt.grid, changed, straightened=seen.straightened)
 
-    @staticmethod
-    def _is_own(doubtful: Reading, found: Sequence[Reading]) -> bool:
-        """Return whether a profile's doubt outweighs a new reading, as it does when it knows what should be there."""
-        assert doubtful.grid
-        elsewhere = any(not it.overlaps(doubtful.grid.region) for it in _places(found))
-        return not elsewhere and not doubtful.grid.match.new_backdrop
+
+def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
+    """Return whether a profile's doubt counts for more than a new reading, since it knows what should be there."""
+    assert doubtful.grid
+    match, elsewhere = doubtful.grid.match, any(not it.overlaps(doubtful.grid.region) for it in _places(found))
+    return match.unclear_cells <= MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
 
 
 def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:
@@ -147,11 +153,8 @@ def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
         return None
     matcher = matcher_for(profile.skin)
     grid = match_grid(matcher, picture, profile.region)
-    if (
-        not grid.match.sure
-        or not (is_game(matcher, grid) and is_pinned(matcher, grid))
-        or has_slipped(matcher, picture, grid)
-    ):
+    is_here = grid.match.sure and is_game(matcher, grid) and is_pinned(matcher, grid)
+    if not is_here or has_slipped(matcher, picture, grid):
         return None
     reading = Reading.of(inspect(matcher, picture, grid), profile)
     return reading if reading.board else None

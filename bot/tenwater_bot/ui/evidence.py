@@ -50,7 +50,7 @@ def _verdicts(view: Array, match: Match) -> Array:
         ground = BLACK if reason is Reason.CLEAR else ORANGE if reason in READABLE else RED
         draw_label(panel, f"{match.sizes[position]}  {match.score(position):.2f}", grid.point(column, row), 10, ground)
         if reason is not Reason.CLEAR:
-            draw_label(panel, reason, grid.point(column, row + 0.8), 9, ground)
+            draw_label(panel, reason, grid.point(column, row + 0.2), 9, ground)
     return panel
 
 

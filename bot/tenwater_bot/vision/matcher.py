@@ -32,11 +32,9 @@ class Matcher:
         cells = split(grid_of(field)) - self.expectation.backdrop
         sectors = self._shapes.sectors(cells)
         plain = Shapes.scores_of(sectors)
-        swollen = self._swollen.scores(cells, plain) * (len(self.skin.sizes) == 4)  # or it may be the unseen size
-        swollen = np.where(swollen > limits.SWOLLEN_DOUBT[0], doubtful_between(swollen, limits.SWOLLEN_DOUBT), 0)
-        scores = np.maximum(
-            self._with_detail(plain, view) if scores is None else scores, np.where(swollen, swollen, -1)
-        )
+        swollen = self._swollen_scores(cells, plain)
+        scores = self._with_detail(plain, view) if scores is None else scores
+        scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
         watery = cache(partial(self._drop_coloured, grid_of(colours), scores))  # most views need none of it
         best, margins = self._shapes.match(scores)
         sizes = self._sizes[best]
@@ -55,6 +53,13 @@ class Matcher:
     def expected(self, sizes: Sizes) -> Array:
         """Return the edge field that a view of this board would have."""
         return self.expectation.field(sizes)
+
+    def _swollen_scores(self, cells: Array, plain: Array) -> Array:
+        """Return how strongly each drop shows swollen, or 0 where that is no more than chance."""
+        if len(self.skin.sizes) < 4:  # it may be the size that has not been seen
+            return np.zeros_like(plain)
+        scores = self._swollen.scores(cells, plain)
+        return np.where(scores > limits.SWOLLEN_DOUBT[0], doubtful_between(scores, limits.SWOLLEN_DOUBT), 0)
 
     def _drop_coloured(self, colours: Array, scores: Array) -> Array:
         """Return the pixels that have the colours of this view's plain drops, or of the skin's."""

@@ -31,6 +31,7 @@ MIN_EXPLAINED_SHARE = 0.35  # of the expected edges must show, or this is some o
 MIN_EXPLAINED_EMPTY = 0.75  # the same with no drop to go by
 MIN_LEAD = 0.4  # over the grid one cell away, in small drops: a lead that noise does not give
 SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
+SAME_GAME_SIZES = 3  # that must be so alike, if the backdrop is new as well
 NAMED_GAME_LIKENESS = 0.6  # the same for a profile that the user named, or is playing with
 
 # What a cell holds. A score is the share of a template's outline that shows.

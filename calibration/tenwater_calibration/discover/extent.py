@@ -25,24 +25,21 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
         return region.shifted(int(column) - reach, int(row) - reach)
 
     # A tank or a logo beside the board can pass for one drop.
-    rivals = [(row, column) for row, column in np.argwhere(counts >= counts.max() - 1)]
-    rivals = [at for at in rivals if moved(*at).inside(picture)]
+    rivals = [at for at in map(tuple, np.argwhere(counts >= counts.max() - 1)) if moved(*at).inside(picture)]
     framed = [at for at in rivals if is_framed(picture, moved(*at))]
     fullest = [at for at in rivals if counts[at] == counts.max()]
-    row, column = next(iter(framed or fullest), np.unravel_index(counts.argmax(), counts.shape))
+    row, column = next(iter(framed if len(framed) == 1 else fullest), np.unravel_index(counts.argmax(), counts.shape))
     beside = drops[max(0, row - 1) : row + SIDE + 1, max(0, column - 1) : column + SIDE + 1].sum() - counts[row, column]
     if beside >= limits.MIN_OUTSIDE_DROPS:
         rows, columns = _span(_drops_around(picture, region, groups, FAR_CELLS))
         raise CalibrationError(f"this grid is {columns}x{rows}; only 6x6 is played")
     if len(framed) == 1:
         return moved(row, column)
-    if not rivals:
+    if not fullest:
         raise CalibrationError("part of it is outside the picture")
     rows, columns = _span(drops[row : row + SIDE, column : column + SIDE])
-    is_cropped = (
-        len(rivals) == 1 and not region.grown(0.5).inside(picture) and min(picture.shape[:2]) < 1.1 * region.width
-    )
-    if min(rows, columns) < SIDE and not (is_cropped and max(picture.shape[:2]) < 1.1 * region.width):
+    fills_picture = picture.shape[0] < 1.1 * region.height and picture.shape[1] < 1.1 * region.width
+    if min(rows, columns) < SIDE and not fills_picture:
         raise CalibrationError(
             f"its drops span {columns}x{rows} cells, and no frame shows a 6x6 grid round them: "
             "it is smaller, partly hidden, or too empty"

@@ -43,14 +43,9 @@ def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
-    grid = replace(
-        grid,
-        match=grid.match.with_reasons(
-            dict.fromkeys(_leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match), Reason.UNKNOWN)
-        ),
-    )
-    is_dark = np.percentile(grid_of(view).max(axis=2), 80) < limits.MAX_DIMMED_LEVEL and _drops_are_dark(matcher.skin)
-    return replace(grid, match=replace(grid.match, dimmed=bool(is_dark))), learn_skin(view, sizes)
+    suspects = _leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match)
+    match = grid.match.with_reasons(dict.fromkeys(suspects, Reason.UNKNOWN))
+    return replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin))), learn_skin(view, sizes)
 
 
 def label(drops: Drops) -> tuple[GridMatch, Skin]:
@@ -78,7 +73,9 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
     closure = np.array([outline.weakest for outline in trace(drops.fine)])
     least = limits.MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
     found = [at for at in match.cells(*READABLE) if not match.sizes[at] and closure[at] > least]
-    return found if sum(len(it.members) > 1 for it in drops.groups) < 4 and (len(drops.groups) < 4 or found[1:]) else []
+    if len(drops.groups) == 4 and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
+        return []
+    return found
 
 
 def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
@@ -118,6 +115,7 @@ def check_lone_colours(drops: Drops) -> None:
             )
 
 
-def _drops_are_dark(skin: Skin) -> bool:
-    levels = (np.percentile(halved(skin.sprites[size])[skin.masks[size]].max(axis=1), 95) for size in skin.sizes)
-    return bool(min(levels) < limits.MAX_DIMMED_LEVEL)
+def _is_dimmed(view: Array, skin: Skin) -> bool:
+    """Return whether both the drops and most of the rest are dark, as under a dialog."""
+    levels = [np.percentile(halved(skin.sprites[size])[skin.masks[size]].max(axis=1), 95) for size in skin.sizes]
+    return bool(max(np.percentile(grid_of(view).max(axis=2), 80), *levels) < limits.MAX_DIMMED_LEVEL)

@@ -33,6 +33,9 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
             check_lone_colours(drops)
     except CalibrationError:
         return None
+    matched = len(set(shown) & set(carried))
+    if not (matched or same_backdrop):
+        return None
     grid, fresh = checked(drops, shown)
     hidden = [at for at in known.cells(*HIDDEN, Reason.UNKNOWN) if not grid.match.sizes[at]]
     if not grid.match.sure or (same_backdrop and hidden):
@@ -43,8 +46,8 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
         background = np.where(to_view_pixels(skin.known)[..., None], skin.background, fresh.background)
         merged = replace(fresh, background=background, known=skin.known | fresh.known)
         if (match := Matcher(merged).read(grid.view)).sure and match.sizes == grid.match.sizes:
-            return Relearnt(GridMatch(region, match, grid.view), merged, renumbering)
-    return Relearnt(grid, fresh, renumbering, is_overlaid=same_backdrop)
+            return Relearnt(GridMatch(region, match, grid.view), merged, renumbering, matched)
+    return Relearnt(grid, fresh, renumbering, matched, new_backdrop=not same_backdrop, is_overlaid=same_backdrop)
 
 
 def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Numbering, Numbering, list[Numbering]]:
@@ -77,12 +80,7 @@ def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Numbering,
 
 def _with_drops_of(skin: Skin, other: Skin) -> Skin:
     """Return a skin with the sizes that it lacks taken from another."""
-    templates, masks, counts, sprites = (
-        skin.templates.copy(),
-        skin.masks.copy(),
-        skin.counts.copy(),
-        skin.sprites.copy(),
-    )
+    templates, masks, counts, sprites = map(np.copy, (skin.templates, skin.masks, skin.counts, skin.sprites))
     for size in set(other.sizes) - set(skin.sizes):
         templates[size] = skin.templates[0] + other.shapes[size]
         masks[size], counts[size], sprites[size] = other.masks[size], other.counts[size], other.sprites[size]
