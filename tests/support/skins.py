@@ -15,7 +15,7 @@ LOBES = [  # what most real games draw, as circles (x, y, radius): a dot, two lo
     [(0, 0, 1)],
 ]
 BACKGROUNDS = ["flat", "gradient", "checks", "tiles", "clouds", "artwork", "stripes"]
-LOOK_ALIKES = ["nothing", "icons", "calendar", "draughts", "dots", "keypad", "bubbles"]
+LOOK_ALIKES = ["nothing", "icons", "calendar", "draughts", "dots", "keypad", "bubbles", "swatches"]
 
 
 def colour(rng, low=0, high=255):
@@ -226,6 +226,8 @@ def gameless_desktop(seed):
         cell = picture[row * pitch : (row + 1) * pitch, column * pitch : (column + 1) * pitch]
         if kind == "icons":
             icon(rng, picture, x, y, round(pitch * 0.33))
+        elif kind == "swatches" and rng.random() < 0.8:
+            cv2.circle(picture, (x, y), round(pitch * rng.choice([0.3, 0.4])), colour(rng, 0, 200), -1, cv2.LINE_AA)
         elif kind == "calendar":
             cell[0], cell[:, 0] = 120, 120
             write(picture, str((row * 7 + column) % 31 + 1), x - pitch / 4, y + pitch / 8, pitch * 0.4)

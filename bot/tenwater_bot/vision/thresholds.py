@@ -75,17 +75,13 @@ MIN_GROUP_EVIDENCE = 0.35  # of the typical drop's, for a shape that repeats
 MIN_SINGLE_EVIDENCE = 0.75  # the same for one that does not
 MIN_MERGED_EVIDENCE = 0.6  # the same for a cell to be joined with others that it is only roughly like
 MIN_LEFTOVER_EVIDENCE = 0.4  # the same round the weakest third, in fine detail, for a cell to be a size not yet seen
+MIN_TWIN_CLOSURE = 0.5  # the same, against the other of only two drops
 MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colour, while a size is missing
-MIN_TYPICAL_EVIDENCE = 0.3  # in a game
-MIN_SPARSE_EVIDENCE = 0.55  # in a game that shows too few drops to vouch for each other
 SAME_EDGES_GAP = 0.17  # one less the correlation of two cells that are plainly the same
 PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies within one size: fixed, and of itself
 LOBE_CELLS = 0.014  # the same for the depth of its lobes
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 MAX_COLOUR_SPREAD = 55  # between drops of one size; icons have more
-MAX_LONE_COLOUR_GAP = 55  # from the other drops, for a shape that shows once
-MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or four; letters have less
-MAX_ONE_SIZE_DROPS = 30  # a keypad has more
 MAX_CHEQUERED_DROPS = 7  # that all stand on one colour of a chessboard; draughts have more
 
 # Ranking the groups. A radius is that of the circle with the same area, in cells; a lobe is a share of the radius.

@@ -10,7 +10,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Region, Sizes, grid_of, halved, split, view_of
 from tenwater_bot.vision.skin import Numbering
-from tenwater_calibration.discover.grouping import Group, group, mean_shape, typical_evidence
+from tenwater_calibration.discover.grouping import Group, group, mean_shape
 from tenwater_calibration.discover.ranking import rank_key
 
 
@@ -78,7 +78,7 @@ def drops_in(picture: Array, region: Region) -> Drops:
     """Return the drops in a grid. Raise NoGameError if its cells hold something else."""
     drops = Drops.at(picture, region)
     groups = drops.groups
-    if not groups or typical_evidence(groups) < limits.MIN_TYPICAL_EVIDENCE:
+    if not groups:
         raise NoGameError("no cell holds a drop")
     tints = drops.tints(max(groups, key=lambda it: len(it.members)))
     if np.median(np.abs(tints - np.median(tints, axis=0)).max(axis=1)) > limits.MAX_COLOUR_SPREAD:

@@ -18,7 +18,7 @@ from tenwater_bot.vision.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
 from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
 from tenwater_calibration.discover.extent import board_region
-from tenwater_calibration.discover.grouping import Group, groups_of, typical_evidence
+from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
 
 MAX_LATTICES, MAX_SQUARES = 3, 4
@@ -163,13 +163,8 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
 
 
 def _check_variety(drops: Drops) -> None:
-    """Raise NoGameError for what could as well be keys, dots or letters: few sizes, weak outlines or small ones."""
-    groups = drops.groups
-    if len(groups) >= 3 and groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
-        raise NoGameError("its shapes are letters or scraps")
-    if not drops.is_plentiful and (drops.count < 2 or typical_evidence(groups) < limits.MIN_SPARSE_EVIDENCE):
-        raise NoGameError("its few shapes are faint")
-    if len(groups) == 1 and (
-        drops.count > limits.MAX_ONE_SIZE_DROPS or drops.is_chequered or not is_framed(drops.picture, drops.region)
-    ):
+    """Raise NoGameError for a lone shape, and for shapes of one size that could as well be keys or draughts."""
+    if drops.count < 2:
+        raise NoGameError("it has only one shape")
+    if len(drops.groups) == 1 and (drops.is_chequered or not is_framed(drops.picture, drops.region)):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

@@ -36,9 +36,9 @@ def check_order(groups: list[Group]) -> None:
 def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
     view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
-    scores = shapes.scores(drops.cells)
-    if (weak := scores.max(axis=1) < limits.WEAK_SCORES[1]).any():
-        scores[weak] = doubtful_between(_faint_scores(drops, drops.fine[weak]), limits.FINE_DOUBT)
+    scores, fine = shapes.scores(drops.cells), _fine_scores(drops)
+    weak = (scores.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < limits.FINE_DOUBT[1])
+    scores[weak] = doubtful_between(fine[weak], limits.FINE_DOUBT)
     best = np.array([0, *numbering])[shapes.match(scores)[0]]
     sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
@@ -52,7 +52,6 @@ def label(drops: Drops) -> tuple[GridMatch, Skin]:
     """Read a grid of drops. Where their sizes are a guess, the skin has alternatives."""
     try:
         check_order(drops.groups)
-        check_lone_colours(drops)
     except CalibrationError:  # what is left of a drop under a window looks like one more shape
         if covered := boxed_cells(drops.picture, drops.region, drops.sizes((1,) * len(drops.groups))):
             raise CalibrationError(SENTENCES[Reason.COVERED].format(name_cells(sorted(covered)))) from None
@@ -73,6 +72,10 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
     closure = np.array([outline.weakest for outline in trace(drops.fine)])
     least = limits.MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
     found = [at for at in match.cells(*READABLE) if not match.sizes[at] and closure[at] > least]
+    if drops.count == 2:  # one drop alone does not set the contrast, so artwork can pass for its twin
+        found += [
+            at for at in range(CELLS) if match.sizes[at] and closure[at] < limits.MIN_TWIN_CLOSURE * closure.max()
+        ]
     if len(drops.groups) == 4 and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
         return []
     return found
@@ -90,29 +93,18 @@ def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
     return [at for at in match.cells(*READABLE) if found[at] and not match.sizes[at]]
 
 
-def _faint_scores(drops: Drops, cells: Array) -> Array:
-    """Return how much of each group's outline shows in the fine detail of cells that show none clearly.
+def _fine_scores(drops: Drops) -> Array:
+    """Return how much of each group's outline shows in each cell's fine detail.
 
     For a dot the directions of the edges are enough, however faint: artwork seldom draws so small a ring.
     """
-    shapes = np.array([mean_shape(drops.fine, it.members, it.outline) for it in drops.groups])
+    cells = drops.fine
+    shapes = np.array([mean_shape(cells, it.members, it.outline) for it in drops.groups])
     scores = Shapes(shapes).scores(cells)
     if drops.groups[0].outline.radius < limits.MAX_DOT_RADIUS:
         directions = cells / (strength(cells)[..., None] + limits.FAINTEST_EDGE) * strength(shapes[0])[..., None]
         scores[:, 0] = np.maximum(scores[:, 0], Shapes(shapes[:1]).scores(directions)[:, 0])
     return scores
-
-
-def check_lone_colours(drops: Drops) -> None:
-    """Raise CalibrationError for a shape that shows once, in a colour of its own where the others share one."""
-    usual = [drops.tints(it) for it in drops.groups if len(it.members) > 1]
-    if len(usual) < 2 or np.ptp([np.median(it, axis=0) for it in usual], axis=0).max() > limits.MAX_COLOUR_SPREAD:
-        return
-    for it in drops.groups:
-        if np.abs(np.concatenate(usual) - drops.tints(it)[0]).max(axis=1).min() > limits.MAX_LONE_COLOUR_GAP:
-            raise CalibrationError(
-                f"the shape on {name_cells(it.members.tolist())} may be a drop, or part of the background"
-            )
 
 
 def _is_dimmed(view: Array, skin: Skin) -> bool:

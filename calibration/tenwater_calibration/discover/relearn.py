@@ -14,7 +14,7 @@ from tenwater_bot.vision.skin import Numbering, Skin, to_view_pixels
 from tenwater_bot.vision.verdict import HIDDEN, Reason
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
-from tenwater_calibration.discover.labels import check_lone_colours, check_order, checked
+from tenwater_calibration.discover.labels import check_order, checked
 from tenwater_calibration.discover.ranking import is_next_size, numberings, rank_key
 from tenwater_calibration.learn.outline import Outline, trace
 
@@ -29,8 +29,6 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
     try:
         check_order(drops.groups)
         shown, carried, ways = _numbered(drops, skin, min_likeness)
-        if not set(shown) <= set(carried):
-            check_lone_colours(drops)
     except CalibrationError:
         return None
     matched = len(set(shown) & set(carried))

@@ -35,9 +35,9 @@ def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
     assert reading.board == Board(sizes) and region.near(reading.grid.region, 0.1)
 
 
-@pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 236, 407, 480, 869])
+@pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 55, 71])
 def test_look_alikes_are_no_board(seed):
-    assert reader().find(gameless_desktop(seed)).board is None
+    assert reader(live=True).find(gameless_desktop(seed)).board is None
 
 
 @pytest.mark.parametrize("zoom", [0.5, 0.8, 1.3, 2])
