@@ -23,6 +23,7 @@ class Matcher:
         self._sizes = np.array([0, *skin.sizes])
         self._shapes = Shapes(skin.shapes[self._sizes[1:]])
         self._swollen = SwollenShapes(skin.shapes[self._sizes[1:]])
+        self._seen = skin.seen_centres
         self._insides = np.array([shrunk(mask) for mask in skin.masks])
         self._sprite_bins = np.concatenate([bins_of(halved(skin.sprites[it]))[self._insides[it]] for it in skin.sizes])
 
@@ -85,7 +86,7 @@ class Matcher:
 
     def _shows_part(self, sectors: Array, watery: Callable[[], Array], position: int) -> bool:
         """Return whether a quarter of an outline shows, with a drop's colour inside it."""
-        if not self.expectation.unseen[position]:
+        if self._seen[position]:
             return False
         quarters = np.argwhere(np.minimum(sectors, np.roll(sectors, -1, axis=1)) >= limits.MIN_PARTIAL_SCORE)
         insides = (

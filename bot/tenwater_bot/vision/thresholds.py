@@ -76,16 +76,19 @@ MIN_SINGLE_EVIDENCE = 0.75  # the same for one that does not
 MIN_MERGED_EVIDENCE = 0.6  # the same for a cell to be joined with others that it is only roughly like
 MIN_LEFTOVER_EVIDENCE = 0.4  # the same round the weakest third, in fine detail, for a cell to be a size not yet seen
 MIN_TWIN_CLOSURE = 0.5  # the same, against the other of only two drops
-MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colour, while a size is missing
+MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colours
+MIN_OPAQUE_SHARE = 0.8  # of a drop's pixels that are the same in each of its cells, for that to apply
 SAME_EDGES_GAP = 0.17  # one less the correlation of two cells that are plainly the same
 PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies within one size: fixed, and of itself
 LOBE_CELLS = 0.014  # the same for the depth of its lobes
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 MAX_COLOUR_SPREAD = 55  # between drops of one size; icons have more
-MAX_CHEQUERED_DROPS = 7  # that all stand on one colour of a chessboard; draughts have more
+MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or four; digits on keys have less
+MAX_CHEQUERED_DROPS = 5  # that all stand on one colour of a chessboard; draughts have more
 
 # Ranking the groups. A radius is that of the circle with the same area, in cells; a lobe is a share of the radius.
 MIN_RADIUS_STEP = 1.11  # from one size to the next, unless the bigger has gone on to the next shape
+MIN_SHAPE_EVIDENCE = 0.55  # of the next size's, for an outline's lobes to be believed
 LOBE_HANDICAPS = {2: 0.13, 3: 0.09, 4: 0}  # share of its radius, by shape: two lobes, three, or round
 MIN_LOBE = 0.065  # a round drop has less
 MIN_FAMILY_LOBE = 0.095  # for three lobes to show that a game has the usual shapes

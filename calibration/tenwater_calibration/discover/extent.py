@@ -8,6 +8,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import common, contrast_of, field_of
 from tenwater_bot.vision.geometry import CELL_PX, SIDE, Array, Region, crop, view_of
 from tenwater_bot.vision.lines import is_framed
+from tenwater_bot.vision.locate import SHIFTS
 from tenwater_bot.vision.shapes import Shapes
 from tenwater_calibration.discover.grouping import Group, mean_shape
 
@@ -34,6 +35,8 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
         rows, columns = _span(_drops_around(picture, region, groups, FAR_CELLS))
         raise CalibrationError(f"this grid is {columns}x{rows}; only 6x6 is played")
     if len(framed) == 1:
+        if counts[row, column] < limits.MIN_UNFRAMED_DROPS and _lines_go_on(picture, moved(row, column)):
+            raise CalibrationError("its lines go on beyond 6x6")
         return moved(row, column)
     if not fullest:
         raise CalibrationError("part of it is outside the picture")
@@ -47,6 +50,11 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
     if len(fullest) > 1 or counts.max() < limits.MIN_UNFRAMED_DROPS:
         raise CalibrationError("it has no frame, and too few drops to show where its edges are")
     return moved(row, column)
+
+
+def _lines_go_on(picture: Array, region: Region) -> bool:
+    beside = (region.shifted(*shift) for shift in SHIFTS)
+    return any(it.inside(picture) and is_framed(picture, it) for it in beside)
 
 
 def _drops_around(picture: Array, region: Region, groups: list[Group], border: int) -> Array:

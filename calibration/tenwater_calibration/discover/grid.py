@@ -163,8 +163,10 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
 
 
 def _check_variety(drops: Drops) -> None:
-    """Raise NoGameError for a lone shape, and for shapes of one size that could as well be keys or draughts."""
+    """Raise NoGameError for a lone shape, for letters, and for shapes of one size such as keys or draughts."""
     if drops.count < 2:
         raise NoGameError("it has only one shape")
+    if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
+        raise NoGameError("its shapes are letters or digits")
     if len(drops.groups) == 1 and (drops.is_chequered or not is_framed(drops.picture, drops.region)):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

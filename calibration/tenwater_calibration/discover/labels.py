@@ -82,14 +82,18 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
 
 
 def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
-    """Return the empty-looking cells that have much of an opaque drop's exact colour, while a size is missing."""
+    """Return the empty-looking cells that have much of an opaque drop's exact colours."""
     colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
-    for it in drops.groups if len(drops.groups) < 4 else ():
-        own = np.median(colours[it.members][:, it.outline.mask(0)], axis=(0, 1))
-        same = np.abs(colours - own).max(axis=3) <= 2 * limits.MAX_FLAT_SPREAD
-        around = same[it.members][:, ~it.outline.mask(0.1)]
-        if around.sum() <= limits.MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
-            found |= same.mean(axis=(1, 2)) > limits.MAX_STRAY_PAINT
+    for it in drops.groups:
+        inside, sprite = it.outline.mask(0), np.median(colours[it.members], axis=0)
+        flat, shaded = (
+            np.abs(colours - own).max(axis=3) <= 2 * limits.MAX_FLAT_SPREAD
+            for own in (np.median(sprite[inside], axis=0), sprite)
+        )
+        around = flat[it.members][:, ~it.outline.mask(0.1)]
+        is_opaque = len(it.members) > 1 and shaded[it.members][:, inside].mean() > limits.MIN_OPAQUE_SHARE
+        if is_opaque and around.sum() <= limits.MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
+            found |= (flat | (shaded & inside)).mean(axis=(1, 2)) > limits.MAX_STRAY_PAINT
     return [at for at in match.cells(*READABLE) if found[at] and not match.sizes[at]]
 
 

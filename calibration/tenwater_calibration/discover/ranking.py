@@ -23,6 +23,7 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     is_rounder = (
         _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > limits.MIN_LOBE / 2
     )
+    is_rounder &= smaller.evidence >= limits.MIN_SHAPE_EVIDENCE * bigger.evidence
     ratio = bigger.radius / smaller.radius
     return ratio >= limits.MIN_RADIUS_STEP or (is_rounder and ratio * limits.MIN_RADIUS_STEP > 1)
 
