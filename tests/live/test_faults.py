@@ -74,8 +74,13 @@ def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
         time.sleep(1)  # the drops grow in
         desk.screenshot(path)
         Image.open(path).crop((40, 20, 1000, 860)).save(path)
-        desk.cover(1060, 200, 576, 504, path)
+        picture = desk.cover(1060, 200, 576, 504, path)
         bot = start(desk, levels=2)
+        bot.until(lambda: bot.said("2 games are showing"))
+        assert not desk.presses
+        end(picture)
+        bot.until_a_chain()
+        desk.cover(1060, 200, 576, 504, path)
         recovers(game, bot)
         assert not bot.said("has moved")
 

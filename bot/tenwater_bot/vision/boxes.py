@@ -15,12 +15,14 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
     flat = brightest(cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS)) <= limits.MAX_FLAT_GRADIENT
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat.view(np.uint8), connectivity=4)
     drops = [grid.centre_of(at) for at, size in enumerate(sizes) if size]
+    corners = grid.centre_of(0), grid.centre_of(len(sizes) - 1)
     found = set[int]()
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > limits.MIN_BOX_AREA * (grid.width / SIDE) ** 2) + 1:
         box = Region(*stats[label, :4].tolist())
         if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
             continue
-        if not any(box.contains(*point) for point in drops):
+        is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
+        if not is_whole_board and not any(box.contains(*point) for point in drops):
             found |= {
                 at for at, size in enumerate(sizes) if box.overlaps(_middle(grid, at, limits.HIDING_REACH[size > 0]))
             }

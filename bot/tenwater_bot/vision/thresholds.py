@@ -28,7 +28,7 @@ MIN_UNFRAMED_DROPS = 8  # fewer may be a corner of the board and a column of ico
 # Finding a known game.
 MIN_CORRELATION = 0.45  # with the skin's picture, for a closer look
 MIN_EXPLAINED_SHARE = 0.35  # of the expected edges must show, or this is some other thing
-MIN_EXPLAINED_EMPTY = 0.75  # the same with no drop to go by
+MIN_EXPLAINED_EMPTY = 0.87  # the same with no drop to go by
 MIN_LEAD = 0.4  # over the grid one cell away, in small drops: a lead that noise does not give
 SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
 SAME_GAME_SIZES = 3  # that must be so alike, if the backdrop is new as well

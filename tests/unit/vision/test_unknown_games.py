@@ -21,7 +21,8 @@ def without(size):
 
 @pytest.mark.parametrize("moment", range(4))
 def test_drops_that_pulse_are_one_size(moment):
-    picture = made_to_order(pulse=0.05).draw(DEAL, moment)
+    pale_dots = [(235, 205, 170), *[(220, 140, 40)] * 3]
+    picture = made_to_order(pulse=0.07, radii=(0.11, 0.2, 0.27, 0.4), colours=pale_dots).draw(DEAL, moment)
     assert reader().find(picture).board == Board(DEAL)
 
 

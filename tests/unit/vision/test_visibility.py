@@ -11,7 +11,7 @@ from support import alterations
 from support.readers import profile_of, reader
 from support.samples import SCREENSHOTS, TRUTH
 from support.skins import made_to_order, write
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import EMPTY, Board
 from tenwater_bot.play.reader import read_at
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.dialogs import find_card
@@ -82,20 +82,20 @@ def test_a_highlight_on_an_empty_cell_is_told_from_a_cover():
     assert reading.board == BOARD and reading.grid.match.cells("highlighted") == [20]
 
 
-def test_a_blank_patch_with_one_line_of_text_is_no_empty_board():
+def test_a_cleared_board_is_known_by_what_is_round_it_and_a_blank_patch_is_not_one():
     def titled(picture, text):
         write(picture, text, 160, 92, 18)
         return picture
 
-    profile = profile_of(titled(page(), "You have ten drops to use"))
-    blank = titled(np.full_like(page(), page()[0, 0]), "You have ten dro")
-    assert reader(profile).find(blank).board is None
+    profile, blank = profile_of(titled(page(), "You have ten drops to use")), page(board=EMPTY)
+    assert reader(profile).find(titled(blank.copy(), "You have ten drops to use")).board == EMPTY
+    assert reader(profile).find(titled(blank.copy(), "You have ten drops")).board is None
 
 
 def test_a_game_in_a_new_look_keeps_its_profile_and_another_game_does_not_get_it(cli):
     cv2.imwrite("day.png", page(lobed=True))
     assert cli("calibrate", "--image", "day.png", "--profile", "mine", "--yes").status == 0
-    night = alterations.artwork_behind(page(lobed=True), page(board=Board.of([0] * 36)))
+    night = alterations.artwork_behind(page(lobed=True), page(board=EMPTY))
     same, other = (open_reader(None, print, live=True).find(it) for it in (night, page()))
     assert (same.board, same.profile.path.stem) == (BOARD, "mine")
     assert (other.board, other.profile.path) == (BOARD, None)
@@ -103,7 +103,7 @@ def test_a_game_in_a_new_look_keeps_its_profile_and_another_game_does_not_get_it
 
 def test_drops_with_tiles_of_their_own_leave_no_card_behind():
     def tiled(board):
-        picture, bare = page("grid", board), page("grid", Board.of([0] * 36))
+        picture, bare = page("grid", board), page("grid", EMPTY)
         for at in np.flatnonzero(board.cells):
             x, y, side, _ = GRID.part(Region(at % 6, at // 6, 1, 1)).rounded
             cell = picture[y : y + side, x : x + side]
