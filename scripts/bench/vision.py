@@ -91,7 +91,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["accuracy", "altered", "speed"])
     parser.add_argument("folders", nargs="*", help="for `altered`: pictures with a truth.json")
-    parser.add_argument("--first", type=int, default=20_000, help="the first seed; lower ones were used for tuning")
+    parser.add_argument("--first", type=int, default=30_000, help="the first seed; lower ones were used for tuning")
     parser.add_argument("--only", choices=COUNTS, action="append", help="for `accuracy`: one kind of desktop")
     given = parser.parse_args()
     if given.part == "accuracy":

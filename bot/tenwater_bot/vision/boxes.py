@@ -22,7 +22,9 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
         if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
             continue
         is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
-        if not is_whole_board and not any(box.contains(*point) for point in drops):
+        # A drop whose middle is on the box itself is under it.
+        holds_drop = any(box.contains(x, y) and labels[int(y), int(x)] != label for x, y in drops)
+        if not is_whole_board and not holds_drop:
             found |= {
                 at for at, size in enumerate(sizes) if box.overlaps(_middle(grid, at, limits.HIDING_REACH[size > 0]))
             }

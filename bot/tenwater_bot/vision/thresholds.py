@@ -75,6 +75,7 @@ MIN_GROUP_EVIDENCE = 0.35  # of the typical drop's, for a shape that repeats
 MIN_SINGLE_EVIDENCE = 0.75  # the same for one that does not
 MIN_MERGED_EVIDENCE = 0.6  # the same for a cell to be joined with others that it is only roughly like
 MIN_LEFTOVER_EVIDENCE = 0.4  # the same round the weakest third, in fine detail, for a cell to be a size not yet seen
+MIN_REPEATED_ENERGY = 0.2  # of the smallest drop's edges, for like empty cells to be a size not yet seen
 MIN_TWIN_CLOSURE = 0.5  # the same, against the other of only two drops
 MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colours
 MIN_OPAQUE_SHARE = 0.8  # of a drop's pixels that are the same in each of its cells, for that to apply

@@ -39,10 +39,8 @@ class _Finding:
         """Return whether no other grid at this place is worth trying."""
         return bool(self.reading.board or (self.reading.grid and self.weight >= limits.MIN_WHOLE_BOARD))
 
-    def beats(self, other: "_Finding", in_frame: bool) -> bool:
+    def beats(self, other: "_Finding") -> bool:
         """Return whether this is plainly the better fit. Trying a doubtful board until it passes would end in error."""
-        if in_frame and self.reading.board and not other.reading.grid and other.weight < limits.MIN_WHOLE_BOARD:
-            return True
         return self.weight > limits.MIN_BETTER_FIT * other.weight
 
 
@@ -68,7 +66,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
                 continue
             log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
             rivals = [it for it in found if it.region.grown(-0.7).overlaps(new.region)]
-            if is_free(new.region) and all(new.beats(it, is_placed) for it in rivals):
+            if is_free(new.region) and all(new.beats(it) for it in rivals):
                 found[:] = [*(it for it in found if it not in rivals), new]
 
     def is_done() -> bool:
@@ -163,9 +161,9 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
 
 
 def _check_variety(drops: Drops) -> None:
-    """Raise NoGameError for a lone shape, for letters, and for shapes of one size such as keys or draughts."""
-    if drops.count < 2:
-        raise NoGameError("it has only one shape")
+    """Raise NoGameError for lone shapes, for letters, and for shapes of one size such as keys or draughts."""
+    if drops.count == len(drops.groups) < 3:
+        raise NoGameError("it has only one or two shapes, and none repeats")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
     if len(drops.groups) == 1 and (drops.is_chequered or not is_framed(drops.picture, drops.region)):

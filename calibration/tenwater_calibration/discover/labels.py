@@ -16,7 +16,7 @@ from tenwater_bot.vision.shapes import Shapes
 from tenwater_bot.vision.skin import Numbering, Skin
 from tenwater_bot.vision.verdict import READABLE, SENTENCES, Match, Reason, name_cells
 from tenwater_calibration.discover.drops import Drops
-from tenwater_calibration.discover.grouping import Group, mean_shape
+from tenwater_calibration.discover.grouping import Group, likeness, mean_shape
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.outline import trace
 from tenwater_calibration.learn.skin import learn_skin
@@ -43,7 +43,7 @@ def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
-    suspects = _leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match)
+    suspects = _leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match) + _repeated(drops, grid.match)
     match = grid.match.with_reasons(dict.fromkeys(suspects, Reason.UNKNOWN))
     return replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin))), learn_skin(view, sizes)
 
@@ -79,6 +79,16 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
     if len(drops.groups) == 4 and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
         return []
     return found
+
+
+def _repeated(drops: Drops, match: Match) -> list[int]:
+    """Return the empty-looking cells that share strong edges, while a size is missing. It may fill its whole cell."""
+    inner = drops.cells[:, 3:-3, 3:-3]  # its rim is lost in the grid lines, but its highlight is not
+    energy = (inner**2).sum(axis=(1, 2, 3))
+    least = limits.MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
+    busy = [at for at in match.cells(*READABLE) if len(drops.groups) < 4 and not match.sizes[at] and energy[at] > least]
+    pairs = itertools.combinations(busy, 2)
+    return [at for pair in pairs if likeness(*inner[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
 
 
 def _painted_like_drops(drops: Drops, match: Match) -> list[int]:

@@ -23,9 +23,12 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     is_rounder = (
         _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > limits.MIN_LOBE / 2
     )
+    is_rounder &= _lobed_size(smaller) == 3 or smaller.lobes[0] >= limits.MIN_FAMILY_LOBE
     is_rounder &= smaller.evidence >= limits.MIN_SHAPE_EVIDENCE * bigger.evidence
     ratio = bigger.radius / smaller.radius
-    return ratio >= limits.MIN_RADIUS_STEP or (is_rounder and ratio * limits.MIN_RADIUS_STEP > 1)
+    # Two lobes may be an ellipse of any size, so only three may have more area than the next size.
+    least = 1 / limits.MIN_RADIUS_STEP if 3 in (_lobed_size(smaller), _lobed_size(bigger)) else 1
+    return ratio >= limits.MIN_RADIUS_STEP or (is_rounder and ratio > least)
 
 
 def numberings(outlines: Sequence[Outline]) -> list[Numbering]:

@@ -67,8 +67,12 @@ def test_an_empty_outer_column_needs_a_frame():
         Case("deal", 2989),
         Case("deal", 10410),
         Case("deal", 10676, spoiler="toast"),
+        Case("deal", 20154, spoiler="toast"),
+        Case("deal", 20269),
+        Case("deal", 20178),
+        Case("deal", 20612, spoiler="window"),
     ],
-    ids=["draughts", "keypad", "part of a lined grid", "a 3 cut to a 2", "cells filled", "a lost rim", "half a drop"],
+    ids=str,
 )
 def test_a_rare_trap_gives_no_wrong_board(case):
     picture, _, sizes = case.load()
