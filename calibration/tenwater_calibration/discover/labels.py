@@ -83,12 +83,11 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
 
 def _repeated(drops: Drops, match: Match) -> list[int]:
     """Return the empty-looking cells that share strong edges, while a size is missing. It may fill its whole cell."""
-    inner = drops.cells[:, 3:-3, 3:-3]  # its rim is lost in the grid lines, but its highlight is not
-    energy = (inner**2).sum(axis=(1, 2, 3))
+    energy = (drops.cells**2).sum(axis=(1, 2, 3))
     least = limits.MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
     busy = [at for at in match.cells(*READABLE) if len(drops.groups) < 4 and not match.sizes[at] and energy[at] > least]
     pairs = itertools.combinations(busy, 2)
-    return [at for pair in pairs if likeness(*inner[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
+    return [at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
 
 
 def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
