@@ -83,9 +83,11 @@ def _leftovers(drops: Drops, match: Match) -> list[int]:
 
 def _repeated(drops: Drops, match: Match) -> list[int]:
     """Return the empty-looking cells that share strong edges, while a size is missing. It may fill its whole cell."""
+    if not drops.is_plentiful or len(numberings([it.outline for it in drops.groups])) == 1:
+        return []  # a sparse board is expected to lack a size, and the usual shapes fill no cell
     energy = (drops.cells**2).sum(axis=(1, 2, 3))
     least = limits.MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
-    busy = [at for at in match.cells(*READABLE) if len(drops.groups) < 4 and not match.sizes[at] and energy[at] > least]
+    busy = [at for at in match.cells(*READABLE) if not match.sizes[at] and energy[at] > least]
     pairs = itertools.combinations(busy, 2)
     return [at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
 
