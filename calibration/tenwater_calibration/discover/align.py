@@ -13,7 +13,6 @@ from tenwater_calibration.learn.outline import Outline, trace
 
 BORDER_CELLS = 2  # round the rough grid, in which the true one may lie
 FREQUENCIES = np.linspace(0.8, 1.2, 51)  # cycles per rough cell
-CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)], np.float32)
 CENTRES = (np.indices((SIDE, SIDE))[::-1].reshape(2, CELLS).T + 0.5).astype(np.float32)
 OFF_CENTRE_CELLS = 0.06  # at which a drop counts half
 BLURS = (1.6, 1.2, 1.0, 0.8, 0.6)  # field pixels, for each step of the fit
