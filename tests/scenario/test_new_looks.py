@@ -70,3 +70,4 @@ def test_two_games_at_the_start_are_left_alone():
     desktop.windows[540, 90] = FakeDesktop(seed=2).screenshot(0.65)
     ended = desktop.play(reader(live=True), patience_s=1)
     assert (ended.ended, desktop.presses) == ("no-board", []) and "2 games are showing" in ended.reason
+    assert desktop.said("Close or cover") and not desktop.said("Bring the game")

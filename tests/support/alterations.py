@@ -205,8 +205,25 @@ def toast(rng, picture, grid):
     return picture
 
 
+# With these the game is not at rest, so no board may be read.
+
+
+def droplet(rng, picture, grid):
+    """A small copy of the board's most striking cell, in flight between two others."""
+    cells = [_cropped(picture, grid.cell(at, 0.12)) for at in range(36)]
+    usual = np.median(_cropped(picture, grid), axis=(0, 1))
+    paint = max((np.median(it, axis=(0, 1)) for it in cells), key=lambda it: np.abs(it - usual).sum())
+    place = grid.point(*rng.sample([rng.randrange(6) + 0.5, rng.randint(1, 5)], 2))
+    return cv2.circle(picture.copy(), _whole(place), round(grid.width / 50), paint.tolist(), cv2.FILLED, cv2.LINE_AA)
+
+
+def dimmed(rng, picture, grid):
+    return _levels(picture * 0.4)
+
+
 READABLE = [
     overexposed, washed_out, night_light, colour_filter, greyscale, dark_mode, pale, few_colours, heavy_jpeg, video,
     sharpened, stretched, turned, photo, huge, tight_crop, highlight, drawn_arrow, overlay_text, pointer,
 ]  # fmt: skip
 COVERS = [window, toast, pointer]
+BUSY = [droplet, dimmed]

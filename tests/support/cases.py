@@ -40,10 +40,24 @@ class Case:
         picture, region, sizes = self.clean()
         if self.spoiler:
             picture = getattr(alterations, self.spoiler)(random.Random(str(self)), picture, region)
-        return picture, region, sizes
+        return picture, region, None if self.spoiler in (it.__name__ for it in alterations.BUSY) else sizes
 
-    def profile(self):
-        return Draft(*self.clean()).profile()
+    def profile(self, lacking=None):
+        """Of the clean picture. With `lacking`, of another deal in the same skin, without that size; 0 lacks none."""
+        if lacking is None:
+            return Draft(*self.clean()).profile()
+        sizes = tuple(size * (size != lacking) for size in skins.deal(random.Random(f"other {self.source}")))
+        return Draft(*skins.game_desktop(self.source, sizes=sizes)).profile()
+
+
+# Each of these once gave a wrong board.
+TRAPS = [
+    *(Case("gameless", seed) for seed in (55, 71, 10043, 10061)),
+    *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269)),
+    *(Case("deal", seed, spoiler="window") for seed in (2174, 20612)),
+    *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
+    Case("deal", 40833, spoiler="pointer"),
+]
 
 
 def spoilt(cases, spoilers):

@@ -60,7 +60,9 @@ def _search(state: State, observation: Observation) -> Decision:
     for found in observation.candidates or ():
         if found.board and found.board.drops:
             return Decision(replace(state, phase=Phase.CONFIRMING, place=found.place, board=found.board), Wait())
-    text = f"waiting: {endings.why_no_board(observation)}. Bring the game to the front, with a level dealt"
+    text = f"waiting: {endings.why_no_board(observation)}"
+    if not observation.reading.others:  # that message has its own advice
+        text += ". Bring the game to the front, with a level dealt"
     decision = Decision(state, Relocate(SEARCH_PAUSE_S))
     return decision if state.said else decision.saying(text)
 

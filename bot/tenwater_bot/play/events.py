@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, RootModel
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, RootModel
 
 from tenwater_bot.game.moves import BoardField, CellField, Move, TankField
 from tenwater_bot.game.rules import Rules
@@ -59,7 +59,7 @@ class MoveEvent(Event):
     waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
     differs: str = ""  # in a replay, from what was recorded
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
-    reading: Any = Field(default=None, exclude=True, repr=False)  # of a still picture, with its evidence
+    reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
 
     @classmethod
     def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 
@@ -44,6 +45,14 @@ KEPT_VIEWS = 5
 log = logging.getLogger(__name__)
 
 
+class _Attempt(NamedTuple):
+    """One try at learning the skin afresh."""
+
+    view: Array
+    time: float
+    result: Relearnt | None
+
+
 class BoardTracker:
     """Perceives frames. It remembers what one frame cannot show: motion, and how the screen looked before."""
 
@@ -63,9 +72,9 @@ class BoardTracker:
         self._scene: Scene = Moving()
         self._scene_since, self._board_since = time, time
         self._board: Board | None = None  # the playable one in the latest frame
-        self._doubt: str | None = None  # what a closer look has found wrong with that board, once it is taken
+        self._is_checked = False  # that board has passed a closer look
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
-        self._relearnt: tuple[Array, float, Relearnt | None] | None = None  # the view that was last tried, and when
+        self._attempt: _Attempt | None = None  # the latest
         # The last results of slow work, which hold for as long as no pixel changes.
         self._recognised: tuple[Frame, Scene] | None = None
         self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
@@ -73,11 +82,11 @@ class BoardTracker:
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
         if self._offers(profile) or (self.profile and self.profile.skin.sizes != profile.skin.sizes):
-            self.reading, self._relearnt, self._recognised = Reading(), None, None
+            self.reading, self._attempt, self._recognised = Reading(), None, None
         self.profile = profile
 
     def _offers(self, profile: Profile) -> bool:
-        return bool(self._relearnt and self._relearnt[2] and self._relearnt[2].skin is profile.skin)
+        return bool(self._attempt and self._attempt.result and self._attempt.result.skin is profile.skin)
 
     def find_game(self, frame: Frame, time: float, monitors: Sequence[Region]) -> Observation:
         """Search the whole screen for any game, and adopt its profile."""
@@ -91,7 +100,7 @@ class BoardTracker:
                 self.profile = reading.profile
                 found = Candidate(part.on_screen(reading.grid.region), reading.board, reading.shows_drops)
                 return Observation(time, NotFound("the board is empty"), candidates=(found,))
-        return Observation(time, NotFound(self.reading.why), candidates=())
+        return Observation(time, NotFound(self.reading.why), candidates=(), reading=self.reading)
 
     @property
     def suspects_alert(self) -> bool:
@@ -159,7 +168,7 @@ class BoardTracker:
         if marked and self._motion.still_s < STILL_SCENE_S and time - self._marks[1] < STEADY_MARKS_S:
             board = None
         if board != self._board:
-            self._board, self._board_since, self._doubt = board, time, None
+            self._board, self._board_since, self._is_checked = board, time, False
 
     def _relearn(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
         """Try to learn the skin afresh, once for each picture at rest that it cannot read."""
@@ -169,12 +178,12 @@ class BoardTracker:
         is_still = self._motion.still_s >= STILL_SCENE_S
         if not is_still and time - self._board_since < RESTLESS_SCENE_S:
             return None
-        if self._relearnt and not _has_changed(self._relearnt[0], grid.view):
-            return self._relearnt[2]
-        if self._relearnt and not is_still and time - self._relearnt[1] < RELEARN_EVERY_S:
+        if self._attempt and not _has_changed(self._attempt.view, grid.view):
+            return self._attempt.result
+        if self._attempt and not is_still and time - self._attempt.time < RELEARN_EVERY_S:
             return None
-        self._relearnt = grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile, expected)
-        return self._relearnt[2]
+        self._attempt = _Attempt(grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile, expected))
+        return self._attempt.result
 
     def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:
         grid, board_s = self.reading.grid, time - self._board_since
@@ -183,10 +192,11 @@ class BoardTracker:
         if self._board:
             if board_s < SLIP_CHECK_S:
                 return Playing(self._board)
-            if self._doubt != "" and self._board not in expected:
-                self._doubt = _closer_look(frame.pixels, grid, profile)
-            if self._doubt:
-                return Covered(self._doubt)
+            if not self._is_checked and self._board not in expected:
+                # A pale window can go with no change to the board, so a doubt is looked into on every frame.
+                if doubt := _closer_look(frame.pixels, grid, profile):
+                    return Covered(doubt)
+                self._is_checked = True
             self._reference, self._recognised = scenes.Reference(frame.pixels, grid.region), None
             return Playing(self._board)
         is_still = self._motion.still_s >= STILL_SCENE_S

@@ -12,6 +12,7 @@ from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate import has_slipped, inspect, is_game, is_pinned, locate, match_grid
 from tenwater_bot.vision.matcher import matcher_for
 from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.verdict import Reason
 
 MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it was given
 
@@ -95,7 +96,7 @@ class Reader:
         doubtful = []
         for profile in self.profiles:
             in_last_place = _find_in_last_place(picture, profile)
-            reading = in_last_place or find_anywhere(picture, profile)
+            reading = self._confirmed(picture, in_last_place or find_anywhere(picture, profile))
             log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
             if reading.board and reading.grid:
                 others = _places(self._calibrator.discover(picture, [reading.grid.region]))
@@ -103,6 +104,18 @@ class Reader:
             if reading.grid:
                 doubtful.append(reading)
         return self._find_changed_or_new(picture, doubtful), False
+
+    def _confirmed(self, picture: Array, reading: Reading) -> Reading:
+        """Return a profile's reading, in doubt where its colours have changed and a fresh reading disagrees."""
+        if not (reading.board and reading.grid and reading.profile and reading.grid.match.new_backdrop):
+            return reading
+        grid, skin = reading.grid, reading.profile.skin
+        fresh = self._calibrator.relearn(picture, grid.region, skin, limits.NAMED_GAME_LIKENESS)
+        if not fresh:
+            return reading
+        pairs = enumerate(zip(grid.match.sizes, fresh.grid.match.sizes, strict=True))
+        disputed = {at: Reason.AMBIGUOUS for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
+        return Reading.of(replace(grid, match=grid.match.with_reasons(disputed)), reading.profile)
 
     def _find_changed_or_new(self, picture: Array, doubtful: list[Reading]) -> Reading:
         """Search a picture that no profile reads as it is. `doubtful` are the grids that they could not read."""

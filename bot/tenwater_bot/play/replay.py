@@ -34,7 +34,7 @@ class Replay:
 
     def screenshot(self, picture: Array) -> MoveEvent:
         seen = read_picture(self._reader, picture)
-        if not seen.board:
+        if not (seen.board and seen.reading.grid):
             return seen
         picture = picture if seen.reading.straightened is None else seen.reading.straightened
         tank = State.initial(self._settings).tank

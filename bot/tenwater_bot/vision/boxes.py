@@ -25,14 +25,8 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
         # A drop whose middle is on the box itself is under it.
         holds_drop = any(box.contains(x, y) and labels[int(y), int(x)] != label for x, y in drops)
         if not is_whole_board and not holds_drop:
-            found |= {
-                at for at, size in enumerate(sizes) if box.overlaps(_middle(grid, at, limits.HIDING_REACH[size > 0]))
-            }
+            found |= {at for at, size in enumerate(sizes) if box.overlaps(grid.cell(at, limits.HIDING_REACH[size > 0]))}
     return found
-
-
-def _middle(grid: Region, position: int, reach: float) -> Region:
-    return grid.part(Region(position % SIDE + 0.5 - reach, position // SIDE + 0.5 - reach, 2 * reach, 2 * reach))
 
 
 def _is_tile(box: Region) -> bool:

@@ -57,6 +57,10 @@ class Region(NamedTuple):
     def centre_of(self, position: int) -> Point:
         return self.point(position % SIDE + 0.5, position // SIDE + 0.5)
 
+    def cell(self, position: int, reach: float = 0.5) -> Self:
+        """Return a cell, or the part of it within `reach` cells of its middle."""
+        return self.part(Region(position % SIDE + 0.5 - reach, position // SIDE + 0.5 - reach, 2 * reach, 2 * reach))
+
     def part(self, cells: "Region") -> Self:
         """Convert a rectangle from cells to pixels."""
         return type(self)(

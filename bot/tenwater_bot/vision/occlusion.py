@@ -1,4 +1,4 @@
-"""A closer look at empty cells, for what the background cannot show: a pale window, or a thing over unseen parts."""
+"""A closer look at cells, for what the background cannot show: a pale window, or a thing over unseen parts."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ MAX_POINTER_CELLS = 4  # that are unclear, for the pointer to be looked for as t
 
 
 def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Array) -> Match:
-    """Return a match with the empty cells that may hide a drop marked so, and with the pointer named."""
+    """Return a match with the cells that may be hidden marked so, and with the pointer named."""
     sizes, found = np.array(match.sizes), dict[int, Reason]()
     seen = skin.seen_centres
     if boxed := boxed_cells(picture, region, match.sizes):
@@ -28,20 +28,19 @@ def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Ar
     if len(unclear) > MAX_POINTER_CELLS:
         return match
     edges = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1)
-    pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, _cell(region, at))]
-    pointed += [at for at in unproven if edges[at] > limits.STRAY_EDGE and _hides_centre(picture, region, at)]
+    pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, region.cell(at))]
+    stakes = {at: CENTRE for at in unproven if edges[at] > limits.STRAY_EDGE}  # what the pointer may be hiding
+    if drops := [at for at in match.cells(*READABLE) if sizes[at]]:
+        weakest = min(drops, key=match.score)  # a pointer's rim can stand in for half of an outline
+        stakes[weakest] = shrunk(skin.masks[sizes[weakest]], 2)
+    pointed += [at for at, drop in stakes.items() if _is_under_pointer(picture, region, at, drop)]
     return match.with_reasons(dict.fromkeys(pointed, Reason.POINTER))
 
 
-def _cell(region: Region, position: int) -> Region:
-    return region.part(Region(position % SIDE, position // SIDE, 1, 1))
-
-
-def _hides_centre(picture: Array, region: Region, position: int) -> bool:
-    """Return whether the pointer lies where the smallest drop would be, and is big enough to hide much of it."""
-    x, y, side, _ = _cell(region, position)
-    box = find_pointer(picture, Region(x + 0.4 * side, y + 0.4 * side, 0.2 * side, 0.2 * side))
-    return box is not None and box.width * box.height > CENTRE.mean() * side**2
+def _is_under_pointer(picture: Array, region: Region, position: int, drop: Array) -> bool:
+    """Return whether the pointer lies on a cell's middle, and is big enough to hide much of a drop with this mask."""
+    box = find_pointer(picture, region.cell(position, 0.1))
+    return box is not None and box.width * box.height > drop.mean() * (region.width / SIDE) ** 2
 
 
 def _odd_centres(match: Match, skin: Skin, colours: Array, positions: list[int]) -> list[int]:

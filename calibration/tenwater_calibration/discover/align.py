@@ -102,7 +102,7 @@ class Surroundings:
     def repeats(self, quad: Quad) -> int:
         """Return how many cells look like another, as drops do and text or artwork does not."""
         cells = self.cells(quad, BLURS[1])
-        return int((_likeness(cells - common(cells)).max(axis=1) >= limits.MIN_REPEAT_LIKENESS).sum())
+        return int((_correlations(cells - common(cells)).max(axis=1) >= limits.MIN_REPEAT_LIKENESS).sum())
 
     def refined(self, quad: Quad, upright: bool = False) -> Quad:
         """Adjust a grid until like cells line up with each other, by Gauss-Newton steps. Its centre stays."""
@@ -113,7 +113,7 @@ class Surroundings:
         for blur in BLURS:
             cells = self.cells(quad, blur)
             flat = cells.reshape(CELLS, -1)
-            likeness = _likeness(cells) ** 6
+            likeness = _correlations(cells) ** 6
             weights = likeness / (likeness.sum(axis=1, keepdims=True) + 1e-9)
             targets = (weights @ flat).reshape(cells.shape)
             slopes = np.stack(np.gradient((cells + targets) / 2, axis=(2, 1)), axis=1).reshape(CELLS, 2, -1)
@@ -129,7 +129,7 @@ class Surroundings:
         return quad
 
 
-def _likeness(cells: Array) -> Array:
+def _correlations(cells: Array) -> Array:
     """Return the correlation of each cell with each other one. That of faint cells is low."""
     flat = cells.reshape(CELLS, -1)
     unit = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 0.5)

@@ -9,16 +9,16 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.boxes import boxed_cells
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import CELLS, Array, Region, Sizes, grid_of, halved, split
+from tenwater_bot.vision.geometry import Array, Region, Sizes, grid_of, halved
 from tenwater_bot.vision.locate import GridMatch, inspect
 from tenwater_bot.vision.matcher import Matcher, doubtful_between
 from tenwater_bot.vision.shapes import Shapes
 from tenwater_bot.vision.skin import Numbering, Skin
-from tenwater_bot.vision.verdict import READABLE, SENTENCES, Match, Reason, name_cells
+from tenwater_bot.vision.verdict import SENTENCES, Reason, name_cells
 from tenwater_calibration.discover.drops import Drops
-from tenwater_calibration.discover.grouping import Group, likeness, mean_shape
+from tenwater_calibration.discover.empties import suspects
+from tenwater_calibration.discover.grouping import Group, mean_shape
 from tenwater_calibration.discover.ranking import is_next_size, numberings
-from tenwater_calibration.learn.outline import trace
 from tenwater_calibration.learn.skin import learn_skin
 
 
@@ -43,8 +43,7 @@ def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
-    suspects = _leftovers(drops, grid.match) + _painted_like_drops(drops, grid.match) + _repeated(drops, grid.match)
-    match = grid.match.with_reasons(dict.fromkeys(suspects, Reason.UNKNOWN))
+    match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match), Reason.UNKNOWN))
     return replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin))), learn_skin(view, sizes)
 
 
@@ -65,47 +64,6 @@ def guess(picture: Array, region: Region) -> Sizes:
     """Return the likeliest sizes, for a person to correct."""
     drops = Drops.at(picture, region)
     return drops.sizes(numberings([it.outline for it in drops.groups[:4]])[0])
-
-
-def _leftovers(drops: Drops, match: Match) -> list[int]:
-    """Return the empty-looking cells with a closed outline: a size that has no group, perhaps. One may be artwork."""
-    closure = np.array([outline.weakest for outline in trace(drops.fine)])
-    least = limits.MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
-    found = [at for at in match.cells(*READABLE) if not match.sizes[at] and closure[at] > least]
-    if drops.count == 2:  # one drop alone does not set the contrast, so artwork can pass for its twin
-        found += [
-            at for at in range(CELLS) if match.sizes[at] and closure[at] < limits.MIN_TWIN_CLOSURE * closure.max()
-        ]
-    if len(drops.groups) == 4 and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
-        return []
-    return found
-
-
-def _repeated(drops: Drops, match: Match) -> list[int]:
-    """Return the empty-looking cells that share strong edges, while a size is missing. It may fill its whole cell."""
-    if not drops.is_plentiful or len(numberings([it.outline for it in drops.groups])) == 1:
-        return []  # a sparse board is expected to lack a size, and the usual shapes fill no cell
-    energy = (drops.cells**2).sum(axis=(1, 2, 3))
-    least = limits.MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
-    busy = [at for at in match.cells(*READABLE) if not match.sizes[at] and energy[at] > least]
-    pairs = itertools.combinations(busy, 2)
-    return [at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
-
-
-def _painted_like_drops(drops: Drops, match: Match) -> list[int]:
-    """Return the empty-looking cells that have much of an opaque drop's exact colours."""
-    colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
-    for it in drops.groups:
-        inside, sprite = it.outline.mask(0), np.median(colours[it.members], axis=0)
-        flat, shaded = (
-            np.abs(colours - own).max(axis=3) <= 2 * limits.MAX_FLAT_SPREAD
-            for own in (np.median(sprite[inside], axis=0), sprite)
-        )
-        around = flat[it.members][:, ~it.outline.mask(0.1)]
-        is_opaque = len(it.members) > 1 and shaded[it.members][:, inside].mean() > limits.MIN_OPAQUE_SHARE
-        if is_opaque and around.sum() <= limits.MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
-            found |= (flat | (shaded & inside)).mean(axis=(1, 2)) > limits.MAX_STRAY_PAINT
-    return [at for at in match.cells(*READABLE) if found[at] and not match.sizes[at]]
 
 
 def _fine_scores(drops: Drops) -> Array:

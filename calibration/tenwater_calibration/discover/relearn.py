@@ -11,7 +11,7 @@ from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate import GridMatch, match_grid
 from tenwater_bot.vision.matcher import Matcher, matcher_for
 from tenwater_bot.vision.skin import Numbering, Skin, to_view_pixels
-from tenwater_bot.vision.verdict import HIDDEN, Reason
+from tenwater_bot.vision.verdict import HIDDEN, READABLE, Reason
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
 from tenwater_calibration.discover.labels import check_order, checked
@@ -36,10 +36,12 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
         return None
     grid, fresh = checked(drops, shown)
     hidden = [at for at in known.cells(*HIDDEN, Reason.UNKNOWN) if not grid.match.sizes[at]]
-    if not grid.match.sure or (same_backdrop and hidden):
+    renumbering = dict(zip(skin.sizes, carried, strict=True))
+    plain = [at for at in known.cells(*READABLE) if known.sizes[at]]
+    is_at_odds = any(renumbering[known.sizes[at]] != grid.match.sizes[at] for at in plain)
+    if not grid.match.sure or (same_backdrop and hidden) or (is_at_odds and matched < len(shown)):
         return None
     fresh = replace(_with_drops_of(fresh, skin.renumbered([carried])), alternatives=tuple(ways[1:]))
-    renumbering = dict(zip(skin.sizes, carried, strict=True))
     if same_backdrop:
         background = np.where(to_view_pixels(skin.known)[..., None], skin.background, fresh.background)
         merged = replace(fresh, background=background, known=skin.known | fresh.known)

@@ -128,7 +128,7 @@ class Wizard:
             self._status = draft.discovery_error
         elif self._step == SIZES:
             for position in range(CELLS):
-                if draft.region.part(Region(position % SIDE, position // SIDE, 1, 1)).contains(*drag.end):
+                if draft.region.cell(position).contains(*drag.end):
                     draft.correct(position)
             self._go_to_step(SIZES)
         elif self._step == MARKS and self._tool == "Tank" and not drag.is_click:

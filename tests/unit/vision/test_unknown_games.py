@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from support.cases import Case, outcome
+from support.cases import TRAPS, outcome
 from support.readers import reader
 from support.skins import RandomSkin, deal, desktop, game_desktop, made_to_order
 from tenwater_bot.game.board import Board
@@ -57,23 +57,7 @@ def test_an_empty_outer_column_needs_a_frame():
     assert bare.board is None and "span 5x6" in bare.why
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        Case("gameless", 10043),
-        Case("gameless", 10061),
-        Case("deal", 2174, spoiler="window"),
-        Case("deal", 2340, spoiler="toast"),
-        Case("deal", 2989),
-        Case("deal", 10410),
-        Case("deal", 10676, spoiler="toast"),
-        Case("deal", 20154, spoiler="toast"),
-        Case("deal", 20269),
-        Case("deal", 20178),
-        Case("deal", 20612, spoiler="window"),
-    ],
-    ids=str,
-)
+@pytest.mark.parametrize("case", TRAPS, ids=str)
 def test_a_rare_trap_gives_no_wrong_board(case):
     picture, _, sizes = case.load()
     assert outcome(reader(live=True).find(picture), sizes) != "wrong"

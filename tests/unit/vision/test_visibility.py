@@ -105,7 +105,7 @@ def test_drops_with_tiles_of_their_own_leave_no_card_behind():
     def tiled(board):
         picture, bare = page("grid", board), page("grid", EMPTY)
         for at in np.flatnonzero(board.cells):
-            x, y, side, _ = GRID.part(Region(at % 6, at // 6, 1, 1)).rounded
+            x, y, side, _ = GRID.cell(at).rounded
             cell = picture[y : y + side, x : x + side]
             cell[(cell == bare[0, 0]).all(axis=2)] = (150, 190, 230)
         return picture
