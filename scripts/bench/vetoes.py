@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 import cv2
 import numpy as np
 
-from support.alterations import COVERS, READABLE
-from support.cases import Case, files, outcome, spoilt
+from support.alterations import BUSY, COVERS, READABLE
+from support.cases import TRAPS, Case, files, outcome, spoilt
 from support.readers import reader
 from tenwater_bot.vision import locate, occlusion, thresholds
 from tenwater_calibration.discover import drops, extent, grid, labels
@@ -66,9 +66,9 @@ def remembered(function, vetoes):
 
 def changes(job):
     """What a picture that is refused comes to without each veto. Vetoes are tried in halves, since most do nothing."""
-    case, has_profile = job
+    case, learnt_from, lacking = job
     picture, _, sizes = case.load()
-    profiles = [case.profile()] if has_profile else []
+    profiles = [learnt_from.profile(lacking)] if learnt_from else []
 
     @functools.cache
     def without(names):
@@ -96,8 +96,11 @@ def main():
     real = list(files(given.folders))
     placed = [case for case in real if case.region and case.board]
     covered = spoilt(deals + placed, COVERS)
-    jobs = [(case, False) for case in (*sparse, *gameless, *real, *covered, *spoilt(deals + placed * 3, READABLE))]
-    jobs += [(case, True) for case in covered[::8]]
+    altered = spoilt(deals + placed * 3, READABLE)
+    jobs = [(case, None, None) for case in (*TRAPS, *sparse, *gameless, *real, *covered, *altered)]
+    jobs += [(case, case, None) for case in spoilt(placed, COVERS) + spoilt(placed, BUSY)]
+    jobs += [(case, case, case.source % 5) for case in deals + spoilt(deals, COVERS + BUSY)]
+    jobs += [(case, deal, 0) for case, deal in zip(gameless, deals, strict=True)]
     counts = collections.defaultdict(list)
     with multiprocessing.get_context("spawn").Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
         for found in pool.imap_unordered(changes, jobs):

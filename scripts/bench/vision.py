@@ -7,6 +7,7 @@ import os
 import statistics
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
@@ -29,6 +30,13 @@ def as_run_would(case):
     return outcome(reader(live=True).find(picture), sizes)
 
 
+def with_earlier_profile(case):
+    """The profile is of another deal. Four in five lack a size, as after a start in mid-game."""
+    picture, _, sizes = case.load()
+    profile = replace(case, kind="deal").profile(lacking=case.source % 5)
+    return outcome(reader(profile, live=True).find(picture), sizes)
+
+
 def without_and_with_profile(case):
     picture, _, sizes = case.load()
     none, own = (outcome(it.find(picture), sizes) for it in (reader(), reader(case.profile())))
@@ -45,10 +53,10 @@ def score(title, judge, cases):
         print(f"  {result}: {len(names)}", names if "wrong" in result or len(names) < 12 else "", flush=True)
 
 
-def accuracy(first, kinds):
+def accuracy(first, kinds, judge):
     for kind in kinds:
         cases = [Case(kind if kind in ("sparse", "gameless") else "deal", first + n) for n in range(COUNTS[kind])]
-        score(kind, as_run_would, spoilt(cases, COVERS) if kind == "covered" else cases)
+        score(kind, judge, spoilt(cases, COVERS) if kind == "covered" else cases)
 
 
 def altered(folders):
@@ -93,9 +101,10 @@ if __name__ == "__main__":
     parser.add_argument("folders", nargs="*", help="for `altered`: pictures with a truth.json")
     parser.add_argument("--first", type=int, default=30_000, help="the first seed; lower ones were used for tuning")
     parser.add_argument("--only", choices=COUNTS, action="append", help="for `accuracy`: one kind of desktop")
+    parser.add_argument("--profile", action="store_true", help="for `accuracy`: read with a profile of another deal")
     given = parser.parse_args()
     if given.part == "accuracy":
-        accuracy(given.first, given.only or COUNTS)
+        accuracy(given.first, given.only or COUNTS, with_earlier_profile if given.profile else as_run_would)
     elif given.part == "altered":
         altered(given.folders)
     else:

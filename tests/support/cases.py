@@ -53,8 +53,8 @@ class Case:
 # Each of these once gave a wrong board.
 TRAPS = [
     *(Case("gameless", seed) for seed in (55, 71, 10043, 10061)),
-    *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269)),
-    *(Case("deal", seed, spoiler="window") for seed in (2174, 20612)),
+    *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269, 50504)),
+    *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
     Case("deal", 40833, spoiler="pointer"),
 ]

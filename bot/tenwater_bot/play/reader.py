@@ -106,11 +106,15 @@ class Reader:
         return self._find_changed_or_new(picture, doubtful), False
 
     def _confirmed(self, picture: Array, reading: Reading) -> Reading:
-        """Return a profile's reading, in doubt where its colours have changed and a fresh reading disagrees."""
-        if not (reading.board and reading.grid and reading.profile and reading.grid.match.new_backdrop):
+        """Return a profile's reading, in doubt where a fresh one disagrees.
+
+        That is asked only of a profile that lacks a size, or whose colours are no longer the picture's.
+        """
+        if not (reading.board and reading.grid and reading.profile):
             return reading
         grid, skin = reading.grid, reading.profile.skin
-        fresh = self._calibrator.relearn(picture, grid.region, skin, limits.NAMED_GAME_LIKENESS)
+        is_outdated = grid.match.new_backdrop or len(skin.sizes) < 4
+        fresh = is_outdated and self._calibrator.relearn(picture, grid.region, skin, limits.NAMED_GAME_LIKENESS)
         if not fresh:
             return reading
         pairs = enumerate(zip(grid.match.sizes, fresh.grid.match.sizes, strict=True))

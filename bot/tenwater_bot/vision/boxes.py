@@ -14,7 +14,7 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
     part, grid = close_up(picture, region)
     flat = brightest(cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS)) <= limits.MAX_FLAT_GRADIENT
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat.view(np.uint8), connectivity=4)
-    drops = [grid.centre_of(at) for at, size in enumerate(sizes) if size]
+    drops = [(*grid.centre_of(at), size) for at, size in enumerate(sizes) if size]
     corners = grid.centre_of(0), grid.centre_of(len(sizes) - 1)
     found = set[int]()
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > limits.MIN_BOX_AREA * (grid.width / SIDE) ** 2) + 1:
@@ -22,8 +22,10 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
         if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
             continue
         is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
-        # A drop whose middle is on the box itself is under it.
-        holds_drop = any(box.contains(x, y) and labels[int(y), int(x)] != label for x, y in drops)
+        # A drop whose middle is on the box itself is under it. A shape that is found only in it may be its text.
+        within = [size for x, y, size in drops if box.contains(x, y) and labels[int(y), int(x)] != label]
+        beside = [size for x, y, size in drops if not box.contains(x, y)]
+        holds_drop = len(within) > len(beside) or set(within) & set(beside)
         if not is_whole_board and not holds_drop:
             found |= {at for at, size in enumerate(sizes) if box.overlaps(grid.cell(at, limits.HIDING_REACH[size > 0]))}
     return found

@@ -46,7 +46,8 @@ def _is_under_pointer(picture: Array, region: Region, position: int, drop: Array
 def _odd_centres(match: Match, skin: Skin, colours: Array, positions: list[int]) -> list[int]:
     """Return the cells with a spot in the middle, where the background is otherwise smooth."""
     cells = split(grid_of(colours)).astype(int)
-    bare = ~np.array([grown(mask, 1) for mask in skin.masks])[list(match.sizes)] & shrunk(np.ones_like(CENTRE), 2)
+    taken = np.array([grown(mask | grown(CENTRE, 1), 1) for mask in skin.masks])  # by a drop, or by such a spot
+    bare = ~taken[list(match.sizes)] & shrunk(np.ones_like(CENTRE), 2)
     samples = [cell[part] for cell, part in zip(cells, bare, strict=True) if part.sum() > CENTRE.sum()]
     spreads = [np.percentile(_gaps(it, it), 90) for it in samples]
     if not spreads or np.percentile(spreads, 70) > limits.OFF_CENTRE_COLOUR:

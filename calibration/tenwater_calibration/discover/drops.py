@@ -1,7 +1,7 @@
 """The drops in a grid of an unknown game, before they have sizes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Region, Sizes, grid_of, halved, split, view_of
 from tenwater_bot.vision.skin import Numbering
-from tenwater_calibration.discover.grouping import Group, group, mean_shape
+from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour
 from tenwater_calibration.discover.ranking import rank_key
 
 
@@ -37,7 +37,11 @@ class Drops:
         coarse, fine = (it - common(it) for it in fields)
         coarse[list(ignored)] = fine[list(ignored)] = 0
         cells = coarse + limits.FINE_SHARE * (fine - coarse)
-        return cls(picture, region, view, cells, fine, sorted(group(cells), key=lambda it: rank_key(it.outline)))
+        drops = cls(picture, region, view, cells, fine, group(cells))
+        groups = drops.groups
+        if len(groups) < 4:
+            groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]
+        return replace(drops, groups=sorted(groups, key=lambda it: rank_key(it.outline)))
 
     @property
     def count(self) -> int:

@@ -43,6 +43,16 @@ def group(cells: Array) -> list[Group]:
     return _without_spare(cells, _merged(cells, groups))
 
 
+def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
+    """Return a group as two where its drops differ in both colour and radius: two sizes have passed for one pulse."""
+    clusters = _clusters(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
+    if len(clusters) != 2:
+        return [whole]
+    parts = groups_of(cells, [whole.members[it] for it in clusters])
+    smaller, bigger = sorted(it.outline.radius for it in parts)
+    return parts if bigger > (1 + limits.PULSE_SHARE) * smaller else [whole]
+
+
 def distance(first: Outline, second: Outline) -> float:
     """Return how unlike two outlines are. Below 1 they are one size of drop, which may pulse, squash and sway."""
     swell, sway, squash, *lobes = np.abs(np.fft.rfft(first.radii - second.radii, norm="forward")[:6])

@@ -35,11 +35,13 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
     if not (matched or same_backdrop):
         return None
     grid, fresh = checked(drops, shown)
-    hidden = [at for at in known.cells(*HIDDEN, Reason.UNKNOWN) if not grid.match.sizes[at]]
     renumbering = dict(zip(skin.sizes, carried, strict=True))
-    plain = [at for at in known.cells(*READABLE) if known.sizes[at]]
-    is_at_odds = any(renumbering[known.sizes[at]] != grid.match.sizes[at] for at in plain)
-    if not grid.match.sure or (same_backdrop and hidden) or (is_at_odds and matched < len(shown)):
+    old, new = np.array([renumbering.get(it, 0) for it in known.sizes]), np.array(grid.match.sizes)
+    hidden, flying, plain = known.cells(*HIDDEN, Reason.UNKNOWN), known.cells(Reason.DROPLET), known.cells(*READABLE)
+    # What the old skin has seen must be explained, and a new size must not take the place of a drop that it reads.
+    is_unexplained = same_backdrop and (not new[hidden].all() or (new == old)[flying].any())
+    is_at_odds = matched < len(shown) and ((new != old) & (old > 0))[plain].any()
+    if not grid.match.sure or is_unexplained or is_at_odds:
         return None
     fresh = replace(_with_drops_of(fresh, skin.renumbered([carried])), alternatives=tuple(ways[1:]))
     if same_backdrop:

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from support import alterations
+from support.cases import Case
 from support.readers import profile_of, reader
 from support.samples import SCREENSHOTS, TRUTH
 from support.skins import made_to_order, write
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.reader import read_at
+from tenwater_bot.play.reader import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.dialogs import find_card
 from tenwater_bot.vision.geometry import Region
@@ -66,6 +67,18 @@ def test_a_pointer_is_named_where_it_hides_a_drop_and_ignored_where_it_does_not(
     )
     assert [reading.why for reading in both_ways(on_dot, clean)] == ["the pointer is on row 2, column 5"] * 2
     assert [reading.board for reading in both_ways(on_big, clean)] == [BOARD] * 2
+
+
+def test_a_size_that_the_profile_lacks_is_not_read_as_empty_cells():
+    case = Case("deal", 3008)
+    (picture, _, sizes), profile = case.load(), case.profile(lacking=1)
+    assert find_anywhere(picture, profile).board is None
+    assert reader(profile).find(picture).board == Board(sizes)
+
+
+def test_a_droplet_that_the_profile_sees_is_not_learnt_as_background():
+    case = Case("deal", 3000, spoiler="droplet")
+    assert "a droplet is in flight" in reader(case.profile(lacking=0)).find(case.load()[0]).why
 
 
 def test_a_drop_that_swells_under_the_pointer_keeps_its_size():
