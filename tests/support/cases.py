@@ -56,7 +56,7 @@ TRAPS = [
     *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269, 50504)),
     *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
-    Case("deal", 40833, spoiler="pointer"),
+    *(Case("deal", seed, spoiler="pointer") for seed in (40833, 60044)),
 ]
 
 

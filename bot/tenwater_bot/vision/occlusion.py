@@ -1,5 +1,6 @@
 """A closer look at cells, for what the background cannot show: a pale window, or a thing over unseen parts."""
 
+import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
@@ -7,7 +8,7 @@ from tenwater_bot.vision.boxes import boxed_cells
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, SIDE, Array, Region, grid_of, halved, split
 from tenwater_bot.vision.pointer import find_pointer
-from tenwater_bot.vision.skin import CENTRE, Skin, grown, shrunk
+from tenwater_bot.vision.skin import CENTRE, Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.verdict import READABLE, Match, Reason
 
 SIDES = [np.rot90(np.pad(np.ones((2, 8), bool), ((3, 15), (6, 6))), turn) for turn in range(4)]  # round the centre
@@ -30,11 +31,20 @@ def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Ar
     edges = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1)
     pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, region.cell(at))]
     stakes = {at: CENTRE for at in unproven if edges[at] > limits.STRAY_EDGE}  # what the pointer may be hiding
-    if drops := [at for at in match.cells(*READABLE) if sizes[at]]:
-        weakest = min(drops, key=match.score)  # a pointer's rim can stand in for half of an outline
-        stakes[weakest] = shrunk(skin.masks[sizes[weakest]], 2)
+    stakes |= {at: shrunk(skin.masks[sizes[at]], 2) for at in _least_typical(match, skin, view)}
     pointed += [at for at, drop in stakes.items() if _is_under_pointer(picture, region, at, drop)]
     return match.with_reasons(dict.fromkeys(pointed, Reason.POINTER))
+
+
+def _least_typical(match: Match, skin: Skin, view: Array) -> set[int]:
+    """Return the drops that are least like their size, in outline and in colour. A pointer can reshape a drop."""
+    drops, cells = [at for at in match.cells(*READABLE) if match.sizes[at]], split(grid_of(view))
+
+    def colour_gap(at: int) -> float:
+        size = match.sizes[at]
+        return float(cv2.absdiff(cells[at], skin.sprites[size])[to_view_pixels(skin.masks[size])].mean())
+
+    return {min(drops, key=match.score), max(drops, key=colour_gap)} if drops else set()
 
 
 def _is_under_pointer(picture: Array, region: Region, position: int, drop: Array) -> bool:
