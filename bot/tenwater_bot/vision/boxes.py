@@ -1,11 +1,13 @@
 """Finding a window or a toast that lies over empty-looking cells."""
 
+import itertools
+
 import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.colours import brightest
-from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes, close_up
+from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes, close_up, crop
 from tenwater_bot.vision.skin import NEIGHBOURS
 
 
@@ -14,7 +16,7 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
     part, grid = close_up(picture, region)
     flat = brightest(cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS)) <= limits.MAX_FLAT_GRADIENT
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat.view(np.uint8), connectivity=4)
-    drops = [(*grid.centre_of(at), size) for at, size in enumerate(sizes) if size]
+    drops = {at: grid.centre_of(at) for at, size in enumerate(sizes) if size}
     corners = grid.centre_of(0), grid.centre_of(len(sizes) - 1)
     found = set[int]()
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > limits.MIN_BOX_AREA * (grid.width / SIDE) ** 2) + 1:
@@ -22,13 +24,21 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
         if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
             continue
         is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
-        # A drop whose middle is on the box itself is under it. A shape that is found only in it may be its text.
-        within = [size for x, y, size in drops if box.contains(x, y) and labels[int(y), int(x)] != label]
-        beside = [size for x, y, size in drops if not box.contains(x, y)]
-        holds_drop = len(within) > len(beside) or set(within) & set(beside)
+        # A drop whose middle is on the box itself is under it. One that is like none outside may be its text.
+        within = [at for at, (x, y) in drops.items() if box.contains(x, y) and labels[int(y), int(x)] != label]
+        beside = [at for at, (x, y) in drops.items() if not box.contains(x, y)]
+        holds_drop = len(within) > len(beside) or any(
+            sizes[one] == sizes[other] and _colour_gap(part, grid, one, other) <= limits.MAX_COLOUR_SPREAD
+            for one, other in itertools.product(within, beside)
+        )
         if not is_whole_board and not holds_drop:
             found |= {at for at, size in enumerate(sizes) if box.overlaps(grid.cell(at, limits.HIDING_REACH[size > 0]))}
     return found
+
+
+def _colour_gap(picture: Array, grid: Region, first: int, second: int) -> float:
+    one, other = (crop(picture, grid.cell(at, 0.1), (4, 4)).mean(axis=(0, 1)) for at in (first, second))
+    return float(np.abs(one - other).max())
 
 
 def _is_tile(box: Region) -> bool:
