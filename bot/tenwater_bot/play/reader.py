@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tenwater_bot.game.board import Board
-from tenwater_bot.play.reading import MAX_HIDDEN_CELLS, Reading, Relearnt, missing_sizes
+from tenwater_bot.play.reading import Reading, Relearnt, missing_sizes
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region
@@ -158,7 +158,7 @@ def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
     """Return whether a profile's doubt counts for more than a new reading, since it knows what should be there."""
     assert doubtful.grid
     match, elsewhere = doubtful.grid.match, any(not it.overlaps(doubtful.grid.region) for it in _places(found))
-    return match.unclear_cells <= MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
+    return match.unclear_cells <= limits.MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
 
 
 def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from tenwater_bot.game.board import Board
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate import GridMatch
 from tenwater_bot.vision.skin import Skin
 from tenwater_bot.vision.verdict import HIDDEN
-
-MAX_HIDDEN_CELLS = 8  # up to this many are droplets or a pointer; more may be a window or another game
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,7 @@ class Reading:
         match = self.grid.match if self.grid else None
         if not match or any(match.sizes) or match.dimmed:
             return False
-        return match.unclear_cells <= MAX_HIDDEN_CELLS
+        return match.unclear_cells <= limits.MAX_HIDDEN_CELLS
 
     @property
     def shows_drops(self) -> bool:

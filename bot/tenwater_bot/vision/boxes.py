@@ -44,7 +44,8 @@ def _colour_gap(picture: Array, grid: Region, first: int, second: int) -> float:
 def _is_tile(box: Region) -> bool:
     """Return whether a box, given in cells, lies within one cell."""
     column, row = np.floor(box.centre)
-    return bool(min(box.x - column, box.y - row, column + 1 - box.x - box.width, row + 1 - box.y - box.height) > -0.1)
+    overhang = max(column - box.x, row - box.y, box.x + box.width - column - 1, box.y + box.height - row - 1)
+    return bool(overhang < limits.MAX_TILE_OVERHANG_CELLS)
 
 
 def _is_box(mask: Array, box: Region) -> bool:

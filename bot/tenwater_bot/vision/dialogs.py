@@ -62,7 +62,9 @@ def notice_button(picture: Array, area: Region) -> Point | None:
     """Return the notice's only button, or its centre if it has none. Return None if it has several."""
     wider = area.grown(0.5)
     buttons = _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]
-    buttons = [button.moved(*wider.rounded[:2]) for button in buttons if button.width < 0.7 * area.width]
+    buttons = [
+        button.moved(*wider.rounded[:2]) for button in buttons if button.width < limits.MAX_BUTTON_WIDTH * area.width
+    ]
     points = [button.centre for button in buttons if area.contains(*button.centre)] or [area.centre]
     return points[0] if len(points) == 1 else None
 
@@ -75,7 +77,7 @@ def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
     boxes, buttons = [], []
     for number in np.flatnonzero((stats[1:, 2] >= 20) & (stats[1:, 3] >= 12)) + 1:
         x, y, width, height, area = map(int, stats[number])
-        if area < 0.45 * width * height:
+        if area < limits.MIN_BUTTON_PAINT * width * height:
             continue
         boxes.append(Region(x, y, width, height))
         if height <= 130 and 1.2 < width / height < 7:
@@ -83,8 +85,8 @@ def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:
             outline = max(
                 cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len
             )
-            solid = cv2.contourArea(outline) > 0.78 * (width - 1) * (height - 1)
-            if solid and own[height // 3 : -height // 3, width // 4 : -width // 4].mean() < 0.75:
+            solid = cv2.contourArea(outline) > limits.MIN_BUTTON_FILL * (width - 1) * (height - 1)
+            if solid and own[height // 3 : -height // 3, width // 4 : -width // 4].mean() < limits.MAX_LABEL_PAINT:
                 buttons.append(boxes[-1])
     return boxes, buttons
 

@@ -171,7 +171,7 @@ def _align(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None
         *step, gain = np.linalg.solve(
             normal + np.diag([0, 0, 0.01 * normal[0, 0], 0]) + 1e-3 * np.eye(4), terms @ found.ravel()
         )
-        if gain < 0.15:
+        if gain < limits.MIN_ALIGNED_SHARE:
             return None
         right, lower, wider = np.clip(np.negative(step) / gain, -2.5, 2.5).astype(float) / (CELL_PX / 2)
         region = region.shifted(float(right), float(lower)).grown(float(wider) * SIDE * CELL_PX / VIEW_PX)

@@ -5,13 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import field_of
 from tenwater_bot.vision.geometry import Array, Point, Region, crop
 
 PATCH = (64, 32)  # width and height of the stored picture
 CONTRAST = 8.0
-MIN_CORRELATION = 0.6  # correlation of edges: allows a hover colour, or another level's number
-MIN_EDGE_ENERGY = 3.0  # edge energy: a patch with less would match any blank window
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +24,11 @@ class Mark:
 
     @property
     def is_plain(self) -> bool:
-        return float((field_of(self.patch, CONTRAST) ** 2).sum()) < MIN_EDGE_ENERGY
+        return float((field_of(self.patch, CONTRAST) ** 2).sum()) < limits.MIN_BUTTON_ENERGY
 
     def find(self, picture: Array, grid: Region) -> Point | None:
         """Return the mark's centre if it is showing, else None."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))
-        showing = then @ now > MIN_CORRELATION * np.linalg.norm(then) * np.linalg.norm(now)
+        showing = then @ now > limits.MIN_BUTTON_CORRELATION * np.linalg.norm(then) * np.linalg.norm(now)
         return box.centre if showing and not self.is_plain and box.inside(picture) else None

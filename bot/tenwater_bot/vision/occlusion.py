@@ -12,7 +12,6 @@ from tenwater_bot.vision.skin import CENTRE, Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.verdict import READABLE, Match, Reason
 
 SIDES = [np.rot90(np.pad(np.ones((2, 8), bool), ((3, 15), (6, 6))), turn) for turn in range(4)]  # round the centre
-MAX_POINTER_CELLS = 4  # that are unclear, for the pointer to be looked for as the cause
 
 
 def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Array) -> Match:
@@ -26,7 +25,7 @@ def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Ar
     found |= dict.fromkeys(_odd_centres(match, skin, halved(view), unproven), Reason.UNKNOWN)
     match = match.with_reasons(found)
     unclear = [at for at, reason in enumerate(match.reasons) if reason not in READABLE]
-    if len(unclear) > MAX_POINTER_CELLS:
+    if len(unclear) > limits.MAX_POINTER_CELLS:
         return match
     edges = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1)
     pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, region.cell(at))]

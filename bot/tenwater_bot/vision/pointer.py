@@ -10,7 +10,6 @@ from tenwater_bot.vision.geometry import Array, Region, crop
 
 ARROW = np.array([(0, 0), (0, 16), (4, 12.5), (6.5, 18.5), (9, 17.5), (6.8, 11.8), (11.5, 11.5)])  # at 100%
 SCALES = 0.8 * 1.15 ** np.arange(9)
-MIN_STEP = 80  # grey levels between a pointer's body and its rim
 RIM_PX = 2
 
 
@@ -25,7 +24,8 @@ def find_pointer(picture: Array, area: Region) -> Region | None:
         _, score, _, (x, y) = cv2.minMaxLoc(np.where(scores <= 1, scores, 0))
         height, width = template.shape
         box = Region(around.x + x, around.y + y, width, height)
-        if score > best and box.overlaps(area) and np.ptp(grey[y : y + height, x : x + width][mask > 0]) > MIN_STEP:
+        step = np.ptp(grey[y : y + height, x : x + width][mask > 0])
+        if score > best and box.overlaps(area) and step > limits.MIN_POINTER_STEP:
             best, found = score, box
     return found
 

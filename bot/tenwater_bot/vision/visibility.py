@@ -38,7 +38,8 @@ class Expectation:
         inner = seen & ~CELL_EDGE
         clutter = 1.2 * np.percentile(strength(artwork)[inner], 99.5) if inner.any() else 1.0
         self._is_plain = bool(clutter < limits.STRAY_EDGE)  # so the guessed background is as good as seen
-        self.unseen = (seen.mean(axis=(1, 2)) < 0.9) & (not self._is_plain)  # by cell: artwork may be there
+        is_unseen = seen.mean(axis=(1, 2)) < limits.MIN_SEEN_SHARE
+        self.unseen = is_unseen & (not self._is_plain)  # by cell: artwork may be there
         hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
         self._allowed = np.maximum(strength(self._models) + strength(skin.shapes), hidden[:, None])
         self._colours = halved(skin.background)
@@ -124,5 +125,6 @@ def _is_highlighted(position: int, off: Array, bare: Array, changed: Array, judg
     top, left = (FIELD_CELL_PX * index + FIELD_CELL_PX // 4 for index in divmod(position, SIDE))
     around = np.s_[top : top + len(RING), left : left + len(RING)]
     outside = off[around][RING & bare[around]] > limits.OFF_CENTRE_COLOUR
-    whole = changed.sum() > 0.75 * judged.sum()
-    return bool(whole and outside.sum() <= 0.1 * len(outside) and edges[~CELL_EDGE].sum() < limits.MIN_MARK_PIXELS)
+    whole = changed.sum() > limits.MIN_HIGHLIGHT_SHARE * judged.sum()
+    alone = outside.sum() <= limits.MAX_HIGHLIGHT_SPILL * len(outside)
+    return bool(whole and alone and edges[~CELL_EDGE].sum() < limits.MIN_MARK_PIXELS)

@@ -53,7 +53,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
 
     def is_free(region: Region) -> bool:
         taken = (*known, *(it.region for it in found if it.is_settled))
-        return not any(region.grown(-0.7).overlaps(other) for other in taken)
+        return not any(region.grown(-limits.MAX_OVERLAP_CELLS).overlaps(other) for other in taken)
 
     def examine(quads: Iterator[Quad], is_placed: bool = False) -> None:
         for quad in quads:
@@ -65,7 +65,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
                 log.debug("the grid at %s is no board: %s", quad.region.rounded, error)
                 continue
             log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
-            rivals = [it for it in found if it.region.grown(-0.7).overlaps(new.region)]
+            rivals = [it for it in found if it.region.grown(-limits.MAX_OVERLAP_CELLS).overlaps(new.region)]
             if is_free(new.region) and all(new.beats(it) for it in rivals):
                 found[:] = [*(it for it in found if it not in rivals), new]
 
@@ -97,7 +97,8 @@ def snap_labelled(picture: Array, rough: Region, sizes: Sizes) -> Region:
     if labels.any():
         cells = Drops.at(picture, region).cells
         region = centred(region, groups_of(cells, [np.flatnonzero(labels == it) for it in sorted(set(sizes) - {0})]))
-    return rough if region.near(rough, limits.MAX_SKEW_CELLS) or not region.near(rough, 0.3) else region
+    is_off = not region.near(rough, limits.MAX_SKEW_CELLS) and region.near(rough, limits.MAX_SNAP_CELLS)
+    return region if is_off else rough
 
 
 def centred(region: Region, groups: list[Group]) -> Region:

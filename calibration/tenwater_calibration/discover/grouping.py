@@ -100,7 +100,7 @@ def _reassigned(cells: Array, groups: list[Group]) -> list[Group]:
 def typical_evidence(groups: list[Group]) -> float:
     """Return the strength of a typical clear outline."""
     evidence = np.concatenate([[it.outline.evidence] * len(it.members) for it in groups])
-    return float(np.median(evidence[evidence >= 0.7 * evidence.max()]))
+    return float(np.median(evidence[evidence >= limits.MIN_CLEAR_EVIDENCE * evidence.max()]))
 
 
 def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:

@@ -23,7 +23,9 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     is_rounder = (
         _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > limits.MIN_LOBE / 2
     )
-    is_rounder &= _lobed_size(smaller) == 3 or smaller.lobes[0] >= limits.MIN_FAMILY_LOBE
+    two, three = smaller.lobes
+    is_rounder &= two >= limits.MIN_FAMILY_LOBE or three > two
+    is_rounder &= abs(two - three) > limits.MIN_LOBE / 2  # an outline that has strayed over artwork has both
     is_rounder &= smaller.evidence >= limits.MIN_SHAPE_EVIDENCE * bigger.evidence
     ratio = bigger.radius / smaller.radius
     # Two lobes may be an ellipse of any size, so only three may have more area than the next size.
@@ -50,7 +52,7 @@ def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
 
 
 def _size_by_shape(outline: Outline, others: Sequence[Outline]) -> int | None:
-    if outline.radius < min(limits.MAX_DOT_RADIUS, max(other.radius for other in others) / 1.8):
+    if outline.radius < min(limits.MAX_DOT_RADIUS, max(other.radius for other in others) / limits.MIN_DOT_RATIO):
         return 1
     size = _lobed_size(outline)
     return size if size < 4 or outline.radius >= limits.MIN_FULL_RADIUS else None

@@ -24,7 +24,7 @@ def learn_skin(view: Array, sizes: Sizes, trusts_empty: bool = True) -> Skin:
     for size, outline in zip(np.flatnonzero(counts).tolist(), trace(templates[counts > 0] - shared), strict=True):
         masks[size] = outline.mask(EDGE_WIDTH_CELLS)
         if counts[size] > 2:  # enough to tell a shadow or a tip from the artwork behind
-            steady = strength(common(cells[labels == size] - shared)) > 0.2
+            steady = strength(common(cells[labels == size] - shared)) > limits.MIN_STEADY_EDGE
             masks[size] |= grown(steady & outline.mask(0.25), 1)
         if _has_own_tile(split(grid_of(halved(view))), labels, size, ~grown(masks[size], 1)):
             masks[size] = True

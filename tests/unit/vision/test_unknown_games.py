@@ -10,6 +10,8 @@ from support.cases import TRAPS, outcome
 from support.readers import reader
 from support.skins import RandomSkin, deal, desktop, game_desktop, made_to_order
 from tenwater_bot.game.board import Board
+from tenwater_calibration.discover.ranking import is_next_size
+from tenwater_calibration.learn.outline import ANGLES, Outline
 
 DEAL = deal(random.Random(5))
 THREE_DROPS = Board.parse("000000/020000/000000/030400/000000/000000").cells
@@ -29,6 +31,14 @@ def test_drops_that_pulse_are_one_size(moment):
 def test_a_full_round_is_bigger_than_three_lobes_of_the_same_area():
     skin = made_to_order(lobed=True, lobed_radii=(0.17, 0.3, 0.4, 0.345))
     assert reader().find(skin.draw(DEAL)).board == Board(DEAL)
+
+
+def test_lobes_outrank_area_only_where_they_are_plain():
+    def outline(radius, two=0.0, three=0.0):
+        return Outline(radius * (1 + two * np.cos(2 * ANGLES) + three * np.cos(3 * ANGLES)), 0.6, 0.5)
+
+    assert is_next_size(outline(0.44, two=0.03, three=0.12), outline(0.41))
+    assert not is_next_size(outline(0.44, two=0.11, three=0.12), outline(0.41))
 
 
 @pytest.mark.parametrize("size", [1, 2, 4])
