@@ -19,23 +19,21 @@ from support.alterations import BUSY, COVERS, READABLE
 from support.cases import TRAPS, Case, files, outcome, spoilt
 from support.readers import reader
 from tenwater_bot.vision import locate, occlusion, thresholds
-from tenwater_calibration.discover import drops, extent, grid, labels
+from tenwater_calibration.discover import drops, empties, extent, grid, labels
 from tenwater_calibration.discover.align import Surroundings
 
 OFF = {
-    "MIN_OUTSIDE_DROPS": 99, "MIN_BETTER_FIT": 0, "MIN_EXPLAINED_EMPTY": -99, "MIN_CONFIDENCE": 0,
-    "MIN_PARTIAL_SKIN_SCORE": 0, "MAX_MARK_PIXELS": 999, "MIN_DROPLET_PIXELS": 999, "MAX_HIDDEN_CENTRE": 9,
-    "MIN_PARTIAL_SCORE": 9, "MIN_BOX_AREA": 99, "MIN_POINTER_LIKENESS": 9, "MAX_DIMMED_LEVEL": 0,
-    "MAX_STRAIGHTNESS": 9, "MIN_LEFTOVER_EVIDENCE": 99, "MAX_COLOUR_SPREAD": 999, "MAX_CHEQUERED_DROPS": 99,
-    "MAX_STRAY_PAINT": 9, "MIN_TWIN_CLOSURE": 0, "MAX_OFF_CENTRE_CELLS": 9, "MIN_BIGGEST_RADIUS": 0,
-    "MIN_SHAPE_EVIDENCE": 0, "MIN_REPEATED_ENERGY": 999,
+    "MIN_OUTSIDE_DROPS": 99, "MIN_EXPLAINED_EMPTY": -99, "MIN_CONFIDENCE": 0, "MIN_PARTIAL_SKIN_SCORE": 0,
+    "MAX_MARK_PIXELS": 999, "MIN_DROPLET_PIXELS": 999, "MAX_HIDDEN_CENTRE": 9, "MIN_PARTIAL_SCORE": 9,
+    "MIN_BOX_AREA": 99, "MIN_POINTER_LIKENESS": 9, "MAX_DIMMED_LEVEL": 0, "MAX_STRAIGHTNESS": 9,
+    "MIN_LEFTOVER_EVIDENCE": 99, "MAX_COLOUR_SPREAD": 999, "MAX_STRAY_PAINT": 9, "MIN_TWIN_CLOSURE": 0,
+    "MIN_BIGGEST_RADIUS": 0, "MIN_REPEATED_ENERGY": 999, "MIN_BETTER_FIT": 0,
 }  # fmt: skip
-
 
 # Slow steps, each done once for a picture. The last two depend on a veto, and are done once for each setting of it.
 SLOW = [
     (grid, "lattices"), (grid, "squares"), (grid, "Surroundings"), (grid, "is_framed"), (extent, "is_framed"),
-    (extent, "_drops_around"), (drops, "fine_cells"), (labels, "trace"), (labels, "learn_skin"),
+    (extent, "_drops_around"), (drops, "fine_cells"), (empties, "trace"), (labels, "learn_skin"),
     (locate, "lattices"), (locate, "_similar_regions"), (Surroundings, "lattice"), (Surroundings, "refined"),
     (Surroundings, "centring"), (Surroundings, "repeats"), (drops, "field_of"), (drops, "contrast_of"),
     (drops, "group", "MAX_STRAIGHTNESS"), (occlusion, "find_pointer", "MIN_POINTER_LIKENESS"),

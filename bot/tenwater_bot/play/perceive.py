@@ -171,9 +171,9 @@ class BoardTracker:
             self._board, self._board_since, self._is_checked = board, time, False
 
     def _relearn(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
-        """Try to learn the skin afresh, once for each picture at rest that it cannot read."""
+        """Try to learn the skin afresh, once for each picture at rest that it cannot read, or while it lacks a size."""
         grid = self.reading.grid
-        if not grid or grid.match.sure or grid.match.dimmed:
+        if not grid or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
             return None
         is_still = self._motion.still_s >= STILL_SCENE_S
         if not is_still and time - self._board_since < RESTLESS_SCENE_S:
@@ -182,8 +182,11 @@ class BoardTracker:
             return self._attempt.result
         if self._attempt and not is_still and time - self._attempt.time < RELEARN_EVERY_S:
             return None
-        self._attempt = _Attempt(grid.view, time, self._reader.relearn(frame.pixels, grid.region, profile, expected))
-        return self._attempt.result
+        result = self._reader.relearn(frame.pixels, grid.region, profile, expected)
+        if result and grid.match.sure and not result.adds_size:
+            result = None
+        self._attempt = _Attempt(grid.view, time, result)
+        return result
 
     def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:
         grid, board_s = self.reading.grid, time - self._board_since

@@ -23,6 +23,10 @@ class Relearnt:
     new_backdrop: bool = False
     is_overlaid: bool = False  # something lies over part of the old background, and this skin has it as background
 
+    @property
+    def adds_size(self) -> bool:
+        return len(self.skin.sizes) > len(self.renumbering)
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:

@@ -17,8 +17,9 @@ from tenwater_bot.vision.skin import Skin
 
 def adopt(state: State, relearnt: Relearnt, advice: Advice) -> Decision:
     """Read with a skin that was learnt afresh, from the next frame on."""
-    is_new_size = len(relearnt.skin.sizes) > len(relearnt.renumbering)
-    text = "learnt another size of drop" if is_new_size else "the game's look has changed, and has been learnt again"
+    text = "the game's look has changed, and has been learnt again"
+    if relearnt.adds_size:
+        text = "learnt another size of drop"
     state = _renumbered(state, relearnt.renumbering, advice)
     return Decision(state, Wait(0), (NoteEvent(text=text),), (relearnt.skin,))
 

@@ -20,7 +20,6 @@ MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a 
 MIN_BETTER_FIT = 1.15  # times the same, for a second grid to replace a doubtful one
 MIN_LINE_SHARE = 0.4  # of each cell's side must show, in a frame; drops and rounded corners hide the rest
 MAX_FRAME_GAP_CELLS = 0.35  # between a grid and its frame
-MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
 MAX_SNAP_CELLS = 0.3  # by which a region that the user gave is moved
@@ -97,11 +96,9 @@ LOBE_CELLS = 0.014  # the same for the depth of its lobes
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 MAX_COLOUR_SPREAD = 55  # between drops of one size; icons have more
 MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or four; digits on keys have less
-MAX_CHEQUERED_DROPS = 5  # that all stand on one colour of a chessboard; draughts have more
 
 # Ranking the groups. A radius is that of the circle with the same area, in cells; a lobe is a share of the radius.
 MIN_RADIUS_STEP = 1.11  # from one size to the next, unless the bigger has gone on to the next shape
-MIN_SHAPE_EVIDENCE = 0.55  # of the next size's, for an outline's lobes to be believed
 LOBE_HANDICAPS = {2: 0.13, 3: 0.09, 4: 0}  # share of its radius, by shape: two lobes, three, or round
 MIN_LOBE = 0.065  # a round drop has less
 MIN_FAMILY_LOBE = 0.095  # for three lobes to show that a game has the usual shapes

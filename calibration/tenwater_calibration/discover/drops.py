@@ -8,7 +8,7 @@ import numpy as np
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import common, contrast_of, field_of, fine_cells
-from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Region, Sizes, grid_of, halved, split, view_of
+from tenwater_bot.vision.geometry import CELLS, Array, Region, Sizes, grid_of, halved, split, view_of
 from tenwater_bot.vision.skin import Numbering
 from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour
 from tenwater_calibration.discover.ranking import rank_key
@@ -56,12 +56,6 @@ class Drops:
     def is_plentiful(self) -> bool:
         """Return whether enough drops repeat to vouch for each other."""
         return sum(len(it.members) > 1 for it in self.groups) >= 2 and self.count >= limits.MIN_UNFRAMED_DROPS
-
-    @property
-    def is_chequered(self) -> bool:
-        """Return whether many drops all stand on one colour of a chessboard."""
-        members = np.concatenate([it.members for it in self.groups])
-        return len(members) > limits.MAX_CHEQUERED_DROPS and len(set((members // SIDE + members % SIDE) % 2)) == 1
 
     def coarse_shape(self, it: Group) -> Array:
         """Return a group's shape as a skin would hold it."""

@@ -137,8 +137,6 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
             picture, quad.straightening, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
         )
     drops = drops_in(picture, region)
-    if is_placed and any(np.abs(it.outline.centre).max() > limits.MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
-        raise NoGameError("its shapes do not sit in the middle of its cells")
     if not is_placed:
         if drops.count < limits.MIN_REPEATS:
             raise NoGameError("it has too few drops to place a grid by")
@@ -167,5 +165,5 @@ def _check_variety(drops: Drops) -> None:
         raise NoGameError("it has only one or two shapes, and none repeats")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
-    if len(drops.groups) == 1 and (drops.is_chequered or not is_framed(drops.picture, drops.region)):
+    if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

@@ -26,7 +26,6 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     two, three = smaller.lobes
     is_rounder &= two >= limits.MIN_FAMILY_LOBE or three > two
     is_rounder &= abs(two - three) > limits.MIN_LOBE / 2  # an outline that has strayed over artwork has both
-    is_rounder &= smaller.evidence >= limits.MIN_SHAPE_EVIDENCE * bigger.evidence
     ratio = bigger.radius / smaller.radius
     # Two lobes may be an ellipse of any size, so only three may have more area than the next size.
     least = 1 / limits.MIN_RADIUS_STEP if 3 in (_lobed_size(smaller), _lobed_size(bigger)) else 1
