@@ -36,6 +36,17 @@ def test_a_wrong_guess_is_put_right_by_the_first_burst_and_teaches_no_rules():
     assert all(move.before in true_boards for move in desktop.saved[-1].play.moves)
 
 
+@pytest.mark.parametrize(
+    ("skin", "ending"),
+    [(33, "levels"), (4, "levels"), (7, "levels"), (35, "unreadable")],
+    ids=["passes for a 3", "spills into the next cell", "grid lines in every empty cell", "fills its cell"],
+)
+def test_a_first_4_is_learnt_or_stops_the_run_and_is_never_misread(skin, ending):
+    desktop = FakeDesktop(skin=skin, board=Board.parse("132123/033213/130322/130221/300102/230323"), tank=30)
+    assert desktop.play(reader(live=True), levels=1, rules=TICK, tank=30, patience_s=4).ended == ending
+    assert not desktop.said("trying again") and not desktop.said("planning afresh")
+
+
 def test_a_profile_that_lacks_a_size_is_saved_and_opened():
     desktop = FakeDesktop(skin=FRAMED_SKIN, board=Board.parse("000000/020000/000000/030400/000000/000000"))
     desktop.play(reader(live=True), once=True, hints=True)

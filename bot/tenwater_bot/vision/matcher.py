@@ -34,6 +34,7 @@ class Matcher:
         sectors = self._shapes.sectors(cells)
         plain = Shapes.scores_of(sectors)
         swollen = self._swollen_scores(cells, plain)
+        is_own = scores is None  # a caller with scores has looked for other sizes itself
         scores = self._with_detail(plain, view) if scores is None else scores
         scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
         watery = cache(partial(self._drop_coloured, grid_of(colours), scores))  # most views need none of it
@@ -48,6 +49,7 @@ class Matcher:
                 doubts[position] = Reason.PARTIAL
         if len(self.skin.sizes) < 4:
             weak = (best > 0) & (scores[ALL_CELLS, best - 1] < limits.MIN_PARTIAL_SKIN_SCORE)
+            weak |= self._filled(sizes, watery) & is_own
             doubts |= dict.fromkeys(np.flatnonzero(weak).tolist(), Reason.UNKNOWN)
         return match.with_reasons({at: doubt for at, doubt in doubts.items() if match.reasons[at] in READABLE})
 
@@ -83,6 +85,14 @@ class Matcher:
             evidence = max((scores[at, shape] + likeness) / 2, scores[at, shape] - limits.MAX_DETAIL_DISCOUNT)
             scores[at, shape] = doubtful_between(evidence, limits.DETAIL_DOUBT)
         return scores
+
+    def _filled(self, sizes: Array, watery: Callable[[], Array]) -> Array:
+        """Return which empty-looking cells are full of the drops' colour. So big a drop has no outline of its own."""
+        unproven = (sizes == 0) & ~self._seen
+        if not unproven.any():
+            return np.asarray(unproven)
+        shares = split(watery())[:, self._insides[self._sizes[-1]]].mean(axis=1)
+        return np.asarray(unproven & (shares > limits.MIN_OPAQUE_SHARE))
 
     def _shows_part(self, sectors: Array, watery: Callable[[], Array], position: int) -> bool:
         """Return whether a quarter of an outline shows, with a drop's colour inside it."""

@@ -41,7 +41,8 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
     least = limits.MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
     busy = [at for at in empty if energy[at] > least]
     pairs = itertools.combinations(busy, 2)
-    return [at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair]
+    alike = {at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair}
+    return sorted(alike) if len(alike) < len(empty) else []  # what all of them have is how an empty cell is drawn
 
 
 def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:

@@ -115,7 +115,9 @@ def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
         if len(it.members) > 1:
             is_drop = share >= limits.MIN_GROUP_EVIDENCE
         else:
-            is_drop = share >= limits.MIN_SINGLE_EVIDENCE and explained[it] < limits.SAME_DROP_SCORE
+            # One that could be another group's drop must be clear all the way round.
+            is_new = explained[it] < limits.SAME_DROP_SCORE
+            is_drop = (share if is_new else it.outline.weakest / typical) >= limits.MIN_SINGLE_EVIDENCE
         if is_drop:
             kept.append(it)
             shown = np.maximum(shown, Shapes(it.shape[None]).scores(cells)[:, 0])

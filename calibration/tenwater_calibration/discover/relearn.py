@@ -38,9 +38,10 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
     renumbering = dict(zip(skin.sizes, carried, strict=True))
     old, new = np.array([renumbering.get(it, 0) for it in known.sizes]), np.array(grid.match.sizes)
     hidden, flying, plain = known.cells(*HIDDEN, Reason.UNKNOWN), known.cells(Reason.DROPLET), known.cells(*READABLE)
-    # What the old skin has seen must be explained. One new size may have passed for an old one; with more
-    # than one, a drop that the old skin reads otherwise shows that artwork has been taken for drops.
-    is_unexplained = same_backdrop and (not new[hidden].all() or (new == old)[flying].any())
+    # What the old skin has seen must be explained. A new size can look like droplets round an old one.
+    has_droplet = matched == len(shown) and (new == old)[flying].any()
+    is_unexplained = same_backdrop and (has_droplet or not new[hidden].all())
+    # One new size may pass for an old one. With several, artwork has more likely been taken for drops.
     is_at_odds = len(shown) - matched > 1 and ((new != old) & (old > 0))[plain].any()
     if not grid.match.sure or is_unexplained or is_at_odds:
         return None

@@ -11,12 +11,13 @@ from support import alterations
 from support.cases import Case
 from support.readers import profile_of, reader
 from support.samples import SCREENSHOTS, TRUTH
-from support.skins import made_to_order, write
+from support.skins import RandomSkin, deal, made_to_order, write
 from tenwater_bot.game.board import EMPTY, Board
 from tenwater_bot.play.reader import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.dialogs import find_card
 from tenwater_bot.vision.geometry import Region
+from tenwater_calibration.draft import Draft
 from tenwater_calibration.reader import open_reader
 
 BOARD = Board.parse("142123/433213/134322/130221/300442/430323")
@@ -74,6 +75,16 @@ def test_a_size_that_the_profile_lacks_is_not_read_as_empty_cells():
     (picture, _, sizes), profile = case.load(), case.profile(lacking=1)
     assert find_anywhere(picture, profile).board is None
     assert reader(profile).find(picture).board == Board(sizes)
+
+
+@pytest.mark.parametrize(("seed", "templates_alone"), [(7, None), (31, 3)])
+def test_a_first_4_is_doubted_by_the_templates_or_found_by_a_fresh_reading(seed, templates_alone):
+    skin, sizes = RandomSkin(seed, 60), [size % 4 for size in deal(random.Random(seed))]
+    profile, grown = Draft(skin.draw(sizes), Region(30, 30, 360, 360), tuple(sizes)).profile(), sizes.index(3)
+    sizes[grown] = 4
+    board = read_at(skin.draw(sizes), profile.region, profile).board
+    assert (board and board.cells[grown]) == templates_alone
+    assert reader(profile).find(skin.draw(sizes)).board == Board.of(sizes)
 
 
 def test_a_droplet_that_the_profile_sees_is_not_learnt_as_background():
