@@ -27,7 +27,7 @@ OFF = {
     "MAX_MARK_PIXELS": 999, "MIN_DROPLET_PIXELS": 999, "MAX_HIDDEN_CENTRE": 9, "MIN_PARTIAL_SCORE": 9,
     "MIN_BOX_AREA": 99, "MIN_POINTER_LIKENESS": 9, "MAX_DIMMED_LEVEL": 0, "MAX_STRAIGHTNESS": 9,
     "MIN_LEFTOVER_EVIDENCE": 99, "MAX_COLOUR_SPREAD": 999, "MAX_STRAY_PAINT": 9, "MIN_TWIN_CLOSURE": 0,
-    "MIN_BIGGEST_RADIUS": 0, "MIN_REPEATED_ENERGY": 999, "MIN_BETTER_FIT": 0,
+    "MIN_BIGGEST_RADIUS": 0, "MIN_REPEATED_ENERGY": 999, "MIN_BETTER_FIT": 0, "MAX_OFF_CENTRE_CELLS": 9,
 }  # fmt: skip
 
 # Slow steps, each done once for a picture. The last two depend on a veto, and are done once for each setting of it.

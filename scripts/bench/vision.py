@@ -99,7 +99,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["accuracy", "altered", "speed"])
     parser.add_argument("folders", nargs="*", help="for `altered`: pictures with a truth.json")
-    parser.add_argument("--first", type=int, default=80_000, help="the first seed; lower ones were used for tuning")
+    parser.add_argument("--first", type=int, default=90_000, help="the first seed; lower ones were used for tuning")
     parser.add_argument("--only", choices=COUNTS, action="append", help="for `accuracy`: one kind of desktop")
     parser.add_argument("--profile", action="store_true", help="for `accuracy`: read with a profile of another deal")
     given = parser.parse_args()

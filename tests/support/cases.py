@@ -57,6 +57,7 @@ TRAPS = [
     *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504, 70777)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
     *(Case("deal", seed, spoiler="pointer") for seed in (40833, 60044)),
+    Case("sparse", 80088),
 ]
 
 

@@ -20,6 +20,7 @@ MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a 
 MIN_BETTER_FIT = 1.15  # times the same, for a second grid to replace a doubtful one
 MIN_LINE_SHARE = 0.4  # of each cell's side must show, in a frame; drops and rounded corners hide the rest
 MAX_FRAME_GAP_CELLS = 0.35  # between a grid and its frame
+MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
 MAX_SNAP_CELLS = 0.3  # by which a region that the user gave is moved

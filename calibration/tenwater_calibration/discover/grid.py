@@ -137,6 +137,8 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
             picture, quad.straightening, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
         )
     drops = drops_in(picture, region)
+    if is_placed and any(np.abs(it.outline.centre).max() > limits.MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
+        raise NoGameError("its shapes do not sit in the middle of its cells")
     if not is_placed:
         if drops.count < limits.MIN_REPEATS:
             raise NoGameError("it has too few drops to place a grid by")
