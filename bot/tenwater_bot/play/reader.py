@@ -11,6 +11,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate import has_slipped, inspect, is_game, is_pinned, locate, match_grid
 from tenwater_bot.vision.matcher import matcher_for
+from tenwater_bot.vision.occlusion import busy_centres
 from tenwater_bot.vision.skin import Skin
 from tenwater_bot.vision.verdict import Reason
 
@@ -108,13 +109,13 @@ class Reader:
     def _confirmed(self, picture: Array, reading: Reading) -> Reading:
         """Return a profile's reading, in doubt where a fresh one disagrees.
 
-        That is asked only of a profile that lacks a size, or whose colours are no longer the picture's.
+        That takes time, so it is done only where the profile has gaps: in its colours, its sizes or its background.
         """
         if not (reading.board and reading.grid and reading.profile):
             return reading
         grid, skin = reading.grid, reading.profile.skin
-        is_outdated = grid.match.new_backdrop or len(skin.sizes) < 4
-        fresh = is_outdated and self._calibrator.relearn(picture, grid.region, skin, limits.NAMED_GAME_LIKENESS)
+        has_gaps = grid.match.new_backdrop or len(skin.sizes) < 4 or busy_centres(grid.match, skin)
+        fresh = has_gaps and self._calibrator.relearn(picture, grid.region, skin, limits.NAMED_GAME_LIKENESS)
         if not fresh:
             return reading
         pairs = enumerate(zip(grid.match.sizes, fresh.grid.match.sizes, strict=True))
@@ -148,6 +149,10 @@ class Reader:
             if not seen.grid or seen.grid.match.dimmed:
                 continue
             part = picture if seen.straightened is None else seen.straightened
+            if _is_stretched(seen.grid.region, profile.region):
+                reading = self._confirmed(part, find_anywhere(part, replace(profile, region=seen.grid.region)))
+                if reading.board:
+                    yield replace(reading, straightened=seen.straightened)
             relearnt = self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness)
             if relearnt and not (is_strict and relearnt.new_backdrop and relearnt.matched < limits.SAME_GAME_SIZES):
                 changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
@@ -159,6 +164,10 @@ def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
     assert doubtful.grid
     match, elsewhere = doubtful.grid.match, any(not it.overlaps(doubtful.grid.region) for it in _places(found))
     return match.unclear_cells <= limits.MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
+
+
+def _is_stretched(grid: Region, usual: Region) -> bool:
+    return not grid.near(grid._replace(height=grid.width * usual.height / usual.width), limits.MAX_SNAP_CELLS)
 
 
 def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:

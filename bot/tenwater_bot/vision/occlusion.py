@@ -27,12 +27,17 @@ def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Ar
     unclear = [at for at, reason in enumerate(match.reasons) if reason not in READABLE]
     if len(unclear) > limits.MAX_POINTER_CELLS:
         return match
-    edges = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1)
     pointed = [at for at in unclear if found.get(at) is not Reason.COVERED and find_pointer(picture, region.cell(at))]
-    stakes = {at: CENTRE for at in unproven if edges[at] > limits.STRAY_EDGE}  # what the pointer may be hiding
+    stakes = dict.fromkeys(busy_centres(match, skin), CENTRE)  # what the pointer may be hiding
     stakes |= {at: shrunk(skin.masks[sizes[at]], 2) for at in _least_typical(match, skin, view)}
     pointed += [at for at, drop in stakes.items() if _is_under_pointer(picture, region, at, drop)]
     return match.with_reasons(dict.fromkeys(pointed, Reason.POINTER))
+
+
+def busy_centres(match: Match, skin: Skin) -> list[int]:
+    """Return the cells that read as empty, and have edges in a middle whose background has never been seen."""
+    edges, seen = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1), skin.seen_centres
+    return [at for at in match.cells(*READABLE) if not (match.sizes[at] or seen[at]) and edges[at] > limits.STRAY_EDGE]
 
 
 def _least_typical(match: Match, skin: Skin, view: Array) -> set[int]:

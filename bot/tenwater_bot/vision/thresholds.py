@@ -23,7 +23,7 @@ MAX_FRAME_GAP_CELLS = 0.35  # between a grid and its frame
 MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
-MAX_SNAP_CELLS = 0.3  # by which a region that the user gave is moved
+MAX_SNAP_CELLS = 0.3  # by which a rough grid is moved onto its drops
 MIN_OUTSIDE_DROPS = 2  # beside a grid, to show that it is bigger than 6x6
 MIN_UNFRAMED_DROPS = 8  # fewer may be a corner of the board and a column of icons
 
