@@ -2,6 +2,8 @@
 
 import functools
 import random
+from dataclasses import replace
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -13,12 +15,14 @@ from support.readers import profile_of, reader
 from support.samples import SCREENSHOTS, TRUTH
 from support.skins import RandomSkin, deal, made_to_order, write
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.reader import find_anywhere, read_at
+from tenwater_bot.play.reader import Reader, find_anywhere, read_at
+from tenwater_bot.profile import Profile
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.dialogs import find_card
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Region, view_of
 from tenwater_calibration.draft import Draft
-from tenwater_calibration.reader import open_reader
+from tenwater_calibration.learn.skin import learn_skin
+from tenwater_calibration.reader import CALIBRATOR, open_reader
 
 BOARD = Board.parse("142123/433213/134322/130221/300442/430323")
 GRID = Region(100, 100, 360, 360)
@@ -85,6 +89,22 @@ def test_a_first_4_is_doubted_by_the_templates_or_found_by_a_fresh_reading(seed,
     board = read_at(skin.draw(sizes), profile.region, profile).board
     assert (board and board.cells[grown]) == templates_alone
     assert reader(profile).find(skin.draw(sizes)).board == Board.of(sizes)
+
+
+def test_a_profile_follows_a_stretched_game_whose_drops_are_off_centre():
+    clean, grid = page("frame"), GRID.shifted(0.06, 0)
+    profile = Profile(learn_skin(view_of(clean, grid), BOARD.cells), grid)
+    assert reader(profile).find(cv2.resize(clean, None, fx=1.2, fy=1)).board == BOARD
+
+
+def test_a_line_through_a_middle_that_a_drop_has_always_hidden_gets_a_fresh_reading():
+    profile, relearn = profile_of(page("frame")), mock.Mock(return_value=None)
+    checking = Reader([profile], replace(CALIBRATOR, relearn=relearn))
+    board = Board.of((0, *BOARD.cells[1:]))
+    picture = page("frame", board)
+    assert checking.find(picture).board == board and not relearn.called
+    cv2.line(picture, (115, 115), (145, 145), (30, 30, 225))
+    assert checking.find(picture).board == board and relearn.called
 
 
 def test_a_droplet_that_the_profile_sees_is_not_learnt_as_background():
