@@ -209,7 +209,7 @@ def toast(rng, picture, grid):
 
 
 def droplet(rng, picture, grid):
-    """A small copy of the board's most striking cell, in flight between two others."""
+    """A spot in the colour of the board's most striking cell, in flight between two cells."""
     cells = [_cropped(picture, grid.cell(at, 0.12)) for at in range(36)]
     usual = np.median(_cropped(picture, grid), axis=(0, 1))
     paint = max((np.median(it, axis=(0, 1)) for it in cells), key=lambda it: np.abs(it - usual).sum())

@@ -167,6 +167,7 @@ def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
 
 
 def _is_stretched(grid: Region, usual: Region) -> bool:
+    """Return whether a grid's proportions differ from the usual ones by more than fitting would put right."""
     return not grid.near(grid._replace(height=grid.width * usual.height / usual.width), limits.MAX_SNAP_CELLS)
 
 

@@ -25,6 +25,7 @@ class Relearnt:
 
     @property
     def adds_size(self) -> bool:
+        """Return whether this skin has a size that the old one lacks."""
         return len(self.skin.sizes) > len(self.renumbering)
 
 

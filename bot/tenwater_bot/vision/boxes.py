@@ -1,4 +1,4 @@
-"""Finding a window or a toast that lies over empty-looking cells."""
+"""Finding a window or a toast that lies over cells."""
 
 import itertools
 
@@ -37,6 +37,7 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
 
 
 def _colour_gap(picture: Array, grid: Region, first: int, second: int) -> float:
+    """Return how far apart two cells' middles are in colour."""
     one, other = (crop(picture, grid.cell(at, 0.1), (4, 4)).mean(axis=(0, 1)) for at in (first, second))
     return float(np.abs(one - other).max())
 
