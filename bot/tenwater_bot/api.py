@@ -9,7 +9,7 @@ from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.board_text import PRESETS, parse_boards
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.game.simulator import Outcome, play
-from tenwater_bot.play.replay import read_picture
+from tenwater_bot.play.pictures import read_picture
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 from tenwater_bot.storage.images import load_image

@@ -9,14 +9,15 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
+from tenwater_bot.vision.counters import Counters
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.meter import Meter
 from tenwater_bot.vision.skin import Skin
 
 MAX_MOVES = 400
 
-MarkName = Literal["continue", "restart", "notice"]
+MarkName = Literal["continue", "restart", "notice", "start", "instructions"]
+START_MARKS: tuple[MarkName, ...] = ("start", "instructions")  # the screens before the first board, in their order
 
 
 class PlayRecord(BaseModel):
@@ -31,11 +32,11 @@ class PlayRecord(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """One game's skin, digits, buttons and rules. Learning makes a new profile."""
+    """One game's skin, counters, buttons and rules. Learning makes a new profile."""
 
     skin: Skin
     region: Region  # where it was last found: only a first guess, so a profile works on any screen
-    meter: Meter | None = None
+    counters: Counters = field(default_factory=Counters)
     marks: Mapping[MarkName, Mark] = field(default_factory=dict)
     play: PlayRecord = field(default_factory=PlayRecord)
     path: Path | None = None  # the file that it was loaded from

@@ -7,11 +7,11 @@ from tenwater_bot.game.board import Cell
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.reading import missing_sizes
 from tenwater_bot.profile import MarkName, Profile
+from tenwater_bot.vision.counters import Counter, Counters
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
 from tenwater_bot.vision.lattice import lattices
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.matcher import Matcher
-from tenwater_bot.vision.meter import Meter
 from tenwater_calibration.discover.drops import drops_in
 from tenwater_calibration.discover.grid import discover, snap, snap_labelled
 from tenwater_calibration.discover.labels import guess, label
@@ -25,7 +25,7 @@ class Draft:
     def __init__(self, picture: Array, region: Region | None = None, sizes: Sizes | None = None) -> None:
         self.picture = picture  # the one that the skin is learnt from
         self.sizes: Sizes = (0,) * CELLS
-        self.meter: Meter | None = None
+        self.tank: Counter | None = None
         self.marks: dict[MarkName, Mark] = {}
         self.discovery_error, self._is_located = "", False
         if region and sizes:
@@ -58,8 +58,8 @@ class Draft:
         """Put the grid here, and read it again. Marks stay where they are on the picture."""
         if snaps:
             region = self._snapped(region)
-        if self.meter:
-            self.meter = replace(self.meter, area=region.in_cells(self.region.part(self.meter.area)))
+        if self.tank:
+            self.tank = replace(self.tank, area=region.in_cells(self.region.part(self.tank.area)))
         self.marks = {
             name: replace(mark, area=region.in_cells(self.region.part(mark.area))) for name, mark in self.marks.items()
         }
@@ -83,11 +83,12 @@ class Draft:
         self.marks[name] = mark
 
     def mark_tank(self, picture: Array, box: Region, value: int) -> None:
-        meter = Meter.around(picture, self.region, self._checked_near_board(box))
-        meter = meter and meter.with_number(meter.glyphs_in(picture, self.region), value)
-        if not meter:
-            raise CalibrationError(f"the number {value} was not found in that box: draw it round the digits alone")
-        self.meter = meter
+        area = self.region.in_cells(self._checked_near_board(box))
+        options = (Counters(Counter(area, has_label), confirmed=True) for has_label in (False, True))
+        found = next((it for it in options if value in it.read("tank", picture, self.region).values), None)
+        if not found:
+            raise CalibrationError(f"the number {value} was not found in that box: draw it round the number alone")
+        self.tank = found.tank
 
     def mismatched_cells(self) -> dict[int, int]:
         """Return the cells that do not look like the others with their label, each with the size it looks like."""
@@ -112,9 +113,9 @@ class Draft:
 
     def profile(self) -> Profile:
         """Build the profile. Marks that a moved grid has left too far behind are dropped."""
-        meter = self.meter if self.meter and _is_near_board(self.meter.area) else None
+        counters = Counters(self.tank, confirmed=True) if self.tank and _is_near_board(self.tank.area) else Counters()
         marks = {name: mark for name, mark in self.marks.items() if _is_near_board(mark.area)}
-        return Profile(learn_skin(view_of(self.picture, self.region), self.sizes), self.region, meter, marks)
+        return Profile(learn_skin(view_of(self.picture, self.region), self.sizes), self.region, counters, marks)
 
     def _snapped(self, rough: Region) -> Region:
         """Return the grid that the drops suggest, if it is close to the one drawn by hand."""

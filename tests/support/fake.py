@@ -182,10 +182,10 @@ class FakeDesktop:
         marks = {"restart": Mark.of(picture, profile.region, RESTART.grown(0.3))} if restart else {}
         return replace(profile, region=profile.region.moved(*self.corner), marks=marks)
 
-    def play(self, reader=None, planner=None, approve=lambda _: True, **settings):
+    def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
         tracker, state = (
-            BoardTracker(reader or readers.reader(self.profile(), live=True)),
+            BoardTracker(reader or readers.reader(self.profile(), live=True), InlineExecutor()),
             State.initial(Settings(**settings)),
         )
         planner = planner or Planner(0, 0, InlineExecutor())
@@ -196,7 +196,9 @@ class FakeDesktop:
             return decision
 
         with mock.patch("tenwater_bot.play.loop.decide", watched_decide):
-            return Loop(self, self, tracker, planner, state, self.events.append, approve, self.saved.append).run()
+            return Loop(
+                self, self, tracker, planner, state, self.events.append, approve, self.saved.append, ask_tank
+            ).run()
 
     def of(self, kind):
         return [event for event in self.events if event.event == kind]

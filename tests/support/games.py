@@ -14,6 +14,7 @@ from support.desk import HERE, collect, wait_until
 from tenwater_bot.practice.browser import chromium
 from tenwater_bot.practice.server import Handler, Server
 
+FAULTS = ("misreads", "missed", "early", "strays", "wrong tanks", "wrong levels", "starts in play", "held")
 PRACTICE = """
 import { game } from "./game.js";
 window.game = game;
@@ -29,10 +30,22 @@ referee(() => {
   return { cells, level: game.level, tank: leftDropNum, busy: brokenArr.some(it => it.generation !== 6) };
 }, () => document.querySelector("canvas").getBoundingClientRect());"""
 
+TENWATER = """
+import game from "./js/Game.js";
+let level = 1;
+const say = window.alert;
+window.alert = text => { level += text.includes("关"); say(text); };
+referee(() => ({
+  cells: game.waterPolos.slice(-36).map(drop => drop.level), level, tank: game.water, busy: game.bullets.length > 0,
+}), () => document.querySelector("#wrap").getBoundingClientRect());"""
+SEEDED = """<script>{ let state = %d;
+Math.random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32; }</script>"""
+
 
 class RefereeHandler(Handler):
     def do_POST(self):
-        self.server.presses.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        data = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        (self.server.reports if data["on"] == "report" else self.server.presses).append(data)
         self.send_response(204)
         self.end_headers()
 
@@ -47,22 +60,24 @@ class RefereeHandler(Handler):
 
 
 class WebGame:
-    """The practice game, or a copy of BUPT-HJM/ten-drop in `folder`, in a Chromium window with its tabs and bars."""
+    """The practice game, or a copy of BUPT-HJM/ten-drop or dxalh/tenWater in `folder`, in a Chromium window."""
 
     def __init__(self, desk, folder=None, flags=(), **options):
         self.desk, self.server = desk, Server(handler=RefereeHandler)
         self.presses = self.server.presses = []
+        self.server.reports, referee, size = [], PRACTICE, "960,840"
         self.server.orders, self.server.loaded, pages = queue.Queue(), False, self.server.pages
         if folder:
-            files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css")]
+            files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css", ".png")]
             pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
+            referee, size = (TENWATER, "1250,900") if "/js/Game.js" in pages else (BUPT, "900,990")
+            seeding = SEEDED % (7919 * options.get("seed", 1))
+            pages["/index.html"] = pages["/index.html"].replace(b"<head>", b"<head>" + seeding.encode())
         pages["/referee.js"] = (HERE / "referee.js").read_bytes()
-        script = (
-            f'<script type="module">import {{ referee }} from "./referee.js";{BUPT if folder else PRACTICE}</script>'
-        )
+        script = f'<script type="module">import {{ referee }} from "./referee.js";{referee}</script>'
         pages["/index.html"] += script.encode()
         desk.enter_context(self.server)
-        place = [f"--window-size={'900,990' if folder else '960,840'}", "--window-position=40,20"]
+        place = [f"--window-size={size}", "--window-position=40,20"]
         with mock.patch.dict(os.environ, desk.env):
             self.browser = desk.enter_context(chromium([*place, *flags, self.server.url(**options)]))
         wait_until(lambda: self.server.loaded, what="the page")
@@ -72,19 +87,28 @@ class WebGame:
     def order(self, script):
         self.server.orders.put(script)
 
+    def state(self):
+        """The game's numbers now."""
+        self.order("report()")
+        return wait_until(lambda: self.server.reports, 10, "the game's state").pop()
+
     def keys(self, *keys):
         self.desk.xdotool("key", *keys)
 
 
 class TenDrops:
-    def __init__(self, desk, seed=1, *board):
+    """The PyPI game. With `title` it is left at its title screen. `options` are a first board and a first tank."""
+
+    def __init__(self, desk, seed=1, *options, title=False):
         env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
         process = desk.start(
-            [sys.executable, HERE / "ten_drops_game.py", seed, *board], env=env, stdout=subprocess.PIPE
+            [sys.executable, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
         )
         self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
         collect(process.stdout, self.presses, json.loads)
         time.sleep(1.5)
+        if title:
+            return
         x, y = desk.origin(self.window)
         desk.xdotool(
             "mousemove", x + 660, y + 425, "sleep", 0.2, "click", 1, "sleep", 0.2, "mousemove", x + 400, y + 590
@@ -92,6 +116,19 @@ class TenDrops:
         wait_until(lambda: self.presses and desk.presses, what="the click on START")
         self.presses.clear()
         desk.forget_presses()
+
+    def state(self):
+        """The game's numbers at the last press. At a level's end, that is the one on the notice."""
+        return self.presses[-1]
+
+
+def level_ends(game, bot, landed):
+    """Each `cleared` event, with the game's numbers when the next level was dealt."""
+    clicks = 0
+    for event in list(bot.events):
+        clicks += event["event"] == "seen" and bool(event["waits"])
+        if event["event"] == "cleared":
+            yield event, landed[clicks] if clicks < len(landed) else game.state()
 
 
 def judge(game, bot):
@@ -102,6 +139,7 @@ def judge(game, bot):
     pairs = list(zip(claimed, landed, strict=False))
     on_alerts = sum(event["what"] == "alert" for event in bot.of("dismissed"))
     ends = [event["seconds"] for event in bot.of("cleared")]
+    cleared = list(level_ends(game, bot, landed))
     return {
         "levels": len(ends),
         "clicks": len(claimed),
@@ -110,6 +148,14 @@ def judge(game, bot):
         "early": sum(press["busy"] for press in landed),
         "strays": game.desk.presses - on_alerts - sum(press["on"] != "stray" for press in game.presses),
         "wrong tanks": sum(seen["tank"] not in (None, press["tank"]) for seen, press in pairs),
+        "wrong levels": sum(
+            seen["level_source"] == "read" and seen["level"] != press["level"] for seen, press in pairs
+        ),
+        "level ends that differ": sum(
+            (it["tank"], it["level"] + 1) != (true["tank"], true["level"]) for it, true in cleared
+        ),
+        "level ends read": sum(it["tank_source"] == "read" for it, _ in cleared),
+        "starts in play": sum(press["on"] in ("start", "restart") and press["playing"] for press in game.presses),
         "held": int(game.desk.button_is_held),
         "tanks read": sum(seen["tank"] is not None for seen in claimed),
         "surprises": sum(event["surprise"] for event in bot.of("moved")),
@@ -120,6 +166,5 @@ def judge(game, bot):
 
 def assert_clean(game, bot):
     verdict = judge(game, bot)
-    faults = {name: verdict[name] for name in ("misreads", "missed", "early", "strays", "wrong tanks", "held")}
-    assert not any(faults.values()), (verdict, bot.events[-5:], game.presses[-3:])
+    assert not any(verdict[name] for name in FAULTS), (verdict, bot.events[-5:], game.presses[-3:])
     return verdict

@@ -11,16 +11,18 @@ export function referee(state, grid) {
   addEventListener("pointerdown", event => {
     const { x, y, width } = grid(), { cells, level, tank, busy, notice } = state();
     const cell = [event.clientY - y, event.clientX - x].map(at => Math.floor(at / width * 6) + 1);
-    const onBoard = event.target.tagName === "CANVAS" && cell.every(at => at >= 1 && at <= 6);
-    const on = notice && event.target.closest("#notice") ? "notice" : event.target.id === "restart" ? "restart"
+    const onBoard = event.target.closest("canvas, #wrap") && cell.every(at => at >= 1 && at <= 6);
+    const on = notice && event.target.closest("#notice") ? "notice" : ["restart", "start"].includes(event.target.id) ? event.target.id
       : onBoard && !notice ? "cell" : "stray";
     const swallowed = on === "cell" && window.swallowEvery > 0 && ++presses % window.swallowEvery === 0;
     if (swallowed) event.stopPropagation();
-    const board = cells.join("").match(/.{6}/g).join("/");
+    const board = cells.join("").match(/.{6}/g)?.join("/");
     const corner = [event.screenX - event.clientX + x, event.screenY - event.clientY + y];
     const region = [...corner, width, width].map(Math.round);
-    send({ on, region, cell, board, level, tank, busy, swallowed, waited: (performance.now() - rested) / 1000 });
+    const playing = tank > 0 && notice !== "lost";
+    send({ on, playing, region, cell, board, level, tank, busy, swallowed, waited: (performance.now() - rested) / 1000 });
   }, true);
+  window.report = () => send({ on: "report", ...state() });
   (async () => {
     for (;;) (0, eval)(await (await fetch("/orders")).text());
   })();

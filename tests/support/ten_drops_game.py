@@ -1,6 +1,6 @@
 """The PyPI game ten-drops, with a referee that prints its state at each press.
 
-Arguments: a seed, and optionally a board to start from in place of the first deal.
+Arguments: a seed, and optionally a board and a tank with which every game starts.
 """
 
 import json
@@ -9,6 +9,7 @@ import sys
 import time
 
 import pygame
+from ten_drops.button import StartButton
 from ten_drops.drop import Drop
 from ten_drops.game import Game
 
@@ -30,13 +31,16 @@ def play_with_referee(game):
             if event.type == pygame.MOUSEBUTTONDOWN:
                 x, y = pygame.mouse.get_pos()
                 inside = 30 <= x < 570 and 30 <= y < 570 and game.start_game
-                on = "notice" if game.notifications else "cell" if inside else "restart" if x > 570 else "stray"
+                on_start = any(isinstance(it, StartButton) and it.rect.collidepoint(x, y) for it in game.buttons)
+                on_notice = any(it.rect.collidepoint(x, y) for it in game.notifications)
+                on = "start" if on_start else "notice" if on_notice else "cell" if inside else "stray"
                 busy = bool(game.droplets) or any(drop.action_type == "change" for drop in game.drops)
                 press = {
                     "on": on,
                     "cell": [(y - 30) // 90 + 1, (x - 30) // 90 + 1],
                     "board": board_of(game),
                     "busy": busy,
+                    "playing": game.start_game,
                 }
                 print(
                     json.dumps(press | {"level": game.level, "tank": game.hp, "waited": time.monotonic() - rested}),
@@ -50,12 +54,17 @@ def play_with_referee(game):
     game.start()
 
 
-def start_from(game, board):
+def start_from(game, board, tank=10):
+    deal = game._init_grid
+
     def place():
-        del game._init_grid  # later levels are dealt as usual
+        if game.level > 1:
+            return deal()
+        game.hp = int(tank)
         for position, size in enumerate(map(int, board.replace("/", ""))):
             if size:
                 Drop(*divmod(position, 6), size - 1, game.drops)
+        return None
 
     game._init_grid = place
 
@@ -64,5 +73,5 @@ if __name__ == "__main__":
     random.seed(int(sys.argv[1]))
     game = Game()
     if sys.argv[2:]:
-        start_from(game, sys.argv[2])
+        start_from(game, *sys.argv[2:])
     play_with_referee(game)

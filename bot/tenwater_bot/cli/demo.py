@@ -7,7 +7,7 @@ import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import warn
-from tenwater_bot.cli.practice import check_choices
+from tenwater_bot.cli.practice import checked
 from tenwater_bot.errors import DesktopError
 
 BROWSER_START_S = 60
@@ -20,6 +20,11 @@ def demo(
     rules: options.GameRules = "practice",
     seed: options.Seed = None,
     speed: options.Speed = None,
+    title: options.Title = False,
+    end: options.LevelEnd = None,
+    counter: options.Counter = None,
+    pays: options.Pays = None,
+    language: options.Language = None,
     picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a picture of the game at the end.")] = None,
     record: options.Record = True,
     yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False,  # as for run; the demo never asks
@@ -27,7 +32,7 @@ def demo(
     verbose: options.Verbose = False,
 ) -> None:
     """Open the practice game in a browser and play it by pixels."""
-    check_choices(skin, rules)
+    choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     from tenwater_bot.cli.session import Session
     from tenwater_bot.play.reader import Reader
     from tenwater_bot.play.state import Settings
@@ -38,8 +43,8 @@ def demo(
     reader, settings = Reader([], CALIBRATOR, live=True), Settings(levels=levels, minutes=minutes)
     with Session(reader, settings, as_json, record, keep_profile=False) as session, Server() as server:
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
-        with window(server.url(skin=skin, rules=rules, seed=seed, speed=speed)):
-            if not server.visited.wait(BROWSER_START_S):
+        with window(server.url(**choices, seed=seed, speed=speed, title=title)):
+            if not server.shown.wait(BROWSER_START_S):
                 raise DesktopError(f"the browser did not open the game within {BROWSER_START_S} s")
             session.wait_for_picture()
             status = session.play(ask=False)

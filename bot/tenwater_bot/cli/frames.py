@@ -11,7 +11,7 @@ from tenwater_bot.storage.inputs import images_in
 from tenwater_bot.ui.terminal import move_view
 from tenwater_bot.vision.geometry import Array
 
-READ_KEYS = ("file", "board", "region", "tank", "confidence", "why", "others")
+READ_KEYS = ("file", "board", "region", "tank", "confidence", "why", "others", "scene", "button", "level", "score")
 
 
 class ImageBatch:
@@ -29,7 +29,7 @@ class ImageBatch:
                 picture = load_image(path)
             except InputError as error:
                 self.fail(str(error))
-                yield MoveEvent(file=printable(path), why=printable(error)), None
+                yield MoveEvent(file=printable(path), scene="none", why=printable(error)), None
             else:
                 yield read(picture).model_copy(update={"file": printable(path)}), picture
 

@@ -23,7 +23,7 @@ def start_logging(verbose: bool) -> bool:
     return verbose
 
 
-RULES_HELP = "recursive, tick, ten-drops, bupt or a rules file."
+RULES_HELP = "recursive, tick, ten-drops, bupt, flash or a rules file."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line, and nothing else.")]
 Verbose = Annotated[
@@ -42,7 +42,12 @@ Minutes = Annotated[float | None, typer.Option(min=0, callback=finite, help="Sto
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
 SkinName = Annotated[str, typer.Option(help="pond, garden, neon or paper.")]
 GameRules = Annotated[
-    str, typer.Option("--rules", help="The game's rules: practice, recursive, tick, ten-drops or bupt.")
+    str, typer.Option("--rules", help="The game's rules: practice, recursive, tick, ten-drops, bupt or flash.")
 ]
+Title = Annotated[bool, typer.Option("--title", help="Begin with a title screen and instructions.")]
+LevelEnd = Annotated[str | None, typer.Option(help="After a level: card, sign, picture, banner or alert.")]
+Counter = Annotated[str | None, typer.Option(help="How the tank shows: label, inline, words, flask or none.")]
+Pays = Annotated[str | None, typer.Option(help="usual, nothing, reset, cap, or sudden: lost the moment it shows 0.")]
+Language = Annotated[str | None, typer.Option(help="en or zh.")]
 Speed = Annotated[float | None, typer.Option(min=0.1, max=20, help="How fast the game animates; 1 is normal.")]
 Images = Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Screenshots, or folders of them.")]

@@ -16,14 +16,19 @@ def practice(
     rules: options.GameRules = "practice",
     seed: options.Seed = None,
     speed: options.Speed = None,
+    title: options.Title = False,
+    end: options.LevelEnd = None,
+    counter: options.Counter = None,
+    pays: options.Pays = None,
+    language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
     """Serve the practice game on this computer only."""
     from tenwater_bot.practice.server import Server
 
-    check_choices(skin, rules)
+    choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     with Server(port) as server:
-        url = server.url(skin=skin, rules=rules, seed=seed, speed=speed)
+        url = server.url(**choices, seed=seed, speed=speed, title=title)
         if as_json:
             print_json(url=url)
         else:
@@ -32,9 +37,11 @@ def practice(
             time.sleep(3600)
 
 
-def check_choices(skin: str, rules: str) -> None:
-    from tenwater_bot.practice.server import RULES, SKINS
+def checked(**choices: str | None) -> dict[str, str | None]:
+    """Return the game's options, or raise if one has a value that the game does not know."""
+    from tenwater_bot.practice.server import CHOICES
 
-    for option, value, choices in (("--skin", skin, SKINS), ("--rules", rules, RULES)):
-        if value not in choices:
-            raise InputError(f"{option}: {value!r} is not one of {', '.join(choices)}")
+    for option, value in choices.items():
+        if value is not None and value not in CHOICES[option]:
+            raise InputError(f"--{option}: {value!r} is not one of {', '.join(CHOICES[option])}")
+    return choices

@@ -1,5 +1,6 @@
 """The `profiles` commands."""
 
+import string
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -76,6 +77,7 @@ def _facts(path: Path) -> dict[str, Any]:
         "region": list(profile.region.rounded),
         "rules": ascii(rules.name)[1:-1] if rules else "unknown",  # a stranger's text must hold no escape codes
         "moves": len(profile.play.moves),
-        "digits": sorted(profile.meter.glyphs) if profile.meter else [],
+        "digits": list(string.digits) if profile.counters.tank else [],
+        "counters": [role for role in ("tank", "level", "score") if getattr(profile.counters, role)],
         "marks": sorted(profile.marks),
     }

@@ -29,7 +29,7 @@ def read(
     """Turn screenshots into boards."""
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
-    from tenwater_bot.play.replay import read_picture
+    from tenwater_bot.play.pictures import read_picture
     from tenwater_bot.storage.files import write_atomically
     from tenwater_calibration.reader import open_reader
 

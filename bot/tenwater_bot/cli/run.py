@@ -17,9 +17,9 @@ def run(
     ] = None,
     levels: options.Levels = None,
     minutes: options.Minutes = None,
-    games: Annotated[int, typer.Option(min=1, help="Games to play; needs a marked restart button.")] = 1,
+    games: Annotated[int, typer.Option(min=1, help="Games to play: a lost one is restarted.")] = 1,
     patience: Annotated[
-        float, typer.Option(min=1, callback=options.finite, help="Seconds to wait for a hidden or restless board.")
+        float, typer.Option(min=1, callback=options.finite, help="Seconds to wait for the game, or for a hidden board.")
     ] = 60,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Plan once and stop, without the mouse.")] = False,

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +24,7 @@ from tenwater_bot.devices.desktop import DesktopDevice
 from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, TenwaterError
+from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, MoveEvent, NoteEvent
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
@@ -38,6 +40,7 @@ from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recor
 from tenwater_bot.ui.report import write_report
 from tenwater_bot.ui.terminal import LiveView, move_view
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.text import load_models
 
 STATUS: dict[Ending, int] = {
     "levels": DONE, "minutes": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
@@ -50,7 +53,8 @@ class Session:
     """One run on the desktop. Entering it opens and checks the screen, and the mouse unless it only gives hints."""
 
     def __init__(self, reader: Reader, settings: Settings, as_json: bool, record: bool, keep_profile: bool) -> None:
-        self._tracker, self._settings, self._as_json = BoardTracker(reader), settings, as_json
+        self._text_worker = ThreadPoolExecutor(1, "text")
+        self._tracker, self._settings, self._as_json = BoardTracker(reader, self._text_worker), settings, as_json
         self._writer = ProfileWriter(warn) if keep_profile else None
         self._recorder = Recorder(recordings_folder(), warn) if record else None
         self._view = LiveView(console(), every_board=settings.hints)
@@ -66,6 +70,8 @@ class Session:
                 stack.enter_context(mouse_lock())
                 mouse = stack.enter_context(RealMouse())
                 checks.check_mouse(mouse, screen)
+            stack.callback(self._text_worker.shutdown, cancel_futures=True)
+            self._text_worker.submit(load_models)
             announce_compiling()
             warm_up()
             self._device, self._planner = DesktopDevice(screen, mouse), stack.enter_context(Planner())
@@ -95,6 +101,7 @@ class Session:
             self._listen,
             lambda found: self._approve(found, ask),
             self._save,
+            lambda: self._ask_tank(ask),
         )
         try:
             return STATUS.get(loop.run().ended, NO_ANSWER)
@@ -128,16 +135,36 @@ class Session:
             print_json(**event.model_dump(mode="json"))
 
     def _approve(self, found: MoveEvent, ask: bool) -> bool:
-        """Ask before the mouse is taken for a game that has no saved profile."""
-        path = self._tracker.profile.path if self._tracker.profile else None
-        self._listen(NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}"))
-        if ask and not self._settings.hints and not path:
-            Console(stderr=True).print(move_view(found))
-            warn("Is that your board, and may the bot take the mouse? [y/N]")
+        """Ask once, before the mouse is taken for a game that has no saved profile."""
+        path = self._tracker.profile.path if self._tracker.profile and found.board else None
+        if found.board:
+            self._listen(
+                NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
+            )
+        is_known = path or self._tracker.shows_known_menu
+        if ask and not (self._settings.hints or is_known or self._approved):
+            if found.board:
+                Console(stderr=True).print(move_view(found))
+                warn("Is that your board, and may the bot take the mouse? [y/N]")
+            else:
+                place = "{},{}".format(*found.button or "??")
+                warn(f"The bot sees {found.why} at {place}. Is that your game, and may it take the mouse? [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 return False
         self._approved = True
         return True
+
+    def _ask_tank(self, ask: bool) -> int | None:
+        """Ask what a tank that cannot be read holds. Return None if the user does not say."""
+        while ask:
+            warn("The tank cannot be read. How many drops does it hold? Press Enter if you do not know.")
+            if not (answer := sys.stdin.readline().strip()):
+                break
+            if answer.isdecimal() and 0 < int(answer[:9]) <= MAX_TANK:
+                return int(answer)
+            warn(f"That is not a number from 1 to {MAX_TANK}.")
+        self._listen(NoteEvent(text="the tank cannot be read, so it is estimated as a new game's. --tank gives it"))
+        return None
 
     def _save(self, profile: Profile) -> None:
         """Save the profile, unless its sizes are a guess. Hints save no new game, which would be played unasked."""

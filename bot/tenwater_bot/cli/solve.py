@@ -32,7 +32,9 @@ def solve(
             help="Six rows joined by /, preset1 to preset5, random, a file, a screenshot, or - for standard input.",
         ),
     ],
-    rules_name: options.RulesName = "tick",
+    rules_name: Annotated[
+        str | None, typer.Option("--rules", help=f"{options.RULES_HELP} If left out, the profile's, or else tick.")
+    ] = None,
     strategy: Annotated[
         Strategy, typer.Option(help="Our search, or the original program's heuristic.")
     ] = Strategy.search,
@@ -59,16 +61,20 @@ def solve(
     from tenwater_bot.solver import heuristic
     from tenwater_bot.storage.inputs import load_rules
 
-    rules, rng = load_rules(rules_name), random.Random(seed)
-    boards, read = _boards(given, seed, profile)
+    named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
+    boards, read, learnt = _boards(given, seed, profile)
     if len(boards) > 1 and (heatmap or gif or flight_gif):
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
-    tank = read if tank is None else tank
+    rules, rules_source = (
+        (named, "given") if named else (learnt, "profile") if learnt else (load_rules("tick"), "assumed")
+    )
+    tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
     if strategy is Strategy.search:
         from tenwater_bot.solver.search import search
 
         announce_compiling()
         tank = rules.payouts.start if tank is None else tank
+    basis = {"rules": rules.name, "rules_source": rules_source, "tank": tank, "tank_source": tank_source}
     cleared = True
     for board in boards:
         if strategy is Strategy.search and tank is not None:
@@ -79,10 +85,16 @@ def solve(
         extra = {"scores": heuristic.scores(board)} if scores else {}
         if as_json:
             print_json(
-                board=str(board), clicks=plan.clicks, net=plan.net, cleared=plan.cleared, proven=plan.proven, **extra
+                board=str(board),
+                clicks=plan.clicks,
+                net=plan.net,
+                cleared=plan.cleared,
+                proven=plan.proven,
+                **basis,
+                **extra,
             )
         else:
-            _show(board, plan, extra.get("scores"))
+            _show(board, plan, extra.get("scores"), _describe(rules, rules_source, tank, tank_source))
         if step or play or heatmap or gif or flight_gif:
             from tenwater_bot.ui.animations import steps
 
@@ -93,30 +105,41 @@ def solve(
     raise typer.Exit(0 if cleared else NO_ANSWER)
 
 
-def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None]:
-    """Return the boards that the argument names, and the tank if it is a screenshot that shows one."""
+def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None, "Rules | None"]:
+    """Return the boards that the argument names, the tank if a screenshot shows one, and the profile's rules."""
     from tenwater_bot.storage.inputs import is_image, load_boards
 
     if not is_image(Path(given)):
-        return load_boards(given, seed), None
-    from tenwater_bot.play.replay import read_picture
+        if not profile:
+            return load_boards(given, seed), None, None
+        from tenwater_bot.storage import profiles
+
+        return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.rules
+    from tenwater_bot.play.pictures import read_picture
     from tenwater_bot.storage.images import load_image
     from tenwater_calibration.reader import open_reader
 
     seen = read_picture(open_reader(profile, warn), load_image(Path(given)))
-    if not seen.board:
+    if not (seen.board and seen.reading.profile):
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)
-    return [seen.board], seen.tank
+    return [seen.board], seen.tank, seen.reading.profile.play.rules
 
 
-def _show(board: "Board", plan: "Plan", scores: list[int] | None) -> None:
+def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: str) -> str:
+    """Return the rules and the tank that a plan rests on, for people."""
+    name = ascii(rules.name)[1:-1]  # a stranger's text must hold no escape codes
+    origin = "from the profile" if rules_source == "profile" else rules_source
+    return f"rules {name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
+
+
+def _show(board: "Board", plan: "Plan", scores: list[int] | None, basis: str) -> None:
     from tenwater_bot.ui.terminal import beside, clicks_text
 
     verdict = "clears the board" if plan.cleared else "no clearing plan was found with this tank; this comes nearest"
     if plan.proven:
         verdict += ", proven best"
-    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", verdict]
+    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", verdict, basis]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
     for start in range(0, len(scores or []), 6):
         console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))

@@ -1,5 +1,6 @@
 """What the loop needs of a device. All places are in the device's click units, and may be negative."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -39,7 +40,7 @@ class Frame:
 
     def part(self, area: Region) -> "Frame":
         """Return as much of `area` as is in this frame."""
-        area = clipped(area, self.area)
+        area = area.within(self.area)
         x, y, width, height = self.in_pixels(area).rounded
         return Frame(self.pixels[y : y + height, x : x + width], area)
 
@@ -92,15 +93,4 @@ def same_position(first: Position, second: Position) -> bool:
 
 def bounds(regions: Sequence[Region]) -> Region:
     """Return the smallest rectangle that holds all the regions."""
-    left, top = min(region.x for region in regions), min(region.y for region in regions)
-    right, bottom = max(r.x + r.width for r in regions), max(r.y + r.height for r in regions)
-    return Region(left, top, right - left, bottom - top)
-
-
-def clipped(area: Region, to: Region) -> Region:
-    """Return the part of `area` that lies within `to`, in whole units. It is never empty."""
-    x, y, width, height = area.rounded
-    left, top = min(max(x, to.x), to.x + to.width - 1), min(max(y, to.y), to.y + to.height - 1)
-    return Region(
-        left, top, max(1, min(x + width, to.x + to.width) - left), max(1, min(y + height, to.y + to.height) - top)
-    )
+    return functools.reduce(Region.around, regions)

@@ -9,7 +9,7 @@ import cv2
 import mss
 import numpy as np
 
-from tenwater_bot.devices.base import Frame, bounds, clipped
+from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
@@ -86,7 +86,7 @@ class RealScreen:
         self._closer.callback(self._mss.close)
 
     def _grab(self, area: Region) -> Frame:
-        area = clipped(area, bounds(self._monitors))
+        area = area.within(bounds(self._monitors))
         frame = self._mss.grab(dict(zip(("left", "top", "width", "height"), area.rounded, strict=True)))
         pixels = np.frombuffer(frame.raw, np.uint8).reshape(frame.height, frame.width, 4)
         return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), area)  # the alpha bytes can be 0

@@ -39,6 +39,7 @@ class Move(BaseModel):
     tank_before: TankField | None = None
     tank_after: TankField | None = None
     next_tank: TankField | None = None  # at the start of the next level, when this move cleared one
+    lost: bool = False  # the game ended as the last drop was spent, before a chain that would have saved it ran out
 
     @property
     def is_chain(self) -> bool:

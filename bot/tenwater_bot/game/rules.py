@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from tenwater_bot.game.board import CELLS
 
-FORMAT = 1
+FORMAT = 2
 CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
 MAX_TANK = 9999
 
@@ -47,6 +47,7 @@ class Payouts(Data):
     start: Drops = 10
     cap: Drops | None = None
     reset: bool = False  # each level starts with `start`, whatever was left
+    ends_at_zero: bool = False  # the game is lost the moment that the tank shows 0, even in mid-chain
 
     @field_validator("at")
     @classmethod
@@ -73,13 +74,18 @@ class Payouts(Data):
 class Rules(Data):
     """One version of the game."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     name: Annotated[str, Field(max_length=80)] = "custom"
     physics: Literal["recursive", "tick", "timed"] = "tick"
     order: str = "URLD"  # the order in which a burst sends its droplets
     timing: Timing | None = None
     empty_click: bool = True  # a click on an empty cell makes a 1
     payouts: Payouts = Payouts()
+
+    @field_validator("format")
+    @classmethod
+    def _upgrade(cls, _: int) -> int:
+        return FORMAT  # format 1 only lacks `ends_at_zero`
 
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:
@@ -118,4 +124,9 @@ BUPT = Rules(
     empty_click=False,
     payouts=Payouts(every=0, level=7, cap=20),
 )
-NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT)}
+FLASH = Rules(
+    name="flash",
+    physics="timed",
+    timing=Timing(speed=33, start=190, reach_across=(467,) * 4, reach_down=(467,) * 4, absorbs=True, launch="rows"),
+)
+NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT, FLASH)}

@@ -10,12 +10,12 @@ from tenwater_bot.learning.physics import fit_physics
 
 
 def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
-    """Return the rules that best explain the moves. What they do not show stays as in the closest named rules."""
+    """Return the rules that best explain the moves. It pays only what their tank readings show."""
     physics = fit_physics(moves)[0]
     empty_click = takes_empty_clicks(moves)
     return physics.replace(
         name=name,
-        payouts=fit_payouts(moves, physics.payouts),
+        payouts=fit_payouts(moves),
         empty_click=bool(empty_click),  # never plan a click that has not been seen to work
     )
 

@@ -1,5 +1,6 @@
 """Fitting a game's payouts to the tank readings of observed moves."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -7,23 +8,41 @@ from tenwater_bot.game.board import CELLS
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import NAMED, Payouts
 
+NOTHING = Payouts(every=0, level=0)  # what a game is taken to pay until the tank shows more
+KNOWN = tuple(dict.fromkeys(rules.payouts for rules in NAMED.values()))
+RECENT_MOVES = 100  # the latest moves, which payouts are judged by
 
-def fit_payouts(moves: Sequence[Move], guess: Payouts) -> Payouts:
-    """Return the payouts that explain the most tank readings. `guess` wins a tie."""
+
+def fit_payouts(moves: Sequence[Move]) -> Payouts:
+    """Return the payouts that explain the most tank readings. What none of them shows is not paid."""
     ends = [tank for move in moves for tank in (move.tank_after, move.next_tank) if tank is not None]
+    last_drops = [move.lost for move in moves if move.tank_before == 1 and (move.lost or _survived(move))]
+    base = NOTHING.model_copy(update={"ends_at_zero": any(last_drops[-1:])})
     if not ends:
-        return guess
-    schedules = [guess, *(rules.payouts for rules in NAMED.values())]
-    schedules += [guess.model_copy(update={"at": (), "every": every}) for every in range(11)]
-    schedules += [guess.model_copy(update={"at": (first,), "every": 1}) for first in range(2, 11)]
-    schedules.append(_tabulated(moves, guess, max(ends)))
-    options = [
+        return base
+    refunds = [((), 0), *((it.at, it.every) for it in KNOWN), *(((), every) for every in range(1, 11))]
+    refunds += [*(((first,), 1) for first in range(2, 11)), _tabulated(moves, max(ends))]
+    schedules = [base.model_copy(update={"at": at, "every": every}) for at, every in dict.fromkeys(refunds)]
+    options = (
         schedule.model_copy(update={"cap": cap, **reward})
+        for cap in (None, max(1, *ends))
         for schedule in schedules
-        for cap in (schedule.cap, None, max(1, *ends))
         for reward in _level_rewards(moves, schedule)
-    ]
-    return min(dict.fromkeys(options), key=lambda payouts: wrong_tanks(moves, payouts))
+    )
+    best, fewest = base, math.inf
+    for payouts in options:
+        if (wrong := wrong_tanks(moves, payouts)) < fewest:
+            best, fewest = payouts, wrong
+        if not fewest:
+            break
+    return best
+
+
+def hoped_for(moves: Sequence[Move], payouts: Payouts) -> Payouts:
+    """Return payouts that have shown no refund with the usual one added, unless the readings rule that out."""
+    usual = payouts.model_copy(update={"every": Payouts().every})
+    is_possible = not payouts.refund(CELLS) and wrong_tanks(moves, usual) <= wrong_tanks(moves, payouts)
+    return usual if is_possible else payouts
 
 
 def wrong_tanks(moves: Sequence[Move], payouts: Payouts) -> int:
@@ -38,16 +57,20 @@ def _wrong_tanks(move: Move, payouts: Payouts) -> int:
     return (move.tank_after not in (None, tank)) + (move.next_tank not in (None, payouts.after_level(tank)))
 
 
+def _survived(move: Move) -> bool:
+    return bool(move.tank_after or move.next_tank)
+
+
 def _level_rewards(moves: Sequence[Move], payouts: Payouts) -> list[dict[str, object]]:
     options: list[dict[str, object]] = [{}]
     for move in moves:
         if move.tank_before is not None and move.next_tank:
             reward = move.next_tank - payouts.after_click(move.tank_before, move.bursts)
             options += [{"level": max(0, reward), "reset": False}, {"start": move.next_tank, "reset": True}]
-    return options[:1] + options[1:][-12:]
+    return options[:1] + [dict(it) for it in dict.fromkeys(tuple(it.items()) for it in options[1:][-12:])]
 
 
-def _tabulated(moves: Sequence[Move], guess: Payouts, highest: int) -> Payouts:
+def _tabulated(moves: Sequence[Move], highest: int) -> tuple[tuple[int, ...], int]:
     """Build a refund schedule straight from the moves, for games that follow no simple pattern."""
     seen: dict[int, Counter[int]] = defaultdict(Counter)
     for move in moves:
@@ -57,4 +80,4 @@ def _tabulated(moves: Sequence[Move], guess: Payouts, highest: int) -> Payouts:
     for bursts in sorted(seen):
         at += [bursts] * (min(bursts, seen[bursts].most_common(1)[0][0]) - len(at))
     every = min(CELLS, max(1, at[-1] - at[-2])) if len(at) > 1 else 0
-    return guess.model_copy(update={"at": tuple(at), "every": every})
+    return tuple(at), every

@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import BUPT, RECURSIVE, TEN_DROPS, TICK, Rules
+from tenwater_bot.game.rules import BUPT, FLASH, RECURSIVE, TEN_DROPS, TICK, Rules
 from tenwater_bot.learning.fit import takes_empty_clicks
-from tenwater_bot.learning.payouts import fit_payouts, wrong_tanks
+from tenwater_bot.learning.payouts import KNOWN, RECENT_MOVES, fit_payouts, hoped_for, wrong_tanks
 from tenwater_bot.learning.physics import Chains, fit_physics, nearby_rules
 from tenwater_bot.profile import MAX_MOVES, PlayRecord
 
-PAYOUT_MOVES = 100  # the latest moves, which payouts are judged by
 MAX_RIVALS = 4
 MAX_CANDIDATES = 12
 MAX_MISPREDICTED_SHARE = 0.04  # of chains: no model is perfect, so fewer start no new fit
@@ -27,13 +26,15 @@ class RulesLearner:
     def __init__(self, record: PlayRecord, named: Rules | None = None, rivals: Sequence[Rules] | None = None) -> None:
         self._record = record
         self._moves = deque(record.moves, maxlen=MAX_MOVES)
-        self._candidates = [rules for rules in (record.rules, TICK, TEN_DROPS, BUPT, RECURSIVE) if rules]
+        self._candidates = [rules for rules in (record.rules, TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH) if rules]
         self._refit_at = 2  # mispredicted chains
         self.named = named or (record.rules if record.named else None)
         self.rules = self.named or self._candidates[0]
         self.rivals = nearby_rules(self.rules, MAX_RIVALS) if rivals is None else list(rivals)
-        self.payouts = {self.rules.payouts}  # all that fit
+        self.payouts = {self.rules.payouts}  # the likely ones that fit, to count the tank by
+        self.hoped_for = self.rules.payouts  # for a board that cannot be cleared with what has been seen to be paid
         if not self.named:
+            self._revise_payouts(afresh=True)
             self._revise()
 
     @property
@@ -55,6 +56,7 @@ class RulesLearner:
         """Take in a move whose click and result are certain."""
         self._moves.append(move)
         if not self.named:
+            self._revise_payouts(afresh=move.tank_before == 1)
             self._revise()
 
     def needs_fit(self) -> bool:
@@ -79,26 +81,26 @@ class RulesLearner:
         return PlayRecord(rules=rules, named=self._record.named, moves=tuple(self._moves))
 
     def _revise(self) -> None:
-        """Choose the best candidate. With no tank readings, its payouts are taken along with its physics."""
-        chains, recent = Chains.of(self._moves), list(self._moves)[-PAYOUT_MOVES:]
-        empty_click = takes_empty_clicks(self._moves)
-        schemes = {rules.payouts for rules in (*self._candidates, self.rules)}
-        wrong = {payouts: wrong_tanks(recent, payouts) for payouts in schemes}
+        """Choose the physics that predict the most chains. The payouts stay as they are."""
+        chains, empty_click = Chains.of(self._moves), takes_empty_clicks(self._moves)
         errors = {
-            rules: (
-                chains.count_mispredicted(rules),
-                empty_click not in (None, rules.empty_click),
-                wrong[rules.payouts],
-            )
+            rules: (chains.count_mispredicted(rules), empty_click not in (None, rules.empty_click))
             for rules in self._candidates
         }
         best, *rest = sorted(errors, key=errors.__getitem__)
-        payouts = min((best.payouts, self.rules.payouts), key=wrong.__getitem__)
-        if wrong_tanks(recent[-1:], payouts):
-            payouts = fit_payouts(recent, payouts)
-        fewest = wrong_tanks(recent, payouts)
-        tied = (rules.payouts for rules in rest if errors[rules] == errors[best])
         fitting = [rules for rules in rest if errors[rules][0] == errors[best][0]]
-        self.rules = best.replace(payouts=payouts, empty_click=bool(empty_click))
-        self.payouts = {payouts, *(other for other in tied if wrong[other] <= fewest)}
+        name = best.name if best.payouts == self.rules.payouts else "learnt"
+        self.rules = best.replace(name=name, payouts=self.rules.payouts, empty_click=bool(empty_click))
         self.rivals = [*fitting, *nearby_rules(best, MAX_RIVALS)][:MAX_RIVALS]
+
+    def _revise_payouts(self, afresh: bool) -> None:
+        """Fit the payouts to the tank readings, if the latest one disagrees. The physics have no say."""
+        recent = [move for move in self._moves if move.tank_before is not None][-RECENT_MOVES:]
+        payouts = self.rules.payouts
+        if afresh or wrong_tanks(recent[-1:], payouts):
+            payouts = fit_payouts(recent)
+        fewest = wrong_tanks(recent, payouts)
+        self.rules, self.hoped_for = self.rules.replace(payouts=payouts), hoped_for(recent, payouts)
+        self.payouts = {known for known in KNOWN if wrong_tanks(recent, known) <= fewest}
+        if fewest or not self.payouts or any(move.next_tank for move in recent):
+            self.payouts.add(payouts)

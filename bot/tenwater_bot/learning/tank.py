@@ -1,12 +1,13 @@
-"""Counting the tank from its last known value."""
+"""Counting the tank from its last known value, and checking each reading against the count."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from tenwater_bot.game.board import EMPTY
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import MAX_TANK, Payouts
+from tenwater_bot.vision.numbers import Number
 
 Source = Literal["read", "given", "counted"]
 
@@ -32,9 +33,10 @@ class TankCount:
     source: Source = "counted"
     moves: tuple[Move, ...] = ()
     complete: bool = True  # no click has gone unseen
+    rival: "TankCount | None" = None  # from a reading that this count rules out
 
     def after(self, move: Move) -> Self:
-        return replace(self, moves=(*self.moves, move))
+        return replace(self, moves=(*self.moves, move), rival=self.rival and self.rival.after(move))
 
     def in_doubt(self) -> Self:
         """Return this count, marked as having possibly missed a click."""
@@ -52,6 +54,30 @@ class TankCount:
         else:
             high = self.start + sum(move.bursts - 1 for move in self.moves)  # no burst pays more than one drop
         return TankEstimate(low, max(low, min(high, MAX_TANK)), "counted" if self.moves else self.source)
+
+    def checked(self, shown: Number, payouts: Collection[Payouts]) -> "TankCount":
+        """Take in a reading. One that the count rules out is believed only when the next one follows from it."""
+        for count in filter(None, (self, self.rival)):
+            if (tank := count._accepted(shown, payouts)) is not None and (count is self or count.moves):
+                return TankCount(tank, "read")
+        return self if shown.value is None else replace(self, rival=TankCount(shown.value, "read"))
+
+    @property
+    def read(self) -> int | None:
+        """Return the tank, if it has been read since the last move."""
+        return self.start if self.source == "read" and not self.moves else None
+
+    def _accepted(self, shown: Number, payouts: Collection[Payouts]) -> int | None:
+        """Return the value of a reading that the count predicts, or else a sure one that no game's payouts rule out."""
+        if self.start is None or not self.complete:
+            return shown.value
+        predicted = {self._count(it) for it in payouts}
+        if shown.value is None:
+            return next((value for value in shown.values if value in predicted), None)
+        lowest = self.start - len(self.moves)
+        highest = self.estimate(payouts, payouts_known=False).high
+        is_reset = shown.value == Payouts().start and highest == MAX_TANK
+        return shown.value if shown.value in predicted or lowest <= shown.value <= highest or is_reset else None
 
     def _count(self, payouts: Payouts) -> int:
         tank = payouts.start if self.start is None else self.start

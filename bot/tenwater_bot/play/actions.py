@@ -8,6 +8,7 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.play.events import AnyEvent, Ending, MoveEvent, NoteEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.state import State
+from tenwater_bot.profile import MarkName
 from tenwater_bot.vision.geometry import Point
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.skin import Skin
@@ -36,6 +37,7 @@ class Start:
     """Take up the game that was found, if the user agrees."""
 
     found: MoveEvent
+    asks_tank: bool = False  # it cannot be read, and the game may be under way
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,10 @@ class ClickCell:
 
 @dataclass(frozen=True)
 class Press:
-    """Press a button, provided that it is still showing."""
+    """Press a button, provided that it is still showing, and no board but a lost game's."""
 
     button: Button
+    board: Board | None = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,18 @@ class ConfirmedFrames:
     after: Observation
     cell: Cell
     cost_one_drop: bool
-    tank: int | None  # before the click, where that is certain
 
 
-# A move teaches rules; frames teach the skin and the digits; a mark is a notice whose press led to a new level.
-# A skin replaces the one in use.
-Evidence = Move | ConfirmedFrames | Mark | Skin
+@dataclass(frozen=True)
+class NamedMark:
+    """A screen or a button whose press made the game go on."""
+
+    name: MarkName
+    mark: Mark
+
+
+# A move teaches rules; frames teach the skin and where the tank is. A skin replaces the one in use.
+Evidence = Move | ConfirmedFrames | NamedMark | Skin
 
 
 @dataclass(frozen=True)

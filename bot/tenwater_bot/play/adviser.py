@@ -26,7 +26,6 @@ class Advice:
     payouts: frozenset[Payouts]  # all that fit what has been seen
     payouts_known: bool = False
     is_probing: bool = False  # it is unknown whether empty cells take a click
-    can_restart: bool = False  # a restart button is marked
     plan: tuple[Cell, ...] = ()  # only in the phase READY
     clears: bool = False
     planning_s: float = 0
@@ -38,8 +37,8 @@ class Advice:
 class Adviser:
     """Gives the advice for a state. It works it out again only when the board, the tank or the phase has changed."""
 
-    def __init__(self, learner: RulesLearner, planner: Planner, can_restart: bool) -> None:
-        self._learner, self._planner, self._can_restart = learner, planner, can_restart
+    def __init__(self, learner: RulesLearner, planner: Planner) -> None:
+        self._learner, self._planner = learner, planner
         self._cached: tuple[object, Advice] | None = None
 
     def advise(self, state: State) -> Advice:
@@ -64,14 +63,19 @@ class Adviser:
     def _without_plan(self, state: State) -> Advice:
         learner, known, tank = self._learner, self._learner.named is not None, self.estimate(state.tank)
         rules, rivals = learner.for_planning(tank.low, state.may_probe)
-        return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing, self._can_restart)
+        return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing)
 
     def _with_plan(self, advice: Advice, board: Board) -> Advice:
-        began, tank = time.perf_counter(), advice.tank
-        plan = self._planner.plan(board, advice.rules, advice.rivals, tank.low)
+        """Plan with what the game has been seen to pay. Only if that cannot clear the board, hope for more."""
+        began, tank, rules = time.perf_counter(), advice.tank, advice.rules
+        hopeful = rules.replace(payouts=self._learner.hoped_for)
+        is_hoping = hopeful != rules
+        plan = self._planner.plan(board, rules, advice.rivals, tank.low, last_try=not is_hoping)
         clears = plan.cleared
-        if not clears and not tank.is_exact:  # if the count is right, the game is lost anyway
-            plan = self._planner.plan(board, advice.rules, advice.rivals, min(tank.high, tank.low + SPARE_DROPS))
+        if not clears and (is_hoping or not tank.is_exact):  # else the game is lost anyway
+            drops = min(tank.high, tank.low + SPARE_DROPS)
+            rivals = [rival.replace(payouts=hopeful.payouts) for rival in advice.rivals]
+            plan = self._planner.plan(board, hopeful, rivals, drops)
         seconds = time.perf_counter() - began
         log.debug("planned %s for %s in %.3f s, with %s", " ".join(map(str, plan.clicks)), board, seconds, tank)
         return replace(advice, plan=plan.clicks, clears=clears, planning_s=seconds)

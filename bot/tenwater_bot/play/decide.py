@@ -8,15 +8,15 @@ from dataclasses import replace
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import Move
-from tenwater_bot.play import endings, obstacles, results, sizes
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play import endings, menus, obstacles, results, sizes
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, ClickCell, Decision, Finish, Relocate, Start, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
-from tenwater_bot.play.observation import GameOver, Moving, Observation, Playing
+from tenwater_bot.play.observation import Moving, Observation, Playing
 from tenwater_bot.play.state import Change, PendingClick, Phase, State
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
-SEARCH_PAUSE_S = 0.4
 # How long a board must be still. The less it was expected, the longer.
 STILL_S: dict[Change, float] = {"predicted": 0.1, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0}
 WOBBLE_S = 1.2  # more of one steady reading, when the picture does not come to rest
@@ -27,7 +27,7 @@ WOBBLY_WAITS = 2  # in a row, after which the game is known to wobble
 def decide(state: State, observation: Observation, advice: Advice | None) -> Decision:
     """Return what to do about one frame. There is no advice until the run has started."""
     if state.phase is Phase.SEARCHING:
-        return _search(state, observation)
+        return menus.search(state, observation)
     if state.phase is Phase.CONFIRMING:
         return _confirm(state, observation)
     assert advice
@@ -40,10 +40,15 @@ def decide(state: State, observation: Observation, advice: Advice | None) -> Dec
     if state.phase is Phase.READY:
         return _click(state, observation, advice)
     if state.phase is Phase.GAME_OVER:
-        return obstacles.restart(state, observation)
-    if isinstance(observation.scene, Playing | GameOver):
+        return menus.restart(state, observation)
+    if isinstance(observation.scene, Playing):
         return _await_rest(state, observation, advice, observation.scene.board)
     return obstacles.get_past(state, observation, advice)
+
+
+def with_tank(state: State, drops: int) -> State:
+    """Return the state once the user has said what the tank holds."""
+    return replace(state, tank=TankCount(drops, "given"))
 
 
 def pause(state: State) -> Decision:
@@ -56,30 +61,22 @@ def pause(state: State) -> Decision:
     return Decision(state, Wait(0)).saying(text)
 
 
-def _search(state: State, observation: Observation) -> Decision:
-    for found in observation.candidates or ():
-        if found.board and found.board.drops:
-            return Decision(replace(state, phase=Phase.CONFIRMING, place=found.place, board=found.board), Wait())
-    text = f"waiting: {endings.why_no_board(observation)}"
-    if not observation.reading.others:  # that message has its own advice
-        text += ". Bring the game to the front, with a level dealt"
-    decision = Decision(state, Relocate(SEARCH_PAUSE_S))
-    return decision if state.said else decision.saying(text)
-
-
 def _confirm(state: State, observation: Observation) -> Decision:
     scene = observation.scene
     if isinstance(scene, Moving) and observation.reading.board:  # a mark on it must first be seen to stay
         return Decision(state, Wait(SLOW_TICK_S))
-    if not isinstance(scene, Playing | GameOver) or state.board not in (None, scene.board):
-        return Decision(replace(state, phase=Phase.SEARCHING, place=None, board=None), Relocate(SEARCH_PAUSE_S))
-    if observation.scene_s < CONFIRM_S:
+    if not isinstance(scene, Playing) or state.board not in (None, scene.board):
+        return Decision(replace(state, phase=Phase.SEARCHING, place=None, board=None), Relocate(menus.SEARCH_PAUSE_S))
+    if observation.scene_s < CONFIRM_S or observation.is_reading:
         return Decision(state, Wait(SLOW_TICK_S))
-    state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}))
-    found = MoveEvent.of(observation.reading, state.place, observation.tank)
-    profile = observation.reading.profile
+    assert state.place
+    found = MoveEvent.of(observation.reading, state.place, observation.numbers.tank.value)
+    profile, marks = observation.reading.profile, menus.start_marks(state, observation, state.place)
     notes = (sizes.guess_note(profile.skin),) if profile and profile.skin.alternatives else ()
-    return Decision(state.progressed(observation.time), Start(found), notes)
+    is_new_game = any(button.kind in ("start", "restart") for _, button in state.pages)
+    asks_tank = not (is_new_game or state.tank.start or (profile and profile.counters.tank))
+    state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}), pages=())
+    return Decision(state.progressed(observation.time), Start(found, asks_tank), notes, marks)
 
 
 def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
@@ -87,12 +84,12 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
     click = state.pending
     change = click.change_to(board) if click else "possible"
     needed_s = STILL_S["possible" if state.settings.hints else change]
-    if isinstance(observation.scene, GameOver) or (click and _counter_is_late(click, observation, change)):
+    if observation.numbers.tank.value == 0 or (click and _counter_is_late(click, observation, change)):
         needed_s = STILL_S["unexplained"]
     is_still = observation.still_s >= needed_s
     if not is_still and observation.scene_s < needed_s + (WOBBLE_S if state.wobbly_waits < WOBBLY_WAITS else GROWTH_S):
         return Decision(state, Wait())
-    if click and change == "none" and isinstance(observation.scene, Playing):
+    if click and change == "none" and observation.numbers.tank.value != 0:
         return _no_response(state, observation, advice, click)
     if narrowed := sizes.narrow(state, observation, advice, board):
         return narrowed
@@ -107,7 +104,7 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
 
 def _counter_is_late(click: PendingClick, observation: Observation, change: Change) -> bool:
     """Return whether a click has plainly cost a drop that the tank does not show yet."""
-    unchanged = observation.tank is not None and observation.tank == click.observation.tank
+    unchanged = click.tank.source == "read" and observation.numbers.tank.value == click.tank.low
     return unchanged and change == "predicted" and not click.is_chain
 
 
@@ -129,7 +126,7 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
         click, time=observation.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False
     )
     return Decision(
-        replace(state, pending=again),
+        replace(state, pending=again, clicks=state.clicks + 1),
         ClickCell(state.place.centre_of(click.cell.position), click.before),
         (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
     )
@@ -138,7 +135,7 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
 def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     """Click the plan's first cell, if the board is still the one that was planned for."""
     assert state.place and state.board
-    if not isinstance(observation.scene, Playing | GameOver) or observation.scene.board != state.board:
+    if not isinstance(observation.scene, Playing) or observation.scene.board != state.board:
         return Decision(replace(state, phase=Phase.WAITING), Wait())
     if loss := endings.loss(state, observation, advice):
         return loss
@@ -146,10 +143,13 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
     predicted = kernel.click(state.board, cell, kernel.pack(advice.rules))[0]
-    event = MoveEvent.of(observation.reading, state.place, observation.tank).model_copy(
+    event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
         update={
             "board": state.board,
-            "level": state.level,
+            "level": state.level.value,
+            "level_source": state.level.source,
+            "score": state.score,
+            "tank_source": advice.tank.source,
             "count": advice.tank.low,
             "click": cell,
             "plan": advice.plan,
@@ -167,6 +167,8 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     state = replace(
         state,
         phase=Phase.WAITING,
+        clicks=state.clicks + (not state.settings.hints),
+        score=None,
         pending=PendingClick(state.board, cell, predicted, advice.tank, observation, event, observation.time),
         announced=(advice.rules, advice.rivals),
     )

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import RESPONSE_S, Decision, Finish, Wait
 from tenwater_bot.play.adviser import Advice
@@ -34,25 +36,30 @@ def loss(state: State, observation: Observation, advice: Advice, patience_spent:
     A tank that was only counted may be wrong. It ends a game only when the game itself shows something too, and the
     patience is spent; the reason then says that it is a guess.
     """
-    click, scene, now = state.pending, observation.scene, observation.time
-    if isinstance(scene, GameOver) or (state.phase is Phase.READY and advice.tank.high < 1):
-        return _lose(state, now, advice, "the tank is empty and the game is over")
-    if not click or state.phase is Phase.LEVEL_END or observation.tank:
+    click, scene = state.pending, observation.scene
+    if isinstance(scene, GameOver):
+        return _lose(state, observation, advice, scene.why)
+    if state.phase is Phase.READY and advice.tank.high < 1:
+        return _lose(state, observation, advice, "the tank is empty and the game is over")
+    if not click or state.phase is Phase.LEVEL_END or observation.numbers.tank.value:
         return None
     if scene == Playing(click.before):
         if click.alerts + click.alerted >= ALERTS_FOR_LOSS:
-            return _lose(state, now, advice, "the game answers each click with an alert, so it is over")
+            return _lose(state, observation, advice, "the game answers each click with an alert, so it is over")
         if patience_spent and click.tank.low < 1:
             return _lose(
-                state, now, advice, "the game is probably over: it takes no clicks, and the tank counts as empty"
+                state,
+                observation,
+                advice,
+                "the game is probably over: it takes no clicks, and the tank counts as empty",
             )
-    elif _spent_last_drop(state, advice) and not isinstance(scene, Playing | Moving):
+    elif _spent_last_drop(state, advice) and not isinstance(scene, Playing | Moving) and not observation.is_reading:
         has_settled = observation.still_s >= LOSS_SHOWN_S or observation.hidden_s >= LONGEST_CHAIN_S
         if click.tank.is_exact and not click.disturbed and has_settled:
-            return _lose(state, now, advice, "the last drop is spent and the game is over")
+            return _lose(state, observation, advice, "the last drop is spent and the game is over")
         if patience_spent and isinstance(scene, Dialog | LevelEnd):
             return _lose(
-                state, now, advice, "the game is probably over: it shows a notice, and the tank counts as empty"
+                state, observation, advice, "the game is probably over: it shows a notice, and the tank counts as empty"
             )
     return None
 
@@ -61,11 +68,13 @@ def give_up(state: State, observation: Observation, advice: Advice | None) -> De
     """Return the decision for when the guard's patience or retries are spent."""
     scene, why, click = observation.scene, why_no_board(observation), state.pending
     if not advice:
+        if state.pages:
+            why = "a press on the game's button has led to no board that can be read"
         fix = "Start a new level and try again, or run `tenwater-bot calibrate`"
         return Decision(state, Finish("no-board", f"{why}. {fix}"))
     if state.phase is Phase.GAME_OVER:
-        cause = "started no new game" if state.restart_pressed else "is not showing"
-        return Decision(state, Finish("lost", f"the game is over, and its marked restart button {cause}"))
+        cause = "its restart button started no new game" if state.pages else "no restart button was found"
+        return Decision(state, Finish("lost", f"the game is over, and {cause}"))
     if lost := loss(state, observation, advice, patience_spent=True):
         return lost
     waited = f"{observation.time - state.progress_at:.0f} s"
@@ -88,7 +97,7 @@ def give_up(state: State, observation: Observation, advice: Advice | None) -> De
 
 def why_no_board(observation: Observation) -> str:
     """Return what keeps the board from being played, for the user."""
-    return "the board is moving" if isinstance(observation.scene, Playing | GameOver) else observation.scene.why
+    return "the board is moving" if isinstance(observation.scene, Playing) else observation.scene.why
 
 
 def _spent_last_drop(state: State, advice: Advice) -> bool:
@@ -100,16 +109,29 @@ def _spent_last_drop(state: State, advice: Advice) -> bool:
     return any(payouts.after_click(click.tank.low, bursts) < 1 for payouts in advice.payouts)
 
 
-def _lose(state: State, now: float, advice: Advice, reason: str) -> Decision:
-    tank = state.tank if advice.tank.high < 1 else TankCount(0)
-    state = replace(state, pending=None, probe=None, notice=None, tank=tank)
-    if state.game >= state.settings.games:
-        return Decision(state, Finish("lost", reason))
-    if state.settings.hints or not advice.can_restart:
-        fix = "To play on, mark its restart button with `tenwater-bot calibrate`"
-        return Decision(state, Finish("lost", f"{reason}. {fix}"))
-    state = replace(state, phase=Phase.GAME_OVER).progressed(now)
-    return Decision(state, Wait(), (NoteEvent(text=f"{reason}: starting another"),))
+def _lose(state: State, observation: Observation, advice: Advice, reason: str) -> Decision:
+    click, shown = state.pending, observation.numbers
+    tank = state.tank if advice.tank.high < 1 else TankCount(0, "read" if shown.tank.value == 0 else "counted")
+    board = click.predicted if click and not click.is_chain else state.board
+    score = state.score if shown.score.value is None else shown.score.value
+    evidence = _cut_short(state, advice)
+    state = replace(
+        state, phase=Phase.GAME_OVER, board=board, pending=None, probe=None, notice=None, tank=tank, score=score
+    )
+    state = state.with_game_ended("lost")
+    if len(state.games) >= state.settings.games:
+        return Decision(state, Finish("lost", reason), evidence=evidence)
+    note = NoteEvent(text=f"{reason}: {'waiting for' if state.settings.hints else 'starting'} another")
+    return Decision(state.progressed(observation.time), Wait(), (note,), evidence)
+
+
+def _cut_short(state: State, advice: Advice) -> tuple[Move, ...]:
+    """Return the last click, if it took the last drop for a chain that should have cleared the board or paid one."""
+    click = state.pending
+    if not click or state.tank.read != 1 or click.disturbed:
+        return ()
+    is_saved = click.predicted == EMPTY or advice.rules.payouts.refund(click.predicted_move.bursts)
+    return (Move(before=click.before, click=click.cell, tank_before=1, lost=True),) if is_saved else ()
 
 
 def _levels(state: State) -> str:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, InstanceOf, RootModel
 
 from tenwater_bot.game.moves import BoardField, CellField, Move, TankField
 from tenwater_bot.game.rules import Rules
+from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.observation import ButtonKind
 from tenwater_bot.play.reading import Reading
@@ -16,6 +17,7 @@ Ending = Literal[
     "levels", "minutes", "lost", "cleared", "planned", "declined", "no-board", "unreadable", "unsettled", "stuck",
     "fail-safe", "interrupted", "desktop", "error",
 ]  # fmt: skip
+SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
 
 
 class Event(BaseModel):
@@ -50,8 +52,13 @@ class MoveEvent(Event):
     confidence: Annotated[float, Field(allow_inf_nan=False)] = 0
     why: str = ""  # there is no board
     others: tuple[tuple[int, int, int, int], ...] = ()  # the grids of more games in the same picture
-    level: int = 1
-    count: TankField = 0  # the tank that was planned with: read, or else counted
+    scene: SceneName = "playing"
+    button: tuple[int, int] | None = None  # that would be pressed to go on
+    level: int | None = None
+    level_source: LevelSource = "counted"
+    score: int | None = None  # as read from the screen
+    count: TankField = 0  # the tank that was planned with
+    tank_source: Source = "counted"  # of `count`
     click: CellField | None = None
     plan: tuple[CellField, ...] = ()
     clears: bool = False
@@ -68,6 +75,7 @@ class MoveEvent(Event):
             board=reading.board,
             region=place.rounded if place and reading.board else None,
             tank=tank,
+            scene="playing" if reading.board else "covered" if reading.grid else "none",
             confidence=reading.confidence,
             why=reading.why,
             others=tuple(other.rounded for other in reading.others),
@@ -89,6 +97,7 @@ class PressEvent(Event):
 
     event: Literal["dismissed"] = "dismissed"
     what: ButtonKind
+    label: str = ""
 
 
 class ClearedEvent(Event):
@@ -97,6 +106,23 @@ class ClearedEvent(Event):
     event: Literal["cleared"] = "cleared"
     levels: int
     tank: TankField
+    tank_source: Source = "counted"
+    level: int | None = None  # the one that was cleared
+    level_source: LevelSource = "counted"
+    score: int | None = None
+
+
+class GameResult(BaseModel):
+    """One game of a run."""
+
+    model_config = ConfigDict(frozen=True)
+
+    levels: int  # cleared
+    level: int  # reached
+    level_source: LevelSource
+    score: int | None
+    clicks: int
+    ended: Ending
 
 
 class EndedEvent(Event):
@@ -109,6 +135,7 @@ class EndedEvent(Event):
     tank_source: Source = "counted"
     ended: Ending
     reason: str
+    games: tuple[GameResult, ...] = ()
     views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong
 
 

@@ -21,7 +21,6 @@ from tenwater_bot.play.events import Ending, MoveEvent
 from tenwater_bot.play.observation import Observation, Playing, button_of, describe, same_button
 from tenwater_bot.vision.geometry import Point, Region
 
-FIRST_PATIENCE_S = 10.0  # in which to bring the game to the front
 RESUME_AFTER_S = 1.5  # without motion of the user's mouse
 MAX_TICK_S = 5.0  # a longer gap between ticks means that the bot was suspended, which costs no patience
 MAX_LOOK_AGE_S = 1.0  # from the last look to the click
@@ -61,7 +60,7 @@ class Guard:
         self._device, self._pointer = device, device.pointer if device else None
         self._clock, self._patience_s, self._approve = clock, patience_s, approve
         self.clicks = 0  # on cells
-        self._started = False
+        self._started = self._approved = False
         self._progress_at: float | None = None
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
         self._tries: dict[str, list[float]] = {}  # since the last progress, by what was clicked
@@ -93,12 +92,16 @@ class Guard:
             case Wait(seconds) | Relocate(seconds):
                 self._clock.sleep(seconds)
             case Start(found):
-                if not self._approve(found):
-                    raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
+                self._ask(found)
                 self._started = True
             case Park(points):
                 if position := next(filter(None, map(self._on_screen, points)), None):
                     self._move(position)
+
+    def _ask(self, found: MoveEvent) -> None:
+        if not self._approve(found):
+            raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
+        self._approved = True
 
     def _count_time(self, progress_at: float) -> None:
         now = self._clock.monotonic()
@@ -109,13 +112,17 @@ class Guard:
     def _is_out_of_patience(self, action: Action) -> bool:
         """Return whether the watchdog has run out. In play it first gives the game its time to answer a click."""
         if not self._started:
-            return isinstance(action, Relocate) and self._idle_s >= min(FIRST_PATIENCE_S, self._patience_s)
+            return isinstance(action, Relocate) and self._idle_s >= self._patience_s
         return self._device is not None and self._idle_s > RESPONSE_S + self._patience_s
 
     def _click(self, action: ClickCell | Press, look: Callable[[], Observation]) -> Verdict:
         """Click after a last look. That comes before the pointer moves, since a drop may wobble under it."""
         if not self._device:
             return Verdict.DONE if isinstance(action, ClickCell) else Verdict.REFUSED
+        if isinstance(action, Press) and not self._approved:
+            what = f'a button that says "{action.button.label}"' if action.button.label else "a button that it knows"
+            self._ask(MoveEvent(scene="menu", button=self._on_screen(action.button.point), why=what))
+            return Verdict.REFUSED  # the answer took time
         kind, point = (
             ("cell", action.point) if isinstance(action, ClickCell) else (action.button.kind, action.button.point)
         )
@@ -176,5 +183,8 @@ def _in_corner(position: Position, monitor: Region) -> bool:
 def _still_shows(observation: Observation, action: ClickCell | Press) -> bool:
     if isinstance(action, ClickCell):
         return observation.scene == Playing(action.board)
-    showing = observation.restart if action.button.kind == "restart" else button_of(observation.scene)
-    return same_button(showing, action.button, BUTTON_SLACK)
+    if isinstance(observation.scene, Playing) and observation.scene.board != action.board:
+        return False
+    return any(
+        same_button(it, action.button, BUTTON_SLACK) for it in (observation.restart, button_of(observation.scene))
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tenwater_bot.game.moves import Move
-from tenwater_bot.learning.digits import DigitLearner
+from tenwater_bot.learning.counters import CounterLearner
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.skin import SkinLearner
 from tenwater_bot.play.actions import ConfirmedFrames, Evidence
@@ -23,7 +23,7 @@ class Learner:
     def __init__(self, profile: Profile, settings: Settings, emit: Listener) -> None:
         self.profile, self._emit = profile, emit
         self.rules = RulesLearner(profile.play, settings.rules, settings.rivals)
-        self._digits, self._skin = DigitLearner(profile.meter), SkinLearner()
+        self._counters, self._skin = CounterLearner(), SkinLearner()
         self._frames: list[ConfirmedFrames] = []
 
     def take(self, evidence: Iterable[Evidence]) -> None:
@@ -36,8 +36,8 @@ class Learner:
             elif isinstance(item, Skin):
                 self.profile, self._skin, self._frames = replace(self.profile, skin=item), SkinLearner(), []
             else:
-                log.debug("remembering the level notice at %s", item.area)
-                self.profile = replace(self.profile, marks={**self.profile.marks, "notice": item})
+                log.debug("remembering the mark %s at %s", item.name, item.mark.area)
+                self.profile = replace(self.profile, marks={**self.profile.marks, item.name: item.mark})
 
     def learn_frames(self) -> None:
         """Learn from the kept frames. This is called just after a click, where it costs no waiting."""
@@ -60,6 +60,7 @@ class Learner:
         if not (before and after and reading.grid and reading.board):
             return
         skin = self._skin.improve(self.profile.skin, reading.grid.view, reading.board, frames.cell)
+        counters = self.profile.counters
         if frames.cost_one_drop and before.area == after.area:
-            self._digits.step(before.pixels, after.pixels, reading.grid.region, frames.tank)
-        self.profile = replace(self.profile, skin=skin, meter=self._digits.meter)
+            counters = self._counters.step(counters, before.pixels, after.pixels, reading.grid.region)
+        self.profile = replace(self.profile, skin=skin, counters=counters)

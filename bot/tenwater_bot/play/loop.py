@@ -8,12 +8,12 @@ from tenwater_bot.errors import DesktopError
 from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import ClickCell, Decision, Finish, Relocate, Start
 from tenwater_bot.play.adviser import Advice, Adviser
-from tenwater_bot.play.decide import decide, pause
+from tenwater_bot.play.decide import decide, pause, with_tank
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent
 from tenwater_bot.play.guard import Guard, Stop, Verdict
 from tenwater_bot.play.learner import Learner
-from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.observation import Numbers, Observation
+from tenwater_bot.play.perceive import BoardTracker, Needs, View
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.state import Phase, State
 from tenwater_bot.profile import Profile
@@ -25,7 +25,11 @@ log = logging.getLogger(__name__)
 
 
 class Loop:
-    """One run, from `state` to its ending. `approve` is asked once, and `save` is given each profile worth keeping."""
+    """One run, from `state` to its ending.
+
+    `approve` is asked before the first click and at the first board, and `ask_tank` if the tank cannot be read there.
+    `save` is given each profile worth keeping.
+    """
 
     def __init__(
         self,
@@ -37,15 +41,16 @@ class Loop:
         listener: Listener,
         approve: Callable[[MoveEvent], bool] = lambda _: True,
         save: Callable[[Profile], None] = lambda _: None,
+        ask_tank: Callable[[], int | None] = lambda: None,
     ) -> None:
         self._device, self._clock, self._tracker, self._planner = device, clock, tracker, planner
-        self._state, self._listener, self._save = state, listener, save
+        self._state, self._listener, self._save, self._ask_tank = state, listener, save, ask_tank
         self._guard = Guard(None if state.settings.hints else device, clock, state.settings.patience_s, approve)
         self._began = clock.monotonic()
         self._searching = False  # whether this tick searches the whole screen
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
-        self._saved_level = state.level
+        self._saved_levels = state.levels_cleared
 
     def run(self) -> EndedEvent:
         """Play to the end. Whatever ends the run, the profile is saved and the last event is `ended`."""
@@ -84,12 +89,16 @@ class Loop:
 
     def _observe(self) -> Observation:
         """Capture one frame, and perceive it."""
-        place, monitors, now = self._state.place, self._device.monitors(), self._clock.monotonic()
+        state, monitors, now = self._state, self._device.monitors(), self._clock.monotonic()
+        place, whole_screen = state.place, self._searching or self._tracker.suspects_alert
+        frame = self._device.capture(
+            place.grown(SURROUNDINGS_CELLS) if place and not whole_screen else bounds(monitors)
+        )
+        view = View(frame, now, monitors, self._device.pointer.position() if self._device.pointer else None)
         if not place:
-            return self._tracker.find_game(self._device.capture(bounds(monitors)), now, monitors)
-        whole_screen = self._searching or self._tracker.suspects_alert
-        frame = self._device.capture(bounds(monitors) if whole_screen else place.grown(SURROUNDINGS_CELLS))
-        return self._tracker.perceive(frame, now, place, self._state.expected, monitors, self._searching)
+            return self._tracker.find_game(view)
+        needs = Needs(self._searching, state.phase is Phase.CONFIRMING, state.phase is Phase.GAME_OVER)
+        return self._tracker.perceive(view, place, state.expected, needs)
 
     def _commit(self, decision: Decision) -> None:
         """Take on a decision's state, and pass its events to the listener and its evidence to the learners."""
@@ -99,36 +108,41 @@ class Loop:
         for event in decision.events:
             self._emit(event)
         if isinstance(decision.action, Start):
-            self._start()
+            self._start(decision.action)
         if self._learner and self._adviser:
             self._learner.take(decision.evidence)
             if isinstance(decision.action, ClickCell):  # the game is busy for a moment, so slow work costs no waiting
                 self._adviser.think_ahead(self._state)
+                self._tracker.forget_clicks()
                 self._learner.learn_frames()
-                if self._state.level != self._saved_level:
+                if self._state.levels_cleared != self._saved_levels:
                     self._save_profile()
             self._tracker.use(self._learner.profile)
 
-    def _start(self) -> None:
+    def _start(self, start: Start) -> None:
         profile = self._tracker.profile
         assert profile
         self._learner = Learner(profile, self._state.settings, self._emit)
-        self._adviser = Adviser(self._learner.rules, self._planner, can_restart="restart" in profile.marks)
+        self._adviser = Adviser(self._learner.rules, self._planner)
+        if start.asks_tank and (drops := self._ask_tank()):
+            self._state = with_tank(self._state, drops)
         self._save_profile()
 
     def _save_profile(self) -> None:
         if self._learner:
-            self._saved_level = self._state.level
+            self._saved_levels = self._state.levels_cleared
             self._save(self._learner.profile_to_save())
 
     def _end(self, finish: Finish) -> EndedEvent:
         """Count a clear that was seen and not yet recorded, save the profile, and report the ending."""
         try:
             if self._state.phase is Phase.LEVEL_END and self._state.pending and (advice := self._advise()):
-                self._commit(results.record_clear(self._state, advice, None, dealt=False))
+                self._commit(results.record_clear(self._state, advice, Numbers(), dealt=False))
             self._save_profile()
         finally:
             state = self._state
+            if self._adviser and state.phase is not Phase.GAME_OVER:
+                state = state.with_game_ended(finish.ending)
             tank = self._adviser.estimate(results.last_count(state)) if self._adviser else None
             ended = EndedEvent(
                 levels=state.levels_cleared,
@@ -137,6 +151,7 @@ class Loop:
                 tank_source=tank.source if tank else state.tank.source,
                 ended=finish.ending,
                 reason=finish.reason,
+                games=state.games,
                 views=self._tracker.last_views if finish.ending in FAILURES else (),
             )
             self._emit(ended)

@@ -6,12 +6,37 @@ from typing import Literal
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.reading import Reading, Relearnt
-from tenwater_bot.vision.geometry import Point, Region
+from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Point, Region
 from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.numbers import Number
 
 SAME_PLACE_CELLS = 0.3  # a grid that is found this near the game's place is the same grid
 
-ButtonKind = Literal["notice", "alert", "restart"]
+BUTTON_CELLS = (1.6, 0.6)  # the least that is remembered around a button
+
+ButtonKind = Literal["notice", "alert", "restart", "start"]
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A frame, and the box in it that was pressed."""
+
+    frame: Frame
+    box: Region
+
+    def button_mark(self, place: Region) -> Mark | None:
+        """Return the button's picture, or the whole scene's if there is nothing to see at the button."""
+        around = Region(*self.box.centre, 0, 0).padded(*(cells * place.width / SIDE / 2 for cells in BUTTON_CELLS))
+        return self._mark(place, self.box.around(around)) or self.scene_mark(place)
+
+    def scene_mark(self, place: Region) -> Mark | None:
+        return self._mark(place, place.around(self.box))
+
+    def _mark(self, place: Region, area: Region) -> Mark | None:
+        grid, box, area = map(self.frame.in_pixels, (place, self.box, area.within(self.frame.area)))
+        mark = Mark.of(self.frame.pixels, grid, area, box.centre)
+        is_near = place.grown(SURROUNDINGS_CELLS - 0.1).encloses(self.frame.on_screen(area))
+        return mark if is_near and area.contains(*box.centre) and not mark.is_plain else None
 
 
 @dataclass(frozen=True)
@@ -20,6 +45,17 @@ class Button:
 
     kind: ButtonKind
     point: Point
+    label: str = ""
+    shot: Shot | None = field(default=None, compare=False, repr=False)  # of one that was found by its label
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """What the counters show."""
+
+    tank: Number = field(default_factory=Number)
+    level: Number = field(default_factory=Number)
+    score: Number = field(default_factory=Number)
 
 
 @dataclass(frozen=True)
@@ -37,28 +73,40 @@ class Moving:
 
 
 @dataclass(frozen=True)
+class Menu:
+    """A title screen or a page of instructions."""
+
+    button: Button | None = None
+    is_known: bool = False  # to a profile
+    why: str = "the game has not started"
+
+
+@dataclass(frozen=True)
 class LevelEnd:
     """The game's empty board, or a notice or continue button that the profile knows."""
 
     board_empty: bool = False
     button: Button | None = None
     why: str = "the level has ended, and no new one is dealt"
+    is_announced: bool = False  # in words
 
 
 @dataclass(frozen=True)
 class GameOver:
-    """A board with drops, beside a tank that reads 0."""
+    """The game says that it is lost. The button is an alert's, or in the search for a game, the one that restarts."""
 
-    board: Board
+    button: Button | None = None
+    why: str = "the game says that it is over"
 
 
 @dataclass(frozen=True)
 class Dialog:
-    """A browser's alert, or an unknown card that lies within the board. It has no `button` if that is in doubt."""
+    """A browser's alert, or an unknown notice over the board. It has no `button` if that is in doubt."""
 
     button: Button | None = None
     card: Mark | None = field(default=None, compare=False)
     why: str = "a notice covers the board"
+    is_announced: bool = False  # its words say that the level is cleared
 
 
 @dataclass(frozen=True)
@@ -75,7 +123,7 @@ class NotFound:
     why: str
 
 
-Scene = Playing | Moving | LevelEnd | GameOver | Dialog | Covered | NotFound
+Scene = Playing | Moving | Menu | LevelEnd | GameOver | Dialog | Covered | NotFound
 
 
 @dataclass(frozen=True)
@@ -96,10 +144,13 @@ class Observation:
     still_s: float = 0  # for how long the grid's pixels have not changed
     scene_s: float = 0  # for how long the scene has been the same, though its pixels may move
     hidden_s: float = 0  # for how long no board with drops has been readable
-    tank: int | None = None  # as read from the screen
+    numbers: Numbers = field(default_factory=Numbers)
+    is_reading: bool = False  # the text is still being searched for
+    words: tuple[str, ...] = ()  # the game's own, on a scene with no board
+    user_clicks: tuple[Shot, ...] = field(default=(), repr=False)  # on the game's screens, since the last board
     looks_empty: bool = False  # no cell reads as a drop
     shows_drops: bool = True  # a drop shows in a cell that nothing covers
-    restart: Button | None = None  # the marked restart button, if it is showing
+    restart: Button | None = None  # the restart button, if it is showing and was asked for
     candidates: tuple[Candidate, ...] | None = None  # None unless the whole screen was searched
     relearnt: Relearnt | None = field(default=None, repr=False)  # a skin that reads the board, where this one cannot
     frame: Frame | None = field(default=None, repr=False)  # this and `reading` are for learners and the recording
@@ -108,17 +159,17 @@ class Observation:
 
 def button_of(scene: Scene) -> Button | None:
     """Return the button that would close a scene."""
-    return scene.button if isinstance(scene, LevelEnd | Dialog) else None
+    return scene.button if isinstance(scene, Menu | LevelEnd | GameOver | Dialog) else None
 
 
 def describe(scene: Scene) -> str:
     """Return a scene in one line, for the log."""
-    return f"{type(scene).__name__}: {scene.board if isinstance(scene, Playing | GameOver) else scene.why}"
+    return f"{type(scene).__name__}: {scene.board if isinstance(scene, Playing) else scene.why}"
 
 
 def same_scene(first: Scene, second: Scene, slack: float) -> bool:
     """Return whether two scenes are of one kind, with the same board, or the same button within `slack`."""
-    if type(first) is not type(second) or isinstance(first, Playing | GameOver):
+    if type(first) is not type(second) or isinstance(first, Playing):
         return first == second
     return same_button(button_of(first), button_of(second), slack)
 

@@ -3,19 +3,30 @@
 from dataclasses import replace
 
 from tenwater_bot.game.board import EMPTY, SIDE
-from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play import endings, relocation, results
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, Decision, Park, Press, Relocate, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import PressEvent
-from tenwater_bot.play.observation import Button, Covered, Dialog, LevelEnd, Moving, Observation, Playing, button_of
+from tenwater_bot.play.observation import (
+    Button,
+    Covered,
+    Dialog,
+    GameOver,
+    LevelEnd,
+    Moving,
+    Observation,
+    Playing,
+    button_of,
+)
 from tenwater_bot.play.state import Notice, Phase, State
+from tenwater_bot.profile import MarkName
+from tenwater_bot.vision.marks import Mark
 
 UNKNOWN_NOTICE_S = 2.5  # that an unknown notice must stay: one that closes by itself may let a click through
 RESTLESS_HOLD_S = 1.0  # that a scene must last to be believed, while its pixels move
 SEARCH_EVERY_S = 1.0
 MENTION_AFTER_S = 2.0  # shorter waits are part of the game
-HOLD_TO_RESTART_S = 1.0  # that the scene must last first, so that an alert has time to show
+MAX_QUOTED_WORDS = 6
 
 
 def get_past(state: State, observation: Observation, advice: Advice) -> Decision:
@@ -28,26 +39,32 @@ def get_past(state: State, observation: Observation, advice: Advice) -> Decision
     if moved := relocation.follow(state, observation):
         return moved
     if state.phase is Phase.LEVEL_END and state.pending and observation.time - state.progress_at >= RESPONSE_S:
-        return results.record_clear(state, advice, observation.tank, dealt=False)
+        return results.record_clear(state, advice, observation.numbers, dealt=False)
     button = button_of(observation.scene)
+    if isinstance(observation.scene, GameOver) and (loss := endings.loss(state, observation, advice)):
+        return loss
     if button and button.kind == "alert" and _may_press(state, observation):
-        return _press(replace(state, pending=state.pending and replace(state.pending, alerted=True)), button)
+        return press(
+            replace(state, pending=state.pending and replace(state.pending, alerted=True)), observation, button
+        )
     if button and button.kind == "notice" and _is_level_notice(state, observation):
         return _close_notice(state, observation, button)
     return endings.loss(state, observation, advice) or _keep_looking(state, observation)
 
 
-def restart(state: State, observation: Observation) -> Decision:
-    """Press the marked restart button until another board shows. A notice of the loss may take the first press."""
-    scene, button = observation.scene, button_of(observation.scene)
-    if state.restart_pressed and isinstance(scene, Playing) and scene.board != state.board:
-        state = replace(state, phase=Phase.WAITING, board=None, tank=TankCount(), game=state.game + 1, level=1)
-        return Decision(state.progressed(observation.time), Wait())
-    if button and button.kind == "alert":
-        return _press(state, button)
-    if observation.restart and observation.scene_s >= HOLD_TO_RESTART_S:
-        return _press(replace(state, restart_pressed=True), observation.restart)
-    return _search_when_due(state, observation)
+def press(state: State, observation: Observation, button: Button) -> Decision:
+    board = observation.scene.board if isinstance(observation.scene, Playing) else None
+    return Decision(state, Press(button, board), (PressEvent(what=button.kind, label=button.label),))
+
+
+def ask(decision: Decision, observation: Observation, situation: str) -> Decision:
+    """Say what is showing, and ask the user to click."""
+    words = ", ".join(f'"{word}"' for word in observation.words[:MAX_QUOTED_WORDS])
+    says = f" The screen says {words}." if words else ""
+    decision = replace(decision, state=replace(decision.state, was_asked=True))
+    return decision.saying(
+        f"{situation}, and it is not clear what to press.{says} Please click it: it will be remembered"
+    )
 
 
 def park(state: State, observation: Observation) -> Decision:
@@ -73,6 +90,8 @@ def _note_clear(state: State, observation: Observation, advice: Advice) -> State
     board_empty = isinstance(scene, LevelEnd) and scene.board_empty
     played = results.as_played(click, EMPTY, advice) if state.settings.hints and board_empty else click
     under_notice = isinstance(scene, LevelEnd | Dialog) and played.emptied and played.predicted == EMPTY
+    if isinstance(scene, LevelEnd | Dialog) and scene.is_announced and not observation.shows_drops:
+        played, under_notice = replace(played, emptied=True), True
     if played.is_chain and (board_empty or under_notice):
         return replace(state, phase=Phase.LEVEL_END, pending=played).progressed(observation.time)
     return state
@@ -85,44 +104,55 @@ def _is_level_notice(state: State, observation: Observation) -> bool:
         return True
     if not click or not click.is_chain:
         return False
+    if isinstance(observation.scene, Dialog) and observation.scene.is_announced:
+        return True
     signs = (click.emptied, click.predicted == EMPTY, not observation.shows_drops)
     return sum(signs) >= (1 if click.tank.low > 1 else 2)
 
 
 def _close_notice(state: State, observation: Observation, button: Button) -> Decision:
     """Press a known notice at once, and an unknown one when it has plainly come to stay."""
-    now, card = observation.time, observation.scene.card if isinstance(observation.scene, Dialog) else None
-    notice = replace(state.notice or Notice(now, now, card), last_seen=now)
+    now, mark = observation.time, _notice_mark(state, observation, button)
+    notice = replace(state.notice or Notice(now, now, mark), last_seen=now)
     state = replace(state, notice=notice, pending=state.pending and replace(state.pending, emptied=True))
-    if card and observation.scene_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s:
+    if isinstance(observation.scene, Dialog) and observation.scene_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s:
         return Decision(state, Wait(SLOW_TICK_S))
     since_press_s = RESPONSE_S if notice.pressed_at is None else now - notice.pressed_at
     if since_press_s < RESPONSE_S or not _may_press(state, observation):
         waiting = Decision(state, Wait(SLOW_TICK_S))
         return waiting if since_press_s < MENTION_AFTER_S else _mention(waiting, observation)
-    return _press(replace(state, notice=replace(notice, card=card, pressed_at=now)), button)
+    return press(replace(state, notice=replace(notice, mark=mark, pressed_at=now)), observation, button)
+
+
+def _notice_mark(state: State, observation: Observation, button: Button) -> tuple[MarkName, Mark] | None:
+    """Return what to remember an unknown notice by: its labelled button, or else its own picture."""
+    assert state.place
+    if button.shot and (mark := button.shot.button_mark(state.place)):
+        return "continue", mark
+    card = observation.scene.card if isinstance(observation.scene, Dialog) else None
+    return ("notice", card) if card else None
 
 
 def _may_press(state: State, observation: Observation) -> bool:
     return not state.settings.hints and not state.is_out_of_time(observation.time)
 
 
-def _press(state: State, button: Button) -> Decision:
-    return Decision(state, Press(button), (PressEvent(what=button.kind),))
-
-
 def _keep_looking(state: State, observation: Observation) -> Decision:
     """Wait, search the screen now and then, and say what is in the way."""
     scene = observation.scene
+    is_unclear = isinstance(scene, Dialog) and not observation.is_reading and observation.scene_s >= UNKNOWN_NOTICE_S
+    if is_unclear and not state.settings.hints and _is_level_notice(state, observation):
+        state = replace(state, pending=state.pending and replace(state.pending, emptied=True))
+        return ask(Decision(state, Wait(SLOW_TICK_S)), observation, "the level seems to have ended")
     if isinstance(scene, LevelEnd) and scene.board_empty:
         return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
     if isinstance(scene, Covered) and observation.candidates is not None and state.parked_at is None:
         return park(state, observation)
-    decision = _mention(_search_when_due(state, observation), observation)
+    decision = _mention(search_when_due(state, observation), observation)
     return relocation.mention_unfit(decision, observation)
 
 
-def _search_when_due(state: State, observation: Observation) -> Decision:
+def search_when_due(state: State, observation: Observation) -> Decision:
     """Search the whole screen, but never twice in a row: a search can take longer than the time between them."""
     if observation.candidates is None and observation.time - state.searched_at >= SEARCH_EVERY_S:
         return Decision(replace(state, searched_at=observation.time), Relocate())

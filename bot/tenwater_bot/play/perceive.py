@@ -1,22 +1,27 @@
 """Turning each frame into an observation."""
 
+import functools
 import logging
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 
-from tenwater_bot.devices.base import Frame, bounds
+from tenwater_bot.devices.base import Frame, Position, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
+from tenwater_bot.play.clicks import ClickWatcher
 from tenwater_bot.play.observation import (
     SAME_PLACE_CELLS,
     Candidate,
     Covered,
     GameOver,
+    Menu,
     Moving,
     NotFound,
+    Numbers,
     Observation,
     Playing,
     Scene,
@@ -25,24 +30,46 @@ from tenwater_bot.play.observation import (
 )
 from tenwater_bot.play.reader import Reader, find_anywhere, read_at
 from tenwater_bot.play.reading import Reading, Relearnt
+from tenwater_bot.play.words import NumberReader, ScreenReader
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision import dialogs
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.geometry import Array, Region, grid_of, view_of
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region, grid_of, view_of
 from tenwater_bot.vision.locate import GridMatch, has_slipped, inspect
 from tenwater_bot.vision.matcher import matcher_for
 from tenwater_bot.vision.motion import MotionDetector, differs
+from tenwater_bot.vision.screens import Screen, read_alert, read_game_screen, read_screen
 from tenwater_bot.vision.verdict import Reason
 
 STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
 RESTLESS_SCENE_S = 4.0  # without a board, before the same is done for a picture that keeps moving
+TEXT_AFTER_S = 1.0  # of that stillness, before its text is searched for: most pauses between levels are shorter
 SLIP_CHECK_S = 0.1  # of one unexpected board, before it gets a closer look; boards in mid-chain pass sooner
 STEADY_MARKS_S = 1.5  # that marks on a restless board must stay on the same cells: a droplet would have moved on
 RELEARN_EVERY_S = 1.0  # while the board is restless
 BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
+SEARCH_SLACK = 20  # the same in click units, before there is a grid
 MAX_CANDIDATES = 3
 KEPT_VIEWS = 5
 
 log = logging.getLogger(__name__)
+
+
+class View(NamedTuple):
+    """What the device shows at one moment."""
+
+    frame: Frame
+    time: float
+    monitors: Sequence[Region]
+    pointer: Position | None = None
+
+
+class Needs(NamedTuple):
+    """The slow work that the decision wants done on a frame."""
+
+    search: bool = False  # for the game's grid, all over the monitors
+    counters: bool = False  # to be found
+    restart: bool = False  # the button to be found
 
 
 class _Attempt(NamedTuple):
@@ -56,8 +83,10 @@ class _Attempt(NamedTuple):
 class BoardTracker:
     """Perceives frames. It remembers what one frame cannot show: motion, and how the screen looked before."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, reader: Reader, worker: Executor | None = None) -> None:
+        """Text is searched for on the `worker`. With none, only the counters that a profile knows are read."""
+        self._reader, self._numbers, self._clicks = reader, NumberReader(worker), ClickWatcher()
+        self._screens = ScreenReader(worker) if worker else None
         self.profile: Profile | None = reader.profiles[0] if reader.profiles else None
         self.reading = Reading()  # of the latest frame
         self.last_views: tuple[Array, ...] = ()  # for the recording of a failure
@@ -76,7 +105,7 @@ class BoardTracker:
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
         self._attempt: _Attempt | None = None  # the latest
         # The last results of slow work, which hold for as long as no pixel changes.
-        self._recognised: tuple[Frame, Scene] | None = None
+        self._recognised: tuple[Frame, Screen | None, Scene] | None = None
         self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
 
     def use(self, profile: Profile) -> None:
@@ -85,67 +114,138 @@ class BoardTracker:
             self.reading, self._attempt, self._recognised = Reading(), None, None
         self.profile = profile
 
+    def forget_clicks(self) -> None:
+        """Forget where the user has clicked, since play has gone on."""
+        self._clicks = ClickWatcher()
+
     def _offers(self, profile: Profile) -> bool:
         return bool(self._attempt and self._attempt.result and self._attempt.result.skin is profile.skin)
 
-    def find_game(self, frame: Frame, time: float, monitors: Sequence[Region]) -> Observation:
-        """Search the whole screen for any game, and adopt its profile."""
-        self._follow(None, time)
-        self._searched, self.reading = frame, Reading()
+    def find_game(self, view: View) -> Observation:
+        """Search the whole screen for any game, and adopt its profile. Failing that, read what comes before a game."""
+        frame, time = view.frame, view.time
+        if self._place:
+            self._follow(None, time)
+            self._numbers.forget_search()
+            self._searched = None
+        if not (self._searched and frame.same_as(self._searched)):
+            self._searched, self.reading = frame, Reading()
+            if found := self._find_board(frame, view.monitors):
+                self._clicks.update(frame, None, view.pointer)
+                return Observation(time, NotFound("the board is empty"), candidates=(found,))
+        screen, scene = self._first_screen(view)
+        self._clicks.update(frame, screen if isinstance(scene, Menu) else None, view.pointer)
+        self._note_scene(scene, time, SEARCH_SLACK)
+        words = _words(screen)
+        return Observation(
+            time, scene, scene_s=time - self._scene_since, words=words, candidates=(), reading=self.reading
+        )
+
+    def _find_board(self, frame: Frame, monitors: Sequence[Region]) -> Candidate | None:
         for part in _parts(frame, monitors):
             reading = self._reader.find(part.pixels)
             if reading.board or not self.reading.grid:
                 self.reading = reading
-            if reading.board and reading.grid:
+            if reading.board and reading.grid and reading.shows_drops:
                 self.profile = reading.profile
-                found = Candidate(part.on_screen(reading.grid.region), reading.board, reading.shows_drops)
-                return Observation(time, NotFound("the board is empty"), candidates=(found,))
-        return Observation(time, NotFound(self.reading.why), candidates=(), reading=self.reading)
+                return Candidate(part.on_screen(reading.grid.region), reading.board)
+        return None
+
+    def _first_screen(self, view: View) -> tuple[Screen | None, Scene]:
+        """Recognise a screen that a profile knows, or else read the monitors' words."""
+        frame, grid, shows_drops = view.frame, self.reading.grid, self.reading.shows_drops
+        parts, missing = _parts(frame, view.monitors), NotFound(self.reading.why or "the board is empty")
+        known = (scenes.known_menu(part, profile) for part in parts for profile in self._reader.profiles)
+        if not shows_drops and (menu := next(filter(None, known), None)):
+            return None, menu
+        if not self._screens or self.reading.others:
+            return None, missing
+        region = grid.region if grid and len(parts) == 1 else None
+        monitors = [frame.in_pixels(monitor) for monitor in view.monitors]
+        search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
+        screen = self._screens.read(frame, view.time, shows_drops, search)
+        return screen, (screen and scenes.by_words(frame, screen)) or missing
+
+    def _note_scene(self, scene: Scene, time: float, slack: float) -> None:
+        if not same_scene(scene, self._scene, slack):
+            log.debug("scene: %s", describe(scene))
+            self._scene, self._scene_since = scene, time
+
+    @property
+    def shows_known_menu(self) -> bool:
+        return isinstance(self._scene, Menu) and self._scene.is_known
 
     @property
     def suspects_alert(self) -> bool:
         """Return whether the game is dimmed. An alert can then be looked for, in a frame of the whole screen."""
         return bool(self.reading.grid and self.reading.grid.match.dimmed)
 
-    def perceive(
-        self,
-        frame: Frame,
-        time: float,
-        place: Region,
-        expected: Sequence[Board],
-        monitors: Sequence[Region],
-        search: bool,
-    ) -> Observation:
-        """Observe the game at `place`. With `search`, also look for its grid all over the monitors."""
+    def perceive(self, view: View, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
+        """Observe the game at `place`."""
         assert self.profile
+        whole, time = view.frame, view.time
+        frame = whole.part(place.grown(SURROUNDINGS_CELLS))
         if place != self._place:
             self._follow(place, time)
         self._read(frame, time, place, self.profile)
-        grid = self.reading.grid
-        may_show_alert = frame.area == bounds(monitors) and (search or self._motion.still_s >= STILL_SCENE_S)
-        alert = scenes.find_alert(frame, grid) if grid and may_show_alert else None
-        scene = alert or self._recognise(frame, time, self.profile, expected)
-        tank = None if isinstance(scene, Moving | NotFound) else self.reading.read_tank(frame.pixels)
-        if isinstance(scene, Playing) and tank == 0:
-            scene = GameOver(scene.board)
-        if not same_scene(scene, self._scene, BUTTON_SLACK_CELLS * place.width / SIDE):
-            log.debug("scene: %s", describe(scene))
-            self._scene, self._scene_since = scene, time
+        screen, is_reading = self._read_screen(view, frame, place, needs)
+        alert = scenes.by_words(whole, screen) if screen and screen.is_alert else None
+        scene = alert or self._recognise(frame, time, self.profile, expected, screen)
+        self._note_scene(scene, time, BUTTON_SLACK_CELLS * place.width / SIDE)
+        self._clicks.update(frame, None if alert else screen, view.pointer)
+        grid, scene_s, numbers = self.reading.grid, time - self._scene_since, Numbers()
+        if grid and needs.counters and isinstance(scene, Playing):
+            counters = self._numbers.find(frame.pixels, grid.region, self.profile.counters)
+            self.profile, is_reading = replace(self.profile, counters=counters or self.profile.counters), not counters
+            self.reading = replace(self.reading, profile=self.profile)
+        if grid and not (alert or is_reading or isinstance(scene, Moving | NotFound)):
+            has_lasted = max(scene_s, self._motion.still_s) >= STILL_SCENE_S
+            numbers = self._numbers.read(frame.pixels, grid.region, self.profile.counters, has_lasted)
+        if screen and isinstance(scene, GameOver):
+            numbers = replace(numbers, score=screen.score if screen.score.is_sure else numbers.score)
+        is_searching = needs.search and not alert
         return Observation(
             time,
             scene,
             still_s=self._motion.still_s,
-            scene_s=time - self._scene_since,
-            hidden_s=0 if isinstance(scene, Playing | GameOver) else time - self._board_since,
-            tank=tank,
+            scene_s=scene_s,
+            hidden_s=0 if isinstance(scene, Playing) else time - self._board_since,
+            numbers=numbers,
+            is_reading=is_reading,
+            words=_words(screen),
+            user_clicks=self._clicks.clicks,
             looks_empty=self.reading.looks_empty,
             shows_drops=self.reading.shows_drops,
-            restart=scenes.find_restart(frame, grid, self.profile) if grid else None,
-            candidates=self._search(frame, place, self.profile, expected, monitors) if search and not alert else None,
+            restart=scenes.find_restart(frame, grid, self.profile, screen)
+            if grid and needs.restart and not alert
+            else None,
+            candidates=self._search(whole, place, self.profile, expected, view.monitors) if is_searching else None,
             relearnt=self._relearn(frame, time, self.profile, expected),
             frame=frame,
             reading=self.reading,
         )
+
+    def _read_screen(self, view: View, frame: Frame, place: Region, needs: Needs) -> tuple[Screen | None, bool]:
+        """Return what an alert or the game's window says, once it has come to stay, and whether that is awaited."""
+        whole, grid, reference = view.frame, self.reading.grid, self._reference
+        if not (self._screens and grid and reference):
+            return None, False
+        still_s, hidden_s = self._motion.still_s, view.time - self._board_since
+        may_show_alert = whole.area == bounds(view.monitors) and (needs.search or still_s >= STILL_SCENE_S)
+        # In a part of the screen, an alert's second button could be cut off.
+        alert = (
+            dialogs.find_alert(whole.pixels, whole.in_pixels(place)) if grid.match.dimmed and may_show_alert else None
+        )
+        if alert:
+            screen = self._screens.read(whole, view.time, alert, functools.partial(read_alert, whole.pixels, alert))
+            return screen, not screen
+        if self._board and not needs.restart:
+            return None, False
+        if still_s < TEXT_AFTER_S and hidden_s < RESTLESS_SCENE_S:
+            return None, True
+        search = functools.partial(read_game_screen, frame.pixels, grid.region, reference.picture, reference.grid)
+        screen = self._screens.read(frame, view.time, place, search)
+        return screen, not screen
 
     def _read(self, frame: Frame, time: float, place: Region, profile: Profile) -> None:
         """Read the grid, unless it has not changed since the last frame."""
@@ -188,7 +288,9 @@ class BoardTracker:
         self._attempt = _Attempt(grid.view, time, result)
         return result
 
-    def _recognise(self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board]) -> Scene:
+    def _recognise(
+        self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board], screen: Screen | None
+    ) -> Scene:
         grid, board_s = self.reading.grid, time - self._board_since
         if not grid:
             return NotFound(self.reading.why)
@@ -205,9 +307,10 @@ class BoardTracker:
         is_still = self._motion.still_s >= STILL_SCENE_S
         if not is_still and board_s < RESTLESS_SCENE_S:
             return Moving()
-        if not (self._recognised and frame.same_as(self._recognised[0])):
-            self._recognised = frame, scenes.recognise(frame, grid, profile, self._reference, self.reading.why)
-        scene = self._recognised[1]
+        if not (self._recognised and frame.same_as(self._recognised[0]) and screen is self._recognised[1]):
+            scene = scenes.recognise(frame, grid, profile, self._reference, screen, self.reading.why)
+            self._recognised = frame, screen, scene
+        scene = self._recognised[2]
         return Moving() if isinstance(scene, Covered) and not is_still and not grid.match.dimmed else scene
 
     def _search(
@@ -238,6 +341,10 @@ class BoardTracker:
             return False
         then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
         return not differs(then, now)
+
+
+def _words(screen: Screen | None) -> tuple[str, ...]:
+    return tuple(line.text for line in screen.words if len(line.text) > 1) if screen else ()
 
 
 def _has_changed(before: Array, view: Array) -> bool:

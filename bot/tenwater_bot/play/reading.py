@@ -74,12 +74,6 @@ class Reading:
             match and any(size and why not in HIDDEN for size, why in zip(match.sizes, match.reasons, strict=True))
         )
 
-    def read_tank(self, picture: Array) -> int | None:
-        """Read the tank beside this grid, if the profile has learnt its digits."""
-        if not (self.grid and self.profile and self.profile.meter):
-            return None
-        return self.profile.meter.read(picture if self.straightened is None else self.straightened, self.grid.region)
-
 
 def missing_sizes(skin: Skin) -> str:
     """Return why a skin's sizes are a guess."""

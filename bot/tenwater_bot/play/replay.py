@@ -9,20 +9,14 @@ from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.events import AnyEvent, MoveEvent, RulesEvent
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.pictures import read_picture
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
-from tenwater_bot.play.reading import Reading
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
-KEPT_FROM_RECORDING = ("seconds", "file", "region", "tank", "level", "waits")
-
-
-def read_picture(reader: Reader, picture: Array) -> MoveEvent:
-    """Read the next of a series of pictures, without planning."""
-    reading = reader.find(picture)
-    reader.remember(reading)
-    return _describe(reading, picture)
+KEPT_FROM_RECORDING = ("seconds", "file", "region", "tank", "tank_source", "level", "level_source", "score", "waits")
+KEPT_FROM_READING = ("others", "level", "level_source", "score")
 
 
 class Replay:
@@ -39,7 +33,11 @@ class Replay:
         picture = picture if seen.reading.straightened is None else seen.reading.straightened
         tank = State.initial(self._settings).tank
         move = self._run(picture, State(self._settings, Phase.CONFIRMING, seen.reading.grid.region, tank=tank))
-        return move.model_copy(update={"others": seen.others}) if move.board == seen.board else seen
+        return (
+            move.model_copy(update={key: getattr(seen, key) for key in KEPT_FROM_READING})
+            if move.board == seen.board
+            else seen
+        )
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
         """Yield the same events, with each frame read and planned again. The reader has the recording's profile."""
@@ -57,7 +55,8 @@ class Replay:
         tank = TankCount(then.count, complete=then.tank is not None)
         state = State(settings, Phase.CONFIRMING, GRID_IN_VIEW, tank=tank)
         now = self._run(then.view, state)
-        if not now.board and read_picture(self._reader, then.view).board:  # the game's look changed during the run
+        if not now.board and (reading := self._reader.find(then.view)).board:  # the game's look changed during the run
+            self._reader.remember(reading)
             now = self._run(then.view, state)
         differs = ""
         if now.board != then.board:
@@ -73,10 +72,5 @@ class Replay:
         if ended.ended == "interrupted":
             raise KeyboardInterrupt
         moves = (event.model_copy(update={"seconds": 0}) for event in events if isinstance(event, MoveEvent))
-        return next(moves, None) or _describe(tracker.reading, picture)
-
-
-def _describe(reading: Reading, picture: Array) -> MoveEvent:
-    place = reading.grid.region if reading.grid else None
-    event = MoveEvent.of(reading, place, reading.read_tank(picture) if reading.board else None)
-    return event.model_copy(update={"reading": reading})
+        reading = tracker.reading
+        return next(moves, None) or MoveEvent.of(reading, reading.grid.region if reading.grid else None, None)

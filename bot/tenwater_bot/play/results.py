@@ -6,10 +6,10 @@ from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CELLS, EMPTY, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play.actions import ConfirmedFrames, Decision, Evidence, Wait
+from tenwater_bot.play.actions import ConfirmedFrames, Decision, Evidence, NamedMark, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import ClearedEvent, NoteEvent, ResultEvent
-from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.observation import Numbers, Observation
 from tenwater_bot.play.state import PendingClick, Phase, State
 
 NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press was not closed by it
@@ -24,37 +24,45 @@ def record_board(state: State, observation: Observation, advice: Advice, board: 
         click = as_played(click, board, advice)
     change = click.change_to(board) if click else "none" if state.board in (None, EMPTY, board) else "unexplained"
     if click and change == "new level":
-        decision = record_clear(replace(state, pending=click), advice, observation.tank, dealt=True)
+        decision = record_clear(replace(state, pending=click), advice, observation.numbers, dealt=True)
     elif click and change in ("predicted", "possible"):
-        decision = _record_move(state, observation, click, board)
+        decision = _record_move(state, observation, advice, click, board)
     elif change == "unexplained":
         note = NoteEvent(text="the board is not what the last click could have made: planning afresh")
         decision = Decision(replace(state, tank=state.tank.in_doubt(), probe=None), Wait(0), (note,))
     else:
         decision = Decision(state, Wait(0))
     if decision.state.board == EMPTY:
-        decision = decision.then(_record_deal(decision.state, board, disturbed=not click or click.disturbed))
-    return decision.then(_get_ready(decision.state, observation, board))
+        decision = decision.then(
+            _record_deal(decision.state, observation, board, disturbed=not click or click.disturbed)
+        )
+    return decision.then(_get_ready(decision.state, observation, advice, board))
 
 
-def record_clear(state: State, advice: Advice, tank_read: int | None, dealt: bool) -> Decision:
+def record_clear(state: State, advice: Advice, numbers: Numbers, dealt: bool) -> Decision:
     """Count the level that the pending click cleared. Until the next is `dealt`, the reward may be still to come."""
-    click = state.pending
+    click, level = state.pending, state.level
     assert click
-    next_tank = tank_read if dealt else None
-    move = Move(
-        before=click.before, click=click.cell, after=EMPTY, tank_before=click.observation.tank, next_tank=next_tank
-    )
-    decision = _record(state, click, move)
-    state = decision.state
+    move = Move(before=click.before, click=click.cell, after=EMPTY, tank_before=state.tank.read)
+    count = _counted(state, click, move).checked(numbers.tank, advice.payouts)
+    decision = _record(state, click, move.model_copy(update={"next_tank": count.read if dealt else None}))
     state = replace(
-        state,
+        decision.state,
         board=EMPTY,
-        tank=state.tank if tank_read is None else TankCount(tank_read, "read", complete=dealt),
-        level=state.level + 1,
+        tank=count if dealt or count.read is None else count.in_doubt(),
+        level=level.next(),
+        score=numbers.score.value,
         levels_cleared=state.levels_cleared + 1,
     )
-    cleared = ClearedEvent(levels=state.levels_cleared, tank=advice.estimate(state.tank).low)
+    tank = advice.estimate(state.tank)
+    cleared = ClearedEvent(
+        levels=state.levels_cleared,
+        tank=tank.low,
+        tank_source=tank.source,
+        level=level.value,
+        level_source=level.source,
+        score=state.score,
+    )
     return decision.then(Decision(state, Wait(0), (cleared,)))
 
 
@@ -87,54 +95,64 @@ def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick
     return replace(click, cell=cell, predicted=predicted, disturbed=certain is None)
 
 
-def _record_move(state: State, observation: Observation, click: PendingClick, board: Board) -> Decision:
-    tank_before = click.observation.tank
-    move = Move(
-        before=click.before, click=click.cell, after=board, tank_before=tank_before, tank_after=observation.tank
-    )
-    decision = _record(state, click, move)
+def _record_move(state: State, observation: Observation, advice: Advice, click: PendingClick, board: Board) -> Decision:
+    move = Move(before=click.before, click=click.cell, after=board, tank_before=state.tank.read)
+    tank_after = _counted(state, click, move).checked(observation.numbers.tank, advice.payouts).read
+    decision = _record(state, click, move.model_copy(update={"tank_after": tank_after}))
     if board != click.predicted or not decision.evidence:
         return decision
-    tank = click.tank.low if click.tank.is_exact else None
-    frames = ConfirmedFrames(click.observation, observation, click.cell, not click.is_chain, tank)
+    frames = ConfirmedFrames(click.observation, observation, click.cell, not click.is_chain)
     return replace(decision, evidence=(*decision.evidence, frames))
 
 
 def _record(state: State, click: PendingClick, move: Move) -> Decision:
     """Add a move to the count. It is evidence only if no other click can have had a part in it."""
-    surprise = move.after != click.predicted
-    disturbed = click.disturbed or click.tries > 1 or (state.probe is not None and surprise)
-    tank = state.tank.after(move)
+    disturbed = _is_disturbed(state, click, move)
     evidence: tuple[Evidence, ...] = ()
-    if disturbed:
-        tank = tank.in_doubt()
-    else:  # the game answered as predicted, so it was running when it ignored the probe
+    if not disturbed:  # the game answered as predicted, so it was running when it ignored the probe
         evidence = (state.probe, move) if state.probe else (move,)
-    event = ResultEvent(move=move, surprise=surprise, disturbed=disturbed)
-    return Decision(replace(state, pending=None, probe=None, tank=tank), Wait(0), (event,), evidence)
+    event = ResultEvent(move=move, surprise=move.after != click.predicted, disturbed=disturbed)
+    state = replace(state, pending=None, probe=None, tank=_counted(state, click, move))
+    return Decision(state, Wait(0), (event,), evidence)
 
 
-def _record_deal(state: State, board: Board, disturbed: bool) -> Decision:
-    """Note a level's first board, and whether the notice before it was closed by a press or by itself."""
-    notice, state = state.notice, replace(state, deals=state.deals | {board})
-    if not notice or not notice.card:
+def _is_disturbed(state: State, click: PendingClick, move: Move) -> bool:
+    return click.disturbed or click.tries > 1 or (state.probe is not None and move.after != click.predicted)
+
+
+def _counted(state: State, click: PendingClick, move: Move) -> TankCount:
+    count = state.tank.after(move)
+    return count.in_doubt() if _is_disturbed(state, click, move) else count
+
+
+def _record_deal(state: State, observation: Observation, board: Board, disturbed: bool) -> Decision:
+    """Note a level's first board, and whether the notice before it was closed by a press, by the user or by itself."""
+    assert state.place
+    notice, place, state = state.notice, state.place, replace(state, deals=state.deals | {board})
+    if state.was_asked and observation.user_clicks and (mark := observation.user_clicks[-1].button_mark(place)):
+        return Decision(state, Wait(0), evidence=(NamedMark("continue", mark),))
+    if not notice or not notice.mark:
         return Decision(state, Wait(0))
     if notice.pressed_at is not None and notice.last_seen - notice.pressed_at < NOTICE_CLOSES_S:
-        return Decision(state, Wait(0), evidence=(notice.card,))
+        return Decision(state, Wait(0), evidence=(NamedMark(*notice.mark),))
     stay_s = state.notice_stay_s if disturbed else notice.last_seen - notice.first_seen
     return Decision(replace(state, notice_stay_s=stay_s), Wait(0))
 
 
-def _get_ready(state: State, observation: Observation, board: Board) -> Decision:
+def _get_ready(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
     if board != state.board:
         state = state.progressed(observation.time)
+    numbers = observation.numbers
     state = replace(
         state,
         phase=Phase.READY,
         board=board,
         pending=None,
         notice=None,
-        tank=state.tank if observation.tank is None else TankCount(observation.tank, "read"),
+        was_asked=False,
+        tank=state.tank.checked(numbers.tank, advice.payouts),
+        level=state.level.checked(numbers.level),
+        score=numbers.score.value,
         rested_at=observation.time,
         settled_s=observation.still_s or observation.scene_s,
     )

@@ -7,9 +7,11 @@ from typing import Literal, Self
 from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.game.rules import Rules
+from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount, TankEstimate
-from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.play.observation import Candidate, Observation
+from tenwater_bot.play.events import Ending, GameResult, MoveEvent
+from tenwater_bot.play.observation import Button, Candidate, Observation
+from tenwater_bot.profile import MarkName
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
 
@@ -41,7 +43,7 @@ class Phase(Enum):
     WAITING = auto()  # for a board at rest
     READY = auto()  # to click, once there is a plan
     LEVEL_END = auto()  # the board was seen cleared
-    GAME_OVER = auto()  # and another game is to be started
+    GAME_OVER = auto()  # the game is lost, and another may be started
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Notice:
 
     first_seen: float
     last_seen: float
-    card: Mark | None  # its picture, unless the profile knows it
+    mark: tuple[MarkName, Mark] | None  # its picture or its button's, unless the profile knows it
     pressed_at: float | None = None
 
 
@@ -106,22 +108,25 @@ class State:
     pending: PendingClick | None = None
     tank: TankCount = field(default_factory=TankCount)
 
-    game: int = 1
-    level: int = 1
-    levels_cleared: int = 0
+    level: LevelCount = field(default_factory=LevelCount)
+    score: int | None = None  # as read since the last click
+    levels_cleared: int = 0  # these two are of the whole run
+    clicks: int = 0
+    games: tuple[GameResult, ...] = ()  # that are over
     deadline: float | None = None
 
     # The current wait. `progressed` resets these.
     progress_at: float = 0
     said: frozenset[str] = frozenset()
     parked_at: float | None = None  # when the pointer was moved off the board
-    restart_pressed: bool = False
     candidates: tuple[Candidate, ...] = ()  # of the last search
 
     searched_at: float = 0
     rested_at: float = 0  # when the board that is ready was found to be at rest
     settled_s: float = 0  # how long that took
     wobbly_waits: int = 0  # in a row, that ended with the drops still moving
+    pages: tuple[tuple[str, Button], ...] = ()  # the scenes and buttons pressed on the way to a game's first board
+    was_asked: bool = False  # the user has been asked to click, and no board has shown since
     notice: Notice | None = None
     notice_stay_s: float = 0  # how long a notice has been seen to stay before it closed by itself
     probe: Move | None = None  # a click on an empty cell that changed nothing, until the game proves to be running
@@ -156,7 +161,18 @@ class State:
 
     def progressed(self, now: float) -> Self:
         """Return this state at the start of a new wait. That also resets the guard's watchdog and retries."""
-        return replace(self, progress_at=now, said=frozenset(), parked_at=None, restart_pressed=False, candidates=())
+        return replace(self, progress_at=now, said=frozenset(), parked_at=None, candidates=())
+
+    def with_game_ended(self, ending: Ending) -> Self:
+        result = GameResult(
+            levels=self.levels_cleared - sum(game.levels for game in self.games),
+            level=self.level.value,
+            level_source=self.level.source,
+            score=self.score,
+            clicks=self.clicks - sum(game.clicks for game in self.games),
+            ended=ending,
+        )
+        return replace(self, games=(*self.games, result))
 
     def with_empty_cell_skipped(self) -> Self:
         return replace(self, skipped_levels=self.skipped_levels | {self.levels_cleared})

@@ -20,6 +20,21 @@ PRACTICE = Rules(
     payouts=Payouts(every=3, level=2),
 )
 RULES = {PRACTICE.name: PRACTICE, **NAMED}
+PAYOUTS: dict[str, dict[str, object]] = {  # changes to those of the rules
+    "usual": {},
+    "nothing": {"at": [], "every": 0, "level": 0},
+    "reset": {"reset": True},
+    "cap": {"cap": 12},
+    "sudden": {"ends_at_zero": True},
+}
+CHOICES = {
+    "skin": SKINS,
+    "rules": tuple(RULES),
+    "pays": tuple(PAYOUTS),
+    "end": ("card", "sign", "picture", "banner", "alert"),
+    "counter": ("label", "inline", "words", "flask", "none"),
+    "language": ("en", "zh"),
+}
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
 
 
@@ -29,6 +44,7 @@ def pages() -> dict[str, bytes]:
         f"/{file.name}": file.read_bytes() for file in files(__package__).joinpath("web").iterdir() if file.is_file()
     }
     found["/rules.json"] = json.dumps({name: rules.model_dump() for name, rules in RULES.items()}).encode()
+    found["/payouts.json"], found["/shown"] = json.dumps(PAYOUTS).encode(), b""
     return found
 
 
@@ -46,7 +62,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(self.server.pages[path])))
         self.end_headers()
         self.wfile.write(self.server.pages[path])
-        self.server.visited.set()
+        if path == "/shown":
+            self.server.shown.set()
 
     def log_message(self, format: str, *args: Any) -> None:
         """Log nothing."""
@@ -56,7 +73,7 @@ class Server(ThreadingHTTPServer):
     """Serves in the background while it is entered. Port 0 takes a free one."""
 
     def __init__(self, port: int = 0, handler: type[Handler] = Handler) -> None:
-        self.pages, self.visited = pages(), threading.Event()
+        self.pages, self.shown = pages(), threading.Event()
         try:
             super().__init__(("127.0.0.1", port), handler)
         except OSError as error:
@@ -74,5 +91,5 @@ class Server(ThreadingHTTPServer):
         """Ignore a failed request: a browser that hangs up is no error."""
 
     def url(self, **options: object) -> str:
-        query = urlencode({name: value for name, value in options.items() if value is not None})
+        query = urlencode({name: value for name, value in options.items() if value is not None and value is not False})
         return f"http://127.0.0.1:{self.server_port}/{'?' + query if query else ''}"

@@ -54,6 +54,10 @@ def search(
     `known` is a plan to beat, and is kept on a tie. `improved` is given each best clearing plan as it is found.
     """
     warm_up()
+    if rules.payouts.ends_at_zero:  # the last drop cannot be spent, so the game is the same as one without it
+        cap = rules.payouts.cap and max(1, rules.payouts.cap - 1)
+        rules = rules.replace(payouts=rules.payouts.model_copy(update={"ends_at_zero": False, "cap": cap}))
+        tank = max(0, tank - 1)
     return Search(board, rules, tank, others, threads, cancelled, improved).run(known, time.perf_counter() + budget)
 
 

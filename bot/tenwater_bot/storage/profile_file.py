@@ -13,13 +13,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from tenwater_bot.errors import InputError
 from tenwater_bot.profile import MarkName, PlayRecord, Profile
 from tenwater_bot.storage.documents import parse_document
+from tenwater_bot.vision.counters import Counter, Counters
 from tenwater_bot.vision.edges import FIELD_CELL_PX
 from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW_PX, Array, Region
 from tenwater_bot.vision.marks import PATCH, Mark
-from tenwater_bot.vision.meter import GLYPH, Meter
 from tenwater_bot.vision.skin import Skin
 
-FORMAT = 1
+FORMAT = 2
 SKIN_ARRAYS = {
     "templates": ("<f2", (5, FIELD_CELL_PX, FIELD_CELL_PX, 2)),
     "masks": ("u1", (5, FIELD_CELL_PX, FIELD_CELL_PX)),
@@ -31,49 +31,60 @@ SKIN_ARRAYS = {
 
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
 Length = Annotated[float, Field(ge=SIDE * 4, le=1e5)]
-Place = Annotated[float, Field(ge=-SURROUNDINGS_CELLS, le=SIDE + SURROUNDINGS_CELLS)]
-Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * SURROUNDINGS_CELLS)]
-Channel = Annotated[int, Field(ge=0, le=255)]
+Place = Annotated[float, Field(ge=-SURROUNDINGS_CELLS - 1, le=SIDE + SURROUNDINGS_CELLS + 1)]
+Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * SURROUNDINGS_CELLS + 2)]
 
 
 class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class _Meter(_Part):
+class _Counter(_Part):
     area: tuple[Place, Place, Extent, Extent]
-    ink: tuple[Channel, Channel, Channel]
-    tolerance: Annotated[float, Field(ge=1, le=255)]
-    glyphs: dict[Annotated[str, Field(pattern="^[0-9]$")], str]
+    has_label: bool = False
+
+
+class _Counters(_Part):
+    tank: _Counter | None = None
+    level: _Counter | None = None
+    score: _Counter | None = None
+    confirmed: bool = False
+
+
+class _Meter(BaseModel):
+    """Format 1's tank: a box tight round its digits. Its ink and its pictures of digits are no longer needed."""
+
+    area: tuple[Place, Place, Extent, Extent]
 
 
 class _Mark(_Part):
     area: tuple[Place, Place, Extent, Extent]
     patch: str
+    button: tuple[Place, Place] | None = None
 
 
 class _File(_Part):
-    format: Literal[1]
+    format: Literal[1, 2]
     region: tuple[Pixels, Pixels, Length, Length]
     contrast: Annotated[float, Field(ge=1, le=255)]
     play: PlayRecord
-    meter: _Meter | None
+    counters: _Counters = _Counters()
+    meter: _Meter | None = Field(default=None, exclude=True)
     marks: dict[MarkName, _Mark]
     look: dict[str, str]  # the skin's arrays
 
 
 def encode(profile: Profile) -> bytes:
-    meter = None
-    if given := profile.meter:
-        glyphs = {digit: _packed(glyph) for digit, glyph in sorted(given.glyphs.items())}
-        meter = _Meter(area=given.area, ink=given.ink, tolerance=given.tolerance, glyphs=glyphs)
     file = _File(
-        format=1,
+        format=2,
         region=profile.region,
         contrast=profile.skin.contrast,
         play=profile.play,
-        meter=meter,
-        marks={name: _Mark(area=mark.area, patch=_packed(mark.patch)) for name, mark in profile.marks.items()},
+        counters=_Counters.model_validate(profile.counters, from_attributes=True),
+        marks={
+            name: _Mark(area=mark.area, patch=_packed(mark.patch), button=mark.button)
+            for name, mark in profile.marks.items()
+        },
         look={name: _packed(getattr(profile.skin, name).astype(kind)) for name, (kind, _) in SKIN_ARRAYS.items()},
     )
     return file.model_dump_json().encode() + b"\n"
@@ -84,13 +95,9 @@ def decode(content: bytes, source: str) -> Profile:
     try:
         arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in SKIN_ARRAYS.items()}
         marks = {
-            name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)))
+            name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)), mark.button)
             for name, mark in file.marks.items()
         }
-        meter = None
-        if given := file.meter:
-            glyphs = {digit: _unpacked(glyph, "u1", GLYPH[::-1]) for digit, glyph in given.glyphs.items()}
-            meter = Meter(Region(*given.area), given.ink, given.tolerance, glyphs)
     except (ValueError, zlib.error):
         raise InputError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
     templates, region = arrays["templates"].astype(np.float32), Region(*file.region)
@@ -105,7 +112,18 @@ def decode(content: bytes, source: str) -> Profile:
         "known": arrays["known"] > 0,
         "counts": arrays["counts"].astype(int),
     }
-    return Profile(Skin(file.contrast, **arrays, alternatives=()), region, meter, marks, file.play)
+    return Profile(Skin(file.contrast, **arrays, alternatives=()), region, _counters(file), marks, file.play)
+
+
+def _counters(file: _File) -> Counters:
+    if file.meter:
+        digits = Region(*file.meter.area)
+        return Counters(Counter(digits.padded(digits.height / 5, digits.height / 5)), confirmed=True)
+    saved = file.counters
+    tank, level, score = (
+        Counter(Region(*it.area), it.has_label) if it else None for it in (saved.tank, saved.level, saved.score)
+    )
+    return Counters(tank, level, score, saved.confirmed)
 
 
 def _packed(array: Array) -> str:

@@ -22,7 +22,7 @@ from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.vision.geometry import VIEW_PX, Array
 
-FORMAT = 1
+FORMAT = 2
 LOG, PROFILE, REPORT = "events.jsonl", "profile.json", "report.html"
 FOLDER_NAME = re.compile(r"\d{8}-\d{6}(-\d+)?")
 FRAME_NAME = re.compile(r"frames/\d+\.png")
@@ -32,7 +32,7 @@ MAX_LINE_BYTES = 1 << 20
 
 
 class Header(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
 
 
 def recordings_folder() -> Path:

@@ -9,7 +9,18 @@ from rich.table import Table
 from rich.text import Text
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.play.events import AnyEvent, ClearedEvent, EndedEvent, MoveEvent, NoteEvent, PressEvent, ResultEvent
+from tenwater_bot.learning.level import LevelSource
+from tenwater_bot.learning.tank import Source
+from tenwater_bot.play.events import (
+    AnyEvent,
+    ClearedEvent,
+    EndedEvent,
+    GameResult,
+    MoveEvent,
+    NoteEvent,
+    PressEvent,
+    ResultEvent,
+)
 
 STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on #3b93d6", "white on #124f8f")
 
@@ -42,12 +53,26 @@ def clicks_text(clicks: Sequence[Cell]) -> str:
     return "  ".join(map(str, clicks)) or "none"
 
 
+def tank_text(tank: int, source: Source) -> str:
+    return f"tank {tank} ({'estimated' if source == 'counted' else source})"
+
+
+def level_text(level: int | None, source: LevelSource) -> str:
+    return f"level {level}" if source == "read" else f"level {level} (estimated)"
+
+
 def move_view(seen: MoveEvent) -> RenderableType:
     if not seen.board:
-        return Text(f"no board: {seen.why}", "yellow")
+        scene = "" if seen.scene in ("none", "playing", "covered") else f" ({seen.scene})"
+        button = ". The button that goes on is at {},{}".format(*seen.button) if seen.button else ""
+        return Text(f"no board{scene}: {seen.why}{button}", "yellow")
     lines = [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
-    if seen.count or seen.tank is not None:
-        lines.insert(0, f"tank {seen.count} (counted)" if seen.tank is None else f"tank {seen.tank} (read)")
+    numbers = [tank_text(seen.tank, "read") if seen.tank is not None else "tank unknown"]
+    if seen.click and seen.tank is None:
+        numbers = [tank_text(seen.count, seen.tank_source)]
+    numbers += [] if seen.level is None else [level_text(seen.level, seen.level_source)]
+    numbers += [] if seen.score is None else [f"score {seen.score}"]
+    lines.insert(0, ", ".join(numbers))
     if seen.click:
         lines = [f"click row {seen.click.row}, column {seen.click.column}", f"plan {clicks_text(seen.plan)}", *lines]
         lines += [] if seen.clears else ["no plan clears the board with this tank: playing the best chance"]
@@ -81,7 +106,7 @@ class LiveView:
         elif line:
             self._notes.append(f"{event.seconds:6.0f} s  {line}")
         assert self._seen
-        heading = Text(f"Level {self._seen.level}   Ctrl-C stops", "bold")
+        heading = Text("Ctrl-C stops", "bold")
         self._live.start()
         self._live.update(Group(heading, move_view(self._seen), Text("\n".join(self._notes), "dim")), refresh=True)
 
@@ -91,14 +116,23 @@ def _line(event: AnyEvent) -> str:
         case NoteEvent():
             return event.text
         case MoveEvent():
-            return f"level {event.level}  tank {event.count}  {event.board}  click {event.click}"
+            numbers = f"{level_text(event.level, event.level_source)}  {tank_text(event.count, event.tank_source)}"
+            return f"{numbers}  {event.board}  click {event.click}"
         case ResultEvent(surprise=True):
             return "the chain went another way than predicted"
         case PressEvent():
-            return f"clicked the {event.what}"
+            names = {"start": "start button", "restart": "restart button"}
+            return f'clicked "{event.label}"' if event.label else f"clicked the {names.get(event.what, event.what)}"
         case ClearedEvent():
-            return f"levels cleared: {event.levels}, tank {event.tank}"
+            return f"levels cleared: {event.levels}, {tank_text(event.tank, event.tank_source)}"
         case EndedEvent():
-            tank = f"tank {event.tank} ({event.tank_source})"
-            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}."
+            tank = tank_text(event.tank, event.tank_source) if event.games else "tank unknown"
+            games = "".join(f"\nGame {number}: {_game_text(game)}." for number, game in enumerate(event.games, 1))
+            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}.{games}"
     return ""
+
+
+def _game_text(game: GameResult) -> str:
+    score = "" if game.score is None else f", score {game.score}"
+    end = "lost in" if game.ended == "lost" else "stopped in"
+    return f"{end} {level_text(game.level, game.level_source)}{score}, clicks {game.clicks}"

@@ -1,28 +1,47 @@
 """Recognising what may be clicked besides a cell: a browser's alert, and the notice between levels."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 import skimage  # loads its modules on first use
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import full_field
-from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Point, Region, crop, grid_of, view_of
+from tenwater_bot.vision.geometry import (
+    CELL_PX,
+    MARGIN_PX,
+    SIDE,
+    SURROUNDINGS_CELLS,
+    VIEW_PX,
+    Array,
+    Point,
+    Region,
+    crop,
+    grid_of,
+    view_of,
+)
 from tenwater_bot.vision.verdict import Match
 
 NEAR_CELLS = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 
 
-def alert_button(picture: Array, grid: Region) -> Point | None:
-    """Find the only button of a panel above the middle of the board, with dimmed page beside and below it."""
+class Alert(NamedTuple):
+    panel: Region
+    button: Region
+
+
+def find_alert(picture: Array, grid: Region | None) -> Alert | None:
+    """Find a panel with one button and dimmed page beside and below it. It lies above the middle of any board."""
     panels, buttons = _flat_parts(picture)
     found = []
     for panel in panels:
         inner = [button for button in buttons if panel.contains(*button.centre) and panel.width > 3 * button.width]
-        over = abs(panel.centre[0] - grid.centre[0]) < grid.width and panel.centre[1] < grid.centre[1]
+        over = not grid or (abs(panel.centre[0] - grid.centre[0]) < grid.width and panel.centre[1] < grid.centre[1])
         if len(inner) == 1 and over and 1.5 < panel.width / panel.height < 6 and panel.width < 12 * inner[0].width:
             x, y = inner[0].centre
             if x > panel.centre[0] and y > panel.centre[1] and _on_dimmed_page(picture, panel):
-                found.append((x, y))
+                found.append(Alert(panel, inner[0]))
     return found[0] if len(found) == 1 else None
 
 
@@ -58,15 +77,29 @@ def same_window(before: Array, then: Region, picture: Array, grid: Region) -> bo
     return bool((edges**2).sum() > limits.MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
 
 
-def notice_button(picture: Array, area: Region) -> Point | None:
-    """Return the notice's only button, or its centre if it has none. Return None if it has several."""
+def cover_area(before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
+    """Find a picture that hides the middle of the board, and is larger than a card. It was not there `before`."""
+    side = VIEW_PX
+    earlier, now = (
+        crop(it, at.grown(SURROUNDINGS_CELLS), (side, side)) for it, at in ((before, then), (picture, grid))
+    )
+    changed = (cv2.absdiff(earlier, now).max(axis=2) > limits.MIN_BAND_CHANGE).astype(np.uint8)
+    changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(changed)
+    if not (number := labels[side // 2, side // 2]):
+        return None
+    box = Region(*stats[number, :4].tolist())
+    cells = box.scaled((SIDE + 2 * SURROUNDINGS_CELLS) / side).moved(-SURROUNDINGS_CELLS, -SURROUNDINGS_CELLS)
+    is_solid = stats[number, 4] > limits.MIN_COVER_FILL * box.width * box.height
+    return grid.part(cells) if is_solid and max(cells.width, cells.height) > SIDE else None
+
+
+def buttons_on(picture: Array, area: Region) -> list[Point]:
+    """Return the middle of each shape on a notice that looks like a button."""
     wider = area.grown(0.5)
-    buttons = _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]
-    buttons = [
-        button.moved(*wider.rounded[:2]) for button in buttons if button.width < limits.MAX_BUTTON_WIDTH * area.width
-    ]
-    points = [button.centre for button in buttons if area.contains(*button.centre)] or [area.centre]
-    return points[0] if len(points) == 1 else None
+    buttons = [button.moved(*wider.rounded[:2]) for button in _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]]
+    inner = [it for it in buttons if it.width < limits.MAX_BUTTON_WIDTH * area.width or it.height < area.height / 2]
+    return [button.centre for button in inner if area.contains(*button.centre)]
 
 
 def _flat_parts(picture: Array) -> tuple[list[Region], list[Region]]:

@@ -37,6 +37,14 @@ class Region(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
     @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
     def is_squarish(self) -> bool:
         return self.width < 2 * self.height and self.height < 2 * self.width
 
@@ -49,6 +57,25 @@ class Region(NamedTuple):
     def overlaps(self, other: "Region") -> bool:
         (x, y), (other_x, other_y) = self.centre, other.centre
         return 2 * abs(x - other_x) < self.width + other.width and 2 * abs(y - other_y) < self.height + other.height
+
+    def encloses(self, other: "Region") -> bool:
+        return self.x <= other.x and self.y <= other.y and other.right <= self.right and other.bottom <= self.bottom
+
+    def around(self, other: "Region") -> Self:
+        """Return the smallest rectangle that holds both."""
+        left, top = min(self.x, other.x), min(self.y, other.y)
+        return type(self)(left, top, max(self.right, other.right) - left, max(self.bottom, other.bottom) - top)
+
+    def within(self, other: "Region") -> Self:
+        """Return the part that lies within another rectangle, in whole units. It is never empty."""
+        x, y, width, height = self.rounded
+        left, top = min(max(x, other.x), other.right - 1), min(max(y, other.y), other.bottom - 1)
+        return type(self)(
+            left, top, max(1, min(x + width, other.right) - left), max(1, min(y + height, other.bottom) - top)
+        )
+
+    def padded(self, across: float, down: float) -> Self:
+        return type(self)(self.x - across, self.y - down, self.width + 2 * across, self.height + 2 * down)
 
     def point(self, across: float, down: float) -> Point:
         """Return the pixel at a place given in cells from the top left corner."""

@@ -17,18 +17,22 @@ CONTRAST = 8.0
 class Mark:
     area: Region  # in cells
     patch: Array
+    button: Point | None = None  # in cells, where it is not the middle of the area
 
     @classmethod
-    def of(cls, picture: Array, grid: Region, box: Region) -> Self:
-        return cls(grid.in_cells(box), crop(picture, box, PATCH))
+    def of(cls, picture: Array, grid: Region, box: Region, button: Point | None = None) -> Self:
+        return cls(
+            grid.in_cells(box), crop(picture, box, PATCH), button and grid.in_cells(Region(*button, 0, 0)).centre
+        )
 
     @property
     def is_plain(self) -> bool:
         return float((field_of(self.patch, CONTRAST) ** 2).sum()) < limits.MIN_BUTTON_ENERGY
 
     def find(self, picture: Array, grid: Region) -> Point | None:
-        """Return the mark's centre if it is showing, else None."""
+        """Return the point to press if the mark is showing, else None."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))
         showing = then @ now > limits.MIN_BUTTON_CORRELATION * np.linalg.norm(then) * np.linalg.norm(now)
-        return box.centre if showing and not self.is_plain and box.inside(picture) else None
+        point = grid.point(*self.button) if self.button else box.centre
+        return point if showing and not self.is_plain and box.inside(picture) else None

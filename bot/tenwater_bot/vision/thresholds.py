@@ -127,3 +127,19 @@ MIN_BUTTON_PAINT, MIN_BUTTON_FILL = 0.45, 0.78  # of its bounding rectangle: in 
 MAX_LABEL_PAINT = 0.75  # of its middle in that colour; the rest is its label
 MIN_BUTTON_CORRELATION = 0.6  # with a marked button's edges: allows a hover colour, or another level's number
 MIN_BUTTON_ENERGY = 3.0  # of those edges: a mark with less would match any blank window
+
+# Text and counters.
+MIN_TEXT_BOX_SCORE = 0.3  # of a place that may hold text; the library's own 0.5 misses more lone digits
+MIN_TEXT_SCORE = 0.6  # the OCR model's confidence in a line, below which it is not believed
+SURE_TEXT_SCORE = 0.995  # two readings that agree with this confidence need no third
+MAX_INK_DISTANCE = 70  # colour distance from a text's ink, at which a pixel is half background
+MIN_SEVEN_WIDTH = 0.5  # of its height
+MIN_SEVEN_BAR = 0.8  # of a glyph's width that is inked in its top eighth
+MAX_ONE_BAR = 0.6
+MIN_TANK_CELLS = 0.3  # the height of a number with no label; a smaller one is a field or a footnote
+MIN_TANK_LEAD = 1.25  # times the height of the next such number
+MAX_NUMBER_TRIES = 4  # blots beside a label that are read, when no number was found there
+MIN_PANEL_STEP = 5  # grey levels between neighbouring pixels, all along the edge of a window or a card
+MIN_TITLE_PX = 26  # the height of a game's name on its title screen; a tab or a terminal shows it smaller
+MIN_TEXT_CHANGE = 30  # grey levels, where a line of text has come or gone
+MIN_COVER_FILL = 0.85  # of its box, that a picture over the board has changed

@@ -171,7 +171,7 @@ class Wizard:
             )
         if self._step == MARKS:
             boxes = {str(name): grid.part(mark.area) for name, mark in draft.marks.items()}
-            boxes |= {"tank": grid.part(draft.meter.area)} if draft.meter else {}
+            boxes |= {"tank": grid.part(draft.tank.area)} if draft.tank else {}
             boxes |= {self._tool.lower(): box} if (box := drag.box if drag else self._tank_box) else {}
             for name, box in boxes.items():
                 x, y, *_ = shown = window.on_canvas(box).rounded

@@ -56,7 +56,8 @@ function* timed(cells, start, { order, timing }) {
       droplet.flown += timing.speed;
       for (; droplet.passed < path.length; droplet.passed++) {
         const at = path[droplet.passed], size = cells[at], distance = (droplet.passed + 1) * 1000;
-        if (!size) continue;
+        if (!size && !(timing.absorbs && bursts.includes(at))) continue;
+        if (!size) return droplet.flown < distance - timing.reach_across[3];
         const sizes = "LR".includes(droplet.way) ? timing.reach_across : timing.reach_down;
         const reach = (frame - lastHit[at] < timing.growth ? timing.reach_growing[size - 2] : sizes[size - 1])
           + ("RD".includes(droplet.way) ? timing.lead : 0);
@@ -72,6 +73,7 @@ function* timed(cells, start, { order, timing }) {
       return droplet.flown < (path.length + 0.5) * 1000;
     });
     if (timing.launch === "columns") bursts.sort((a, b) => a % 6 - b % 6 || a - b);
+    if (timing.launch === "rows") bursts.sort((a, b) => a - b);
     flying.push(...bursts.flatMap(burst));
   }
 }

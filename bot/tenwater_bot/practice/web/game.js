@@ -1,8 +1,12 @@
-// The game: deals, clicks, the tank and the notices. URL options: seed, rules, speed, skin, tank, alerts.
+// The game: deals, clicks, the tank and the notices. docs/playing.md lists the URL options.
 import { chain, refund } from "./chains.js";
 import { Painter } from "./painter.js";
 import { seeded } from "./random.js";
+import { Screens } from "./screens.js";
 import { SKINS } from "./skins.js";
+import { LANGUAGES } from "./words.js";
+
+const BANNER_MS = 1500;
 
 const $ = selector => document.querySelector(selector);
 const options = new URLSearchParams(location.search);
@@ -10,6 +14,10 @@ const pick = (choices, name) => Object.hasOwn(choices, options.get(name)) ? choi
 const positive = name => Math.max(0, Number(options.get(name))) || null;
 
 const rules = pick(await (await fetch("rules.json")).json(), "rules");
+const payouts = { ...rules.payouts, ...pick(await (await fetch("payouts.json")).json(), "pays") };
+const levelEnd = options.has("alerts") ? "alert" : options.get("end") ?? "card";
+const words = pick(LANGUAGES, "language");
+const screens = new Screens(words, options.get("counter") ?? "label");
 const skin = pick(SKINS, "skin");
 const speed = positive("speed") ?? 1;
 const random = seeded(options.has("seed") ? Number(options.get("seed")) : Date.now() % 2 ** 31);
@@ -30,26 +38,28 @@ function deal() {
 }
 
 function newGame() {
-  Object.assign(game, { level: 1, tank: Math.ceil(positive("tank") ?? rules.payouts.start), chain: null });
+  Object.assign(game, { level: 1, tank: Math.ceil(positive("tank") ?? payouts.start), chain: null });
   deal();
 }
 
 function pay(drops) {
-  game.tank = Math.max(game.tank, Math.min(game.tank + drops, rules.payouts.cap ?? Infinity));
+  game.tank = Math.max(game.tank, Math.min(game.tank + drops, payouts.cap ?? Infinity));
 }
 
-function showNotice(kind, title = "", text = "") {
+function showNotice(kind, title, text) {
   game.notice = kind;
-  $("#notice").hidden = !kind;
-  $("#notice h2").textContent = title;
-  $("#notice p").textContent = text;
-  $("#notice button").hidden = kind !== "cleared";
+  screens.showNotice(kind === "cleared" ? levelEnd : kind, title, text);
   wake();
+}
+
+function lose() {
+  showNotice("lost", words.lost, words.reached(game.level));
 }
 
 function click(at) {
   if (at === null || game.notice || game.chain || game.tank < 1 || !(game.cells[at] || rules.empty_click)) return;
   game.tank--;
+  if (!game.tank && payouts.ends_at_zero) return lose();
   if (game.cells[at] < 4) {
     game.cells[at]++;
   } else {
@@ -66,7 +76,7 @@ function fly(seconds) {
     running.elapsed -= running.step.seconds;
     running.step = running.steps.next().value;
   }
-  const due = refund(rules.payouts, running.drops - game.cells.filter(Boolean).length);
+  const due = refund(payouts, running.drops - game.cells.filter(Boolean).length);
   pay(due - running.paid);
   running.paid = due;
   if (!running.step) game.chain = null;
@@ -75,15 +85,17 @@ function fly(seconds) {
 }
 
 function finish() {
-  if (!game.cells.some(Boolean)) {
-    pay(rules.payouts.level);
-    game.level++;
-    if (!options.has("alerts")) return showNotice("cleared", "Level cleared!", `You earn ${rules.payouts.level} more.`);
+  if (game.cells.some(Boolean)) return game.tank < 1 && lose();
+  const before = game.tank;
+  if (payouts.reset) game.tank = payouts.start;
+  else pay(payouts.level);
+  game.level++;
+  if (levelEnd === "alert") {
     game.notice = "alert";
-    setTimeout(() => { alert("Level cleared!"); deal(); }, 200);
-  } else if (game.tank < 1) {
-    showNotice("lost", "Out of drops", `You reached level ${game.level}. Press New game to try again.`);
+    return setTimeout(() => { alert(words.cleared); deal(); }, 200);
   }
+  if (levelEnd === "banner") setTimeout(deal, BANNER_MS);
+  showNotice("cleared", words.cleared, words.earned(Math.max(0, game.tank - before)));
 }
 
 let lastFrame = 0;
@@ -93,8 +105,7 @@ function frame(time) {
   const droplets = game.chain ? fly(seconds) : [];
   lastFrame = time;
   game.moving = painter.paint(game.cells, droplets, game.level, seconds) || Boolean(game.chain);
-  $("#level").textContent = game.level;
-  $("#tank").textContent = game.tank;
+  screens.showNumbers(game);
   if (game.moving) requestAnimationFrame(frame);
   else if (!game.notice) finish();
 }
@@ -114,5 +125,8 @@ for (const name of Object.keys(SKINS)) {
 $("#board").addEventListener("pointerdown", event => event.button || click(painter.cellAt(event)));
 $("#notice").addEventListener("click", () => game.notice === "cleared" && deal());
 $("#restart").addEventListener("click", newGame);
-addEventListener("resize", wake);
-newGame();
+requestAnimationFrame(() => requestAnimationFrame(() => fetch("shown")));  // the demo waits for this
+(options.has("title") ? screens.showMenu() : Promise.resolve()).then(() => {
+  addEventListener("resize", wake);
+  newGame();
+});

@@ -1,0 +1,58 @@
+"""Settling which number is the tank, from clicks that are known to cost exactly one drop."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision.counters import Counter, Counters
+from tenwater_bot.vision.geometry import SIDE, Array, Region
+
+MIN_CHANGE = 40  # grey levels
+MAX_PLACES = 4  # changed places that are read; more is an advert
+MAX_MISSES = 3  # clicks in a row that a confirmed tank may fail to count, as a late counter does
+MAX_SEARCHES = 6  # in a row that find nothing: the game shows no number, and a search takes time
+
+
+class CounterLearner:
+    """Confirms the tank when it counts down, and else looks for the number that does."""
+
+    def __init__(self) -> None:
+        self._misses = self._searches = 0
+
+    def step(self, counters: Counters, before: Array, after: Array, grid: Region) -> Counters:
+        """Return the counters as two pictures of one area, one drop apart, show them to be."""
+        if counters.tank and _counts_down(counters.tank, before, after, grid):
+            self._misses = self._searches = 0
+            return replace(counters, confirmed=True)
+        self._misses += 1
+        if counters.confirmed and self._misses < MAX_MISSES:
+            return counters
+        self._searches += 1
+        places = _changed_places(before, after, grid) if self._searches <= MAX_SEARCHES else []
+        for place in places:
+            for counter in (
+                Counter(grid.in_cells(place)),
+                Counter(grid.in_cells(place.padded(3 * place.height, 0)), True),
+            ):
+                if _counts_down(counter, before, after, grid):
+                    self._misses = self._searches = 0
+                    return replace(counters, tank=counter, confirmed=True)
+        has_changed = counters.tank and any(grid.part(counters.tank.area).overlaps(place) for place in places)
+        return counters if has_changed else replace(counters, tank=None, confirmed=False)
+
+
+def _counts_down(counter: Counter, before: Array, after: Array, grid: Region) -> bool:
+    higher, lower = (Counters(counter, confirmed=True).read("tank", it, grid) for it in (before, after))
+    return any(value - 1 in lower.values and (value in (higher.value, *higher.values[:1])) for value in higher.values)
+
+
+def _changed_places(before: Array, after: Array, grid: Region) -> list[Region]:
+    """Return the places outside the board that changed and are the size of a number, the tallest first."""
+    changed = (cv2.absdiff(before, after).max(axis=2) > MIN_CHANGE).astype(np.uint8)
+    cv2.rectangle(changed, grid.rounded, (0,), cv2.FILLED)
+    cell = grid.width / SIDE
+    joining = np.ones((round(cell / 16) * 2 + 1, round(cell / 8) * 2 + 1), np.uint8)
+    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, joining))[2]
+    boxes = [Region(*box) for box in stats[1:, :4].tolist() if 7 <= box[3] < 1.2 * cell and box[2] < 10 * box[3]]
+    return [box.padded(box.height / 5, box.height / 5) for box in sorted(boxes, key=lambda it: -it.height)[:MAX_PLACES]]

@@ -1,0 +1,113 @@
+"""Reading a game's text without holding up the loop: searches run on a worker, and their results are kept."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.play.observation import Numbers
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.counters import Counters, find_counters, text_beside
+from tenwater_bot.vision.geometry import Array, Region, crop
+from tenwater_bot.vision.motion import differs
+from tenwater_bot.vision.numbers import SIDE_ROOM_LINES, Number
+from tenwater_bot.vision.screens import Screen
+from tenwater_bot.vision.vocabulary import Role
+
+REREAD_S = 1.0  # between searches of a picture that keeps changing
+MAX_CHANGED_SHARE = 0.1  # of a picture, that may change while what was read in it still holds
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    frame: Frame
+    time: float
+    subject: object
+    result: Future[Screen]
+
+
+class ScreenReader:
+    """Reads one scene after another on the worker."""
+
+    def __init__(self, worker: Executor) -> None:
+        self._worker = worker
+        self._running: _Search | None = None
+        self._done: _Search | None = None
+
+    def read(self, frame: Frame, time: float, subject: object, search: Callable[[], Screen]) -> Screen | None:
+        """Return what a frame says, or None until that is known. A result is used only for the same `subject`."""
+        self._collect()
+        screen, done = self._holding(frame, subject), self._done
+        is_stale = not (screen and done) or (time - done.time >= REREAD_S and differs(done.frame.pixels, frame.pixels))
+        if is_stale and not self._running:
+            self._running = _Search(frame, time, subject, self._worker.submit(search))
+            self._collect()
+            return self._holding(frame, subject)
+        return screen
+
+    def _collect(self) -> None:
+        if self._running and self._running.result.done():
+            self._done, self._running = self._running, None
+
+    def _holding(self, frame: Frame, subject: object) -> Screen | None:
+        """Return the last result, if this frame still shows the same words."""
+        done = self._done
+        if not done or done.subject != subject or done.frame.area != frame.area:
+            return None
+        screen = done.result.result()
+        if frame.same_as(done.frame):
+            return screen
+        changed = np.mean(cv2.absdiff(frame.pixels[::4, ::4], done.frame.pixels[::4, ::4]) > limits.MIN_TEXT_CHANGE)
+        is_alike = changed < MAX_CHANGED_SHARE or (screen.heading and screen.button and not screen.is_alert)
+        return screen if is_alike and screen.is_showing(frame.pixels) else None
+
+
+class NumberReader:
+    """Finds the counters once, and reads each again only when its pixels have changed."""
+
+    def __init__(self, worker: Executor | None) -> None:
+        self._worker = worker
+        self._search: Future[Counters] | None = None
+        self._last: dict[Role, tuple[Counters, Array, Number]] = {}
+
+    def forget_search(self) -> None:
+        self._search = None
+
+    def find(self, picture: Array, grid: Region, known: Counters) -> Counters | None:
+        """Return the counters beside a board at rest, or None until they are found. With no worker it finds none."""
+        if not self._worker:
+            return known
+        self._search = self._search or self._worker.submit(counters_in, picture, grid, known)
+        return self._search.result() if self._search.done() else None
+
+    def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool) -> Numbers:
+        """Read the tank. The level and the score are read only on request, since no move waits for them."""
+        tank = self._read("tank", picture, grid, counters)
+        if not all_of_them:
+            return Numbers(tank)
+        return Numbers(tank, self._read("level", picture, grid, counters), self._read("score", picture, grid, counters))
+
+    def _read(self, role: Role, picture: Array, grid: Region, counters: Counters) -> Number:
+        if not (counter := getattr(counters, role)):
+            return Number()
+        box = grid.part(counter.area)
+        box = box.padded(SIDE_ROOM_LINES * box.height, 0)
+        pixels, last = crop(picture, box, (max(1, box.rounded[2]), max(1, box.rounded[3]))), self._last.get(role)
+        if not last or last[0] != counters or differs(last[1], pixels, limits.MIN_CHANGE):
+            self._last[role] = counters, pixels, counters.read(role, picture, grid)
+        return self._last[role][2]
+
+
+def counters_in(picture: Array, grid: Region, known: Counters) -> Counters:
+    """Return the known counters if the tank can be read with them, and else search for them."""
+    is_readable = bool(known.read("tank", picture, grid).values)
+    if is_readable and (known.level or known.score):
+        return known
+    found = find_counters(picture, grid, text_beside(picture, grid))
+    found = replace(found, level=found.level or known.level, score=found.score or known.score)
+    if known.confirmed and (is_readable or not found.tank):
+        return replace(found, tank=known.tank, confirmed=True)
+    return found
