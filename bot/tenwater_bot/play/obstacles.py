@@ -160,6 +160,7 @@ def search_when_due(state: State, observation: Observation) -> Decision:
 
 
 def _mention(decision: Decision, observation: Observation) -> Decision:
-    if observation.scene_s < MENTION_AFTER_S and observation.hidden_s < endings.LONGEST_CHAIN_S:
+    is_brief = observation.scene_s < MENTION_AFTER_S or observation.is_reading
+    if is_brief and observation.hidden_s < endings.LONGEST_CHAIN_S:
         return decision
     return decision.saying(f"waiting: {endings.why_no_board(observation)}")

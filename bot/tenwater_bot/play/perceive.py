@@ -13,6 +13,7 @@ from tenwater_bot.devices.base import Frame, Position, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
 from tenwater_bot.play.clicks import ClickWatcher
+from tenwater_bot.play.endings import LONGEST_CHAIN_S
 from tenwater_bot.play.observation import (
     SAME_PLACE_CELLS,
     Candidate,
@@ -241,10 +242,11 @@ class BoardTracker:
             return screen, not screen
         if self._board and not needs.restart:
             return None, False
-        if still_s < TEXT_AFTER_S and hidden_s < RESTLESS_SCENE_S:
-            return None, True
+        # A long chain hides the board too, but its scene is motion, or does not last.
+        is_lasting = not isinstance(self._scene, Moving) and view.time - self._scene_since >= TEXT_AFTER_S
+        is_due = still_s >= TEXT_AFTER_S or (is_lasting and not still_s) or hidden_s >= LONGEST_CHAIN_S
         search = functools.partial(read_game_screen, frame.pixels, grid.region, reference.picture, reference.grid)
-        screen = self._screens.read(frame, view.time, place, search)
+        screen = self._screens.read(frame, view.time, place, search if is_due else None)
         return screen, not screen
 
     def _read(self, frame: Frame, time: float, place: Region, profile: Profile) -> None:

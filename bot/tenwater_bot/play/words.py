@@ -37,12 +37,12 @@ class ScreenReader:
         self._running: _Search | None = None
         self._done: _Search | None = None
 
-    def read(self, frame: Frame, time: float, subject: object, search: Callable[[], Screen]) -> Screen | None:
+    def read(self, frame: Frame, time: float, subject: object, search: Callable[[], Screen] | None) -> Screen | None:
         """Return what a frame says, or None until that is known. A result is used only for the same `subject`."""
         self._collect()
         screen, done = self._holding(frame, subject), self._done
         is_stale = not (screen and done) or (time - done.time >= REREAD_S and differs(done.frame.pixels, frame.pixels))
-        if is_stale and not self._running:
+        if search and is_stale and not self._running:
             self._running = _Search(frame, time, subject, self._worker.submit(search))
             self._collect()
             return self._holding(frame, subject)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Region
-from tenwater_bot.vision.numbers import Number, glyph_boxes, read_number
+from tenwater_bot.vision.numbers import Number, fitted, glyph_boxes, read_number
 from tenwater_bot.vision.text import Text, find_text
 from tenwater_bot.vision.vocabulary import Phrase, Role, bare_number, is_counter, label_role, labelled_number
 
@@ -75,7 +75,9 @@ def find_counters(picture: Array, grid: Region, lines: Sequence[Text]) -> Counte
     found = sorted(_numbers(picture, lines), key=lambda it: -it.box.height)
 
     def counter(best: _Found | None) -> Counter | None:
-        return Counter(grid.in_cells(best.box), best.has_label) if best else None
+        if not best:
+            return None
+        return Counter(grid.in_cells(best.box if best.has_label else fitted(picture, best.box)), best.has_label)
 
     level, score = (next((it for it in found if it.role == role), None) for role in ("level", "score"))
     return Counters(counter(_tank_among(found, grid.height / SIDE)), counter(level), counter(score))

@@ -11,7 +11,7 @@ from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.text import LINE_PX, line_of, read_line
 from tenwater_bot.vision.vocabulary import Role, bare_number, is_title, labelled_number
 
-SIDE_ROOM_LINES = 2.0  # heights either side of a box, into which a longer number may reach
+SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
 GLYPH_LINES = (0.4, 1.0)  # the least and the most that a digit is high, in heights of its box
 LOOK_ALIKES = str.maketrans("OoIlSsB", "0011558")  # what OCR makes of a lone digit after a word
@@ -61,6 +61,12 @@ def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
     return [_padded(run, 0.2, 0.2).scaled(1 / zoom).moved(area.x, area.y) for run in runs]
 
 
+def fitted(picture: Array, box: Region) -> Region:
+    """Return a number's box with room above and below its glyphs. A lone digit is often found in too small a one."""
+    runs = glyph_boxes(picture, _padded(box, 0.6, 0.6), box)
+    return next((box.around(run) for run in runs if run.contains(*box.centre)), box)
+
+
 def _labelled_views(picture: Array, box: Region) -> Iterator[Array]:
     for across, down in ((0.6, 0.05), (1.2, 0), (0.9, 0.15), (0.2, 0.05)):
         yield line_of(picture, _padded(box, across, down))
@@ -71,7 +77,7 @@ def _bare_views(picture: Array, box: Region, inked: Array) -> Iterator[Array]:
     yield line_of(picture, _padded(box, 0.3, 0.12))
     if inked.size:
         yield _printed(inked, 0.3)
-    yield line_of(picture, _padded(box, 0.6, 0.05))
+    yield line_of(picture, _padded(box, 0.6 if inked.size else 1.5, 0.05))  # with no ink, its length is unknown
     if inked.size:  # thinner strokes open up a heavy font
         yield _printed(cv2.erode(inked, np.ones((3, 3), np.uint8), borderValue=0), 0.1)
 

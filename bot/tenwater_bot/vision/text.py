@@ -1,6 +1,8 @@
 """Finding and reading text, with the OCR models that ship in rapidocr's wheel. Nothing here uses the network."""
 
+import ctypes
 import functools
+import platform
 import threading
 from dataclasses import dataclass
 from typing import Any
@@ -106,6 +108,8 @@ def _engine() -> Any:
 @functools.lru_cache(8)
 def _detect(pixels: bytes, height: int) -> list[Region]:
     boxes = load_models().text_det(np.frombuffer(pixels, np.uint8).reshape(height, -1, 3)).boxes
+    if platform.libc_ver()[0] == "glibc":  # it would keep the model's 100 MB of scratch for this thread alone
+        ctypes.CDLL(None).malloc_trim(0)
     return [] if boxes is None else [Region(*map(float, cv2.boundingRect(box.astype(np.int32)))) for box in boxes]
 
 
