@@ -108,6 +108,7 @@ class FakeGame:
         if not steps:
             return self.come_to_rest()
         self.flight = tuple(size * (at != cell.position) for at, size in enumerate(before.cells)), ()
+        steps = [step for step in steps if _drawn(*step, part=0.6)[1]] or steps  # none that looks like rest
         frames = round(self.chain_s / CHAIN_FRAME_S)
         for number in range(frames):
             step = _drawn(*steps[number * (len(steps) - 1) // (frames - 1)], part=0.4 + 0.1 * (number % 3))

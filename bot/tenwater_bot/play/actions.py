@@ -9,6 +9,7 @@ from tenwater_bot.play.events import AnyEvent, Ending, MoveEvent, NoteEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.state import State
 from tenwater_bot.profile import MarkName
+from tenwater_bot.vision.counters import Counters
 from tenwater_bot.vision.geometry import Point
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.skin import Skin
@@ -92,8 +93,8 @@ class NamedMark:
     mark: Mark
 
 
-# A move teaches rules; frames teach the skin and where the tank is. A skin replaces the one in use.
-Evidence = Move | ConfirmedFrames | NamedMark | Skin
+# A move teaches rules; frames teach the skin and where the tank is. A skin or counters replace those in use.
+Evidence = Move | ConfirmedFrames | NamedMark | Skin | Counters
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,17 @@ from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play import endings, menus, obstacles, results, sizes
-from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, ClickCell, Decision, Finish, Relocate, Start, Wait
+from tenwater_bot.play.actions import (
+    RESPONSE_S,
+    SLOW_TICK_S,
+    ClickCell,
+    Decision,
+    Evidence,
+    Finish,
+    Relocate,
+    Start,
+    Wait,
+)
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
 from tenwater_bot.play.observation import Moving, Observation, Playing
@@ -74,9 +84,10 @@ def _confirm(state: State, observation: Observation) -> Decision:
     profile, marks = observation.reading.profile, menus.start_marks(state, observation, state.place)
     notes = (sizes.guess_note(profile.skin),) if profile and profile.skin.alternatives else ()
     is_new_game = any(button.kind in ("start", "restart") for _, button in state.pages)
-    asks_tank = not (is_new_game or state.tank.start or (profile and profile.counters.tank))
+    counters = observation.counters or (profile.counters if profile else None)
+    asks_tank = not (is_new_game or state.tank.start or (counters and counters.tank))
     state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}), pages=())
-    return Decision(state.progressed(observation.time), Start(found, asks_tank), notes, marks)
+    return Decision(state.progressed(observation.time), Start(found, asks_tank), notes, (*marks, *_found(observation)))
 
 
 def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
@@ -91,6 +102,8 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
         return Decision(state, Wait())
     if click and change == "none" and observation.numbers.tank.value != 0:
         return _no_response(state, observation, advice, click)
+    if observation.is_reading:
+        return Decision(state, Wait())
     if narrowed := sizes.narrow(state, observation, advice, board):
         return narrowed
     if click and change == "unexplained" and not (click.disturbed or state.settings.hints):
@@ -99,7 +112,12 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
         if observation.time - state.parked_at < needed_s:
             return Decision(state, Wait())
     state = replace(state, wobbly_waits=0 if is_still else state.wobbly_waits + 1)
-    return results.record_board(state, observation, advice, board)
+    decision = results.record_board(state, observation, advice, board)
+    return replace(decision, evidence=(*decision.evidence, *_found(observation)))
+
+
+def _found(observation: Observation) -> tuple[Evidence, ...]:
+    return (observation.counters,) if observation.counters else ()
 
 
 def _counter_is_late(click: PendingClick, observation: Observation, change: Change) -> bool:

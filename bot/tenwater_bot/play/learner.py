@@ -12,6 +12,7 @@ from tenwater_bot.play.actions import ConfirmedFrames, Evidence
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.play.state import Settings
 from tenwater_bot.profile import Profile
+from tenwater_bot.vision.counters import Counters
 from tenwater_bot.vision.skin import Skin
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ class Learner:
                 self._frames.append(item)
             elif isinstance(item, Move):
                 self._learn_move(item)
+            elif isinstance(item, Counters):
+                self.profile = replace(self.profile, counters=item)
             elif isinstance(item, Skin):
                 self.profile, self._skin, self._frames = replace(self.profile, skin=item), SkinLearner(), []
             else:

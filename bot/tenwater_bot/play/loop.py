@@ -1,19 +1,19 @@
 """The one loop behind play, hints and replay: capture, perceive, decide, guard."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tenwater_bot.devices.base import Clock, Device, bounds
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play import endings, results
-from tenwater_bot.play.actions import ClickCell, Decision, Finish, Relocate, Start
+from tenwater_bot.play.actions import ClickCell, Decision, Evidence, Finish, Relocate, Start
 from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent
 from tenwater_bot.play.guard import Guard, Stop, Verdict
 from tenwater_bot.play.learner import Learner
-from tenwater_bot.play.observation import Numbers, Observation
-from tenwater_bot.play.perceive import BoardTracker, Needs, View
+from tenwater_bot.play.observation import Numbers, Observation, View
+from tenwater_bot.play.perceive import BoardTracker, Needs
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.state import Phase, State
 from tenwater_bot.profile import Profile
@@ -97,7 +97,7 @@ class Loop:
         view = View(frame, now, monitors, self._device.pointer.position() if self._device.pointer else None)
         if not place:
             return self._tracker.find_game(view)
-        needs = Needs(self._searching, state.phase is Phase.CONFIRMING, state.phase is Phase.GAME_OVER)
+        needs = Needs(self._searching, state.may_look_for_counters, state.phase is Phase.GAME_OVER)
         return self._tracker.perceive(view, place, state.expected, needs)
 
     def _commit(self, decision: Decision) -> None:
@@ -108,9 +108,10 @@ class Loop:
         for event in decision.events:
             self._emit(event)
         if isinstance(decision.action, Start):
-            self._start(decision.action)
-        if self._learner and self._adviser:
+            self._start(decision.action, decision.evidence)
+        elif self._learner:
             self._learner.take(decision.evidence)
+        if self._learner and self._adviser:
             if isinstance(decision.action, ClickCell):  # the game is busy for a moment, so slow work costs no waiting
                 self._adviser.think_ahead(self._state)
                 self._tracker.forget_clicks()
@@ -119,10 +120,11 @@ class Loop:
                     self._save_profile()
             self._tracker.use(self._learner.profile)
 
-    def _start(self, start: Start) -> None:
+    def _start(self, start: Start, evidence: Iterable[Evidence]) -> None:
         profile = self._tracker.profile
         assert profile
         self._learner = Learner(profile, self._state.settings, self._emit)
+        self._learner.take(evidence)
         self._adviser = Adviser(self._learner.rules, self._planner)
         if start.asks_tank and (drops := self._ask_tank()):
             self._state = with_tank(self._state, drops)

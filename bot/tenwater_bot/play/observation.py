@@ -1,11 +1,13 @@
 """What perception tells the decision about one frame. Places are in the device's click units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.base import Frame, Position
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.reading import Reading, Relearnt
+from tenwater_bot.vision.counters import Counters
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Point, Region
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.numbers import Number
@@ -15,6 +17,15 @@ SAME_PLACE_CELLS = 0.3  # a grid that is found this near the game's place is the
 BUTTON_CELLS = (1.6, 0.6)  # the least that is remembered around a button
 
 ButtonKind = Literal["notice", "alert", "restart", "start"]
+
+
+class View(NamedTuple):
+    """What the device shows at one moment."""
+
+    frame: Frame
+    time: float
+    monitors: Sequence[Region]
+    pointer: Position | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +156,7 @@ class Observation:
     scene_s: float = 0  # for how long the scene has been the same, though its pixels may move
     hidden_s: float = 0  # for how long no board with drops has been readable
     numbers: Numbers = field(default_factory=Numbers)
+    counters: Counters | None = None  # that a search has found, where the profile has others
     is_reading: bool = False  # the text is still being searched for
     words: tuple[str, ...] = ()  # the game's own, on a scene with no board
     user_clicks: tuple[Shot, ...] = field(default=(), repr=False)  # on the game's screens, since the last board

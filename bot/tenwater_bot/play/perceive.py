@@ -2,21 +2,18 @@
 
 import functools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
-import cv2
-
-from tenwater_bot.devices.base import Frame, Position, bounds
+from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
 from tenwater_bot.play.clicks import ClickWatcher
 from tenwater_bot.play.endings import LONGEST_CHAIN_S
+from tenwater_bot.play.finder import GameFinder
 from tenwater_bot.play.observation import (
-    SAME_PLACE_CELLS,
-    Candidate,
     Covered,
     GameOver,
     Menu,
@@ -26,20 +23,22 @@ from tenwater_bot.play.observation import (
     Observation,
     Playing,
     Scene,
+    View,
     describe,
     same_scene,
 )
-from tenwater_bot.play.reader import Reader, find_anywhere, read_at
+from tenwater_bot.play.reader import Reader, read_at
 from tenwater_bot.play.reading import Reading, Relearnt
 from tenwater_bot.play.words import NumberReader, ScreenReader
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.counters import Counters
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region, grid_of, view_of
 from tenwater_bot.vision.locate import GridMatch, has_slipped, inspect
 from tenwater_bot.vision.matcher import matcher_for
 from tenwater_bot.vision.motion import MotionDetector, differs
-from tenwater_bot.vision.screens import Screen, read_alert, read_game_screen, read_screen
+from tenwater_bot.vision.screens import Screen, read_alert, read_game_screen
 from tenwater_bot.vision.verdict import Reason
 
 STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
@@ -50,26 +49,16 @@ STEADY_MARKS_S = 1.5  # that marks on a restless board must stay on the same cel
 RELEARN_EVERY_S = 1.0  # while the board is restless
 BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
 SEARCH_SLACK = 20  # the same in click units, before there is a grid
-MAX_CANDIDATES = 3
 KEPT_VIEWS = 5
 
 log = logging.getLogger(__name__)
-
-
-class View(NamedTuple):
-    """What the device shows at one moment."""
-
-    frame: Frame
-    time: float
-    monitors: Sequence[Region]
-    pointer: Position | None = None
 
 
 class Needs(NamedTuple):
     """The slow work that the decision wants done on a frame."""
 
     search: bool = False  # for the game's grid, all over the monitors
-    counters: bool = False  # to be found
+    counters: bool = False  # to be found, if the tank cannot be read
     restart: bool = False  # the button to be found
 
 
@@ -88,26 +77,25 @@ class BoardTracker:
         """Text is searched for on the `worker`. With none, only the counters that a profile knows are read."""
         self._reader, self._numbers, self._clicks = reader, NumberReader(worker), ClickWatcher()
         self._screens = ScreenReader(worker) if worker else None
+        self._finder = GameFinder(reader, self._screens)
         self.profile: Profile | None = reader.profiles[0] if reader.profiles else None
         self.reading = Reading()  # of the latest frame
         self.last_views: tuple[Array, ...] = ()  # for the recording of a failure
         self._reference: scenes.Reference | None = None
-        self._searched: Frame | None = None  # the whole screen at the last search
         self._follow(None, 0.0)
 
     def _follow(self, place: Region | None, time: float) -> None:
         """Start watching another place."""
         self._place, self._motion, self.reading = place, MotionDetector(), Reading()
-        self._desktop = self._searched  # the whole screen, with the game at this place
+        self._finder.note_new_place()
         self._scene: Scene = Moving()
         self._scene_since, self._board_since = time, time
         self._board: Board | None = None  # the playable one in the latest frame
         self._is_checked = False  # that board has passed a closer look
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
         self._attempt: _Attempt | None = None  # the latest
-        # The last results of slow work, which hold for as long as no pixel changes.
+        # The last result of slow work, which holds for as long as no pixel changes.
         self._recognised: tuple[Frame, Screen | None, Scene] | None = None
-        self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
 
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
@@ -127,45 +115,18 @@ class BoardTracker:
         frame, time = view.frame, view.time
         if self._place:
             self._follow(None, time)
-            self._numbers.forget_search()
-            self._searched = None
-        if not (self._searched and frame.same_as(self._searched)):
-            self._searched, self.reading = frame, Reading()
-            if found := self._find_board(frame, view.monitors):
-                self._clicks.update(frame, None, view.pointer)
-                return Observation(time, NotFound("the board is empty"), candidates=(found,))
-        screen, scene = self._first_screen(view)
+            self._numbers.forget_searches()
+            self._finder.start_afresh()
+        found, self.reading = self._finder.any_game(view), self._finder.reading
+        if found:
+            self.profile = self.reading.profile
+            self._clicks.update(frame, None, view.pointer)
+            return Observation(time, NotFound("the board is empty"), candidates=(found,))
+        screen, scene = self._finder.first_screen(view)
         self._clicks.update(frame, screen if isinstance(scene, Menu) else None, view.pointer)
         self._note_scene(scene, time, SEARCH_SLACK)
-        words = _words(screen)
-        return Observation(
-            time, scene, scene_s=time - self._scene_since, words=words, candidates=(), reading=self.reading
-        )
-
-    def _find_board(self, frame: Frame, monitors: Sequence[Region]) -> Candidate | None:
-        for part in _parts(frame, monitors):
-            reading = self._reader.find(part.pixels)
-            if reading.board or not self.reading.grid:
-                self.reading = reading
-            if reading.board and reading.grid and reading.shows_drops:
-                self.profile = reading.profile
-                return Candidate(part.on_screen(reading.grid.region), reading.board)
-        return None
-
-    def _first_screen(self, view: View) -> tuple[Screen | None, Scene]:
-        """Recognise a screen that a profile knows, or else read the monitors' words."""
-        frame, grid, shows_drops = view.frame, self.reading.grid, self.reading.shows_drops
-        parts, missing = _parts(frame, view.monitors), NotFound(self.reading.why or "the board is empty")
-        known = (scenes.known_menu(part, profile) for part in parts for profile in self._reader.profiles)
-        if not shows_drops and (menu := next(filter(None, known), None)):
-            return None, menu
-        if not self._screens or self.reading.others:
-            return None, missing
-        region = grid.region if grid and len(parts) == 1 else None
-        monitors = [frame.in_pixels(monitor) for monitor in view.monitors]
-        search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
-        screen = self._screens.read(frame, view.time, shows_drops, search)
-        return screen, (screen and scenes.by_words(frame, screen)) or missing
+        scene_s = time - self._scene_since
+        return Observation(time, scene, scene_s=scene_s, words=_words(screen), candidates=(), reading=self.reading)
 
     def _note_scene(self, scene: Scene, time: float, slack: float) -> None:
         if not same_scene(scene, self._scene, slack):
@@ -195,13 +156,14 @@ class BoardTracker:
         self._note_scene(scene, time, BUTTON_SLACK_CELLS * place.width / SIDE)
         self._clicks.update(frame, None if alert else screen, view.pointer)
         grid, scene_s, numbers = self.reading.grid, time - self._scene_since, Numbers()
+        counters: Counters | None = self.profile.counters
         if grid and needs.counters and isinstance(scene, Playing):
-            counters = self._numbers.find(frame.pixels, grid.region, self.profile.counters)
-            self.profile, is_reading = replace(self.profile, counters=counters or self.profile.counters), not counters
-            self.reading = replace(self.reading, profile=self.profile)
-        if grid and not (alert or is_reading or isinstance(scene, Moving | NotFound)):
+            has_held = scene_s >= SLIP_CHECK_S
+            counters = self._numbers.find(frame.pixels, grid.region, scene.board, self.profile.counters, has_held)
+            is_reading = not counters
+        if grid and counters and not (alert or is_reading or isinstance(scene, Moving | NotFound)):
             has_lasted = max(scene_s, self._motion.still_s) >= STILL_SCENE_S
-            numbers = self._numbers.read(frame.pixels, grid.region, self.profile.counters, has_lasted)
+            numbers = self._numbers.read(frame.pixels, grid.region, counters, has_lasted)
         if screen and isinstance(scene, GameOver):
             numbers = replace(numbers, score=screen.score if screen.score.is_sure else numbers.score)
         is_searching = needs.search and not alert
@@ -212,6 +174,7 @@ class BoardTracker:
             scene_s=scene_s,
             hidden_s=0 if isinstance(scene, Playing) else time - self._board_since,
             numbers=numbers,
+            counters=None if counters == self.profile.counters else counters,
             is_reading=is_reading,
             words=_words(screen),
             user_clicks=self._clicks.clicks,
@@ -220,7 +183,7 @@ class BoardTracker:
             restart=scenes.find_restart(frame, grid, self.profile, screen)
             if grid and needs.restart and not alert
             else None,
-            candidates=self._search(whole, place, self.profile, expected, view.monitors) if is_searching else None,
+            candidates=self._finder.this_game(view, place, self.profile, expected) if is_searching else None,
             relearnt=self._relearn(frame, time, self.profile, expected),
             frame=frame,
             reading=self.reading,
@@ -315,35 +278,6 @@ class BoardTracker:
         scene = self._recognised[2]
         return Moving() if isinstance(scene, Covered) and not is_still and not grid.match.dimmed else scene
 
-    def _search(
-        self, frame: Frame, place: Region, profile: Profile, expected: Sequence[Board], monitors: Sequence[Region]
-    ) -> tuple[Candidate, ...]:
-        """Search the screen, unless neither it nor the expected boards have changed since the last search."""
-        if not (self._found and self._found[0] == expected and self._searched and frame.same_as(self._searched)):
-            self._searched, self._found = frame, (expected, self._new_grids(frame, place, profile, expected, monitors))
-        return self._found[1]
-
-    def _new_grids(
-        self, frame: Frame, place: Region, profile: Profile, expected: Sequence[Board], monitors: Sequence[Region]
-    ) -> tuple[Candidate, ...]:
-        """Find this game's grids, but for those that were already showing while the game was at `place`."""
-        for part in _parts(frame, monitors):
-            hint = replace(profile, region=part.in_pixels(place))
-            found = [
-                candidate
-                for candidate in _candidates(part, hint, expected)
-                if candidate.place.near(place, SAME_PLACE_CELLS) or not self._was_showing(frame, candidate.place)
-            ]
-            if any(candidate.board for candidate in found) or part.area == frame.area:
-                return tuple(found)
-        return ()
-
-    def _was_showing(self, frame: Frame, place: Region) -> bool:
-        if not self._desktop:
-            return False
-        then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
-        return not differs(then, now)
-
 
 def _words(screen: Screen | None) -> tuple[str, ...]:
     return tuple(line.text for line in screen.words if len(line.text) > 1) if screen else ()
@@ -357,21 +291,3 @@ def _closer_look(picture: Array, grid: GridMatch, profile: Profile) -> str:
     """Return what is wrong with a board that reads well: its grid is a cell out, or a pale window lies over it."""
     matcher = matcher_for(profile.skin)
     return "the board has shifted" if has_slipped(matcher, picture, grid) else inspect(matcher, picture, grid).match.why
-
-
-def _parts(frame: Frame, monitors: Sequence[Region]) -> list[Frame]:
-    """Return each monitor's part of a frame, and then all of it, for a game that lies across two."""
-    return [*map(frame.part, monitors), frame] if len(monitors) > 1 else [frame]
-
-
-def _candidates(frame: Frame, profile: Profile, expected: Sequence[Board]) -> Iterator[Candidate]:
-    """Yield the grids in a frame. Each is painted over once found, so that a picture of the game hides no other."""
-    picture = frame.pixels.copy()
-    for _ in range(MAX_CANDIDATES):
-        reading = find_anywhere(picture, profile, expected)
-        if not reading.grid:
-            return
-        yield Candidate(frame.on_screen(reading.grid.region), reading.board, reading.shows_drops)
-        if not reading.board:
-            return
-        cv2.rectangle(picture, reading.grid.region.rounded, (0, 0, 0), cv2.FILLED)

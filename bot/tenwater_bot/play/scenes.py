@@ -112,7 +112,7 @@ def _unknown_notice(
         return None
     pictures = reference.picture, reference.grid, frame.pixels, grid.region
     area = dialogs.notice_area(grid.match, *pictures)
-    if not area and screen and (cover := dialogs.cover_area(*pictures)):
+    if not area and screen and screen.window and (cover := dialogs.cover_area(*pictures, screen.window)):
         area = cover if screen.owns(Region(*grid.region.centre, 0, 0).padded(1, 1)) else None
     if not area:
         return Dialog(is_announced=True) if is_announced else None

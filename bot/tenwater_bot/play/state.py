@@ -148,6 +148,11 @@ class State:
         return self.levels_cleared not in self.skipped_levels and len(self.skipped_levels) < MAX_SKIPPED_LEVELS
 
     @property
+    def may_look_for_counters(self) -> bool:
+        """Return whether a board may wait for a search. After a top-up the tank is found by what has changed."""
+        return self.phase is Phase.CONFIRMING or self.board == EMPTY or bool(self.pending and self.pending.is_chain)
+
+    @property
     def expected(self) -> tuple[Board, ...]:
         """Return the boards that would be no surprise."""
         if not self.pending:

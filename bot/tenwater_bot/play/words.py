@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from tenwater_bot.devices.base import Frame
+from tenwater_bot.game.board import Board
 from tenwater_bot.play.observation import Numbers
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.counters import Counters, find_counters, text_beside
@@ -18,6 +19,7 @@ from tenwater_bot.vision.screens import Screen
 from tenwater_bot.vision.vocabulary import Role
 
 REREAD_S = 1.0  # between searches of a picture that keeps changing
+MAX_COUNTER_SEARCHES = 3  # in a run: each takes a second, and a game may show no number
 MAX_CHANGED_SHARE = 0.1  # of a picture, that may change while what was read in it still holds
 
 
@@ -66,22 +68,31 @@ class ScreenReader:
 
 
 class NumberReader:
-    """Finds the counters once, and reads each again only when its pixels have changed."""
+    """Finds the counters, and reads each again only when its pixels have changed."""
 
     def __init__(self, worker: Executor | None) -> None:
         self._worker = worker
-        self._search: Future[Counters] | None = None
+        self._searches: dict[Board, Future[Counters]] = {}
         self._last: dict[Role, tuple[Counters, Array, Number]] = {}
 
-    def forget_search(self) -> None:
-        self._search = None
+    def forget_searches(self) -> None:
+        self._searches = {}
 
-    def find(self, picture: Array, grid: Region, known: Counters) -> Counters | None:
-        """Return the counters beside a board at rest, or None until they are found. With no worker it finds none."""
-        if not self._worker:
+    def find(self, picture: Array, grid: Region, board: Board, known: Counters, has_held: bool) -> Counters | None:
+        """Return the counters beside a board, or None until they are found. With no worker it finds none.
+
+        A run's first board gets a search. A later one gets another while the tank has yet to show a number: it may
+        have read like the game's name.
+        """
+        if self._worker and board not in self._searches and len(self._searches) < MAX_COUNTER_SEARCHES:
+            if self._searches and (known.confirmed or self._read("tank", picture, grid, known).values):
+                return known
+            if not has_held:
+                return None
+            self._searches[board] = self._worker.submit(counters_in, picture, grid, known)
+        if not (search := self._searches.get(board)):
             return known
-        self._search = self._search or self._worker.submit(counters_in, picture, grid, known)
-        return self._search.result() if self._search.done() else None
+        return search.result() if search.done() else None
 
     def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool) -> Numbers:
         """Read the tank. The level and the score are read only on request, since no move waits for them."""

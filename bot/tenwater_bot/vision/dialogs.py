@@ -77,21 +77,24 @@ def same_window(before: Array, then: Region, picture: Array, grid: Region) -> bo
     return bool((edges**2).sum() > limits.MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
 
 
-def cover_area(before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
-    """Find a picture that hides the middle of the board, and is larger than a card. It was not there `before`."""
-    side = VIEW_PX
-    earlier, now = (
-        crop(it, at.grown(SURROUNDINGS_CELLS), (side, side)) for it, at in ((before, then), (picture, grid))
-    )
-    changed = (cv2.absdiff(earlier, now).max(axis=2) > limits.MIN_BAND_CHANGE).astype(np.uint8)
-    changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(changed)
+def cover_area(before: Array, then: Region, picture: Array, grid: Region, window: Region) -> Region | None:
+    """Find a picture over the board that is larger than a card. The rest of the game's `window` must be as `before`."""
+    around, cell = grid.grown(SURROUNDINGS_CELLS), MARGIN_PX
+    side = round(cell * (SIDE + 2 * SURROUNDINGS_CELLS))
+    earlier, now = crop(before, then.grown(SURROUNDINGS_CELLS), (side, side)), crop(picture, around, (side, side))
+    changed = (cv2.absdiff(earlier, now).max(axis=2) > limits.MIN_COVER_CHANGE).astype(np.float32)
+    solid = (cv2.blur(changed, (cell, cell)) > limits.MIN_COVER_FILL).astype(np.uint8)  # drops that have gone are not
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
     if not (number := labels[side // 2, side // 2]):
         return None
-    box = Region(*stats[number, :4].tolist())
-    cells = box.scaled((SIDE + 2 * SURROUNDINGS_CELLS) / side).moved(-SURROUNDINGS_CELLS, -SURROUNDINGS_CELLS)
-    is_solid = stats[number, 4] > limits.MIN_COVER_FILL * box.width * box.height
-    return grid.part(cells) if is_solid and max(cells.width, cells.height) > SIDE else None
+    box, zoom = Region(*stats[number, :4].tolist()).padded(cell / 2, cell / 2), around.width / side
+    rest = np.zeros((side, side), np.uint8)
+    cv2.rectangle(rest, window.moved(-around.x, -around.y).scaled(1 / zoom).rounded, (1,), cv2.FILLED)
+    for hidden in (box.padded(2, 2), grid.moved(-around.x, -around.y).scaled(1 / zoom)):
+        cv2.rectangle(rest, hidden.rounded, (0,), cv2.FILLED)
+    edges = full_field(earlier, 3) * rest[..., None]
+    is_in_place = (edges**2).sum() > limits.MIN_NEAR_EDGES and _keeps_edges(edges, full_field(now, 3))
+    return box.scaled(zoom).moved(around.x, around.y) if is_in_place and max(box[2:]) > SIDE * cell else None
 
 
 def buttons_on(picture: Array, area: Region) -> list[Point]:

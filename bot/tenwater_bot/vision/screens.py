@@ -10,7 +10,7 @@ from tenwater_bot.vision.counters import shows_tank
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.numbers import Number
-from tenwater_bot.vision.panels import SLACK_PX, Panels
+from tenwater_bot.vision.panels import SLACK_PX, TITLE_BAR_PX, Panels
 from tenwater_bot.vision.text import Text, find_text, read_box
 from tenwater_bot.vision.vocabulary import Phrase, bare_number, is_counter, labelled_number, squash
 
@@ -34,6 +34,7 @@ class Screen:
     words: tuple[Text, ...] = ()  # the game's own; in a running game, those that are new
     restart: Text | None = None  # a button that starts a game, whatever the kind
     is_alert: bool = False
+    window: Region | None = None  # the running game's, with its title bar
     owns: Callable[[Region], bool] = field(default=lambda _: False, repr=False)  # whether a place is the game's
 
     def is_showing(self, picture: Array) -> bool:
@@ -90,20 +91,22 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region) 
         return window.encloses(panels.box(panel)) and panels.box(panel).overlaps(grid) and not is_another_window
 
     def is_new(box: Region) -> bool:
-        earlier, now = (
-            crop(*it, (4 * SLACK_PX, SLACK_PX)) for it in ((before, then.part(grid.in_cells(box))), (picture, box))
-        )
-        return differs(earlier, now, limits.MIN_TEXT_CHANGE)
+        size = 4 * SLACK_PX, SLACK_PX
+        earlier = crop(before, then.part(grid.in_cells(box)), size)
+        return differs(earlier, crop(picture, box, size), limits.MIN_TEXT_CHANGE)
+
+    def is_new_line(line: Text) -> bool:
+        return is_new(line.box) and squash(read_box(before, then.part(grid.in_cells(line.box)))) != squash(line.text)
 
     for shrink in SEARCH_SIZES:
         lines = _lines(picture, window, shrink)
         own = [line for line in lines if owns(line.box)]
-        new = [line for line in lines if is_new(line.box) and (line in own or grid.overlaps(line.box))]
+        new = [line for line in lines if (line in own or grid.overlaps(line.box)) and is_new_line(line)]
         screen = _announced([line for line in new if line in own], own, panels)
         screen = replace(screen, words=tuple(new), restart=_restart_among(own, grid), owns=owns)
         if screen.button or (screen.restart and screen.kind == "none"):
             break
-    return screen
+    return replace(screen, window=window.around(window.moved(0, -TITLE_BAR_PX[0])))
 
 
 def read_alert(picture: Array, alert: dialogs.Alert) -> Screen:

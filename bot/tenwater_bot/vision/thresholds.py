@@ -142,4 +142,5 @@ MAX_NUMBER_TRIES = 4  # blots beside a label that are read, when no number was f
 MIN_PANEL_STEP = 5  # grey levels between neighbouring pixels, all along the edge of a window or a card
 MIN_TITLE_PX = 26  # the height of a game's name on its title screen; a tab or a terminal shows it smaller
 MIN_TEXT_CHANGE = 30  # grey levels, where a line of text has come or gone
-MIN_COVER_FILL = 0.85  # of its box, that a picture over the board has changed
+MIN_COVER_CHANGE = 12  # grey levels between a picture over the board and what it hides
+MIN_COVER_FILL = 0.9  # of any square the size of a cell, that such a picture has changed

@@ -1,0 +1,113 @@
+"""Searching the whole screen: for any game before a run starts, and for this game after it has left its place."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.game.board import Board
+from tenwater_bot.play import scenes
+from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, NotFound, Scene, View
+from tenwater_bot.play.reader import Reader, find_anywhere
+from tenwater_bot.play.reading import Reading
+from tenwater_bot.play.words import ScreenReader
+from tenwater_bot.profile import Profile
+from tenwater_bot.vision.geometry import Region, grid_of, view_of
+from tenwater_bot.vision.motion import differs
+from tenwater_bot.vision.screens import Screen, read_screen
+
+MAX_CANDIDATES = 3
+
+
+class GameFinder:
+    """Searches frames of the whole screen. A search is slow, so it is repeated only when a pixel has changed."""
+
+    def __init__(self, reader: Reader, screens: ScreenReader | None) -> None:
+        self._reader, self._screens = reader, screens
+        self.reading = Reading()  # the best of the last search for any game
+        self._searched: Frame | None = None  # at the last search
+        self._desktop: Frame | None = None  # with the game at its last known place
+        self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
+
+    def note_new_place(self) -> None:
+        """Take the last search's frame as the one that shows the game in its place."""
+        self._desktop, self._found = self._searched, None
+
+    def start_afresh(self) -> None:
+        self._searched = None
+
+    def any_game(self, view: View) -> Candidate | None:
+        """Find a board with drops, of any game. `reading` then has its profile."""
+        if self._searched and view.frame.same_as(self._searched):
+            return None
+        self._searched, self.reading = view.frame, Reading()
+        for part in _parts(view):
+            reading = self._reader.find(part.pixels)
+            if reading.board or not self.reading.grid:
+                self.reading = reading
+            if reading.board and reading.grid and reading.shows_drops:
+                return Candidate(part.on_screen(reading.grid.region), reading.board)
+        return None
+
+    def first_screen(self, view: View) -> tuple[Screen | None, Scene]:
+        """Recognise a screen that a profile knows, or else read the monitors' words."""
+        frame, grid, shows_drops = view.frame, self.reading.grid, self.reading.shows_drops
+        parts, missing = _parts(view), NotFound(self.reading.why or "the board is empty")
+        known = (scenes.known_menu(part, profile) for part in parts for profile in self._reader.profiles)
+        if not shows_drops and (menu := next(filter(None, known), None)):
+            return None, menu
+        if not self._screens or self.reading.others:
+            return None, missing
+        region = grid.region if grid and len(parts) == 1 else None
+        monitors = [frame.in_pixels(monitor) for monitor in view.monitors]
+        search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
+        screen = self._screens.read(frame, view.time, shows_drops, search)
+        return screen, (screen and scenes.by_words(frame, screen)) or missing
+
+    def this_game(
+        self, view: View, place: Region, profile: Profile, expected: Sequence[Board]
+    ) -> tuple[Candidate, ...]:
+        """Find a profile's grids, but for those that were already showing while the game was at `place`."""
+        if not (self._found and self._found[0] == expected and self._searched and view.frame.same_as(self._searched)):
+            self._searched, self._found = view.frame, (expected, self._new_grids(view, place, profile, expected))
+        return self._found[1]
+
+    def _new_grids(
+        self, view: View, place: Region, profile: Profile, expected: Sequence[Board]
+    ) -> tuple[Candidate, ...]:
+        for part in _parts(view):
+            hint = replace(profile, region=part.in_pixels(place))
+            found = [
+                candidate
+                for candidate in _candidates(part, hint, expected)
+                if candidate.place.near(place, SAME_PLACE_CELLS) or not self._was_showing(view.frame, candidate.place)
+            ]
+            if any(candidate.board for candidate in found) or part.area == view.frame.area:
+                return tuple(found)
+        return ()
+
+    def _was_showing(self, frame: Frame, place: Region) -> bool:
+        if not self._desktop:
+            return False
+        then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
+        return not differs(then, now)
+
+
+def _parts(view: View) -> list[Frame]:
+    """Return each monitor's part of a frame, and then all of it, for a game that lies across two."""
+    return [*map(view.frame.part, view.monitors), view.frame] if len(view.monitors) > 1 else [view.frame]
+
+
+def _candidates(frame: Frame, profile: Profile, expected: Sequence[Board]) -> Iterator[Candidate]:
+    """Yield the grids in a frame. Each is painted over once found, so that a picture of the game hides no other."""
+    picture = frame.pixels.copy()
+    for _ in range(MAX_CANDIDATES):
+        reading = find_anywhere(picture, profile, expected)
+        if not reading.grid:
+            return
+        yield Candidate(frame.on_screen(reading.grid.region), reading.board, reading.shows_drops)
+        if not reading.board:
+            return
+        cv2.rectangle(picture, reading.grid.region.rounded, (0, 0, 0), cv2.FILLED)
