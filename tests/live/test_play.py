@@ -27,10 +27,11 @@ def test_three_levels_of_the_practice_game_with_a_profile_and_a_recording(desk):
     assert_clean(game, bot)  # so the dry run pressed nothing
 
 
-def test_three_levels_of_ten_drops(desk):
-    game, bot = TenDrops(desk), desk.bot("run", "--yes", "--levels", 3)
+def test_three_levels_of_ten_drops_from_its_title_screen(desk):
+    game, bot = TenDrops(desk, title=True), desk.bot("run", "--yes", "--levels", 3)
     assert bot.finish()["levels"] == 3 and game.presses[-1]["level"] == 4
-    assert_clean(game, bot)
+    verdict = assert_clean(game, bot)
+    assert (verdict["level ends read"], verdict["level ends that differ"]) == (3, 0)
 
 
 def test_ten_drops_is_rescued_from_three_drops_with_no_profile(desk):

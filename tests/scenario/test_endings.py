@@ -3,6 +3,7 @@
 import pytest
 
 from support.fake import FakeDesktop
+from support.fake_game import RESTART
 from support.readers import reader
 from tenwater_bot.game.rules import BUPT, TICK, Payouts
 
@@ -21,9 +22,17 @@ def test_a_tank_that_is_known_to_be_empty_is_a_loss(game_over):
     assert desktop.now < 6
 
 
-@pytest.mark.parametrize(("game_over", "words"), [("silent", "probably"), ("notice", "probably"), ("alert", "alert")])
-def test_a_counted_tank_is_put_to_the_test_and_a_guess_is_called_one(game_over, words):
-    desktop = FakeDesktop(rules=STARTS_AT_1, tank=1, game_over=game_over)
+@pytest.mark.parametrize(
+    ("game_over", "notice", "words"),
+    [
+        ("silent", "", "probably"),
+        ("notice", "Oh dear", "probably"),
+        ("notice", "Game over", "says"),
+        ("alert", "", "alert"),
+    ],
+)
+def test_a_counted_tank_is_put_to_the_test_and_a_guess_is_called_one(game_over, notice, words):
+    desktop = FakeDesktop(rules=STARTS_AT_1, tank=1, game_over=game_over, words={"lost": notice})
     ended = desktop.play(rules=STARTS_AT_1, patience_s=1)
     assert ended.ended == "lost" and words in ended.reason and not desktop.on("stray") + desktop.on("notice")
 
@@ -52,9 +61,28 @@ def test_a_marked_restart_button_starts_the_next_game(game_over):
     desktop.assert_clean()
 
 
-def test_with_no_marked_restart_button_a_loss_says_how_to_play_on():
-    ended = FakeDesktop(rules=BUPT, tank=1).play(rules=BUPT, tank=1, games=2)
-    assert ended.ended == "lost" and "mark its restart button" in ended.reason
+@pytest.mark.parametrize("game_over", ["silent", "notice"])
+def test_a_restart_button_is_found_by_its_label_and_both_games_are_reported(game_over):
+    desktop = FakeDesktop(rules=BUPT, tank=1, game_over=game_over, shows_tank=True, shows_level=True, level=4)
+    ended = desktop.play(games=2, levels=1)
+    assert [(game.ended, game.levels, game.level) for game in ended.games] == [("lost", 0, 4), ("levels", 1, 2)]
+    assert sum(game.clicks for game in ended.games) == len(desktop.cell_presses) and len(desktop.on("restart")) == 1
+    desktop.assert_clean()
+
+
+def test_a_restart_button_with_an_unknown_label_is_asked_for_and_then_known():
+    desktop = FakeDesktop(rules=BUPT, tank=1, game_over="notice", shows_tank=True, words={"restart": "Encore"}, seed=2)
+    desktop.when(lambda: desktop.said("Please click it"), desktop.user_clicks(RESTART))
+    desktop.when(lambda: desktop.game.games == 2, lambda: desktop.game.set_tank(1))
+    ended = desktop.play(games=3, levels=1)
+    assert [game.ended for game in ended.games] == ["lost", "lost", "levels"] and len(desktop.on("restart")) == 1
+    desktop.assert_clean()
+
+
+def test_with_no_restart_button_a_loss_ends_the_run_and_says_so():
+    desktop = FakeDesktop(rules=BUPT, tank=1, words={"restart": "Exit"})
+    ended = desktop.play(rules=BUPT, tank=1, games=2, patience_s=1)
+    assert ended.ended == "lost" and "no restart button" in ended.reason and not desktop.on("restart")
 
 
 def test_waiting_for_a_new_game_ends_with_the_minutes():

@@ -38,7 +38,7 @@ def test_play_goes_on_when_the_game_thaws_and_nothing_is_learnt_from_doubled_cli
 
 
 def test_a_freeze_on_an_empty_cell_is_given_its_time_and_teaches_nothing():
-    desktop = FakeDesktop(chain_s=0)
+    desktop = FakeDesktop(chain_s=0, shows_tank=True)
 
     def is_on_empty_cell():
         action = desktop.decided

@@ -4,7 +4,7 @@ import pytest
 
 from support.fake import FakeDesktop
 from tenwater_bot.game.board import Cell
-from tenwater_bot.game.rules import BUPT, TEN_DROPS, TICK
+from tenwater_bot.game.rules import TEN_DROPS, TICK
 
 
 def follow_hints(desktop, choose=lambda hint: hint.click):
@@ -31,7 +31,7 @@ def test_hints_follow_whatever_the_person_clicks():
 
 @pytest.mark.parametrize("person", ["clicks it", "clicks a drop instead"])
 def test_hints_stop_advising_empty_cells_that_stay_empty(person):
-    desktop = FakeDesktop(rules=BUPT, chain_s=0, tank=20)
+    desktop = FakeDesktop(rules=TICK.replace(empty_click=False), chain_s=0, tank=20, seed=6, shows_tank=True)
 
     def choose(hint):
         if person == "clicks it" or hint.board[hint.click]:
@@ -44,12 +44,12 @@ def test_hints_stop_advising_empty_cells_that_stay_empty(person):
     assert not any(move.after == move.before for move in desktop.saved[-1].play.moves)  # it saw no click
 
 
-def test_hints_learn_the_rules_and_the_digits_from_the_persons_moves():
+def test_hints_learn_the_rules_and_the_tank_from_the_persons_moves():
     desktop = FakeDesktop(rules=TEN_DROPS, shows_tank=True, chain_s=0)
     follow_hints(desktop)
     assert desktop.play(hints=True, levels=3).levels == desktop.game.levels == 3
     profile = desktop.saved[-1]
-    assert profile.meter.glyphs and any(move.is_chain for move in profile.play.moves)
+    assert profile.counters.confirmed and any(move.is_chain for move in profile.play.moves)
 
 
 def test_hints_press_no_notice_and_wait_without_limit():

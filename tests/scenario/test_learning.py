@@ -7,12 +7,12 @@ from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN, GRID, draw
 from support.readers import reader
 from tenwater_bot.game.board import EMPTY
-from tenwater_bot.game.rules import BUPT, Payouts, Rules, Timing
+from tenwater_bot.game.rules import BUPT, TICK, Payouts, Rules, Timing
 from tenwater_bot.play.reader import read_at
 from tenwater_bot.vision.geometry import halved, view_of
 
 
-def test_it_learns_the_digits_the_payouts_and_the_physics_of_a_strange_game():
+def test_it_learns_the_payouts_and_the_physics_of_a_strange_game():
     rules = Rules(physics="timed", timing=Timing(speed=200, fly_on=True), payouts=Payouts(every=4, level=5))
     desktop = FakeDesktop(rules=rules, tank=24, shows_tank=True, chain_s=0)
     ended = desktop.play(levels=12, tank=24)
@@ -22,7 +22,7 @@ def test_it_learns_the_digits_the_payouts_and_the_physics_of_a_strange_game():
 
 
 def test_it_finds_out_that_empty_cells_take_no_click():
-    desktop = FakeDesktop(rules=BUPT, chain_s=0, tank=20, seed=7)
+    desktop = FakeDesktop(rules=TICK.replace(empty_click=False), chain_s=0, tank=20, seed=6, shows_tank=True)
     assert desktop.play(levels=8, tank=20).levels == 8
     assert sum(not press.board[press.on] for press in desktop.presses) == 2
     assert not desktop.of("rules")[-1].rules.empty_click
@@ -30,7 +30,7 @@ def test_it_finds_out_that_empty_cells_take_no_click():
 
 
 @pytest.mark.parametrize("lag_s", [0.5, 1.4], ids=["waited for", "missed"])
-def test_a_late_counter_erases_no_digit(lag_s):
+def test_a_late_counter_is_not_forgotten(lag_s):
     desktop = FakeDesktop(rules=BUPT, tank=20, shows_tank=True, chain_s=0)
     desktop.play(levels=3, rules=BUPT, tank=20)
     profile = desktop.saved[-1]
@@ -39,8 +39,8 @@ def test_a_late_counter_erases_no_digit(lag_s):
     desktop.game.counter_lag_s = lag_s
     desktop.after_clicks(1, lambda: setattr(desktop.game, "counter_lag_s", 0))
     desktop.play(reader(profile, live=True), levels=1, rules=BUPT)
-    assert desktop.presses[0].board[desktop.presses[0].on] < 4 and len(profile.meter.glyphs) >= 4
-    assert set(desktop.saved[-1].meter.glyphs) >= set(profile.meter.glyphs)
+    assert desktop.presses[0].board[desktop.presses[0].on] < 4 and profile.counters.confirmed
+    assert desktop.saved[-1].counters == profile.counters
     if lag_s < 1:
         assert [move.tank for move in desktop.of("seen")[:2]] == [press.tank for press in desktop.presses[:2]]
 

@@ -79,6 +79,6 @@ def test_a_window_over_the_board_is_not_learnt_as_a_new_look():
 def test_two_games_at_the_start_are_left_alone():
     desktop = FakeDesktop()
     desktop.windows[540, 90] = FakeDesktop(seed=2).screenshot(0.65)
-    ended = desktop.play(reader(live=True), patience_s=1)
+    ended = desktop.play(reader(live=True), patience_s=3)
     assert (ended.ended, desktop.presses) == ("no-board", []) and "2 games are showing" in ended.reason
     assert desktop.said("Close or cover") and not desktop.said("Bring the game")

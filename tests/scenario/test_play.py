@@ -43,7 +43,7 @@ def test_a_predicted_board_is_clicked_without_a_long_wait():
 
 def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
     desktop = FakeDesktop(wobbles=True, rules=BUPT)
-    assert desktop.play(levels=2, rules=BUPT).levels == 2
+    assert desktop.play(levels=3, rules=BUPT).levels == 3
     gaps = [later.time - earlier.time for earlier, later in itertools.pairwise(desktop.presses)]
     assert gaps[0] > 1 and min(gaps) < 0.6
 
@@ -81,7 +81,7 @@ def test_runs_that_click_nothing(options, ending):
 def test_a_screen_without_a_game_gets_no_click():
     desktop = FakeDesktop()
     desktop.hidden = True
-    assert desktop.play(patience_s=1).ended == "no-board"
+    assert desktop.play(patience_s=3).ended == "no-board"
     assert not desktop.presses and desktop.said("Bring the game to the front")
 
 

@@ -31,7 +31,7 @@ LONGEST_RUN_S = 400
 @dataclass(frozen=True)
 class Press:
     time: float
-    on: object  # a cell, "notice", "alert", "restart" or "stray"
+    on: object  # a cell, "notice", "alert", "start", "restart" or "stray"
     board: object
     tank: int
 
@@ -84,6 +84,24 @@ class FakeDesktop:
         cv2.rectangle(picture, (width // 2 - 40, height // 2 - 15, 80, 30), (200, 100, 30), cv2.FILLED)
         write(picture, "Delete", width // 2 - 28, height // 2 + 6, 16, (255, 255, 255))
         self.windows[self.corner[0] + x, self.corner[1] + y] = picture
+
+    def open_window(self, corner, title, heading, label):
+        """Open another program's window, with a title bar, a heading and one button."""
+        picture = np.full((170, 280, 3), 250, np.uint8)
+        picture[:24] = (90, 90, 90)
+        write(picture, title, 8, 18, 15, (255, 255, 255))
+        write(picture, heading, 20, 75, 30)
+        fake_game.draw_button(picture, Region(80, 110, 120, 36), label)
+        self.windows[corner] = picture
+
+    def user_clicks(self, box):
+        """An action: the user moves the pointer to a place in the game's window, and clicks half a second later."""
+
+        def click():
+            self.at = tuple(round(at + corner) for at, corner in zip(box.centre, self.corner, strict=True))
+            self.at_time(self.now + 0.5, lambda: self.game.press(self.game.target(box.centre)))
+
+        return click
 
     def screenshot(self, zoom):
         picture = fake_game.draw(*self.game.looks((0, 0)))

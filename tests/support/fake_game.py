@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from support import alterations
-from support.skins import RandomSkin, deal, made_to_order, write
+from support.skins import RandomSkin, deal, gradient, made_to_order, write
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import TICK, Rules
@@ -18,13 +18,21 @@ CELL_PX = 50
 WINDOW = (480, 390)
 GRID = Region(35, 55, 6 * CELL_PX, 6 * CELL_PX)  # these are in the window's pixels
 CARD, RESTART = GRID.part(Region(0.8, 1.8, 4.4, 2.2)), Region(370, 300, 96, 36)
+ON_CARD = Region(CARD.right - 118, CARD.bottom - 42, 108, 32), Region(CARD.x + 10, CARD.bottom - 42, 76, 32)
+START, EXIT = Region(170, 200, 140, 44), Region(170, 290, 140, 44)
+PICTURE = Region(0, 24, 360, 270)
 CHAIN_FRAME_S = 0.15
+WORDS = {
+    "name": "Ten Drops", "start": "Start", "restart": "Restart", "tank": "Water", "won": "Well done",
+    "lost": "No water", "next": "Next level", "leave": "Exit",
+}  # fmt: skip
 PLAIN_SKIN, ARTWORK_SKIN, FRAMED_SKIN = 7, 28, -1
 
 
 @dataclass
 class FakeGame:
-    """`level_end` is "deal" (after a second), "notice", "banner" (leaves, and lets clicks through), "alert" or "none".
+    """`level_end` is "deal" (after a second), "notice" or "picture" (either takes a click anywhere on it), "card" (only
+    its first button goes on), "banner" (leaves, and lets clicks through), "alert" or "none".
 
     `game_over` is "silent" (clicks do nothing), "notice" or "alert" (at each click).
     """
@@ -40,6 +48,9 @@ class FakeGame:
     lull_s: float = 0  # at the start of a chain, with the clicked drop gone and no droplet in sight
     banner_s: float = 1.6
     shows_tank: bool = False
+    shows_level: bool = False
+    words: dict = field(default_factory=dict)  # in place of those in WORDS
+    miscounts: int = 0  # the counter shows this much too many
     notice_moves: bool = False  # a spinner turns on the notice
     notice_sticks: bool = False  # a click does not close it
     wobbles: bool = False
@@ -51,7 +62,8 @@ class FakeGame:
 
     levels: int = 0
     games: int = 1
-    showing: str | None = None  # "notice", "banner" or "lost"
+    level: int = 1
+    showing: str | None = None  # "title", "lost", or a level end
     alert: bool = False
     time: float = 0
     timers: list = field(default_factory=list)
@@ -73,8 +85,11 @@ class FakeGame:
 
     def target(self, point):
         """What a press at a point of the window lands on."""
-        if self.showing in ("notice", "lost") and not RESTART.contains(*point):
-            return "notice" if CARD.contains(*point) else "stray"
+        if self.showing == "title":
+            return "start" if START.contains(*point) else "stray"
+        areas = {"notice": CARD, "lost": CARD, "card": ON_CARD[0], "picture": PICTURE}
+        if self.showing in areas and not RESTART.contains(*point):
+            return "notice" if areas[self.showing].contains(*point) else "stray"
         if not GRID.contains(*point):
             return "restart" if RESTART.contains(*point) else "stray"
         across, down = GRID.in_cells(Region(*point, 0, 0))[:2]
@@ -84,14 +99,16 @@ class FakeGame:
     def press(self, target):
         if self.swallows:
             self.swallows -= 1
+        elif target == "start":
+            self.showing = None
         elif target == "restart":
-            self.games, self.showing, self.board = self.games + 1, None, Board(deal(self.rng))
+            self.games, self.level, self.showing, self.board = self.games + 1, 1, None, Board(deal(self.rng))
             self.set_tank(self.rules.payouts.start)
         elif target == "alert":
             self.alert = False
             if self.board == EMPTY and self.level_end == "alert":
                 self.deal()
-        elif target == "notice" and self.showing == "notice" and not self.notice_sticks:
+        elif target == "notice" and self.showing != "lost" and not self.notice_sticks:
             self.deal()
         elif isinstance(target, Cell) and self.tank < 1:
             self.alert = self.game_over == "alert"
@@ -99,6 +116,9 @@ class FakeGame:
             self.click(target)
 
     def click(self, cell):
+        if self.tank == 1 and self.rules.payouts.ends_at_zero:
+            self.showing = "lost"
+            return self.set_tank(0)
         steps, before = [], self.board
         self.board, bursts = simulator.click(
             before, cell, self.rules, lambda cells, flying: steps.append((tuple(cells), flying))
@@ -120,7 +140,7 @@ class FakeGame:
         self.flight = ()
         if self.board == EMPTY:
             self.levels += 1
-            self.showing = self.level_end if self.level_end in ("notice", "banner") else None
+            self.showing = self.level_end if self.level_end in ("notice", "card", "picture", "banner") else None
             self.alert = self.level_end == "alert"
             if self.level_end in ("deal", "banner"):
                 self.after(self.banner_s if self.showing else 1, self.deal)
@@ -128,7 +148,7 @@ class FakeGame:
             self.showing = "lost"
 
     def deal(self):
-        self.showing, self.board = None, Board(deal(self.rng))
+        self.showing, self.level, self.board = None, self.level + 1, Board(deal(self.rng))
         self.set_tank(self.rules.payouts.after_level(self.tank))
 
     def set_tank(self, tank):
@@ -140,19 +160,20 @@ class FakeGame:
         """The arguments of `draw`, for this moment."""
         cells, droplets = self.flight or (self.board.cells, ())
         beat = int(self.time * 10) % 4
-        card = {"notice": "Well done", "banner": "Well done", "lost": "No water"}.get(self.showing)
         hovered = self.target(pointer) if self.highlights else None
         return (
             self.skin,
             cells,
             droplets,
-            self.counter if self.shows_tank else "",
-            card,
-            beat if card and self.notice_moves else None,
+            self.counter + self.miscounts if self.shows_tank else "",
+            self.showing,
+            beat if self.showing and self.notice_moves else None,
             round(self.time * 20) % 3 - 1 if self.wobbles else 0,
             hovered if isinstance(hovered, Cell) else None,
             self.look,
             self.drop_zoom,
+            self.level if self.shows_level else None,
+            tuple(self.words.items()),
         )
 
 
@@ -185,7 +206,11 @@ def _boards_of_one_size(seed, look, drop_zoom):
 
 
 @functools.lru_cache(16)
-def draw(skin, cells, droplets=(), tank="", card=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1):
+def draw(
+    skin, cells, droplets=(), tank="", showing=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1,
+    level=None, words=(),
+):  # fmt: skip
+    words = WORDS | dict(words)
     colour, boards = _boards_of_one_size(skin, look, drop_zoom)
     board = boards[0].copy()
     for position, size in enumerate(cells):
@@ -197,17 +222,34 @@ def draw(skin, cells, droplets=(), tank="", card=None, spinner=None, wobble=0, h
     picture = np.full((*WINDOW[::-1], 3), (225, 232, 236), np.uint8)
     picture[:24] = (120, 80, 40)
     write(picture, "A made-up game of drops", 8, 18, 15, (255, 255, 255))
+    if showing == "title":
+        write(picture, words["name"], 100, 130, 50)
+        draw_button(picture, START, words["start"])
+        draw_button(picture, EXIT, words["leave"])
+        return picture
     x, y, *_ = GRID.grown(0.5).rounded
     picture[y : y + len(board), x : x + len(board)] = board
-    write(picture, "Water", 368, 70, 18)
+    write(picture, words["tank"], 368, 70, 18)
     write(picture, str(tank), 385, 120, 30)
-    cv2.rectangle(picture, RESTART.rounded, (60, 120, 40), cv2.FILLED)
-    write(picture, "Restart", RESTART.x + 10, RESTART.y + 24, 18, (255, 255, 255))
+    if level:
+        write(picture, f"Level {level}", 368, 200, 20)
+    draw_button(picture, RESTART, words["restart"])
     for spot in droplets:
         cv2.circle(picture, tuple(map(round, GRID.point(*spot))), 6, colour, cv2.FILLED, cv2.LINE_AA)
-    if card:
+    if showing == "picture":
+        x, y, width, height = PICTURE
+        picture[y : y + height, x : x + width] = gradient(height, width, (10, 90, 240), (170, 40, 130))
+    elif showing:
         cv2.rectangle(picture, CARD.rounded, (20, 235, 250), cv2.FILLED)
-        write(picture, card, CARD.x + 35, CARD.y + 45, 30)
+        write(picture, words["lost" if showing == "lost" else "won"], CARD.x + 35, CARD.y + 45, 30)
+    if showing == "card":
+        for box, label in zip(ON_CARD, ("next", "leave"), strict=True):
+            draw_button(picture, box, words[label])
     if spinner is not None:
         cv2.circle(picture, (round(CARD.x) + 65 + 30 * spinner, round(CARD.y) + 85), 8, (30, 30, 30), cv2.FILLED)
     return picture
+
+
+def draw_button(picture, box, label):
+    cv2.rectangle(picture, box.rounded, (60, 120, 40), cv2.FILLED)
+    write(picture, label, box.centre[0] - 5.4 * len(label), box.centre[1] + 6, 18, (255, 255, 255))

@@ -30,7 +30,7 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
         for reward in _level_rewards(moves, schedule)
     )
     best, fewest = base, math.inf
-    for payouts in options:
+    for payouts in sorted(options, key=lambda it: it.start != base.start):  # a cap looks like a reset to it
         if (wrong := wrong_tanks(moves, payouts)) < fewest:
             best, fewest = payouts, wrong
         if not fewest:

@@ -34,11 +34,12 @@ def loss(state: State, observation: Observation, advice: Advice, patience_spent:
     """Return the decision that ends the game, if it is lost. No other place judges that.
 
     A tank that was only counted may be wrong. It ends a game only when the game itself shows something too, and the
-    patience is spent; the reason then says that it is a guess.
+    patience is spent; the reason then says that it is a guess. Words beside a tank with drops wait as long.
     """
     click, scene = state.pending, observation.scene
     if isinstance(scene, GameOver):
-        return _lose(state, observation, advice, scene.why)
+        is_contradicted = observation.numbers.tank.value and advice.tank.low > 1
+        return None if is_contradicted and not patience_spent else _lose(state, observation, advice, scene.why)
     if state.phase is Phase.READY and advice.tank.high < 1:
         return _lose(state, observation, advice, "the tank is empty and the game is over")
     if not click or state.phase is Phase.LEVEL_END or observation.numbers.tank.value:

@@ -192,7 +192,7 @@ class BoardTracker:
     def _read_screen(self, view: View, frame: Frame, place: Region, needs: Needs) -> tuple[Screen | None, bool]:
         """Return what an alert or the game's window says, once it has come to stay, and whether that is awaited."""
         whole, grid, reference = view.frame, self.reading.grid, self._reference
-        if not (self._screens and grid and reference):
+        if not (self._screens and self.profile and grid and reference):
             return None, False
         still_s, hidden_s = self._motion.still_s, view.time - self._board_since
         may_show_alert = whole.area == bounds(view.monitors) and (needs.search or still_s >= STILL_SCENE_S)
@@ -208,7 +208,8 @@ class BoardTracker:
         # A long chain hides the board too, but its scene is motion, or does not last.
         is_lasting = not isinstance(self._scene, Moving) and view.time - self._scene_since >= TEXT_AFTER_S
         is_due = still_s >= TEXT_AFTER_S or (is_lasting and not still_s) or hidden_s >= LONGEST_CHAIN_S
-        search = functools.partial(read_game_screen, frame.pixels, grid.region, reference.picture, reference.grid)
+        pictures = frame.pixels, grid.region, reference.picture, reference.grid
+        search = functools.partial(read_game_screen, *pictures, self.profile.counters)
         screen = self._screens.read(frame, view.time, place, search if is_due else None)
         return screen, not screen
 

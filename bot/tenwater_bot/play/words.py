@@ -11,7 +11,7 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.observation import Numbers
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.counters import Counters, find_counters, text_beside
+from tenwater_bot.vision.counters import Counters, find_counters
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.numbers import SIDE_ROOM_LINES, Number
@@ -117,7 +117,7 @@ def counters_in(picture: Array, grid: Region, known: Counters) -> Counters:
     is_readable = bool(known.read("tank", picture, grid).values)
     if is_readable and (known.level or known.score):
         return known
-    found = find_counters(picture, grid, text_beside(picture, grid))
+    found = find_counters(picture, grid)
     found = replace(found, level=found.level or known.level, score=found.score or known.score)
     if known.confirmed and (is_readable or not found.tank):
         return replace(found, tank=known.tank, confirmed=True)

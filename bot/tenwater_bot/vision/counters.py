@@ -12,7 +12,7 @@ from tenwater_bot.vision.numbers import Number, fitted, glyph_boxes, read_number
 from tenwater_bot.vision.text import Text, find_text
 from tenwater_bot.vision.vocabulary import Phrase, Role, bare_number, is_counter, label_role, labelled_number
 
-SEARCH_CELL_PX = 48
+SEARCH_CELL_PX = (48, 24)  # a large lone digit is often found only at the smaller size
 REACH = SURROUNDINGS_CELLS
 # Beside the board, in cells. They are searched one by one, since large drops in a picture can hide all of its text.
 SIDES = (
@@ -58,11 +58,23 @@ class _Found(NamedTuple):
     is_title: bool = False
 
 
-def text_beside(picture: Array, grid: Region) -> list[Text]:
+def find_counters(picture: Array, grid: Region) -> Counters:
+    """Find the counters around a grid, in about a second. A tank that cannot be told from other numbers is left out."""
+    first, second = SEARCH_CELL_PX
+    found = _counters_among(picture, grid, _text_beside(picture, grid, first))
+    if found.read("tank", picture, grid).values:
+        return found
+    again = _counters_among(picture, grid, _text_beside(picture, grid, second))
+    tank = again.tank
+    is_another = tank and not any(it.area.overlaps(tank.area) for it in (found.level, found.score) if it)
+    return replace(found, tank=tank) if is_another and again.read("tank", picture, grid).values else found
+
+
+def _text_beside(picture: Array, grid: Region, cell_px: int) -> list[Text]:
     """Find the text around a grid. A line in a corner, which is found twice, is given once."""
     found: list[Text] = []
     for side in SIDES:
-        found += find_text(picture, grid.part(side), SEARCH_CELL_PX * SIDE / grid.width)
+        found += find_text(picture, grid.part(side), cell_px * SIDE / grid.width)
     kept: list[Text] = []
     for line in sorted(found, key=lambda it: -it.box.width * it.box.height):
         if not any(other.box.contains(*line.box.centre) for other in kept):
@@ -70,8 +82,7 @@ def text_beside(picture: Array, grid: Region) -> list[Text]:
     return kept
 
 
-def find_counters(picture: Array, grid: Region, lines: Sequence[Text]) -> Counters:
-    """Pick the counters from the text around a grid. A tank that cannot be told from other numbers is left out."""
+def _counters_among(picture: Array, grid: Region, lines: Sequence[Text]) -> Counters:
     found = sorted(_numbers(picture, lines), key=lambda it: -it.box.height)
 
     def counter(best: _Found | None) -> Counter | None:

@@ -13,7 +13,7 @@ from tenwater_bot.vision.vocabulary import Role, bare_number, is_title, labelled
 
 SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
-GLYPH_LINES = (0.4, 1.0)  # the least and the most that a digit is high, in heights of its box
+GLYPH_LINES = (0.3, 1.0)  # the least and the most that a digit is high, in heights of its box
 LOOK_ALIKES = str.maketrans("OoIlSsB", "0011558")  # what OCR makes of a lone digit after a word
 
 

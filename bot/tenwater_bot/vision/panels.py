@@ -18,7 +18,8 @@ class Panels:
 
     def __init__(self, picture: Array, ignored: Region | None = None) -> None:
         """Edges within `ignored` are left out, as a grid's lines are."""
-        walls = cv2.bitwise_or(_walls(picture, 0), _walls(picture, 1))
+        self._rows = _walls(picture, 0)
+        walls = cv2.bitwise_or(self._rows, _walls(picture, 1))
         if ignored:
             cv2.rectangle(walls, ignored.rounded, (0,), cv2.FILLED)
         _, self._labels, stats, _ = cv2.connectedComponentsWithStats(1 - walls, connectivity=4)
@@ -58,7 +59,15 @@ class Panels:
         box = self.box(panel)
         bar = self.box(self.at((box.centre[0], box.y - TITLE_BAR_PX[0])))
         is_flush = abs(bar.x - box.x) <= SLACK_PX and abs(bar.right - box.right) <= SLACK_PX
-        return bar if is_flush and bar.bottom <= box.y and TITLE_BAR_PX[0] <= bar.height <= TITLE_BAR_PX[1] else None
+        if is_flush and bar.bottom <= box.y and TITLE_BAR_PX[0] <= bar.height <= TITLE_BAR_PX[1]:
+            return bar
+        # Over artwork a bar's short ends may not show. Its top is then an edge as long as the panel is wide.
+        x, y, width, _ = box.rounded
+        beyond = np.clip((x - CORNER_PX - SLACK_PX, x + width + CORNER_PX + SLACK_PX), 0, self._rows.shape[1] - 1)
+        for top in range(y - TITLE_BAR_PX[0], max(0, y - TITLE_BAR_PX[1]), -1):
+            if self._rows[top, x : x + width].all() and not self._rows[top, beyond].any():
+                return Region(x, top, width, y - top)
+        return None
 
 
 def _walls(picture: Array, axis: int) -> Array:

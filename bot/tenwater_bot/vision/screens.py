@@ -6,7 +6,7 @@ from typing import Literal
 
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.counters import shows_tank
+from tenwater_bot.vision.counters import Counters, shows_tank
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.numbers import Number
@@ -79,16 +79,21 @@ def read_screen(
     return screen
 
 
-def read_game_screen(picture: Array, grid: Region, before: Array, then: Region) -> Screen:
-    """Read a running game's surroundings. `before` shows it with a playable board, with its grid at `then`."""
+def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, counters: Counters) -> Screen:
+    """Read a running game's surroundings. `before` shows it with a playable board, with its grid at `then`.
+
+    A panel is the game's if it is in its window and has no title bar, and lies on the board or holds a counter.
+    """
     window = grid.part(then.in_cells(game_window(before, then))).padded(SLACK_PX, SLACK_PX)
     panels = Panels(picture)
+    with_counters = {panels.of(grid.part(it.area)) for it in (counters.tank, counters.level, counters.score) if it}
 
     def owns(box: Region) -> bool:
         panel = panels.of(box)
         bar = panels.title_bar(panel)
         is_another_window = bar and window.contains(*bar.centre) and is_new(bar)
-        return window.encloses(panels.box(panel)) and panels.box(panel).overlaps(grid) and not is_another_window
+        is_attached = panels.box(panel).overlaps(grid) or (panel in with_counters and not is_new(box))
+        return window.encloses(panels.box(panel)) and is_attached and not is_another_window
 
     def is_new(box: Region) -> bool:
         size = 4 * SLACK_PX, SLACK_PX

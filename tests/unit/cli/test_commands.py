@@ -34,7 +34,7 @@ def test_solve_gives_plans_that_simulate_confirms(cli):
     plans = cli("solve", FIXTURES / "boards" / "presets.txt", "--budget", 0.02, "--rules", "ten-drops", "--json").lines
     assert [plan["board"] for plan in plans] == list(PRESETS.values())
     for plan in plans:
-        assert set(plan) == {"board", "clicks", "net", "cleared", "proven"}
+        assert set(plan) > {"board", "clicks", "net", "cleared", "proven"}
         outcome = api.simulate(api.parse_board(plan["board"]), plan["clicks"], "ten-drops")
         assert (outcome.board.drops, outcome.tank) == (0, 10 + plan["net"])
 

@@ -5,7 +5,7 @@ import pytest
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import NAMED, TICK, Payouts, Rules, Timing
+from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 from tenwater_bot.learning.fit import agreement, fit_rules
 from tenwater_bot.learning.payouts import fit_payouts
 
@@ -38,5 +38,5 @@ def test_fitting_learns_a_game_that_no_named_rules_describe():
 def test_fitting_finds_a_capped_or_reset_tank(tanks):
     pairs = zip((7, 16, 19), tanks, strict=True)
     moves = [Move(before=board("400000"), click=Cell(1, 1), after=EMPTY, tank_before=a, next_tank=b) for a, b in pairs]
-    payouts = fit_payouts(moves, TICK.payouts)
+    payouts = fit_payouts(moves)
     assert [payouts.after_level(tank) for tank in (6, 15, 18)] == tanks

@@ -13,15 +13,16 @@ from tenwater_bot.play.observation import (
     Button,
     Candidate,
     Dialog,
-    GameOver,
     LevelEnd,
     Moving,
     NotFound,
+    Numbers,
     Observation,
     Playing,
 )
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.numbers import Number
 
 PLACE, CORNER = Region(0, 0, 600, 600), Cell(1, 1)
 NEXT = Button("notice", (300, 300))
@@ -57,7 +58,7 @@ def test_a_whole_level_passes_through_the_states_of_the_diagram():
     dealt, topped_up, next_deal = board("300000"), board("400000"), board("123400")
     decisions = run(
         State.initial(Settings(levels=1)),
-        Observation(0, NotFound("no game"), candidates=()),
+        Observation(0, NotFound("no game"), scene_s=2, candidates=()),
         Observation(1, NotFound(""), candidates=(Candidate(PLACE, dealt),)),
         Observation(2, Playing(dealt), still_s=1, scene_s=1),
         Observation(3, Playing(dealt), still_s=2),
@@ -130,8 +131,11 @@ def test_an_empty_plan_ends_the_run_with_a_reason():
 
 
 def test_a_tank_that_reads_0_ends_the_game_once_it_has_stayed_so():
-    seen = [Observation(seconds, GameOver(board("200000")), seconds, seconds, tank=0) for seconds in (0.5, 1, 1.1)]
-    decisions = run(clicked("100000"), *seen)
+    empty = Numbers(Number((0,), is_sure=True))
+    seen = [
+        Observation(seconds, Playing(board("200000")), seconds, seconds, numbers=empty) for seconds in (0.5, 1, 1.1)
+    ]
+    decisions = run(clicked("100000", tank=1), *seen)
     assert [type(decision.action) for decision in decisions] == [Wait, Wait, Finish]
     assert decisions[-1].action.ending == "lost"
 

@@ -17,31 +17,55 @@ from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board_text import parse_boards
 from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage import profiles, recordings
+from tenwater_bot.storage.images import load_image
 from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.storage.recordings import Recorder, read_events
+from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.matcher import matcher_for
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
 EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text().splitlines()]
 
 
-def test_a_format_1_profile_opens_whole(cli):
-    profile = profiles.load(PROFILE)
-    assert json.loads(encode(profile))["play"] == json.loads(PROFILE.read_text())["play"]
-    assert set(profile.marks) == {"notice", "restart"} and profile.play.moves
-    (seen,) = cli("read", POND, "--profile", PROFILE, "--json").lines
+def holds(now, then):
+    """Whether a document has all that an older one had. Only its format number may differ."""
+    if isinstance(then, dict):
+        return all(key == "format" or holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return all(holds(*pair) for pair in zip(now, then, strict=True))
+    return now == then
+
+
+@pytest.mark.parametrize(("version", "marks"), [(1, {"notice", "restart"}), (2, {"start", "instructions", "continue"})])
+def test_a_profile_of_each_format_opens_whole(version, marks, cli):
+    path = FORMATS / f"profile-{version}.json"
+    profile, saved = profiles.load(path), json.loads(path.read_text())
+    kept = {key: value for key, value in saved.items() if key not in ("meter", "look", "marks")}
+    assert holds(json.loads(encode(profile)), kept)
+    assert set(profile.marks) == marks and profile.play.moves and profile.counters.confirmed
+    (seen,) = cli("read", POND, "--profile", path, "--json").lines
     assert (seen["board"], seen["tank"]) == (TRUTH["pond.png"]["board"], 10)
 
 
-def test_a_format_1_rules_file_opens_whole():
-    assert load_rules(RULES).model_dump(mode="json") == json.loads(RULES.read_text())
+def test_the_tank_of_a_format_1_profile_is_read_in_its_saved_place():
+    grid = Region(*TRUTH["pond.png"]["region"])
+    assert profiles.load(PROFILE).counters.read("tank", load_image(POND), grid).value == 10
 
 
-def test_a_format_1_recording_opens_whole(cli):
-    assert len(list(read_events(RECORDING))) == len(EVENTS) - 1
-    recorded = [event["board"] for event in EVENTS if event.get("event") == "seen"]
-    assert [line["board"] for line in cli("replay", RECORDING, "--json").lines] == recorded
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_rules_file_of_each_format_opens_whole(version):
+    path = FORMATS / f"rules-{version}.json"
+    assert holds(load_rules(path).model_dump(mode="json"), json.loads(path.read_text()))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_recording_of_each_format_opens_whole(version, cli):
+    folder = FORMATS / f"recording-{version}"
+    _, *events = map(json.loads, (folder / "events.jsonl").read_text().splitlines())
+    assert len(list(read_events(folder))) == len(events)
+    recorded = [event["board"] for event in events if event["event"] == "seen"]
+    assert [line["board"] for line in cli("replay", folder, "--json").lines] == recorded
 
 
 def survives(load, content, name="file"):
@@ -73,7 +97,7 @@ def test_any_text_above_a_grid_leaves_its_board_as_it_is_or_is_our_own_error(tex
         assert list(map(str, parse_boards(text + "\n" + "0,1,2,3,4,0\n" * 6, "text"))) == ["/".join(["012340"] * 6)]
 
 
-@given(spoiled(json.loads(PROFILE.read_text())))
+@given(st.one_of([spoiled(json.loads(path.read_text())) for path in sorted(FORMATS.glob("profile-*"))]))
 def test_a_spoiled_profile_fails_only_with_our_own_error(data):
     survives(lambda path: matcher_for(profiles.load(path).skin), data)
 
@@ -91,7 +115,7 @@ def test_a_spoiled_recording_fails_only_with_our_own_error(data):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b'{"format": 2}', "needs a newer"), (PROFILE.read_bytes()[:5000], "cut off")],
+    [(b'{"format": 3}', "needs a newer"), (PROFILE.read_bytes()[:5000], "cut off")],
     ids=["newer", "damaged"],
 )
 def test_a_damaged_or_newer_profile_is_explained_and_left_as_it_is(content, cause, cli):

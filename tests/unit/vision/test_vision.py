@@ -76,7 +76,8 @@ def test_a_notice_is_told_from_a_window_that_reaches_over_the_board():
     def area(picture):
         return dialogs.notice_area(read_at(picture, GRID, profile).grid.match, before, GRID, picture, GRID)
 
-    assert area(notice).contains(*dialogs.notice_button(notice, area(notice)))
+    (button,) = dialogs.buttons_on(notice, area(notice))
+    assert area(notice).contains(*button)
     assert area(cv2.rectangle(notice.copy(), GRID.part(Region(2, 2, 7, 3)).rounded, (90, 90, 90), -1)) is None
     assert area(np.roll(notice, 300, axis=1)) is None
 
@@ -91,8 +92,8 @@ def test_a_cleared_board_is_found_under_its_notice_after_a_zoom():
 
 def test_only_an_alert_with_one_button_is_dismissed():
     alert = load_image(SCREENSHOTS / "pond-alert.png")
-    x, y = map(round, dialogs.alert_button(alert, GRID))
+    x, y = map(round, dialogs.find_alert(alert, GRID).button.centre)
     assert np.ptp(alert[y - 12, x].astype(int)) > 80  # the coloured button
     alert[y - 24 : y + 24, x - 140 : x - 50] = alert[y - 24 : y + 24, x - 45 : x + 45]
-    assert dialogs.alert_button(alert, GRID) is None
-    assert dialogs.alert_button(load_image(POND), GRID) is None
+    assert dialogs.find_alert(alert, GRID) is None
+    assert dialogs.find_alert(load_image(POND), GRID) is None

@@ -1,0 +1,47 @@
+"""Real games from their first screen to their last, with each kind of level end, counter and payout."""
+
+import pytest
+
+from support.games import TenDrops, WebGame, assert_clean
+
+pytestmark = pytest.mark.live
+SPARSE = "102030/030401/401020/020304/304010/010203"  # no two drops can clear it
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"skin": "garden", "title": 1, "language": "zh", "counter": "inline", "pays": "reset"},
+        {"skin": "neon", "end": "picture", "counter": "words", "pays": "cap"},
+        pytest.param({"title": 1, "end": "sign", "counter": "flask", "pays": "sudden"}, marks=pytest.mark.slow),
+        pytest.param({"skin": "paper", "end": "banner", "rules": "flash", "pays": "nothing"}, marks=pytest.mark.slow),
+    ],
+    ids=lambda page: " ".join(map(str, page.values())),
+)
+def test_the_practice_game_is_played_with_its_true_numbers(desk, page):
+    game = WebGame(desk, seed=2, speed=3, **page)
+    bot = desk.bot("run", "--levels", 2, answer="y\n")
+    ended, verdict = bot.finish(), assert_clean(game, bot)
+    assert (verdict["level ends read"], verdict["level ends that differ"]) == (2, 0)
+    assert (ended["tank"], ended["tank_source"]) == (game.state()["tank"], "read")
+
+
+def test_a_tank_that_does_not_show_is_asked_for(desk):
+    game = WebGame(desk, seed=2, speed=3, counter="none", tank=23)
+    bot = desk.bot("run", "--levels", 1, answer="y\nmany\n23\n")
+    assert bot.finish()["tank_source"] == "counted" and "not a number" in bot.errors
+    assert (bot.of("seen")[0]["count"], bot.of("seen")[0]["tank_source"]) == (23, "given")
+    assert_clean(game, bot)
+
+
+@pytest.mark.parametrize("name", ["ten-drops", "practice"])
+def test_two_games_are_lost_and_reported(desk, name):
+    if name == "ten-drops":
+        game = TenDrops(desk, 1, SPARSE, 2, title=True)
+    else:
+        game = WebGame(desk, seed=3, speed=3, tank=2, pays="nothing")
+    bot = desk.bot("run", "--yes", "--games", 2)
+    ended = bot.finish()
+    assert [(it["ended"], it["clicks"], it["level_source"]) for it in ended["games"]] == [("lost", 2, "read")] * 2
+    assert (ended["ended"], ended["tank"]) == ("lost", 0)
+    assert_clean(game, bot)
