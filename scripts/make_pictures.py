@@ -1,4 +1,4 @@
-"""Makes fixtures/screenshots and docs/images again, from the practice game under Xvfb.
+"""Makes the pictures in fixtures/ and docs/images again, from the practice game under Xvfb. Arguments name some.
 
 The samples in fixtures/formats are never made again: they stand for what a release saved.
 """
@@ -29,6 +29,25 @@ from tenwater_calibration.wizard.window import HEIGHT, TITLE, WIDTH
 
 ROOT = Path(__file__).parent.parent
 SHOTS, IMAGES, SIZE = ROOT / "fixtures" / "screenshots", ROOT / "docs" / "images", "1100x900x24"
+CLEAR = "game.cells.fill(0); dispatchEvent(new Event('resize'))"
+LOSE = "game.tank = 0; dispatchEvent(new Event('resize'))"
+SCREENS = {  # the scene, the button that goes on, a script that leads there, and the page's options
+    "title": ("menu", "#start", "", {"skin": "paper", "title": 1}),
+    "title-zh": ("menu", "#start", "", {"skin": "neon", "title": 1, "language": "zh"}),
+    "instructions-zh": ("menu", "#start", "start.click()", {"skin": "paper", "title": 1, "language": "zh"}),
+    "card-zh": ("level-end", "#notice button", CLEAR, {"skin": "neon", "language": "zh"}),
+    "lost": ("game-over", "#restart", LOSE, {"skin": "neon"}),
+    "flask": ("playing", None, "", {"skin": "neon", "counter": "flask", "tank": 7}),
+    "inline": ("playing", None, "", {"skin": "paper", "counter": "inline", "tank": 6}),
+    "inline-zh": ("playing", None, "", {"skin": "neon", "counter": "inline", "tank": 15, "language": "zh"}),
+    "words": ("playing", None, "", {"skin": "paper", "counter": "words", "tank": 6}),
+}
+REPORT_BOX = """{
+  const { x, y, width, height } = document.querySelector("%s").getBoundingClientRect();
+  const border = (outerWidth - innerWidth) / 2, top = screenY + outerHeight - innerHeight - border;
+  const box = [screenX + border + x, top + y, width, height].map(Math.round);
+  fetch("/referee", { method: "POST", body: JSON.stringify({ on: "report", box }) });
+}"""
 
 
 def grab(desk, box=None):
@@ -49,16 +68,34 @@ def screenshots(home):
             press = wait_until(lambda game=game: game.presses)[0]
             truth[f"{skin}.png"] = {"board": press["board"], "region": press["region"]}
             if skin == "pond":
-                for name, order in (
-                    ("notice", "game.cells.fill(0); dispatchEvent(new Event('resize'))"),
-                    ("alert", "alert('Hello')"),
-                ):
+                for name, order in (("notice", CLEAR), ("alert", "alert('Hello')")):
                     game.order(order)
                     time.sleep(1.5)
                     grab(desk).save(SHOTS / f"pond-{name}.png", optimize=True)
                     truth[f"pond-{name}.png"] = {"board": None, "region": None}
+    write_truth(SHOTS, truth)
+
+
+def screens(home):
+    """Each kind of scene and counter. The button's box is the page's own."""
+    truth = {}
+    with Desk(home, SIZE) as desk:
+        game = WebGame(desk)
+        for name, (scene, button, script, page) in SCREENS.items():
+            game.order(f"location = '{game.server.url(seed=2, **page)}'")
+            time.sleep(2)
+            game.order(script)
+            time.sleep(1.5)
+            grab(desk).save(ROOT / "fixtures" / "screens" / f"{name}.png", optimize=True)
+            game.order(REPORT_BOX % button if button else "report()")
+            report = wait_until(lambda: game.server.reports).pop()
+            truth[f"{name}.png"] = {"scene": scene, "button": report.get("box"), "tank": report.get("tank")}
+    write_truth(ROOT / "fixtures" / "screens", truth)
+
+
+def write_truth(folder, truth):
     lines = ",\n".join(f' "{name}": {json.dumps(facts)}' for name, facts in truth.items())
-    (SHOTS / "truth.json").write_text(f"{{\n{lines}\n}}\n")
+    (folder / "truth.json").write_text(f"{{\n{lines}\n}}\n")
 
 
 def play_and_report(home):
@@ -100,6 +137,7 @@ def evidence(_home):
     drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
 
 
-for make in (screenshots, play_and_report, wizard_and_plans, evidence):
-    with tempfile.TemporaryDirectory() as folder:
-        make(folder)
+for make in (screenshots, screens, play_and_report, wizard_and_plans, evidence):
+    if make.__name__ in sys.argv or not sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as folder:
+            make(folder)

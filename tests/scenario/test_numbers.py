@@ -29,8 +29,9 @@ def test_one_wrong_reading_is_not_reported_as_the_tank():
 
 def test_a_title_that_reads_like_a_tank_of_ten_is_never_reported_as_one():
     desktop = FakeDesktop(tank=25, words={"tank": "TEN DROP"})
-    ended = desktop.play(levels=2)
+    ended = desktop.play(ask_tank=lambda: desktop.game.tank, levels=2)
     assert {move.tank for move in desktop.of("seen")} == {None} and ended.tank_source == "counted"
+    assert [(move.count, move.tank_source) for move in desktop.of("seen")[:2]] == [(10, "counted"), (24, "given")]
     assert not desktop.saved[-1].counters.confirmed
 
 

@@ -14,7 +14,17 @@ from support.desk import HERE, collect, wait_until
 from tenwater_bot.practice.browser import chromium
 from tenwater_bot.practice.server import Handler, Server
 
-FAULTS = ("misreads", "missed", "early", "strays", "wrong tanks", "wrong levels", "starts in play", "held")
+FAULTS = (
+    "misreads",
+    "missed",
+    "early",
+    "strays",
+    "wrong tanks",
+    "wrong levels",
+    "wrong scores",
+    "starts in play",
+    "held",
+)
 PRACTICE = """
 import { game } from "./game.js";
 window.game = game;
@@ -151,6 +161,8 @@ def judge(game, bot):
         "wrong levels": sum(
             seen["level_source"] == "read" and seen["level"] != press["level"] for seen, press in pairs
         ),
+        "wrong scores": sum(it["score"] not in (None, true.get("score", it["score"])) for it, true in cleared),
+        "scores read": sum(it["score"] is not None for it, _ in cleared),
         "level ends that differ": sum(
             (it["tank"], it["level"] + 1) != (true["tank"], true["level"]) for it, true in cleared
         ),

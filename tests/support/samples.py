@@ -6,4 +6,5 @@ from pathlib import Path
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SCREENSHOTS, FORMATS = FIXTURES / "screenshots", FIXTURES / "formats"
 TRUTH = json.loads((SCREENSHOTS / "truth.json").read_text())
+SCREENS = FIXTURES / "screens"
 POND = SCREENSHOTS / "pond.png"

@@ -41,6 +41,7 @@ def play_with_referee(game):
                     "board": board_of(game),
                     "busy": busy,
                     "playing": game.start_game,
+                    "score": game.score,
                 }
                 print(
                     json.dumps(press | {"level": game.level, "tank": game.hp, "waited": time.monotonic() - rested}),

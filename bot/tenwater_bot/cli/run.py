@@ -13,7 +13,7 @@ def run(
     profile: options.ProfileName = None,
     rules_name: options.KnownRules = None,
     tank: Annotated[
-        int | None, typer.Option(min=1, max=9999, help="Drops in the tank now, when starting in mid-game.")
+        int | None, typer.Option(min=1, max=9999, help="Drops in the tank now, if they cannot be read.")
     ] = None,
     levels: options.Levels = None,
     minutes: options.Minutes = None,

@@ -38,7 +38,11 @@ class Start:
     """Take up the game that was found, if the user agrees."""
 
     found: MoveEvent
-    asks_tank: bool = False  # it cannot be read, and the game may be under way
+
+
+@dataclass(frozen=True)
+class AskTank:
+    """Ask the user what the tank holds."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ class Finish:
     reason: str
 
 
-Action = Wait | Relocate | Start | ClickCell | Press | Park | Finish
+Action = Wait | Relocate | Start | AskTank | ClickCell | Press | Park | Finish
 
 
 @dataclass(frozen=True)

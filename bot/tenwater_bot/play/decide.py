@@ -13,6 +13,7 @@ from tenwater_bot.play import endings, menus, obstacles, results, sizes
 from tenwater_bot.play.actions import (
     RESPONSE_S,
     SLOW_TICK_S,
+    AskTank,
     ClickCell,
     Decision,
     Evidence,
@@ -84,10 +85,9 @@ def _confirm(state: State, observation: Observation) -> Decision:
     profile, marks = observation.reading.profile, menus.start_marks(state, observation, state.place)
     notes = (sizes.guess_note(profile.skin),) if profile and profile.skin.alternatives else ()
     is_new_game = any(button.kind in ("start", "restart") for _, button in state.pages)
-    counters = observation.counters or (profile.counters if profile else None)
-    asks_tank = not (is_new_game or state.tank.start or (counters and counters.tank))
     state = replace(state, phase=Phase.WAITING, board=scene.board, deals=frozenset({scene.board}), pages=())
-    return Decision(state.progressed(observation.time), Start(found, asks_tank), notes, (*marks, *_found(observation)))
+    state = replace(state, may_ask_tank=not is_new_game)
+    return Decision(state.progressed(observation.time), Start(found), notes, (*marks, *_found(observation)))
 
 
 def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
@@ -157,6 +157,8 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         return Decision(replace(state, phase=Phase.WAITING), Wait())
     if loss := endings.loss(state, observation, advice):
         return loss
+    if _must_ask_tank(state, observation):
+        return Decision(replace(state, may_ask_tank=False), AskTank())
     if not advice.plan:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
@@ -191,6 +193,13 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         announced=(advice.rules, advice.rivals),
     )
     return Decision(state, action, events)
+
+
+def _must_ask_tank(state: State, observation: Observation) -> bool:
+    """Return whether the tank is unknown. What may be the tank or only the game's name is first given one click."""
+    profile = observation.reading.profile
+    is_in_doubt = profile and profile.counters.tank and not state.tank.moves
+    return state.may_ask_tank and state.tank.start is None and not is_in_doubt
 
 
 def _waits(state: State, observation: Observation, advice: Advice) -> dict[str, float]:

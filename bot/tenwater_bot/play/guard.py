@@ -9,6 +9,7 @@ from tenwater_bot.play.actions import (
     RESPONSE_S,
     SLOW_TICK_S,
     Action,
+    AskTank,
     ClickCell,
     Finish,
     Park,
@@ -86,7 +87,7 @@ class Guard:
             self._clock.sleep(SLOW_TICK_S)
         return verdict
 
-    def _do(self, action: Wait | Relocate | Start | Park) -> None:
+    def _do(self, action: Wait | Relocate | Start | AskTank | Park) -> None:
         """Carry out an action that clicks nothing."""
         match action:
             case Wait(seconds) | Relocate(seconds):

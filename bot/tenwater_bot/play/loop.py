@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from tenwater_bot.devices.base import Clock, Device, bounds
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play import endings, results
-from tenwater_bot.play.actions import ClickCell, Decision, Evidence, Finish, Relocate, Start
+from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Start
 from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Loop:
     """One run, from `state` to its ending.
 
-    `approve` is asked before the first click and at the first board, and `ask_tank` if the tank cannot be read there.
+    `approve` is asked before the first click and at the first board, and `ask_tank` if the tank cannot be read.
     `save` is given each profile worth keeping.
     """
 
@@ -108,9 +108,11 @@ class Loop:
         for event in decision.events:
             self._emit(event)
         if isinstance(decision.action, Start):
-            self._start(decision.action, decision.evidence)
+            self._start(decision.evidence)
         elif self._learner:
             self._learner.take(decision.evidence)
+        if isinstance(decision.action, AskTank) and (drops := self._ask_tank()):
+            self._state = with_tank(self._state, drops)
         if self._learner and self._adviser:
             if isinstance(decision.action, ClickCell):  # the game is busy for a moment, so slow work costs no waiting
                 self._adviser.think_ahead(self._state)
@@ -120,14 +122,12 @@ class Loop:
                     self._save_profile()
             self._tracker.use(self._learner.profile)
 
-    def _start(self, start: Start, evidence: Iterable[Evidence]) -> None:
+    def _start(self, evidence: Iterable[Evidence]) -> None:
         profile = self._tracker.profile
         assert profile
         self._learner = Learner(profile, self._state.settings, self._emit)
         self._learner.take(evidence)
         self._adviser = Adviser(self._learner.rules, self._planner)
-        if start.asks_tank and (drops := self._ask_tank()):
-            self._state = with_tank(self._state, drops)
         self._save_profile()
 
     def _save_profile(self) -> None:

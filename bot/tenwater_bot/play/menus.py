@@ -40,7 +40,8 @@ def search(state: State, observation: Observation) -> Decision:
 
 def start_marks(state: State, observation: Observation, place: Region) -> tuple[NamedMark, ...]:
     """Return the screens that led to this game's first board, with the place on each that was clicked."""
-    shots = observation.user_clicks or tuple(it.shot for _, it in state.pages if it.kind == "start" and it.shot)
+    pressed = tuple(it.shot for _, it in state.pages if it.kind == "start" and it.shot)
+    shots = max(pressed, observation.user_clicks, key=len)  # the bot's own presses can pass for the user's
     marks = (shot.scene_mark(place) for shot in shots)
     return tuple(NamedMark(name, mark) for name, mark in zip(START_MARKS, marks, strict=False) if mark)
 

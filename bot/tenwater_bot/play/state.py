@@ -107,7 +107,7 @@ class State:
     board: Board | None = None  # the last one at rest
     pending: PendingClick | None = None
     tank: TankCount = field(default_factory=TankCount)
-
+    may_ask_tank: bool = False  # the game was under way when the run began, and the user has not been asked
     level: LevelCount = field(default_factory=LevelCount)
     score: int | None = None  # as read since the last click
     levels_cleared: int = 0  # these two are of the whole run

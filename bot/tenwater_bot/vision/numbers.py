@@ -1,5 +1,6 @@
 """Reading a counter's number. OCR can be sure of a wrong digit, so it is shown the number in several ways."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from tenwater_bot.vision.vocabulary import Role, bare_number, is_title, labelled
 SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
 GLYPH_LINES = (0.3, 1.0)  # the least and the most that a digit is high, in heights of its box
+MAX_VOTES = 3  # of the ways of reading, the surest; these must agree
 LOOK_ALIKES = str.maketrans("OoIlSsB", "0011558")  # what OCR makes of a lone digit after a word
 
 
@@ -35,8 +37,9 @@ def read_number(picture: Array, box: Region, label: Role | None = None, may_be_t
         return Number()
     box, inked = _digits(picture, box)
     glyphs, votes, plain, guesses = _glyphs(inked), list[tuple[float, int]](), set[int](), list[int]()
+    views = 0
     for line in _labelled_views(picture, box) if label else _bare_views(picture, box, inked):
-        text, score = read_line(line)
+        (text, score), views = read_line(line), views + 1
         if may_be_title and is_title(text):
             return Number()
         if (value := labelled_number(text, label) if label else bare_number(text)) is None:
@@ -48,9 +51,12 @@ def read_number(picture: Array, box: Region, label: Role | None = None, may_be_t
         votes.append((score, _by_shape(value, own)))
         if len(votes) == 2 and plain == {votes[0][1]} and min(votes)[0] >= limits.SURE_TEXT_SCORE:
             break
-    credible = [value for score, value in votes if score >= limits.MIN_TEXT_SCORE]
+    credible = [value for score, value in sorted(votes, reverse=True)[:MAX_VOTES] if score >= limits.MIN_TEXT_SCORE]
     values = tuple(dict.fromkeys([*(value for _, value in sorted(votes, reverse=True)), *plain, *guesses]))
-    return Number(values, len(credible) >= 2 and len(set(credible)) == 1 and values[0] in plain)
+    is_sure = len(credible) >= 2 and len(set(credible)) == 1 and values[0] in plain
+    if is_sure and not label and not (inked.size and len(votes) == views):
+        is_sure = not _is_cut_short(picture, box, values[0])
+    return Number(values, is_sure)
 
 
 def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
@@ -63,8 +69,15 @@ def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
 
 def fitted(picture: Array, box: Region) -> Region:
     """Return a number's box with room above and below its glyphs. A lone digit is often found in too small a one."""
-    runs = glyph_boxes(picture, _padded(box, 0.6, 0.6), box)
+    samples = box, _padded(box, 0.25, 0.25)  # a box that its glyph fills shows no paper
+    runs = (run for sample in samples for run in glyph_boxes(picture, _padded(box, 0.6, 0.6), sample))
     return next((box.around(run) for run in runs if run.contains(*box.centre)), box)
+
+
+def _is_cut_short(picture: Array, box: Region, value: int) -> bool:
+    """Return whether a number goes on beyond its box. This is for one that its ink does not bear out."""
+    text, _ = read_line(line_of(picture, _padded(box, SIDE_ROOM_LINES, 0.2)))
+    return re.search(rf"\d{value}|{value}\d", text) is not None
 
 
 def _labelled_views(picture: Array, box: Region) -> Iterator[Array]:

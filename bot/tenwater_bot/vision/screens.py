@@ -7,7 +7,7 @@ from typing import Literal
 from tenwater_bot.vision import dialogs
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.counters import Counters, shows_tank
-from tenwater_bot.vision.geometry import Array, Region, crop
+from tenwater_bot.vision.geometry import SIDE, Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.numbers import Number
 from tenwater_bot.vision.panels import SLACK_PX, TITLE_BAR_PX, Panels
@@ -18,6 +18,7 @@ MAX_PHRASE_LENGTH = 24  # letters; a longer line explains the game, and does not
 BROWSER_BARS_PX = 130  # above a page, in which its tab names it
 BOARD_FRAME_CELLS = 0.8  # a panel that reaches no further beyond the grid is only the board's frame
 SEARCH_SIZES = (1, 0.65)  # the second is tried when the first finds no button
+GAME_CELL_PX = 54  # that a running game is shrunk to, at most, to find its words
 MAX_WIDENED = 12  # of the tallest lines
 BUTTONS = (Phrase.START, Phrase.RESTART, Phrase.NEXT, Phrase.CONTINUE, Phrase.EXIT)
 
@@ -104,7 +105,7 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
         return is_new(line.box) and squash(read_box(before, then.part(grid.in_cells(line.box)))) != squash(line.text)
 
     for shrink in SEARCH_SIZES:
-        lines = _lines(picture, window, shrink)
+        lines = _lines(picture, window, shrink, zoom=GAME_CELL_PX * SIDE / grid.width)
         own = [line for line in lines if owns(line.box)]
         new = [line for line in lines if (line in own or grid.overlaps(line.box)) and is_new_line(line)]
         screen = _announced([line for line in new if line in own], own, panels)
@@ -131,9 +132,9 @@ def game_window(picture: Array, grid: Region) -> Region:
     return panels.box(inner)
 
 
-def _lines(picture: Array, area: Region, shrink: float) -> list[Text]:
+def _lines(picture: Array, area: Region, shrink: float, zoom: float = 1) -> list[Text]:
     """Find the text. A word over artwork is often found short of a letter, so a button's is looked for in more room."""
-    lines = find_text(picture, area, shrink=shrink)
+    lines = find_text(picture, area, min(1, zoom), shrink)
     for at, line in enumerate(lines[:MAX_WIDENED]):
         if line.text.isalpha() and 1 < len(line.text) < 9 and not _find([line], *BUTTONS):
             box = line.box.padded(0.7 * line.box.height, 0)

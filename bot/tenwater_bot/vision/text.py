@@ -107,10 +107,16 @@ def _engine() -> Any:
 
 @functools.lru_cache(8)
 def _detect(pixels: bytes, height: int) -> list[Region]:
+    _release_memory()
     boxes = load_models().text_det(np.frombuffer(pixels, np.uint8).reshape(height, -1, 3)).boxes
-    if platform.libc_ver()[0] == "glibc":  # it would keep the model's 100 MB of scratch for this thread alone
-        ctypes.CDLL(None).malloc_trim(0)
+    _release_memory()
     return [] if boxes is None else [Region(*map(float, cv2.boundingRect(box.astype(np.int32)))) for box in boxes]
+
+
+def _release_memory() -> None:
+    """Hand freed memory back. glibc keeps it for each thread, and the model needs 280 bytes for every pixel."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @functools.lru_cache(256)

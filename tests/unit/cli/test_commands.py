@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from support.desk import BOT
-from support.samples import FIXTURES, FORMATS, POND, SCREENSHOTS, TRUTH
+from support.samples import FIXTURES, FORMATS, POND, SCREENS, SCREENSHOTS, TRUTH
 from support.skins import made_to_order
 from tenwater_bot import api
 from tenwater_bot.game.board_text import PRESETS
@@ -37,6 +37,15 @@ def test_solve_gives_plans_that_simulate_confirms(cli):
         assert set(plan) > {"board", "clicks", "net", "cleared", "proven"}
         outcome = api.simulate(api.parse_board(plan["board"]), plan["clicks"], "ten-drops")
         assert (outcome.board.drops, outcome.tank) == (0, 10 + plan["net"])
+
+
+def test_solve_plans_with_the_profiles_rules_and_the_tank_that_it_read_and_says_so(cli):
+    shot = SCREENS / "inline.png"
+    cli("calibrate", "--image", shot, "--profile", "mine", "--rules", "bupt", "--yes")
+    (plan,) = cli("solve", shot, "--profile", "mine", "--budget", 0.05, "--json").lines
+    assert [plan[key] for key in ("rules", "rules_source", "tank", "tank_source")] == ["bupt", "profile", 6, "read"]
+    assert plan["cleared"] and plan["net"] == -len(plan["clicks"])
+    assert "rules tick (assumed), tank 10 (assumed)" in cli("solve", "preset1", "--budget", 0.01).out
 
 
 def test_solve_takes_a_screenshot_and_draws_its_plan(cli):

@@ -8,6 +8,8 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 from tenwater_bot.learning.fit import agreement, fit_rules
 from tenwater_bot.learning.payouts import fit_payouts
+from tenwater_bot.learning.rules import RulesLearner
+from tenwater_bot.profile import PlayRecord
 
 
 def board(*rows):
@@ -40,3 +42,13 @@ def test_fitting_finds_a_capped_or_reset_tank(tanks):
     moves = [Move(before=board("400000"), click=Cell(1, 1), after=EMPTY, tank_before=a, next_tank=b) for a, b in pairs]
     payouts = fit_payouts(moves)
     assert [payouts.after_level(tank) for tank in (6, 15, 18)] == tanks
+
+
+def test_until_a_refund_is_seen_none_is_planned_with_and_one_is_only_hoped_for():
+    learner, chain = RulesLearner(PlayRecord()), Move(before=board("444100"), click=Cell(1, 1), after=board("000200"))
+    assert learner.rules.payouts.refund(3) == 0 < learner.hoped_for.refund(3)
+    learner.observe(chain.model_copy(update={"tank_before": 5, "tank_after": 4}))
+    assert learner.rules.payouts.refund(3) == learner.hoped_for.refund(3) == 0
+    learner = RulesLearner(PlayRecord())
+    learner.observe(chain.model_copy(update={"tank_before": 5, "tank_after": 5}))
+    assert learner.rules.payouts.refund(3) == 1

@@ -57,7 +57,7 @@ def clicked(first_row, **settings):
 def test_a_whole_level_passes_through_the_states_of_the_diagram():
     dealt, topped_up, next_deal = board("300000"), board("400000"), board("123400")
     decisions = run(
-        State.initial(Settings(levels=1)),
+        State.initial(Settings(levels=1, tank=10)),
         Observation(0, NotFound("no game"), scene_s=2, candidates=()),
         Observation(1, NotFound(""), candidates=(Candidate(PLACE, dealt),)),
         Observation(2, Playing(dealt), still_s=1, scene_s=1),

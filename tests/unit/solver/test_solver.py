@@ -65,6 +65,14 @@ def test_with_no_clearing_plan_it_says_so_and_still_plays():
     assert plan.clicks and not plan.cleared and not plan.proven
 
 
+def test_the_last_drop_is_kept_in_a_game_that_ends_at_0():
+    rules, board = TICK.replace(payouts=Payouts(ends_at_zero=True)), Board.parse("344000" + "/000000" * 5)
+    assert search(board, TICK, 1, 1).cleared and not search(board, rules, 1, 1).cleared
+    assert simulator.play(board, [Cell(1, 2)], rules, 1).board == board
+    plan = search(board, rules, 2, 1)
+    assert plan.cleared and simulator.play(board, plan.clicks, rules, 2).tank == 2 + plan.net
+
+
 def test_a_known_plan_is_never_made_worse():
     good = search(FIRST, TICK, 10, 0.5)
     assert search(FIRST, TICK, 10, 0, known=good.clicks).clicks == good.clicks

@@ -1,0 +1,98 @@
+"""Reading a game's words: what they mean, which number is the tank, and which button goes on."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from support.fake_game import GRID, PLAIN_SKIN, draw
+from support.samples import SCREENS, SCREENSHOTS
+from support.skins import write
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.vision.counters import find_counters
+from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.screens import read_screen
+from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
+
+TRUTH = json.loads((SCREENS / "truth.json").read_text())
+CELLS = (1, 2, 3, 4, 0, 2) * 6
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "value"),
+    [
+        ("DROP 15", "tank", 15),
+        ("left: 6", "tank", 6),
+        ("10滴水", "tank", 10),
+        ("SIX DROP", "tank", 6),
+        ("SEVENTEEN DROPS", "tank", 17),
+        ("剩余水滴\uff1a8", "tank", 8),
+        ("第3关", "level", 3),
+        ("Level 4  Score 120", "level", 4),
+        ("Level 4  Score 120", "score", 120),
+        ("BEST: Level 2", "level", None),
+        ("Score 120", "tank", None),
+    ],
+)
+def test_a_number_is_told_by_its_label(text, role, value):
+    assert labelled_number(text, role) == value
+
+
+def test_a_sentence_with_a_number_is_no_counter():
+    assert is_counter("ten drops") and not is_counter("You can use ten drops")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("START", {Phrase.START}),
+        ("游戏开始", {Phrase.START}),
+        ("Start menu settings", set()),
+        ("进入下一关", {Phrase.NEXT}),
+        ("Play again!", {Phrase.RESTART}),
+        ("Restart to update", set()),
+        ("YOU LOST", {Phrase.LOST}),
+        ("过关失败", {Phrase.LOST}),
+        ("Level 3 complete", {Phrase.WON}),
+        ("退出游戏", {Phrase.EXIT}),
+    ],
+)
+def test_a_phrase_has_one_meaning(text, meant):
+    assert {phrase for phrase in Phrase if phrase.is_in(text)} == meant
+
+
+@pytest.mark.parametrize("name", TRUTH)
+def test_read_gives_the_scene_the_button_and_the_tank_with_no_profile(name, cli):
+    (seen,), truth = cli("read", SCREENS / name, "--json").lines, TRUTH[name]
+    assert (seen["scene"], seen["tank"]) == (truth["scene"], truth["tank"])
+    assert Region(*truth["button"]).contains(*seen["button"]) if truth["button"] else seen["button"] is None
+
+
+def test_every_tank_is_read_in_a_place_that_was_found_at_another():
+    counters = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID)
+    tanks = [*range(22), 47, 71, 108]
+    assert [counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=tank), GRID).value for tank in tanks] == tanks
+
+
+def test_two_bare_numbers_of_one_size_give_no_tank():
+    picture = draw(PLAIN_SKIN, CELLS, tank=12, words=(("tank", ""),)).copy()
+    assert find_counters(picture, GRID).tank
+    write(picture, "25", 385, 230, 30)
+    assert not find_counters(picture, GRID).tank
+
+
+def test_start_in_a_window_beside_the_games_name_is_not_the_games():
+    picture = load_image(SCREENS / "title.png").copy()
+    x, y, width, height = TRUTH["title.png"]["button"]
+    button = picture[y : y + height, x : x + width].copy()
+    cv2.rectangle(picture, (x - 90, y - 40, width + 180, height + 160), (255, 255, 255), cv2.FILLED)
+    cv2.rectangle(picture, (x - 90, y - 40, width + 180, 26), (90, 90, 90), cv2.FILLED)
+    picture[y + 20 : y + 20 + height, x : x + width] = button
+    assert read_screen(picture).button is None
+
+
+def test_a_game_under_way_with_its_board_hidden_is_no_title_screen():
+    picture = load_image(SCREENSHOTS / "paper.png").copy()
+    picture[120:740, 90:700] = np.median(picture[750:800, 90:700], axis=(0, 1))
+    assert read_screen(picture).kind == "none"
