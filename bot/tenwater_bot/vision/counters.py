@@ -88,7 +88,8 @@ def _counters_among(picture: Array, grid: Region, lines: Sequence[Text]) -> Coun
     def counter(best: _Found | None) -> Counter | None:
         if not best:
             return None
-        return Counter(grid.in_cells(best.box if best.has_label else fitted(picture, best.box)), best.has_label)
+        box = best.box if best.has_label else fitted(picture, best.box, best.value)
+        return Counter(grid.in_cells(box), best.has_label)
 
     level, score = (next((it for it in found if it.role == role), None) for role in ("level", "score"))
     return Counters(counter(_tank_among(found, grid.height / SIDE)), counter(level), counter(score))

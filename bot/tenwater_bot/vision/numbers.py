@@ -67,11 +67,15 @@ def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
     return [_padded(run, 0.2, 0.2).scaled(1 / zoom).moved(area.x, area.y) for run in runs]
 
 
-def fitted(picture: Array, box: Region) -> Region:
-    """Return a number's box with room above and below its glyphs. A lone digit is often found in too small a one."""
+def fitted(picture: Array, box: Region, value: int) -> Region:
+    """Return a number's box with room above and below its glyphs. A lone digit is often found in too small a one.
+
+    A box in which `value` can no longer be read has taken in artwork, and is passed over.
+    """
     samples = box, _padded(box, 0.25, 0.25)  # a box that its glyph fills shows no paper
     runs = (run for sample in samples for run in glyph_boxes(picture, _padded(box, 0.6, 0.6), sample))
-    return next((box.around(run) for run in runs if run.contains(*box.centre)), box)
+    larger = (box.around(run) for run in runs if run.contains(*box.centre))
+    return next((it for it in larger if read_number(picture, it).value == value), box)
 
 
 def _is_cut_short(picture: Array, box: Region, value: int) -> bool:

@@ -12,6 +12,7 @@ from support.skins import write
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.counters import find_counters
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.numbers import fitted, read_number
 from tenwater_bot.vision.screens import read_screen
 from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
 
@@ -73,6 +74,13 @@ def test_every_tank_is_read_in_a_place_that_was_found_at_another():
     counters = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID)
     tanks = [*range(22), 47, 71, 108]
     assert [counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=tank), GRID).value for tank in tanks] == tanks
+
+
+def test_a_tight_box_is_not_enlarged_into_the_artwork_around_its_digit():
+    picture = load_image(SCREENS / "flask.png")
+    for tighter in range(0, 20, 2):
+        box = fitted(picture, Region(755, 337, 64, 79).padded(-tighter, -tighter), 7)
+        assert read_number(picture, box).value == 7
 
 
 def test_two_bare_numbers_of_one_size_give_no_tank():
