@@ -1,3 +1,4 @@
+import functools
 import json
 import signal
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from tenwater_bot.cli.main import main
+from tenwater_bot.vision import text
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -47,3 +49,12 @@ def cli(monkeypatch, capsys):
         return Result(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remembered_text():
+    """The same pictures come up in many tests, so the OCR's results are kept for longer than a run keeps them."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, size in ("_detect", 300), ("_recognise", 5000):
+            patch.setattr(text, name, functools.lru_cache(size)(getattr(text, name).__wrapped__))
+        yield

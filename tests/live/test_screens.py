@@ -42,7 +42,10 @@ def test_two_games_are_lost_and_reported(desk, name):
         game = WebGame(desk, seed=3, speed=3, tank=2, pays="nothing")
     bot = desk.bot("run", "--yes", "--games", 2)
     ended = bot.finish()
-    assert [(it["ended"], it["level"], it["level_source"]) for it in ended["games"]] == [("lost", 1, "read")] * 2
+    levels = [1, 1] if name == "ten-drops" else [2, 1]  # the practice game's first deal is cleared by the last drop
+    assert [(it["ended"], it["level"]) for it in ended["games"]] == [("lost", level) for level in levels]
+    assert ended["games"][1]["level_source"] == "read" and not bot.said("Please click")
+    assert [(it["tank"], it["tank_source"]) for it in bot.of("cleared")] == [(0, "read")] * (levels[0] - 1)
     assert all(it["clicks"] for it in ended["games"]) and (name == "practice" or ended["games"][1]["score"])
     assert (ended["ended"], ended["tank"]) == ("lost", 0)
     assert_clean(game, bot)

@@ -1,12 +1,16 @@
 """Screens that are told by their words: titles, cards and pictures, and other windows that use the same words."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from support.fake import FakeDesktop
 from support.fake_game import ON_CARD, START
 from support.readers import reader
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.storage.profile_file import decode, encode
+from tenwater_bot.vision.screens import Screen
 
 BESIDE, OVER_THE_BOARD = (540, 90), (75, 150)
 UNKNOWN = {"won": "Splendid", "next": "Onward", "leave": "Shop", "start": "Dive in"}
@@ -14,6 +18,10 @@ UNKNOWN = {"won": "Splendid", "next": "Onward", "leave": "Shop", "start": "Dive 
 
 def saved(desktop):
     return reader(decode(encode(desktop.saved[-1]), "saved"), live=True)
+
+
+def show(desktop, screen):
+    desktop.game.showing = screen
 
 
 def test_a_run_waits_for_the_game_to_open_and_presses_start():
@@ -62,6 +70,37 @@ def test_a_cards_button_or_a_picture_is_pressed_and_then_known(level_end):
     desktop.assert_clean()
 
 
+def test_a_late_card_is_not_judged_by_what_the_screen_said_before_it_came():
+    desktop = FakeDesktop(level_end="none")
+    desktop.reading_s = 3
+    desktop.when(lambda: desktop.game.levels, lambda: desktop.game.after(2, lambda: show(desktop, "card")))
+    assert desktop.play(levels=1, rules=TICK).ended == "levels"
+    assert not desktop.said("Please click")
+    desktop.assert_clean()
+
+
+def test_a_chain_starts_no_search_for_text(monkeypatch):
+    desktop, search = FakeDesktop(), Mock(return_value=Screen())
+    profile = reader(desktop.profile(), live=True)
+    desktop.game.board = Board.parse("444000/400000/400000/000000/000000/000000")
+    monkeypatch.setattr("tenwater_bot.play.perceive.read_game_screen", search)
+    assert desktop.play(profile, approve=lambda _: desktop.sleep(2) or True, levels=1).clicks == 1
+    assert not search.called
+
+
+def test_drops_that_grow_after_a_long_notice_are_not_learnt_as_a_new_look():
+    desktop, zooms = FakeDesktop(level_end="card"), []
+    desktop.reading_s, known = 4, reader(desktop.profile(), live=True)
+    known.relearn = lambda *_: zooms.append(desktop.game.drop_zoom)
+
+    def grow():
+        for step, zoom in enumerate((0.5, 0.6, 0.7, 1)):
+            desktop.game.after(0.2 * step, lambda zoom=zoom: setattr(desktop.game, "drop_zoom", zoom))
+
+    desktop.when(lambda: desktop.on("notice"), grow)
+    assert desktop.play(known, levels=2, rules=TICK).ended == "levels" and set(zooms) <= {1}
+
+
 def test_a_card_with_unknown_words_is_asked_about_once():
     desktop = FakeDesktop(level_end="card", words=UNKNOWN)
     desktop.when(lambda: desktop.said('"Onward"'), desktop.user_clicks(ON_CARD[0]))
@@ -103,6 +142,6 @@ def test_game_over_in_another_window_ends_no_game(corner):
 
 def test_words_of_a_loss_beside_a_tank_with_drops_restart_nothing():
     desktop = FakeDesktop(shows_tank=True)
-    desktop.after_clicks(1, lambda: setattr(desktop.game, "showing", "lost"))
-    desktop.after_clicks(1, lambda: setattr(desktop.game, "showing", None), 5)
+    desktop.after_clicks(1, lambda: show(desktop, "lost"))
+    desktop.after_clicks(1, lambda: show(desktop, None), 5)
     assert [game.ended for game in desktop.play(levels=1, games=2).games] == ["levels"] and not desktop.on("restart")

@@ -46,7 +46,7 @@ class InlineExecutor(Executor):
 
 
 class FakeDesktop:
-    """The device, its pointer and the clock in one. It is also the referee: `presses` has what each click landed on."""
+    """The device, its pointer, the clock and the worker. It is also the referee: `presses` has what each click hit."""
 
     def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, **game):
         self.game, self.scales, self.corner = FakeGame(**game), dict(monitors), corner
@@ -55,6 +55,7 @@ class FakeDesktop:
         self.windows = {}  # other programs' pictures by their corner, in front of the game
         self.hidden, self.tint, self.zoom = False, None, 1
         self.capture_s = 0  # that a capture takes, as on a busy machine
+        self.reading_s = 0  # that a search for text takes
         self.decided = None  # the action that the guard is about to carry out
         self._triggers, self._queued, self._thaws_at, self._shown = [], [], 0, (None, None)
 
@@ -126,6 +127,16 @@ class FakeDesktop:
         while due := [trigger for trigger in self._triggers if trigger[0]()]:
             self._triggers.remove(due[0])
             due[0][1]()
+
+    # The worker that searches for text.
+
+    def submit(self, function, /, *arguments):
+        future, result = Future(), function(*arguments)
+        if self.reading_s:
+            self.at_time(self.now + self.reading_s, lambda: future.set_result(result))
+        else:
+            future.set_result(result)
+        return future
 
     # The device.
 
@@ -203,7 +214,7 @@ class FakeDesktop:
     def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
         tracker, state = (
-            BoardTracker(reader or readers.reader(self.profile(), live=True), InlineExecutor()),
+            BoardTracker(reader or readers.reader(self.profile(), live=True), self),
             State.initial(Settings(**settings)),
         )
         planner = planner or Planner(0, 0, InlineExecutor())

@@ -116,7 +116,8 @@ def _close_notice(state: State, observation: Observation, button: Button) -> Dec
     notice = replace(state.notice or Notice(now, now, mark), last_seen=now)
     state = replace(state, notice=notice, pending=state.pending and replace(state.pending, emptied=True))
     stayed_s = max(observation.scene_s, observation.still_s)
-    if isinstance(observation.scene, Dialog) and stayed_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s:
+    is_early = observation.is_reading or stayed_s < UNKNOWN_NOTICE_S + 2 * state.notice_stay_s
+    if isinstance(observation.scene, Dialog) and is_early:
         return Decision(state, Wait(SLOW_TICK_S))
     since_press_s = RESPONSE_S if notice.pressed_at is None else now - notice.pressed_at
     if since_press_s < RESPONSE_S or not _may_press(state, observation):

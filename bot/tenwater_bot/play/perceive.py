@@ -90,6 +90,7 @@ class BoardTracker:
         self._finder.note_new_place()
         self._scene: Scene = Moving()
         self._scene_since, self._board_since = time, time
+        self._rested_at = time  # when the picture was last still for long: what moves after that is new
         self._board: Board | None = None  # the playable one in the latest frame
         self._is_checked = False  # that board has passed a closer look
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
@@ -161,7 +162,8 @@ class BoardTracker:
             has_held = scene_s >= SLIP_CHECK_S
             counters = self._numbers.find(frame.pixels, grid.region, scene.board, self.profile.counters, has_held)
             is_reading = not counters
-        if grid and counters and not (alert or is_reading or isinstance(scene, Moving | NotFound)):
+        may_be_alert = alert or (is_reading and self.suspects_alert)
+        if grid and counters and not (may_be_alert or isinstance(scene, Moving | NotFound)):
             has_lasted = max(scene_s, self._motion.still_s) >= STILL_SCENE_S
             numbers = self._numbers.read(frame.pixels, grid.region, counters, has_lasted)
         if screen and isinstance(scene, GameOver):
@@ -206,12 +208,13 @@ class BoardTracker:
         if self._board and not needs.restart:
             return None, False
         # A long chain hides the board too, but its scene is motion, or does not last.
-        is_lasting = not isinstance(self._scene, Moving) and view.time - self._scene_since >= TEXT_AFTER_S
+        is_moving = isinstance(self._scene, Moving) or (isinstance(self._scene, Playing) and not self._board)
+        is_lasting = not is_moving and view.time - max(self._scene_since, self._rested_at) >= TEXT_AFTER_S
         is_due = still_s >= TEXT_AFTER_S or (is_lasting and not still_s) or hidden_s >= LONGEST_CHAIN_S
         pictures = frame.pixels, grid.region, reference.picture, reference.grid
         search = functools.partial(read_game_screen, *pictures, self.profile.counters)
         screen = self._screens.read(frame, view.time, place, search if is_due else None)
-        return screen, not screen
+        return screen, not screen or self._screens.is_outdated(frame, self._scene_since)
 
     def _read(self, frame: Frame, time: float, place: Region, profile: Profile) -> None:
         """Read the grid, unless it has not changed since the last frame."""
@@ -221,6 +224,8 @@ class BoardTracker:
         else:
             view = view_of(frame.pixels, region)
             self._motion.update(view, time, profile.skin.contrast)
+            if self._motion.still_s >= TEXT_AFTER_S:
+                self._rested_at = time
             if self.reading.grid and not _has_changed(self.last_views[-1], view):
                 # The margin may have changed, and the frame may be of another area.
                 self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
@@ -242,7 +247,7 @@ class BoardTracker:
         if not grid or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
             return None
         is_still = self._motion.still_s >= STILL_SCENE_S
-        if not is_still and time - self._board_since < RESTLESS_SCENE_S:
+        if not is_still and time - max(self._board_since, self._rested_at) < RESTLESS_SCENE_S:
             return None
         if self._attempt and not _has_changed(self._attempt.view, grid.view):
             return self._attempt.result

@@ -50,6 +50,13 @@ class ScreenReader:
             return self._holding(frame, subject)
         return screen
 
+    def is_outdated(self, frame: Frame, since: float) -> bool:
+        """Return whether the last result is of another picture, from before `since`, with no heading to check it by."""
+        done = self._done
+        if not done or done.time >= since or done.result.result().heading:
+            return False
+        return differs(done.frame.pixels, frame.pixels)
+
     def _collect(self) -> None:
         if self._running and self._running.result.done():
             self._done, self._running = self._running, None
