@@ -96,6 +96,7 @@ def test_drops_that_grow_after_a_long_notice_are_not_learnt_as_a_new_look():
     def grow():
         for step, zoom in enumerate((0.5, 0.6, 0.7, 1)):
             desktop.game.after(0.2 * step, lambda zoom=zoom: setattr(desktop.game, "drop_zoom", zoom))
+        desktop.game.advance(0)
 
     desktop.when(lambda: desktop.on("notice"), grow)
     assert desktop.play(known, levels=2, rules=TICK).ended == "levels" and set(zooms) <= {1}
