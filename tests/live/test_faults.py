@@ -68,6 +68,7 @@ def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk,
     recovers(game, bot)
 
 
+@slow
 def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
     with Desk(tmp_path, "1700x1050x24") as desk:
         game, path = WebGame(desk, seed=2, speed=2), tmp_path / "shot.png"
@@ -93,6 +94,7 @@ def test_the_window_moves_between_the_reading_and_the_click(desk, game):
     assert bot.said("has moved")
 
 
+@slow
 def test_a_tab_switch(desk, game):
     bot = start(desk, levels=2)
     bot.until_a_chain()

@@ -34,6 +34,7 @@ def test_three_levels_of_ten_drops_from_its_title_screen(desk):
     assert (verdict["level ends read"], verdict["level ends that differ"]) == (3, 0)
 
 
+@pytest.mark.slow
 def test_ten_drops_is_rescued_from_three_drops_with_no_profile(desk):
     game = TenDrops(desk, 1, "000000/020000/000000/030400/000000/000000")
     bot = desk.bot("run", "--yes", "--levels", 2)

@@ -12,7 +12,7 @@ SPARSE = "102030/030401/401020/020304/304010/010203"  # two drops cannot clear i
     "page",
     [
         {"skin": "garden", "title": 1, "language": "zh", "counter": "inline", "pays": "reset"},
-        {"skin": "neon", "end": "picture", "counter": "words", "pays": "cap"},
+        pytest.param({"skin": "neon", "end": "picture", "counter": "words", "pays": "cap"}, marks=pytest.mark.slow),
         pytest.param({"title": 1, "end": "sign", "counter": "flask", "pays": "sudden"}, marks=pytest.mark.slow),
         pytest.param({"skin": "paper", "end": "banner", "rules": "flash", "pays": "nothing"}, marks=pytest.mark.slow),
     ],
@@ -34,7 +34,7 @@ def test_a_tank_that_does_not_show_is_asked_for(desk):
     assert_clean(game, bot)
 
 
-@pytest.mark.parametrize("name", ["ten-drops", "practice"])
+@pytest.mark.parametrize("name", [pytest.param("ten-drops", marks=pytest.mark.slow), "practice"])
 def test_two_games_are_lost_and_reported(desk, name):
     if name == "ten-drops":
         game = TenDrops(desk, 1, SPARSE, 2, title=True)
