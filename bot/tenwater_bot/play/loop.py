@@ -97,8 +97,14 @@ class Loop:
         view = View(frame, now, monitors, self._device.pointer.position() if self._device.pointer else None)
         if not place:
             return self._tracker.find_game(view)
-        needs = Needs(self._searching, state.may_look_for_counters, state.phase is Phase.GAME_OVER)
+        needs = Needs(self._searching, state.may_look_for_counters, state.phase is Phase.GAME_OVER, self._count())
         return self._tracker.perceive(view, place, state.expected, needs)
+
+    def _count(self) -> int | None:
+        """Return what the tank should show after the pending click, if it was read before it."""
+        if not (self._adviser and self._state.pending and self._state.tank.read):
+            return None
+        return self._adviser.estimate(results.last_count(self._state)).low
 
     def _commit(self, decision: Decision) -> None:
         """Take on a decision's state, and pass its events to the listener and its evidence to the learners."""

@@ -60,6 +60,7 @@ class Needs(NamedTuple):
     search: bool = False  # for the game's grid, all over the monitors
     counters: bool = False  # to be found, if the tank cannot be read
     restart: bool = False  # the button to be found
+    tank: int | None = None  # what the tank should show, which makes reading it quicker
 
 
 class _Attempt(NamedTuple):
@@ -165,7 +166,7 @@ class BoardTracker:
         may_be_alert = alert or (is_reading and self.suspects_alert)
         if grid and counters and not (may_be_alert or isinstance(scene, Moving | NotFound)):
             has_lasted = max(scene_s, self._motion.still_s) >= STILL_SCENE_S
-            numbers = self._numbers.read(frame.pixels, grid.region, counters, has_lasted)
+            numbers = self._numbers.read(frame.pixels, grid.region, counters, has_lasted, needs.tank)
         if screen and isinstance(scene, GameOver):
             numbers = replace(numbers, score=screen.score if screen.score.is_sure else numbers.score)
         is_searching = needs.search and not alert

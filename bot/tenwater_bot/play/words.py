@@ -101,21 +101,24 @@ class NumberReader:
             return known
         return search.result() if search.done() else None
 
-    def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool) -> Numbers:
-        """Read the tank. The level and the score are read only on request, since no move waits for them."""
-        tank = self._read("tank", picture, grid, counters)
+    def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None) -> Numbers:
+        """Read the tank, which should show `count`. The level and the score are read only on request."""
+        tank = self._read("tank", picture, grid, counters, count)
         if not all_of_them:
             return Numbers(tank)
         return Numbers(tank, self._read("level", picture, grid, counters), self._read("score", picture, grid, counters))
 
-    def _read(self, role: Role, picture: Array, grid: Region, counters: Counters) -> Number:
+    def _read(self, role: Role, picture: Array, grid: Region, counters: Counters, count: int | None = None) -> Number:
         if not (counter := getattr(counters, role)):
             return Number()
         box = grid.part(counter.area)
         box = box.padded(SIDE_ROOM_LINES * box.height, 0)
         pixels, last = crop(picture, box, (max(1, box.rounded[2]), max(1, box.rounded[3]))), self._last.get(role)
         if not last or last[0] != counters or differs(last[1], pixels, limits.MIN_CHANGE):
-            self._last[role] = counters, pixels, counters.read(role, picture, grid)
+            before = last[2].value if last and last[0] == counters else None
+            after = before + 1 if before and role == "level" else count
+            expected = [value for value in (before, after) if value]  # an empty tank is never assumed
+            self._last[role] = counters, pixels, counters.read(role, picture, grid, expected)
         return self._last[role][2]
 
 

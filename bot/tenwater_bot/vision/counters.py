@@ -1,7 +1,7 @@
 """Finding a game's counters among the text beside its board: the tank, the level and the score."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -41,12 +41,12 @@ class Counters:
     score: Counter | None = None
     confirmed: bool = False  # the tank has been seen to count, or the user has marked it
 
-    def read(self, role: Role, picture: Array, grid: Region) -> Number:
+    def read(self, role: Role, picture: Array, grid: Region, expected: Collection[int] = ()) -> Number:
         counter: Counter | None = getattr(self, role)
         if not counter:
             return Number()
         label, is_doubted = role if counter.has_label else None, role == "tank" and not self.confirmed
-        number = read_number(picture, grid.part(counter.area), label, may_be_title=is_doubted)
+        number = read_number(picture, grid.part(counter.area), label, is_doubted, expected)
         return number if role == "score" or max(number.values, default=0) <= MAX_TANK else Number()
 
 

@@ -1,7 +1,7 @@
 """Reading a counter's number. OCR can be sure of a wrong digit, so it is shown the number in several ways."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -31,8 +31,13 @@ class Number:
         return self.values[0] if self.is_sure else None
 
 
-def read_number(picture: Array, box: Region, label: Role | None = None, may_be_title: bool = False) -> Number:
-    """Read the number in or beside a box: a bare one, or the one with this kind of `label`."""
+def read_number(
+    picture: Array, box: Region, label: Role | None = None, may_be_title: bool = False, expected: Collection[int] = ()
+) -> Number:
+    """Read the number in or beside a box: a bare one, or the one with this kind of `label`.
+
+    A first reading that gives an `expected` value needs no second.
+    """
     if not Region(0, 0, picture.shape[1], picture.shape[0]).encloses(_padded(box, -0.2, -0.2)):
         return Number()
     box, inked = _digits(picture, box)
@@ -49,6 +54,15 @@ def read_number(picture: Array, box: Region, label: Role | None = None, may_be_t
         own = glyphs if not label else glyphs[-len(str(value)) :] if text.endswith(str(value)) else []
         plain.add(value)
         votes.append((score, _by_shape(value, own)))
+        is_whole = label or inked.size  # else the number may go on beyond its box
+        if (
+            len(votes) == 1
+            and is_whole
+            and value == votes[0][1]
+            and value in expected
+            and score >= limits.MIN_TEXT_SCORE
+        ):
+            return Number((value,), is_sure=True)
         if len(votes) == 2 and plain == {votes[0][1]} and min(votes)[0] >= limits.SURE_TEXT_SCORE:
             break
     credible = [value for score, value in sorted(votes, reverse=True)[:MAX_VOTES] if score >= limits.MIN_TEXT_SCORE]

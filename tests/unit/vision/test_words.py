@@ -1,6 +1,7 @@
 """Reading a game's words: what they mean, which number is the tank, and which button goes on."""
 
 import json
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from tenwater_bot.vision.counters import find_counters
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.numbers import fitted, read_number
 from tenwater_bot.vision.screens import read_screen
+from tenwater_bot.vision.text import read_line
 from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
 
 TRUTH = json.loads((SCREENS / "truth.json").read_text())
@@ -74,6 +76,14 @@ def test_every_tank_is_read_in_a_place_that_was_found_at_another():
     counters = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID)
     tanks = [*range(22), 47, 71, 108]
     assert [counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=tank), GRID).value for tank in tanks] == tanks
+
+
+def test_the_count_saves_a_second_reading_and_never_replaces_the_first(monkeypatch):
+    counters, reading = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID), Mock(wraps=read_line)
+    monkeypatch.setattr("tenwater_bot.vision.numbers.read_line", reading)
+    assert counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=9), GRID, expected=[9]).value == 9
+    assert reading.call_count == 1
+    assert counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=19), GRID, expected=[9]).value == 19
 
 
 def test_a_tight_box_is_not_enlarged_into_the_artwork_around_its_digit():
