@@ -5,7 +5,9 @@ import pytest
 from support.fake import FakeDesktop
 from support.fake_game import RESTART
 from support.readers import reader
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import BUPT, TICK, Payouts
+from tenwater_bot.learning.payouts import NOTHING
 
 STARTS_AT_1 = BUPT.replace(payouts=Payouts(every=0, start=1))  # so that a count from the start is 1
 
@@ -77,6 +79,26 @@ def test_a_restart_button_with_an_unknown_label_is_asked_for_and_then_known():
     ended = desktop.play(games=3, levels=1)
     assert [game.ended for game in ended.games] == ["lost", "lost", "levels"] and len(desktop.on("restart")) == 1
     desktop.assert_clean()
+
+
+@pytest.mark.parametrize("level_end", ["card", "deal"])
+def test_a_level_that_the_last_drop_clears_counts_though_the_next_is_lost_as_it_is_dealt(level_end):
+    desktop = FakeDesktop(rules=TICK.replace(payouts=NOTHING), tank=1, shows_tank=True, level_end=level_end)
+    profile, desktop.game.board = desktop.profile(), Board.parse("/".join(["444444"] * 6))
+    desktop.when(lambda: desktop.game.level == 2, lambda: setattr(desktop.game, "showing", "lost"))
+    ended = desktop.play(reader(profile, live=True))
+    assert [(game.ended, game.levels, game.level) for game in ended.games] == [("lost", 1, 2)]
+    assert not desktop.saved[-1].play.rules.payouts.ends_at_zero
+
+
+def test_a_board_beside_an_empty_tank_is_no_new_game():
+    desktop = FakeDesktop(rules=BUPT, tank=1, game_over="notice", shows_tank=True)
+
+    def uncover_another_board():
+        desktop.game.showing, desktop.game.board = None, Board.parse("/".join(["123401"] * 6))
+
+    desktop.when(lambda: desktop.said("starting another"), uncover_another_board)
+    assert [game.ended for game in desktop.play(games=2, levels=1).games] == ["lost", "levels"]
 
 
 def test_with_no_restart_button_a_loss_ends_the_run_and_says_so():

@@ -50,7 +50,7 @@ def restart(state: State, observation: Observation) -> Decision:
     """Press the restart button until another board shows. A notice of the loss may take the first press."""
     assert state.place
     scene, button = observation.scene, button_of(observation.scene)
-    if isinstance(scene, Playing) and _is_new_deal(scene.board, state.board):
+    if isinstance(scene, Playing) and _is_new_deal(scene.board, state.board) and observation.numbers.tank.value != 0:
         return _begin_game(state, observation) if observation.scene_s >= NEW_DEAL_S else Decision(state, Wait())
     if moved := relocation.follow(state, observation):
         return moved

@@ -38,7 +38,7 @@ def get_past(state: State, observation: Observation, advice: Advice) -> Decision
     state = _note_clear(state, observation, advice)
     if moved := relocation.follow(state, observation):
         return moved
-    if state.phase is Phase.LEVEL_END and state.pending and observation.time - state.progress_at >= RESPONSE_S:
+    if state.phase is Phase.LEVEL_END and state.pending and _no_deal_will_show(state, observation):
         return results.record_clear(state, advice, observation.numbers, dealt=False)
     button = button_of(observation.scene)
     if isinstance(observation.scene, GameOver) and (loss := endings.loss(state, observation, advice)):
@@ -95,6 +95,13 @@ def _note_clear(state: State, observation: Observation, advice: Advice) -> State
     if played.is_chain and (board_empty or under_notice):
         return replace(state, phase=Phase.LEVEL_END, pending=played).progressed(observation.time)
     return state
+
+
+def _no_deal_will_show(state: State, observation: Observation) -> bool:
+    """Return whether a clear must be recorded without the next board: that is late, or was lost as it was dealt."""
+    has_gone_on = observation.shows_drops or bool(state.notice and state.notice.pressed_at is not None)
+    is_late = observation.time - state.progress_at >= RESPONSE_S
+    return is_late or (isinstance(observation.scene, GameOver) and has_gone_on)
 
 
 def _is_level_notice(state: State, observation: Observation) -> bool:
