@@ -1,11 +1,14 @@
 """The tank and the level as a run reads them, and the payouts that it learns from them."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from support.fake import FakeDesktop
 from support.readers import reader
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TEN_DROPS, TICK, Payouts
+from tenwater_bot.learning import counters
 from tenwater_bot.learning.payouts import NOTHING
 
 
@@ -15,6 +18,15 @@ def test_the_tank_and_the_level_are_the_games_from_the_first_click():
     assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
     assert [(it.level, it.level_source) for it in desktop.of("cleared")] == [(7, "read"), (8, "read")]
     assert (ended.tank, ended.tank_source, ended.games[0].level) == (desktop.game.tank, "read", 9)
+
+
+def test_a_tank_that_keeps_counting_is_confirmed_once_and_not_read_again_between_clicks(monkeypatch):
+    desktop, check = FakeDesktop(tank=17, shows_tank=True), Mock(wraps=counters._counts_down)
+    monkeypatch.setattr(counters, "_counts_down", check)
+    profile, desktop.game.board = desktop.profile(), Board.parse("123432/202020/121212/020202/212121/303030")
+    desktop.play(reader(profile, live=True), levels=1)
+    assert sum(press.board[press.on] < 4 for press in desktop.cell_presses) > 2
+    assert desktop.saved[-1].counters.confirmed and check.call_count == 1
 
 
 def test_one_wrong_reading_is_not_reported_as_the_tank():

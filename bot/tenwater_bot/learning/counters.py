@@ -20,9 +20,14 @@ class CounterLearner:
     def __init__(self) -> None:
         self._misses = self._searches = 0
 
-    def step(self, counters: Counters, before: Array, after: Array, grid: Region) -> Counters:
-        """Return the counters as two pictures of one area, one drop apart, show them to be."""
-        if counters.tank and _counts_down(counters.tank, before, after, grid):
+    def step(
+        self, counters: Counters, before: Array, after: Array, grid: Region, has_counted: bool = False
+    ) -> Counters:
+        """Return the counters as two pictures of one area, one drop apart, show them to be.
+
+        If the readings in play show that a confirmed tank `has_counted` the drop, the pictures are not read again.
+        """
+        if counters.tank and ((has_counted and counters.confirmed) or _counts_down(counters.tank, before, after, grid)):
             self._misses = self._searches = 0
             return replace(counters, confirmed=True)
         self._misses += 1

@@ -43,7 +43,7 @@ class Learner:
                 self.profile = replace(self.profile, marks={**self.profile.marks, item.name: item.mark})
 
     def learn_frames(self) -> None:
-        """Learn from the kept frames. This is called just after a click, where it costs no waiting."""
+        """Learn from the kept frames. This is called just after a click, while the game answers it."""
         while self._frames:
             self._learn_frames(self._frames.pop(0))
 
@@ -65,5 +65,7 @@ class Learner:
         skin = self._skin.improve(self.profile.skin, reading.grid.view, reading.board, frames.cell)
         counters = self.profile.counters
         if frames.cost_one_drop and before.area == after.area:
-            counters = self._counters.step(counters, before.pixels, after.pixels, reading.grid.region)
+            higher, lower = frames.before.numbers.tank.value, frames.after.numbers.tank.value
+            has_counted = lower is not None and higher == lower + 1
+            counters = self._counters.step(counters, before.pixels, after.pixels, reading.grid.region, has_counted)
         self.profile = replace(self.profile, skin=skin, counters=counters)
