@@ -214,7 +214,7 @@ class FakeDesktop:
     def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
         tracker, state = (
-            BoardTracker(reader or readers.reader(self.profile(), live=True), self),
+            BoardTracker(reader or readers.reader(self.profile(), live=True), self, InlineExecutor()),
             State.initial(Settings(**settings)),
         )
         planner = planner or Planner(0, 0, InlineExecutor())

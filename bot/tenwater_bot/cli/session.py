@@ -53,8 +53,9 @@ class Session:
     """One run on the desktop. Entering it opens and checks the screen, and the mouse unless it only gives hints."""
 
     def __init__(self, reader: Reader, settings: Settings, as_json: bool, record: bool, keep_profile: bool) -> None:
-        self._text_worker = ThreadPoolExecutor(1, "text")
-        self._tracker, self._settings, self._as_json = BoardTracker(reader, self._text_worker), settings, as_json
+        self._text_worker, self._number_worker = ThreadPoolExecutor(1, "text"), ThreadPoolExecutor(1, "numbers")
+        self._tracker = BoardTracker(reader, self._text_worker, self._number_worker)
+        self._settings, self._as_json = settings, as_json
         self._writer = ProfileWriter(warn) if keep_profile else None
         self._recorder = Recorder(recordings_folder(), warn) if record else None
         self._view = LiveView(console(), every_board=settings.hints)
@@ -71,6 +72,7 @@ class Session:
                 mouse = stack.enter_context(RealMouse())
                 checks.check_mouse(mouse, screen)
             stack.callback(self._text_worker.shutdown, cancel_futures=True)
+            stack.callback(self._number_worker.shutdown)
             self._text_worker.submit(load_models)
             announce_compiling()
             warm_up()

@@ -16,6 +16,7 @@ from tenwater_bot.vision.skin import Skin
 
 TICK_S = 0.015  # between frames, while a board may be about to come to rest
 SLOW_TICK_S = 0.1  # between frames, while something is in the way
+MIN_REST_S = 0.1  # that a board holds before anything is concluded from it
 RESPONSE_S = 6.0  # that a game is given to answer a click. A frozen one may only have queued it
 
 

@@ -11,6 +11,7 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play import endings, menus, obstacles, results, sizes
 from tenwater_bot.play.actions import (
+    MIN_REST_S,
     RESPONSE_S,
     SLOW_TICK_S,
     AskTank,
@@ -29,7 +30,9 @@ from tenwater_bot.play.state import Change, PendingClick, Phase, State
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
 # How long a board must be still. The less it was expected, the longer.
-STILL_S: dict[Change, float] = {"predicted": 0.1, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0}
+STILL_S: dict[Change, float] = {
+    "predicted": MIN_REST_S, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0,
+}  # fmt: skip
 WOBBLE_S = 1.2  # more of one steady reading, when the picture does not come to rest
 GROWTH_S = 0.3  # the same in a game that is known to wobble: a drop that is still growing takes no click
 WOBBLY_WAITS = 2  # in a row, after which the game is known to wobble

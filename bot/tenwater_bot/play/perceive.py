@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
+from tenwater_bot.play.actions import MIN_REST_S
 from tenwater_bot.play.clicks import ClickWatcher
 from tenwater_bot.play.endings import LONGEST_CHAIN_S
 from tenwater_bot.play.finder import GameFinder
@@ -74,9 +75,12 @@ class _Attempt(NamedTuple):
 class BoardTracker:
     """Perceives frames. It remembers what one frame cannot show: motion, and how the screen looked before."""
 
-    def __init__(self, reader: Reader, worker: Executor | None = None) -> None:
-        """Text is searched for on the `worker`. With none, only the counters that a profile knows are read."""
-        self._reader, self._numbers, self._clicks = reader, NumberReader(worker), ClickWatcher()
+    def __init__(self, reader: Reader, worker: Executor | None = None, number_worker: Executor | None = None) -> None:
+        """Text is searched for on the `worker`. With none, only the counters that a profile knows are read.
+
+        The `number_worker` reads them while a board settles. It is apart, since a search can take seconds.
+        """
+        self._reader, self._numbers, self._clicks = reader, NumberReader(worker, number_worker), ClickWatcher()
         self._screens = ScreenReader(worker) if worker else None
         self._finder = GameFinder(reader, self._screens)
         self.profile: Profile | None = reader.profiles[0] if reader.profiles else None
@@ -165,8 +169,11 @@ class BoardTracker:
             is_reading = not counters
         may_be_alert = alert or (is_reading and self.suspects_alert)
         if grid and counters and not (may_be_alert or isinstance(scene, Moving | NotFound)):
-            has_lasted = max(scene_s, self._motion.still_s) >= STILL_SCENE_S
-            numbers = self._numbers.read(frame.pixels, grid.region, counters, has_lasted, needs.tank)
+            lasted_s = max(scene_s, self._motion.still_s)
+            if isinstance(scene, Playing) and lasted_s < MIN_REST_S:
+                self._numbers.read_ahead(frame.pixels, grid.region, counters, scene.board not in expected, needs.tank)
+            else:
+                numbers = self._numbers.read(frame.pixels, grid.region, counters, lasted_s >= STILL_SCENE_S, needs.tank)
         if screen and isinstance(scene, GameOver):
             numbers = replace(numbers, score=screen.score if screen.score.is_sure else numbers.score)
         is_searching = needs.search and not alert

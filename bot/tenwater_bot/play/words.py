@@ -77,8 +77,9 @@ class ScreenReader:
 class NumberReader:
     """Finds the counters, and reads each again only when its pixels have changed."""
 
-    def __init__(self, worker: Executor | None) -> None:
-        self._worker = worker
+    def __init__(self, worker: Executor | None, number_worker: Executor | None = None) -> None:
+        self._worker, self._number_worker = worker, number_worker
+        self._ahead: Future[Numbers] | None = None
         self._searches: dict[Board, Future[Counters]] = {}
         self._last: dict[Role, tuple[Counters, Array, Number]] = {}
 
@@ -101,8 +102,23 @@ class NumberReader:
             return known
         return search.result() if search.done() else None
 
+    def read_ahead(
+        self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None
+    ) -> None:
+        """Start a reading on the number worker, so that `read` finds it done if the counters stay as they are."""
+        if self._number_worker and (not self._ahead or self._ahead.done()):
+            self._ahead = self._number_worker.submit(self._read_all, picture, grid, counters, all_of_them, count)
+
     def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None) -> Numbers:
         """Read the tank, which should show `count`. The level and the score are read only on request."""
+        ahead, self._ahead = self._ahead, None
+        if ahead:
+            ahead.result()
+        return self._read_all(picture, grid, counters, all_of_them, count)
+
+    def _read_all(
+        self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None
+    ) -> Numbers:
         tank = self._read("tank", picture, grid, counters, count)
         if not all_of_them:
             return Numbers(tank)
