@@ -19,13 +19,14 @@ install_packages() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-# need PROGRAM:PACKAGE...: installs the packages whose programs are missing, and the libraries that OpenCV loads.
+# need PROGRAM:PACKAGE...: installs the packages whose programs are missing, venv, and the libraries that OpenCV loads.
 need() {
   [ "$(uname)" = Linux ] || return 0
   local missing=() pair library libraries
   for pair in "$@"; do
     have "${pair%%:*}" || missing+=("${pair#*:}")
   done
+  "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
   libraries=$(PATH="$PATH:/sbin" ldconfig -p 2>/dev/null || true)
   for library in libGL.so.1:libgl1 libglib-2.0.so.0:libglib2.0-0 libSM.so.6:libsm6 libxcb-randr.so.0:libxcb-randr0 \
     libxcb-render.so.0:libxcb-render0 libxcb-shm.so.0:libxcb-shm0 libxcb-xfixes.so.0:libxcb-xfixes0; do
@@ -46,10 +47,10 @@ install_project() {
     exit 2
   fi
   if ! cmp -s pyproject.toml "$stamp"; then
-    "$python" -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
     say "Installing tenwater-bot into .venv"
     "$python" -m venv .venv
-    PATH="$PWD/.venv/bin:$PWD/.venv/Scripts:$PATH" python -m pip install -q --disable-pip-version-check -e ".${1:+[$1]}"
+    PATH="$PWD/.venv/bin:$PWD/.venv/Scripts:$PATH" \
+      python -m pip install -q --disable-pip-version-check --no-compile -e ".${1:+[$1]}"
     cp pyproject.toml "$stamp"
   fi
   export PATH="$PWD/.venv/bin:$PWD/.venv/Scripts:$PATH"

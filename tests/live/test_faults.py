@@ -48,6 +48,7 @@ def recovers(game, bot):
     assert_clean(game, bot)
 
 
+@slow
 def test_a_window_over_the_board(desk, game):
     bot = start(desk, levels=2)
     bot.until_a_chain()
@@ -57,7 +58,8 @@ def test_a_window_over_the_board(desk, game):
     recovers(game, bot)
 
 
-@pytest.mark.parametrize("box", [(250, 300, 600, 250), pytest.param((0, 0, 1100, 900), marks=slow)])
+@slow
+@pytest.mark.parametrize("box", [(250, 300, 600, 250), (0, 0, 1100, 900)])
 def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk, box):
     game, bot = WebGame(desk, seed=1), start(desk)
     bot.until(lambda: any(not seen["predicted"].strip("0/") for seen in bot.of("seen")))
@@ -86,6 +88,7 @@ def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
         assert not bot.said("has moved")
 
 
+@slow
 def test_the_window_moves_between_the_reading_and_the_click(desk, game):
     strike = f"subprocess.run(['xdotool', 'windowmove', '--sync', '{game.window}', '330', '140']); time.sleep(0.1)"
     setup = "from tenwater_bot.play.planner import Planner"
@@ -122,6 +125,7 @@ def test_zoom(desk, game):
     assert bot.said("has moved")
 
 
+@slow
 def test_an_alert(desk, game):
     bot = start(desk, levels=2)
     bot.until_a_chain()
@@ -163,6 +167,7 @@ def test_an_animated_advert_beside_the_board(desk, game):
     recovers(game, start(desk, levels=2))
 
 
+@slow
 def test_the_browser_closes(desk, game):
     bot = start(desk, "--patience", 3, levels=9)
     bot.until_a_chain()

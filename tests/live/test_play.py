@@ -58,6 +58,7 @@ def test_a_new_game_is_asked_about_and_no_means_no(desk):
     assert not desk.presses and not (desk.home / "config" / "tenwater-bot").exists()
 
 
+@pytest.mark.slow
 def test_a_second_monitor_at_device_scale_2(tmp_path):
     with Desk(tmp_path, "3000x1800x24") as desk:
         desk.run("xrandr", "--setmonitor", "first", "900/240x700/190+0+0", "screen")

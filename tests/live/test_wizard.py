@@ -40,7 +40,7 @@ def test_correct_a_cell_mark_the_tank_and_the_restart_button_and_play_two_games(
     assert_clean(game, bot)
 
 
-@pytest.mark.parametrize("saves", [True, False])
+@pytest.mark.parametrize("saves", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_drag_the_grid_onto_the_board_of_an_image(desk, saves):
     x, y, width, height = truth = TRUTH["pond.png"]["region"]
     wizard = Driver(desk, "--image", POND, "--profile", "mine", "--region", f"{x + 140},{y + 50},{width},{height}")

@@ -2,6 +2,8 @@
 
 import itertools
 
+import time
+
 import pytest
 
 from support.fake import FakeDesktop, InlineExecutor
@@ -48,7 +50,8 @@ def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
     assert gaps[0] > 1 and min(gaps) < 0.6
 
 
-def test_the_background_search_improves_a_hasty_plan():
+def test_the_background_search_improves_a_hasty_plan(monkeypatch):
+    monkeypatch.setattr(time, "perf_counter", time.process_time)  # so that a busy machine takes none of its budget
     tanks = []
     for background_s in (0, 0.3):
         desktop = FakeDesktop(board=Board.parse("210420/142224/202112/122204/202000/013321"), tank=30)
