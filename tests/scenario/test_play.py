@@ -1,7 +1,6 @@
 """Whole runs against the fake device, when little gets in the way."""
 
 import itertools
-
 import time
 
 import pytest

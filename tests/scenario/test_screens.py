@@ -34,6 +34,12 @@ def test_a_run_waits_for_the_game_to_open_and_presses_start():
     desktop.assert_clean()
 
 
+def test_no_missing_board_is_reported_while_a_title_is_being_read():
+    desktop = FakeDesktop(showing="title")
+    desktop.reading_s = 3
+    assert desktop.play(reader(live=True), levels=1).ended == "levels" and not desktop.said("no game board")
+
+
 @pytest.mark.parametrize("options", [{"approve": lambda _: False}, {"hints": True}], ids=["declined", "hints"])
 def test_start_is_not_pressed_without_leave(options):
     desktop = FakeDesktop(showing="title")

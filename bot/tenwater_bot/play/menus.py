@@ -14,6 +14,7 @@ from tenwater_bot.vision.geometry import Region
 
 SEARCH_PAUSE_S = 0.4
 HOLD_S = 1.0  # that a screen must last before its button is pressed, so that an alert or a board has time to show
+FIRST_READING_S = 10.0  # that a search for text may take before the user is told that no game shows
 NEW_DEAL_S = 0.35  # that a new game's board must hold
 MAX_PAGES = 4  # different screens in a row that are pressed
 
@@ -28,7 +29,8 @@ def search(state: State, observation: Observation) -> Decision:
     if button and not state.settings.hints and observation.scene_s >= hold_s:
         return _press_page(state, observation, button)
     decision = Decision(state, Relocate(SLOW_TICK_S if isinstance(scene, Menu) else SEARCH_PAUSE_S))
-    if observation.scene_s < obstacles.MENTION_AFTER_S or (button and not state.settings.hints):
+    quiet_s = FIRST_READING_S if observation.is_reading else obstacles.MENTION_AFTER_S
+    if observation.scene_s < quiet_s or (button and not state.settings.hints):
         return decision
     if isinstance(scene, Menu) and not state.settings.hints:
         return obstacles.ask(decision, observation, "the game has not started")

@@ -131,8 +131,15 @@ class BoardTracker:
         screen, scene = self._finder.first_screen(view)
         self._clicks.update(frame, screen if isinstance(scene, Menu) else None, view.pointer)
         self._note_scene(scene, time, SEARCH_SLACK)
-        scene_s = time - self._scene_since
-        return Observation(time, scene, scene_s=scene_s, words=_words(screen), candidates=(), reading=self.reading)
+        return Observation(
+            time,
+            scene,
+            scene_s=time - self._scene_since,
+            is_reading=bool(self._screens and self._screens.is_busy and not screen),
+            words=_words(screen),
+            candidates=(),
+            reading=self.reading,
+        )
 
     def _note_scene(self, scene: Scene, time: float, slack: float) -> None:
         if not same_scene(scene, self._scene, slack):

@@ -50,6 +50,10 @@ class ScreenReader:
             return self._holding(frame, subject)
         return screen
 
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
     def is_outdated(self, frame: Frame, since: float) -> bool:
         """Return whether the last result is of another picture, from before `since`, with no heading to check it by."""
         done = self._done
