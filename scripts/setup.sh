@@ -1,6 +1,7 @@
 # Shared by scripts/demo and scripts/test: a virtual environment in .venv, and system packages on Linux.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+unset PYTHONDONTWRITEBYTECODE  # packages are installed uncompiled, which is quicker, and compiled at their first import
 
 say() { echo "==> $*" >&2; }
 have() { command -v "$1" >/dev/null 2>&1; }

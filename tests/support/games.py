@@ -148,6 +148,7 @@ def judge(game, bot):
     landed = [press for press in game.presses if press["on"] == "cell"]
     pairs = list(zip(claimed, landed, strict=False))
     on_alerts = sum(event["what"] == "alert" for event in bot.of("dismissed"))
+    strays = sum(press["on"] == "stray" for press in game.presses)  # those outside the game never reach it
     ends = [event["seconds"] for event in bot.of("cleared")]
     cleared = list(level_ends(game, bot, landed))
     return {
@@ -156,7 +157,7 @@ def judge(game, bot):
         "misreads": sum(seen["board"] != press["board"] for seen, press in pairs),
         "missed": abs(len(claimed) - len(landed)) + sum(seen["click"] != press["cell"] for seen, press in pairs),
         "early": sum(press["busy"] for press in landed),
-        "strays": game.desk.presses - on_alerts - sum(press["on"] != "stray" for press in game.presses),
+        "strays": strays + abs(game.desk.presses - on_alerts - len(game.presses)),
         "wrong tanks": sum(seen["tank"] not in (None, press["tank"]) for seen, press in pairs),
         "wrong levels": sum(
             seen["level_source"] == "read" and seen["level"] != press["level"] for seen, press in pairs

@@ -1,6 +1,7 @@
 """The guard: the only way to a click. It owns the pause, the last look, the retry limit and the watchdog."""
 
 import logging
+import math
 from collections.abc import Callable
 from enum import Enum, auto
 
@@ -26,6 +27,7 @@ RESUME_AFTER_S = 1.5  # without motion of the user's mouse
 MAX_TICK_S = 5.0  # a longer gap between ticks means that the bot was suspended, which costs no patience
 MAX_LOOK_AGE_S = 1.0  # from the last look to the click
 BUTTON_SLACK = 12  # click units that a button may have moved at the last look
+CLOSING_S = 1.0  # that a pressed button may stay in sight. A second press would land on what lies behind it
 MAX_MISSED_MOVES = 5  # of the pointer, in a row
 # The wait after each try. The guard gives up when the last has passed. Every click that a frozen game has queued
 # lands when it thaws, so the tries are few and far apart. A browser ignores a click on an alert that has just opened.
@@ -65,8 +67,9 @@ class Guard:
         self._progress_at: float | None = None
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
         self._tries: dict[str, list[float]] = {}  # since the last progress, by what was clicked
+        self._pressed_at: dict[str, float] = {}  # the latest try, whatever the progress since
         self._left_at: Position | None = None
-        self._user_moved_at = float("-inf")
+        self._user_moved_at = -math.inf
         self._missed_moves = 0
 
     def carry_out(self, action: Action, progress_at: float, look: Callable[[], Observation]) -> Verdict:
@@ -130,6 +133,8 @@ class Guard:
         tries, waits = self._tries.setdefault(kind, []), ALERT_RETRY_WAITS_S if kind == "alert" else RETRY_WAITS_S
         if tries and self._clock.monotonic() - tries[-1] < waits[len(tries) - 1]:
             return Verdict.REFUSED
+        if isinstance(action, Press) and self._clock.monotonic() - self._pressed_at.get(kind, -math.inf) < CLOSING_S:
+            return Verdict.REFUSED
         if len(tries) == len(waits):
             return Verdict.GAVE_UP
         position, seen = self._on_screen(point), look()
@@ -142,7 +147,8 @@ class Guard:
             self.clicks += 1  # first, since Ctrl-C in mid-click is raised after the click has been made
         self._device.click(position)
         log.debug("clicked the %s at %s", kind, position)
-        tries.append(self._clock.monotonic())
+        self._pressed_at[kind] = self._clock.monotonic()
+        tries.append(self._pressed_at[kind])
         return Verdict.DONE
 
     def _on_screen(self, point: Point) -> Position | None:
