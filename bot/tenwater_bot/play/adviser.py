@@ -69,10 +69,9 @@ class Adviser:
         """Plan with what the game has been seen to pay. Only if that cannot clear the board, hope for more."""
         began, tank, rules = time.perf_counter(), advice.tank, advice.rules
         hopeful = rules.replace(payouts=self._learner.hoped_for)
-        is_hoping = hopeful != rules
-        plan = self._planner.plan(board, rules, advice.rivals, tank.low, last_try=not is_hoping)
+        plan = self._planner.plan(board, rules, advice.rivals, tank.low)
         clears = plan.cleared
-        if not clears and (is_hoping or not tank.is_exact):  # else the game is lost anyway
+        if not clears and (hopeful != rules or not tank.is_exact):  # else the game is lost anyway
             drops = min(tank.high, tank.low + SPARE_DROPS)
             rivals = [rival.replace(payouts=hopeful.payouts) for rival in advice.rivals]
             plan = self._planner.plan(board, hopeful, rivals, drops)

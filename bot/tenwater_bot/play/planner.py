@@ -45,10 +45,10 @@ class Planner:
         self._stop_background_search()
         self._worker.shutdown(cancel_futures=True)
 
-    def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int, last_try: bool = True) -> Plan:
+    def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> Plan:
         """Return the plan for a board. It has a click whenever the tank can pay for one.
 
-        On the `last_try`, a board that is hard to clear gets more time.
+        A board that is hard to clear gets more time.
         """
         self._stop_background_search()
         kept = self._kept if self._kept and self._kept.board == board else None
@@ -57,7 +57,7 @@ class Planner:
         if known and kept and kept.basis and kept.basis[0] == rules and (kept.basis[1] == tank or ample):
             return Plan.of(board, known, rules, tank)
         plan = search(board, rules, tank, self._budget_s, others=rivals, known=known)
-        if not plan.proven and (tank + plan.net < TIGHT_DROPS if plan.cleared else last_try):
+        if not plan.proven and (not plan.cleared or tank + plan.net < TIGHT_DROPS):
             plan = search(board, rules, tank, self._budget_s * TIGHT_BUDGET_FACTOR, others=rivals, known=plan.clicks)
         return plan if plan.clicks else greedy(board, rules, tank)  # the search prunes a hopeless board whole
 

@@ -1,9 +1,15 @@
 import threading
+from dataclasses import replace
 
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import TICK
+from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.play import planner
+from tenwater_bot.play.adviser import Adviser
 from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.state import Phase, Settings, State
+from tenwater_bot.profile import PlayRecord
+from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 
 
@@ -26,3 +32,15 @@ def test_a_better_plan_is_used_even_while_the_background_search_is_still_running
             assert len(plans.plan(board, TICK, (), 20).clicks) == 1
         finally:
             may_return.set()
+
+
+def test_a_plan_that_needs_no_refund_gets_the_long_search_before_one_is_hoped_for(monkeypatch):
+    def finds_it_only_with_time(board, rules, tank, budget, **options):
+        if budget <= planner.BUDGET_S and not rules.payouts.refund(3):
+            return Plan.of(board, (), rules, tank)
+        return search(board, rules, tank, budget, **options)
+
+    monkeypatch.setattr(planner, "search", finds_it_only_with_time)
+    state = replace(State.initial(Settings(tank=10)), phase=Phase.READY, board=Board.parse("440000" + "/000000" * 5))
+    with Planner() as plans:
+        assert Adviser(RulesLearner(PlayRecord()), plans).advise(state).clears
