@@ -35,12 +35,14 @@ def test_a_better_plan_is_used_even_while_the_background_search_is_still_running
 
 
 def test_a_plan_that_needs_no_refund_gets_the_long_search_before_one_is_hoped_for(monkeypatch):
-    def finds_it_only_with_time(board, rules, tank, budget, **options):
-        if budget <= planner.BUDGET_S and not rules.payouts.refund(3):
-            return Plan.of(board, (), rules, tank)
-        return search(board, rules, tank, budget, **options)
+    searches = []
 
-    monkeypatch.setattr(planner, "search", finds_it_only_with_time)
-    state = replace(State.initial(Settings(tank=10)), phase=Phase.READY, board=Board.parse("440000" + "/000000" * 5))
+    def finds_nothing(board, rules, tank, budget, **options):
+        searches.append((rules.payouts.refund(3), budget > planner.BUDGET_S))
+        return Plan.of(board, (), rules, tank)
+
+    monkeypatch.setattr(planner, "search", finds_nothing)
+    state = replace(State.initial(Settings(tank=1)), phase=Phase.READY, board=Board.parse("110000" + "/000000" * 5))
     with Planner() as plans:
-        assert Adviser(RulesLearner(PlayRecord()), plans).advise(state).clears
+        Adviser(RulesLearner(PlayRecord()), plans).advise(state)
+    assert searches == [(0, False), (0, True), (1, False), (1, True)]
