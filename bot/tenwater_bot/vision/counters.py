@@ -120,8 +120,12 @@ def _numbers(picture: Array, lines: Sequence[Text]) -> Iterator[_Found]:
     labels = [(named, line.box) for line in lines if (named := label_role(line.text))]
     for role, label in labels:
         others = [box for _, box in labels if box != label]
-        if number := _nearest(label, others, bare) or _nearest(label, others, _missed(picture, label, lines)):
-            bare = [it for it in bare if it != number]
+        number = listed = _nearest(label, others, bare)
+        if not listed or listed.value < 10:
+            inked = _by_ink(picture, label, lines)
+            number = _nearest(label, others, [it for it in inked if not listed or _is_whole(it, listed)]) or listed
+        if number:
+            bare = [it for it in bare if it != listed]
             yield number._replace(role=role)
     yield from bare
 
@@ -159,8 +163,12 @@ def _nearest(label: Region, others: Sequence[Region], numbers: Sequence[_Found])
     return min(own, key=lambda it: gap(label, it.box), default=None)
 
 
-def _missed(picture: Array, label: Region, lines: Sequence[Text]) -> list[_Found]:
-    """Look for a label's number by its ink. Finding text often misses a lone digit."""
+def _is_whole(number: _Found, part: _Found) -> bool:
+    return number.box.contains(*part.box.centre) and number.box.height > part.box.height
+
+
+def _by_ink(picture: Array, label: Region, lines: Sequence[Text]) -> list[_Found]:
+    """Look for a label's number by its ink. Finding text often misses a lone digit, or finds a part of it."""
     words = [line.box for line in lines if len(line.text) > 1]
     boxes = glyph_boxes(picture, _value_area(label), label)
     boxes = [box for box in boxes if not any(word.contains(*box.centre) for word in words)]

@@ -77,7 +77,8 @@ def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
     """Find the runs of glyphs in an area that have the ink, and about the height, of the text in the box `like`."""
     zoom = LINE_PX / like.height
     part = crop(picture, area, (round(area.width * zoom), round(area.height * zoom)))
-    runs = _runs(_inked(part, line_of(picture, like)), 2)
+    inside = Region(0, 0, part.shape[1], part.shape[0]).padded(-1, -1)  # a blot that the edge cuts is artwork
+    runs = filter(inside.encloses, _runs(_inked(part, line_of(picture, like)), 2))
     return [_padded(run, 0.2, 0.2).scaled(1 / zoom).moved(area.x, area.y) for run in runs]
 
 

@@ -15,7 +15,7 @@ from tenwater_bot.vision.counters import find_counters
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.numbers import fitted, read_number
 from tenwater_bot.vision.screens import read_screen
-from tenwater_bot.vision.text import read_line
+from tenwater_bot.vision.text import Text, find_text, read_line
 from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
 
 TRUTH = json.loads((SCREENS / "truth.json").read_text())
@@ -91,6 +91,22 @@ def test_a_tight_box_is_not_enlarged_into_the_artwork_around_its_digit():
     for tighter in range(0, 20, 2):
         box = fitted(picture, Region(755, 337, 64, 79).padded(-tighter, -tighter), 7)
         assert read_number(picture, box).value == 7
+
+
+def test_a_lone_digit_that_was_found_in_part_is_taken_whole_by_its_labels_ink(monkeypatch):
+    def shown(score):
+        picture = draw(PLAIN_SKIN, CELLS, tank=12).copy()
+        write(picture, "Score", 365, 200, 26)
+        write(picture, score, 368, 234, 26)
+        return picture
+
+    def in_part(*arguments):
+        lines = [line for line in find_text(*arguments) if len(line.text) > 1]
+        return [*lines, Text("3", Region(375, 219, 9, 11))]
+
+    monkeypatch.setattr("tenwater_bot.vision.counters.find_text", in_part)
+    counters = find_counters(shown("0"), GRID)
+    assert [counters.read("score", shown(str(score)), GRID).value for score in (0, 58, 340)] == [0, 58, 340]
 
 
 def test_two_bare_numbers_of_one_size_give_no_tank():
