@@ -5,7 +5,7 @@ import pytest
 from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.game.rules import RECURSIVE, TICK
+from tenwater_bot.game.rules import RECURSIVE, TICK, Payouts
 from tenwater_bot.play.actions import Press
 
 
@@ -25,6 +25,19 @@ def test_an_alert_is_dismissed():
     desktop.assert_clean()
 
 
+def test_a_level_whose_alert_takes_long_to_read_still_ends_with_the_games_tank():
+    rules = TICK.replace(payouts=Payouts(every=0, reset=True, level=0))
+    desktop = FakeDesktop(rules=rules, level_end="none", shows_tank=True)
+
+    def open_alert():
+        desktop.game.level_end, desktop.game.alert, desktop.reading_s = "alert", True, 7
+
+    desktop.when(lambda: desktop.game.levels, lambda: desktop.at_time(desktop.now + 0.8, open_alert))
+    desktop.play(levels=1)
+    (cleared,) = desktop.of("cleared")
+    assert (cleared.tank, cleared.tank_source, len(desktop.on("alert"))) == (10, "read", 1)
+
+
 def test_an_alert_in_mid_level_is_dismissed_and_play_goes_on():
     desktop = FakeDesktop()
     desktop.after_clicks(1, lambda: setattr(desktop.game, "alert", True))
@@ -39,8 +52,10 @@ def test_an_alert_over_a_known_notice_is_dismissed_first():
     desktop.assert_clean()
 
 
-def test_a_level_counts_in_a_game_that_deals_no_more():
+@pytest.mark.parametrize("reading_s", [0, 30])
+def test_a_level_counts_in_a_game_that_deals_no_more(reading_s):
     desktop = FakeDesktop(level_end="none")
+    desktop.when(lambda: desktop.game.levels, desktop.set(reading_s=reading_s))
     ended = desktop.play(levels=1)
     assert (ended.ended, ended.levels, len(desktop.of("cleared"))) == ("levels", 1, 1) and desktop.now < 10
 

@@ -38,6 +38,8 @@ def get_past(state: State, observation: Observation, advice: Advice) -> Decision
     state = _note_clear(state, observation, advice)
     if moved := relocation.follow(state, observation):
         return moved
+    if _is_about_to_close(state, observation):
+        state = replace(state, blocked_at=observation.time)
     if state.phase is Phase.LEVEL_END and state.pending and _no_deal_will_show(state, observation):
         return results.record_clear(state, advice, observation.numbers, dealt=False)
     button = button_of(observation.scene)
@@ -97,10 +99,17 @@ def _note_clear(state: State, observation: Observation, advice: Advice) -> State
     return state
 
 
+def _is_about_to_close(state: State, observation: Observation) -> bool:
+    """Return whether the game waits for the bot: a notice or an alert is still being read, or is to be pressed."""
+    is_bare = isinstance(observation.scene, LevelEnd) and observation.scene.board_empty
+    is_in_the_way = button_of(observation.scene) is not None or (observation.is_reading and not is_bare)
+    return is_in_the_way and _may_press(state, observation)
+
+
 def _no_deal_will_show(state: State, observation: Observation) -> bool:
     """Return whether a clear must be recorded without the next board: that is late, or was lost as it was dealt."""
     has_gone_on = observation.shows_drops or bool(state.notice and state.notice.pressed_at is not None)
-    is_late = observation.time - state.progress_at >= RESPONSE_S
+    is_late = observation.time - max(state.progress_at, state.blocked_at) >= RESPONSE_S
     return is_late or (isinstance(observation.scene, GameOver) and has_gone_on)
 
 

@@ -122,6 +122,7 @@ class State:
     candidates: tuple[Candidate, ...] = ()  # of the last search
 
     searched_at: float = 0
+    blocked_at: float = 0  # when something that the bot is to close was last in the way
     rested_at: float = 0  # when the board that is ready was found to be at rest
     settled_s: float = 0  # how long that took
     wobbly_waits: int = 0  # in a row, that ended with the drops still moving
