@@ -33,13 +33,19 @@ def click(board: Board, cell: Cell, rules: Rules, watch: Watcher | None = None) 
     return after, board.drops - after.drops
 
 
-def play(board: Board, clicks: Iterable[Cell], rules: Rules, tank: int) -> Outcome:
+def play(
+    board: Board,
+    clicks: Iterable[Cell],
+    rules: Rules,
+    tank: int,
+    apply: Callable[[Board, Cell, Rules], tuple[Board, int]] = click,
+) -> Outcome:
     """Apply clicks in turn, paying for each. A click that does nothing costs nothing, and one that loses ends them."""
     total = 0
     for number, cell in enumerate(clicks, 1):
         if tank < 1:
             raise InputError(f"click {number} ({cell}) cannot be paid for: the tank is empty")
-        after, bursts = click(board, cell, rules)
+        after, bursts = apply(board, cell, rules)
         if after != board and tank == 1 and rules.payouts.ends_at_zero:
             return Outcome(board, total, 0)
         if after != board:

@@ -14,6 +14,7 @@ from tenwater_bot.play.actions import (
     MIN_REST_S,
     RESPONSE_S,
     SLOW_TICK_S,
+    TICK_S,
     AskTank,
     ClickCell,
     Decision,
@@ -102,7 +103,7 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
         needed_s = STILL_S["unexplained"]
     is_still = observation.still_s >= needed_s
     if not is_still and observation.scene_s < needed_s + (WOBBLE_S if state.wobbly_waits < WOBBLY_WAITS else GROWTH_S):
-        return Decision(state, Wait())
+        return Decision(state, Wait(min(TICK_S, needed_s - observation.still_s)))
     if click and change == "none" and observation.numbers.tank.value != 0:
         return _no_response(state, observation, advice, click)
     if observation.is_reading:

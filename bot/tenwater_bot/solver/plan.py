@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.simulator import play
@@ -20,7 +21,8 @@ class Plan:
 
     @classmethod
     def of(cls, board: Board, clicks: Sequence[Cell], rules: Rules, tank: int, proven: bool = False) -> Self:
-        """Build a plan from clicks, with its figures worked out by the readable simulator."""
-        outcome = play(board, clicks, rules, tank)
+        """Build a plan from clicks, by playing them in the kernel. The readable simulator can take 100 ms."""
+        code = kernel.pack(rules)
+        outcome = play(board, clicks, rules, tank, lambda now, cell, _: kernel.click(now, cell, code))
         cleared = not outcome.board.drops
         return cls(tuple(clicks), outcome.tank - tank, cleared, proven and cleared)

@@ -6,7 +6,7 @@ import pytest
 
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.actions import ClickCell, Finish, Park, Press, Relocate, Start, Wait
+from tenwater_bot.play.actions import MIN_REST_S, TICK_S, ClickCell, Finish, Park, Press, Relocate, Start, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.decide import decide
 from tenwater_bot.play.observation import (
@@ -52,6 +52,12 @@ def ready(first_row, **settings):
 
 def clicked(first_row, **settings):
     return run(ready(first_row, **settings), Observation(0, Playing(board(first_row))))[0].state
+
+
+def test_the_next_frame_is_taken_as_soon_as_the_board_will_have_held_for_long_enough():
+    seen = [Observation(1, Playing(board("400000")), still_s=still_s) for still_s in (0.02, MIN_REST_S - 0.004)]
+    waits = [decision.action.seconds for decision in run(clicked("300000"), *seen)]
+    assert waits == pytest.approx([TICK_S, 0.004])
 
 
 def test_a_whole_level_passes_through_the_states_of_the_diagram():

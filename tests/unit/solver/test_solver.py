@@ -52,8 +52,8 @@ def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
     found, code = [], kernel.pack(rules)
     plan = search(board, rules, tank, 0, improved=found.append)
     now, left = board, tank
-    for cell in plan.clicks:  # refereed by the kernel, since the plan's own figures come from the simulator
-        after, bursts = kernel.click(now, cell, code)
+    for cell in plan.clicks:  # refereed by the simulator, since the plan's own figures come from the kernel
+        after, bursts = simulator.click(now, cell, rules)
         assert left >= 1 and after != now
         now, left = after, kernel.tank_after(left, bursts, code)
     assert (plan.net, plan.cleared) == (left - tank, not now.drops)
