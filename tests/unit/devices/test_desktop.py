@@ -30,6 +30,7 @@ from tenwater_bot.storage.recordings import read_events
 from tenwater_bot.vision.geometry import Region
 
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
+DISPLAY = f":stand-in-{os.getpid()}"  # each test process needs a mouse lock of its own
 
 
 class System:
@@ -45,7 +46,7 @@ class System:
         self.gui = types.SimpleNamespace(moveTo=self.move, position=self.position, mouseDown=self.down, mouseUp=self.up)
         monkeypatch.setattr(mss, "MSS", self.open)
         monkeypatch.setattr(mouse, "importlib", types.SimpleNamespace(import_module=self.load))
-        monkeypatch.setenv("DISPLAY", ":stand-in")
+        monkeypatch.setenv("DISPLAY", DISPLAY)
         monkeypatch.setenv("XAUTHORITY", __file__)
         for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
             monkeypatch.delenv(name, raising=False)
@@ -209,9 +210,9 @@ def test_a_mouse_call_that_hangs_becomes_an_error(monkeypatch):
 
 
 def test_a_second_bot_on_the_display_is_refused(monkeypatch):
-    monkeypatch.setenv("DISPLAY", ":stand-in")
+    monkeypatch.setenv("DISPLAY", DISPLAY)
     with mouse_lock():
-        monkeypatch.setenv("DISPLAY", ":stand-in.0")
+        monkeypatch.setenv("DISPLAY", DISPLAY + ".0")
         with pytest.raises(DesktopError, match="another tenwater-bot"), mouse_lock():
             pass
 
