@@ -135,11 +135,16 @@ def test_an_alert(desk, game):
 
 
 @slow
-def test_the_game_freezes_for_5_seconds(desk, game):
+@pytest.mark.parametrize("delay_ms", [0, 80])
+def test_the_game_freezes_for_5_seconds_in_its_first_chain(desk, game, delay_ms):
+    game.order(f"""
+      const freeze = () => {{ for (const until = Date.now() + 5000; Date.now() < until;); }};
+      let presses = 0;
+      addEventListener("pointerdown", () => ++presses === 2 && setTimeout(freeze, {delay_ms}));""")
     bot = start(desk, levels=2)
-    bot.until_a_chain()
-    game.order("for (const until = Date.now() + 5000; Date.now() < until;);")
     recovers(game, bot)
+    assert bot.of("moved")[1]["seconds"] - bot.of("moved")[0]["seconds"] > 5
+    assert bot.of("moved")[1]["move"]["after"].count("0") > bot.of("moved")[1]["move"]["before"].count("0") + 5
 
 
 @slow

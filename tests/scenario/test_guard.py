@@ -37,6 +37,14 @@ def test_play_goes_on_when_the_game_thaws_and_nothing_is_learnt_from_doubled_cli
     assert (desktop.presses[0].board in [move.before for move in desktop.saved[-1].play.moves]) == (queued == 1)
 
 
+def test_a_game_that_freezes_in_mid_chain_gets_no_click_and_teaches_no_false_chain():
+    desktop = FakeDesktop(lull_s=0.1)
+    desktop.when(lambda: desktop.game.flight, lambda: desktop.freeze(5))
+    assert desktop.play(levels=1).levels == 1 and desktop.said("may have frozen")
+    assert max(gaps(desktop.presses), default=5) >= 5 and not any(move.surprise for move in desktop.of("moved"))
+    desktop.assert_clean()
+
+
 def test_a_freeze_on_an_empty_cell_is_given_its_time_and_teaches_nothing():
     desktop = FakeDesktop(chain_s=0, shows_tank=True)
 

@@ -57,5 +57,9 @@ def can_follow(before: Board, click: Cell, after: Board) -> bool:
         grown = list(before.cells)
         grown[click.position] += 1
         return after == Board.of(grown)
-    pairs = zip(before.cells, after.cells, strict=True)
-    return not after[click] and all(new == 0 or 0 < old <= new for old, new in pairs)
+    return not after[click] and droplets_can_make(before, after)
+
+
+def droplets_can_make(before: Board, after: Board) -> bool:
+    """Return whether every drop has only stayed, grown or burst, and none has appeared."""
+    return all(new == 0 or 0 < old <= new for old, new in zip(before.cells, after.cells, strict=True))

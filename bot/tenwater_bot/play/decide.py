@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board
-from tenwater_bot.game.moves import Move
+from tenwater_bot.game.moves import Move, droplets_can_make
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play import endings, menus, obstacles, results, sizes
 from tenwater_bot.play.actions import (
@@ -115,6 +115,9 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
             return obstacles.park(state, observation)
         if observation.time - state.parked_at < needed_s:
             return Decision(state, Wait())
+    if click and not state.settings.hints and observation.scene_s < RESPONSE_S and _stops_short(click, board, advice):
+        text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
+        return Decision(state, Wait(SLOW_TICK_S)).saying(text)
     state = replace(state, wobbly_waits=0 if is_still else state.wobbly_waits + 1)
     decision = results.record_board(state, observation, advice, board)
     return replace(decision, evidence=(*decision.evidence, *_found(observation)))
@@ -128,6 +131,18 @@ def _counter_is_late(click: PendingClick, observation: Observation, change: Chan
     """Return whether a click has plainly cost a drop that the tank does not show yet."""
     unchanged = click.tank.source == "read" and observation.numbers.tank.value == click.tank.low
     return unchanged and change == "predicted" and not click.is_chain
+
+
+def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
+    """Return whether a board may be a picture from the middle of the click's chain, and not its result.
+
+    Droplets that stand still can hide behind a drop, or pass for one.
+    """
+    change = click.change_to(board)
+    if not click.is_chain or click.disturbed or change not in ("possible", "unexplained"):
+        return False
+    ends = [click.predicted, *(kernel.click(click.before, click.cell, kernel.pack(it))[0] for it in advice.rivals)]
+    return change == "unexplained" or (board not in ends and any(droplets_can_make(board, end) for end in ends))
 
 
 def _no_response(state: State, observation: Observation, advice: Advice, click: PendingClick) -> Decision:

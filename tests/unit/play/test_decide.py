@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
-from tenwater_bot.game.rules import TICK
+from tenwater_bot.game.rules import RECURSIVE, TICK
 from tenwater_bot.play.actions import MIN_REST_S, TICK_S, ClickCell, Finish, Park, Press, Relocate, Start, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.decide import decide
@@ -119,9 +120,26 @@ def test_the_less_a_board_was_expected_the_longer_it_must_be_still(before, after
 
 def test_a_board_that_the_click_cannot_have_made_is_trusted_only_with_the_pointer_aside():
     seen = [Observation(seconds, Playing(board("111100")), seconds, seconds) for seconds in (0.9, 1, 1.9, 2)]
-    decisions = run(clicked("420000"), *seen)
+    decisions = run(clicked("320000"), *seen)
     assert [type(decision.action) for decision in decisions] == [Wait, Park, Wait, Wait]
     assert [decision.state.phase for decision in decisions] == [Phase.WAITING] * 3 + [Phase.READY]
+
+
+@pytest.mark.parametrize("frozen", ["044100", "004100", "024100"], ids=["at once", "later", "droplets read as a drop"])
+def test_a_chain_that_stops_short_is_given_as_long_as_a_frozen_game(frozen):
+    seen = [Observation(seconds, Playing(board(frozen)), seconds, seconds) for seconds in (1, 2, 5.9, 6)]
+    decisions = run(clicked("444100"), *seen)
+    assert [decision.state.phase for decision in decisions] == [Phase.WAITING] * 3 + [Phase.READY]
+
+
+def test_a_short_chain_that_rival_rules_predict_is_not_waited_for():
+    before = Board.parse("400000/444000/144000" + "/000000" * 3)
+    state = replace(ready("000000"), board=before)
+    state = run(state, Observation(0, Playing(before)))[0].state
+    after = simulator.click(before, CORNER, RECURSIVE)[0]
+    seen = Observation(1, Playing(after), 1, 1)
+    decisions = [decide(state, seen, replace(advice_for(state), rivals=rivals)) for rivals in ((), (RECURSIVE,))]
+    assert [decision.state.phase for decision in decisions] == [Phase.WAITING, Phase.READY]
 
 
 def test_a_first_board_that_changes_is_searched_for_again():
