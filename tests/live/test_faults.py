@@ -19,6 +19,8 @@ slow = pytest.mark.slow
 # Runs in the bot's process: calls `strike` once, at the n-th call of a method, just after it returns.
 STRIKE = """
 import itertools, os, signal, subprocess, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal: a background job inherits these as ignored
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 {setup}
 real, calls = {target}, itertools.count(1)
 def wrapped(*arguments, **options):
