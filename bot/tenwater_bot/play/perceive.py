@@ -96,6 +96,7 @@ class BoardTracker:
         self._scene: Scene = Moving()
         self._scene_since, self._board_since = time, time
         self._rested_at = time  # when the picture was last still for long: what moves after that is new
+        self._paused_at = time  # the same, for a short while
         self._board: Board | None = None  # the playable one in the latest frame
         self._is_checked = False  # that board has passed a closer look
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
@@ -241,6 +242,8 @@ class BoardTracker:
             self._motion.update(view, time, profile.skin.contrast)
             if self._motion.still_s >= TEXT_AFTER_S:
                 self._rested_at = time
+            if self._motion.still_s >= STILL_SCENE_S:
+                self._paused_at = time
             if self.reading.grid and not _has_changed(self.last_views[-1], view):
                 # The margin may have changed, and the frame may be of another area.
                 self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
@@ -262,7 +265,7 @@ class BoardTracker:
         if not grid or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
             return None
         is_still = self._motion.still_s >= STILL_SCENE_S
-        if not is_still and time - max(self._board_since, self._rested_at) < RESTLESS_SCENE_S:
+        if not is_still and time - max(self._board_since, self._paused_at) < RESTLESS_SCENE_S:
             return None
         if self._attempt and not _has_changed(self._attempt.view, grid.view):
             return self._attempt.result
