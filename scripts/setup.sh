@@ -20,7 +20,7 @@ install_packages() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-# need PROGRAM:PACKAGE...: installs the packages whose programs are missing, venv, and the libraries that OpenCV loads.
+# need PROGRAM:PACKAGE...: installs the packages whose programs are missing, venv, and the libraries of OpenCV and Qt.
 need() {
   [ "$(uname)" = Linux ] || return 0
   local missing=() pair library libraries
@@ -29,8 +29,7 @@ need() {
   done
   "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
   libraries=$(PATH="$PATH:/sbin" ldconfig -p 2>/dev/null || true)
-  for library in libGL.so.1:libgl1 libglib-2.0.so.0:libglib2.0-0 libSM.so.6:libsm6 libxcb-randr.so.0:libxcb-randr0 \
-    libxcb-render.so.0:libxcb-render0 libxcb-shm.so.0:libxcb-shm0 libxcb-xfixes.so.0:libxcb-xfixes0; do
+  for library in libSM.so.6:libsm6 $(tr ' ' : <bot/tenwater_bot/ui/qt-libraries.txt); do
     [[ $libraries == *"${library%%:*}"* ]] || missing+=("${library#*:}")
   done
   install_packages ${missing[@]+"${missing[@]}"}

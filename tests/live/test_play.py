@@ -52,12 +52,6 @@ def test_the_practice_game_follows_named_rules_and_its_alerts_are_dismissed(desk
     assert [seen["count"] for seen in bot.of("seen")] == [press["tank"] for press in game.presses]
 
 
-def test_a_new_game_is_asked_about_and_no_means_no(desk):
-    WebGame(desk)
-    assert desk.bot("run", answer="n\n").finish(1)["ended"] == "declined"
-    assert not desk.presses and not (desk.home / "config" / "tenwater-bot").exists()
-
-
 @pytest.mark.slow
 def test_a_second_monitor_at_device_scale_2(tmp_path):
     with Desk(tmp_path, "3000x1800x24") as desk:

@@ -3,8 +3,10 @@
 import pytest
 
 from support.fake import FakeDesktop
-from tenwater_bot.game.board import Cell
+from support.readers import reader
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import TEN_DROPS, TICK
+from tenwater_bot.ui.advice import advice_lines
 
 
 def follow_hints(desktop, choose=lambda hint: hint.click):
@@ -24,7 +26,7 @@ def test_hints_follow_whatever_the_person_clicks():
     cell = Cell.at(desktop.game.board.cells.index(1))
     for seconds in (1, 2):
         desktop.at_time(seconds, lambda: desktop.game.press(cell))
-    assert desktop.play(hints=True, minutes=0.05).clicks == 0 and not desktop.presses
+    assert desktop.play(hints=True, minutes=0.05).clicks == 2 and not desktop.presses
     assert [move.count for move in desktop.of("seen")] == [10, 9, 8]
     assert [result.move.click for result in desktop.of("moved")] == [cell, cell]
 
@@ -58,3 +60,55 @@ def test_hints_press_no_notice_and_wait_without_limit():
     desktop.when(lambda: desktop.game.levels, lambda: desktop.at_time(desktop.now + 9, desktop.game.deal))
     ended = desktop.play(hints=True, rules=TICK, levels=2, patience_s=1)
     assert (ended.ended, desktop.presses) == ("levels", [])
+
+
+@pytest.mark.parametrize(
+    "clicks",
+    [[(1, 1), (1, 1)], [(1, 1), (3, 3), (6, 6)], [(3, 3)] * 3],
+    ids=["twice on a drop", "on three cells", "until it bursts"],
+)
+def test_quick_clicks_are_all_counted(clicks):
+    desktop = FakeDesktop(board=Board.parse("130204/201030/032041/410302/023014/304120"))
+    for number, cell in enumerate(clicks):
+        desktop.at_time(1.5 + 0.1 * number, lambda cell=cell: desktop.game.press(Cell(*cell)))
+    ended = desktop.play(hints=True, rules=TICK, tank=10, minutes=0.06)
+    assert sorted(result.move.click for result in desktop.of("moved")) == clicks and not desktop.said("afresh")
+    assert (ended.clicks, ended.tank, len(desktop.of("seen"))) == (len(clicks), desktop.game.tank, 2)
+    assert (ended.games[0].clicks, ended.games[0].player) == (len(clicks), "person")
+
+
+def test_a_whole_plan_played_at_once_is_counted_and_costs_nothing():
+    desktop = FakeDesktop(level_end="notice", shows_tank=True)
+
+    def play(cells):
+        while cells and not desktop.game.flight:
+            desktop.game.press(cells.pop(0))
+        if cells:
+            desktop.game.after(0.01, lambda: play(cells))
+
+    desktop.at_time(2, lambda: play(list(desktop.of("seen")[0].plan)))
+    desktop.at_time(6, desktop.game.deal)
+    ended = desktop.play(hints=True, rules=TICK, minutes=0.13)
+    first, second = desktop.of("seen")
+    assert (ended.levels, ended.clicks) == (1, len(first.plan)) and len(first.plan) > 1
+    assert (second.cost, second.followed, second.tank) == (0, True, 10 + first.net + 1)
+
+
+@pytest.mark.parametrize(
+    ("tank", "cell", "cost", "words"),
+    [
+        (9, (1, 2), 0, "cost nothing"),
+        (9, (6, 5), 5, "cost 5 drops against the best plan"),
+        (2, (6, 5), None, "No way to clear the board was found with about 1 drop."),
+    ],
+)
+def test_a_move_is_weighed_against_the_best_plan(tank, cell, cost, words):
+    """A drop on row 6, column 5 is out of every droplet's way, so it takes five clicks in all."""
+    rules = TICK.replace(payouts=TICK.payouts.model_copy(update={"every": 0}))
+    desktop = FakeDesktop(rules=rules)
+    known = reader(desktop.profile(), live=True)
+    desktop.game.board, desktop.game.tank = Board.parse("344400/000000/000000/000000/000000/000000"), tank
+    desktop.at_time(2, lambda: desktop.game.press(Cell(*cell)))
+    desktop.play(known, hints=True, rules=rules, tank=tank, minutes=0.1)
+    after = desktop.of("seen")[1]
+    assert after.cost == cost and words in advice_lines(after)[-1][0]

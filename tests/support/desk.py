@@ -116,15 +116,22 @@ class Desk(contextlib.ExitStack):
         wait_until(lambda: "ready" in process.stdout.readline())
         return process
 
+    def compositor(self, *options):
+        """picom, with the shadows and fades of its sample configuration."""
+        effects = options or ["--shadow", "--fading", "--no-dnd-shadow"]
+        self.start(["picom", "--config", os.devnull, "--backend", "xrender", *effects])
+        time.sleep(1)
+
     def bot(self, *arguments, prelude=None, answer=""):
-        """`prelude` is Python that runs first in the bot's process, to strike at an exact moment."""
+        """`prelude` is Python that runs first in the bot's process. If `answer` is None, its input is left open."""
         command = (
             [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
         )
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = self.start([*command, *arguments, "--json"], **pipes)
-        process.stdin.write(answer)
-        process.stdin.close()
+        if answer is not None:
+            process.stdin.write(answer)
+            process.stdin.close()
         return Bot(process)
 
     @property

@@ -15,10 +15,12 @@ from support.skins import write
 from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import Cell
 from tenwater_bot.play.decide import decide
+from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.state import Settings, State
+from tenwater_bot.ui.overlay.device import OverlaidDevice
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.marks import Mark
 
@@ -56,6 +58,7 @@ class FakeDesktop:
         self.hidden, self.tint, self.zoom = False, None, 1
         self.capture_s = 0  # that a capture takes, as on a busy machine
         self.reading_s = 0  # that a search for text takes
+        self.overlay, self.overlay_shade = None, 1  # its drawing, and how much it darkens what lies around that
         self.decided = None  # the action that the guard is about to carry out
         self._triggers, self._queued, self._thaws_at, self._shown = [], [], 0, (None, None)
 
@@ -153,6 +156,7 @@ class FakeDesktop:
             self.hidden,
             self.tint,
             self.game.alert,
+            self.overlay,
             *map(id, self.windows.values()),
         )
         if key != self._shown[0]:
@@ -200,7 +204,24 @@ class FakeDesktop:
             write(screen, "OK", button[0] + 16, button[1] + 20, 17, (255, 255, 255))
         for (x, y), picture in self.windows.items():
             _paste(screen, picture, x - whole.x, y - whole.y)
+        if self.overlay:
+            under = Frame(screen, whole).part(self.overlay.area)
+            drawing = self.overlay.part(under.area).pixels
+            under.pixels[:] = np.where(drawing[..., 3:] > 127, drawing[..., :3], under.pixels * self.overlay_shade)
         return cv2.multiply(screen, (*self.tint, 0)) if self.tint else screen
+
+    # The overlay's window, which takes a moment to change.
+
+    def show(self, drawing, expires):
+        self.at_time(self.now + FRAME_S, self.set(overlay=drawing))
+
+    def clear(self):
+        self.at_time(self.now + 2 * FRAME_S, self.set(overlay=None))
+
+    close = clear
+
+    def keep(self):
+        pass
 
     # The bot.
 
@@ -211,13 +232,13 @@ class FakeDesktop:
         marks = {"restart": Mark.of(picture, profile.region, RESTART.grown(0.3))} if restart else {}
         return replace(profile, region=profile.region.moved(*self.corner), marks=marks)
 
-    def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, **settings):
+    def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, overlay=False, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
         tracker, state = (
             BoardTracker(reader or readers.reader(self.profile(), live=True), self, InlineExecutor()),
             State.initial(Settings(**settings)),
         )
-        planner = planner or Planner(0, 0, InlineExecutor())
+        planner, listen = planner or Planner(0, 0, InlineExecutor()), self.events.append
 
         def watched_decide(*arguments):
             decision = decide(*arguments)
@@ -225,9 +246,9 @@ class FakeDesktop:
             return decision
 
         with mock.patch("tenwater_bot.play.loop.decide", watched_decide):
-            return Loop(
-                self, self, tracker, planner, state, self.events.append, approve, self.saved.append, ask_tank
-            ).run()
+            device = OverlaidDevice(self, self, self if overlay else None, lambda it: listen(NoteEvent(text=it)))
+            callbacks = listen, approve, self.saved.append, ask_tank, device.show_hint
+            return Loop(device, self, tracker, planner, state, *callbacks).run()
 
     def of(self, kind):
         return [event for event in self.events if event.event == kind]

@@ -49,6 +49,7 @@ class FakeGame:
     banner_s: float = 1.6
     shows_tank: bool = False
     shows_level: bool = False
+    shows_score: bool = False
     words: dict = field(default_factory=dict)  # in place of those in WORDS
     miscounts: int = 0  # the counter shows this much too many
     notice_moves: bool = False  # a spinner turns on the notice
@@ -63,6 +64,7 @@ class FakeGame:
     levels: int = 0
     games: int = 1
     level: int = 1
+    score: int = 0
     showing: str | None = None  # "title", "lost", or a level end
     alert: bool = False
     time: float = 0
@@ -103,6 +105,7 @@ class FakeGame:
             self.showing = None
         elif target == "restart":
             self.games, self.level, self.showing, self.board = self.games + 1, 1, None, Board(deal(self.rng))
+            self.score = 0
             self.set_tank(self.rules.payouts.start)
         elif target == "alert":
             self.alert = False
@@ -123,6 +126,7 @@ class FakeGame:
         self.board, bursts = simulator.click(
             before, cell, self.rules, lambda cells, flying: steps.append((tuple(cells), flying))
         )
+        self.score += 10 * bursts
         if self.board != before:
             self.set_tank(self.rules.payouts.after_click(self.tank, bursts))
         if not steps:
@@ -174,6 +178,7 @@ class FakeGame:
             self.drop_zoom,
             self.level if self.shows_level else None,
             tuple(self.words.items()),
+            self.score if self.shows_score else None,
         )
 
 
@@ -208,7 +213,7 @@ def _boards_of_one_size(seed, look, drop_zoom):
 @functools.lru_cache(16)
 def draw(
     skin, cells, droplets=(), tank="", showing=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1,
-    level=None, words=(),
+    level=None, words=(), score=None,
 ):  # fmt: skip
     words = WORDS | dict(words)
     colour, boards = _boards_of_one_size(skin, look, drop_zoom)
@@ -233,6 +238,8 @@ def draw(
     write(picture, str(tank), 385, 120, 30)
     if level:
         write(picture, f"Level {level}", 368, 200, 20)
+    if score is not None:
+        write(picture, f"Score {score}", 366, 250, 18)
     draw_button(picture, RESTART, words["restart"])
     for spot in droplets:
         cv2.circle(picture, tuple(map(round, GRID.point(*spot))), 6, colour, cv2.FILLED, cv2.LINE_AA)

@@ -102,6 +102,13 @@ class WebGame:
         self.order("report()")
         return wait_until(lambda: self.server.reports, 10, "the game's state").pop()
 
+    def notice_button(self):
+        """Where to click on the screen, if the practice game's card waits."""
+        if self.state()["notice"] != "cleared":
+            return None
+        x, y, width, _ = self.presses[-1]["region"]
+        return x + width // 2, y + round(width * 0.59)
+
     def keys(self, *keys):
         self.desk.xdotool("key", *keys)
 
@@ -115,7 +122,8 @@ class TenDrops:
             [sys.executable, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
         )
         self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
-        collect(process.stdout, self.presses, json.loads)
+        self._notice = None
+        collect(process.stdout, [], self._take)
         time.sleep(1.5)
         if title:
             return
@@ -126,6 +134,18 @@ class TenDrops:
         wait_until(lambda: self.presses and desk.presses, what="the click on START")
         self.presses.clear()
         desk.forget_presses()
+
+    def _take(self, line):
+        data = json.loads(line)
+        if "on" in data:
+            self.presses.append(data)
+        else:
+            self._notice = data["notice"]
+
+    def notice_button(self):
+        """Where to click on the screen, if a notice waits."""
+        notice = self._notice
+        return notice and [at + corner for at, corner in zip(notice, self.desk.origin(self.window), strict=True)]
 
     def state(self):
         """The game's numbers at the last press. At a level's end, that is the one on the notice."""

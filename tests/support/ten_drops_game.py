@@ -1,4 +1,4 @@
-"""The PyPI game ten-drops, with a referee that prints its state at each press.
+"""The PyPI game ten-drops, with a referee that prints its state at each press, and where its notice is.
 
 Arguments: a seed, and optionally a board and a tank with which every game starts.
 """
@@ -22,10 +22,13 @@ def board_of(game):
 
 
 def play_with_referee(game):
-    real_events, rested = pygame.event.get, time.monotonic()
+    real_events, rested, had_notice = pygame.event.get, time.monotonic(), False
 
     def events():
-        nonlocal rested
+        nonlocal rested, had_notice
+        if had_notice != bool(game.notifications):
+            had_notice = not had_notice
+            print(json.dumps({"notice": (300, 300) if had_notice else None}), flush=True)
         found = real_events()
         for event in found:
             if event.type == pygame.MOUSEBUTTONDOWN:

@@ -12,16 +12,23 @@ AMPLE_TANK = 99  # drops: single boards are compared on net alone
 
 
 def bench(
-    boards: Annotated[int, typer.Option(min=1, help="Uniform random boards per strategy.")] = 50,
-    games: Annotated[int, typer.Option(min=1, help="Whole games per strategy.")] = 5,
-    levels: Annotated[int, typer.Option(min=1, help="A game is stopped after this many.")] = 50,
+    boards: Annotated[int, options.number("N", 1, help="Random boards per strategy.")] = 50,
+    games: Annotated[int, options.number("N", 1, help="Whole games per strategy.")] = 5,
+    levels: Annotated[int, options.number("N", 1, help="A game is stopped after this many levels.")] = 50,
     rules_name: options.RulesName = "ten-drops",
     budget: options.Budget = 0.1,
-    seed: Annotated[int, typer.Option(help="Chooses the boards and the games.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Chooses the boards and the games.")] = 0,
     plot: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a plot of the results.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Compare strategies on seeded boards and whole games."""
+    """Compare ways of playing, on simulated games.
+
+    Each strategy gets the same random boards and games. Net is the drops that a plan earns back, less its clicks.
+
+    \b
+    Example:
+      tenwater-bot bench --boards 20 --games 2 --plot bench.png
+    """
     import random
     import statistics
     import time

@@ -14,16 +14,32 @@ if TYPE_CHECKING:
 
 
 def calibrate(
-    profile: Annotated[str | None, typer.Option(help="The name or path to save the profile under.")] = None,
-    image: Annotated[Path | None, typer.Option(help="A screenshot to use in place of the screen.")] = None,
-    region: Annotated[str | None, typer.Option(metavar="X,Y,W,H", help="The 6x6 grid, in image pixels.")] = None,
-    board: Annotated[str | None, typer.Option(help="What the grid holds.")] = None,
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help=options.PROFILE_HELP)] = None,
+    image: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A screenshot to use in place of the screen.")
+    ] = None,
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="The 6x6 grid's left, top, width and height in pixels.")
+    ] = None,
+    board: Annotated[
+        str | None, typer.Option(metavar="ROWS", help="The drops' sizes, 0 to 4: six rows of six digits, joined by /.")
+    ] = None,
     rules_name: options.KnownRules = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing: find what is left out, and save.")] = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Teach the bot how a game looks, in a wizard or from a labelled screenshot."""
+    """Teach the bot how a game looks.
+
+    You need this only if `run` misreads your game or misses a button. A wizard lets you correct the grid and the drops,
+    and mark the counters and the buttons. The result is saved as a profile. An existing profile is opened with all that
+    it holds.
+
+    \b
+    Examples:
+      tenwater-bot calibrate --profile mygame
+      tenwater-bot calibrate --profile mygame --image shot.png --yes
+    """
     import contextlib
     from dataclasses import replace
 

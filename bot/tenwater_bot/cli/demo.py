@@ -31,7 +31,14 @@ def demo(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Open the practice game in a browser and play it by pixels."""
+    """Watch the bot play the practice game.
+
+    It opens the game in a browser and takes the mouse. Move the mouse to pause, or into a corner of the screen to stop.
+
+    \b
+    Example:
+      tenwater-bot demo --skin neon --levels 5
+    """
     choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     from tenwater_bot.cli.session import Session
     from tenwater_bot.play.reader import Reader
@@ -41,7 +48,7 @@ def demo(
     from tenwater_calibration.reader import CALIBRATOR
 
     reader, settings = Reader([], CALIBRATOR, live=True), Settings(levels=levels, minutes=minutes)
-    with Session(reader, settings, as_json, record, keep_profile=False) as session, Server() as server:
+    with Session(reader, settings, as_json, record, is_demo=True) as session, Server() as server:
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
         with window(server.url(**choices, seed=seed, speed=speed, title=title)):
             if not server.shown.wait(BROWSER_START_S):

@@ -14,7 +14,15 @@ LIBRARIES = ("numpy", "cv2", "numba", "skimage", "mss", "PIL")
 
 
 def doctor(as_json: options.Json = False) -> None:
-    """Check capture, mouse, scaling and permissions, and say how to fix each."""
+    """Check that the bot can see and click here.
+
+    It tries the screen capture, the mouse, display scaling, permissions and the libraries, and says how to fix each
+    fault. It moves the pointer a little, and clicks nothing.
+
+    \b
+    Example:
+      tenwater-bot doctor
+    """
     failed = []
 
     def check(name: str, examine: Callable[[], str]) -> bool:
@@ -40,6 +48,7 @@ def _check_desktop(check: Callable[[str, Callable[[], str]], bool]) -> None:
     from tenwater_bot.devices import checks
     from tenwater_bot.devices.mouse import RealMouse, mouse_lock
     from tenwater_bot.devices.screen import RealScreen, check_session
+    from tenwater_bot.ui.qt import check_libraries
 
     screens: list[RealScreen] = []
 
@@ -53,6 +62,7 @@ def _check_desktop(check: Callable[[str, Callable[[], str]], bool]) -> None:
 
     with contextlib.ExitStack() as stack:
         if check("session", check_session) and check("display", display):
+            check("windows", check_libraries)
             check("permission", checks.check_permission)
             check("capture", lambda: checks.check_capture(screens[0]))
             check("scaling", lambda: checks.check_scaling(screens[0]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, print_json, warn
+from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage.images import FORMAT_NAMES, load_image
@@ -44,9 +44,10 @@ class ImageBatch:
             print_json(**seen.model_dump(mode="json", include=self._keys), **extra)
             return
         console().print(seen.file, style="bold", soft_wrap=True)
-        console().print(move_view(seen))
+        console().print(move_view(seen, is_verbose()))
         for other in seen.others if seen.board else ():
-            console().print("another game is at {},{}".format(*other), style="yellow")
+            place = ", at {},{}".format(*other) if is_verbose() else ""
+            console().print(f"another game is showing too{place}", style="yellow")
         if seen.differs:
             console().print(f"differs from the recording: {seen.differs}", style="bold red")
 

@@ -13,6 +13,7 @@ from tenwater_bot.cli import (
     calibrate,
     demo,
     doctor,
+    history,
     options,
     practice,
     profiles,
@@ -33,7 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    run.run, demo.demo, practice.practice, calibrate.calibrate, read.read, replay.replay,
+    run.run, demo.demo, practice.practice, history.history, calibrate.calibrate, read.read, replay.replay,
     solve.solve, simulate.simulate, bench.bench, doctor.doctor,
 ):  # fmt: skip
     app.command()(command)
@@ -56,7 +57,16 @@ def _root(
     ] = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Plays Ten Drops (Splash Back) by looking at the screen."""
+    """Plays Ten Drops (Splash Back) by looking at the screen.
+
+    Every command has its own --help.
+
+    \b
+    Examples:
+      tenwater-bot demo          watch it play the practice game
+      tenwater-bot run --hint    play your own game, with its advice
+      tenwater-bot run           let it play your game
+    """
 
 
 def _on_hangup(number: int, _: object) -> None:

@@ -2,16 +2,21 @@
 
 import logging
 import math
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 
-def finite(value: float | None) -> float | None:
-    if value is not None and not math.isfinite(value):
-        raise typer.BadParameter("must be a number")
-    return value
+def number(metavar: str, least: float, most: float = math.inf, *, help: str) -> Any:
+    """Return an option for a number within limits. Typer's own would put them in the help as a formula."""
+
+    def check(value: float | None) -> float | None:
+        if value is not None and not (math.isfinite(value) and least <= value <= most):
+            span = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
+            raise typer.BadParameter(f"must be a number {span}")
+        return value
+
+    return typer.Option(metavar=metavar, callback=check, help=help)
 
 
 def start_logging(verbose: bool) -> bool:
@@ -23,31 +28,57 @@ def start_logging(verbose: bool) -> bool:
     return verbose
 
 
-RULES_HELP = "recursive, tick, ten-drops, bupt, flash or a rules file."
+RULES_HELP = "How the game's droplets fly and what it pays: recursive, tick, ten-drops, bupt, flash or a rules file."
+PROFILE_HELP = "What the bot remembers about one version of the game, by name or path."
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line, and nothing else.")]
+Json = Annotated[bool, typer.Option("--json", help="For programs: one JSON object per line, and nothing else.")]
 Verbose = Annotated[
-    bool, typer.Option("--verbose", "-v", callback=start_logging, help="Log each step to standard error.")
+    bool,
+    typer.Option(
+        "--verbose", "-v", callback=start_logging, help="Log each step, and show confidence and places in pixels."
+    ),
 ]
-RulesName = Annotated[str, typer.Option("--rules", help=RULES_HELP)]
-KnownRules = Annotated[str | None, typer.Option("--rules", help=f"{RULES_HELP} Learnt from play if left out.")]
+RulesName = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_HELP)]
+KnownRules = Annotated[
+    str | None, typer.Option("--rules", metavar="RULES", help=f"{RULES_HELP} Learnt from play if left out.")
+]
 ProfileName = Annotated[
-    str | None, typer.Option("--profile", help="A profile's name or path. Found or learnt if left out.")
+    str | None, typer.Option("--profile", metavar="NAME", help=f"{PROFILE_HELP} Found or learnt if left out.")
 ]
-Tank = Annotated[int | None, typer.Option(min=0, max=9999, help="Drops in the tank now.")]
-Budget = Annotated[float, typer.Option(min=0, callback=finite, help="Seconds of search per board.")]
-Seed = Annotated[int | None, typer.Option(help="Makes random choices repeatable.")]
-Levels = Annotated[int | None, typer.Option(min=1, help="Stop after clearing this many levels.")]
-Minutes = Annotated[float | None, typer.Option(min=0, callback=finite, help="Stop after this long.")]
+Tank = Annotated[int | None, number("DROPS", 0, 9999, help="The drops that are left to click with.")]
+Budget = Annotated[float, number("SECONDS", 0, help="How long to think about each board.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number makes the same random choices.")]
+Levels = Annotated[int | None, number("N", 1, help="Stop after clearing this many levels.")]
+Minutes = Annotated[float | None, number("M", 0, help="Stop after this many minutes.")]
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
-SkinName = Annotated[str, typer.Option(help="pond, garden, neon or paper.")]
+SkinName = Annotated[str, typer.Option(metavar="NAME", help="How the game looks: pond, garden, neon or paper.")]
 GameRules = Annotated[
-    str, typer.Option("--rules", help="The game's rules: practice, recursive, tick, ten-drops, bupt or flash.")
+    str,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="How droplets fly and what the game pays: practice, recursive, tick, ten-drops, bupt or flash.",
+    ),
 ]
 Title = Annotated[bool, typer.Option("--title", help="Begin with a title screen and instructions.")]
-LevelEnd = Annotated[str | None, typer.Option(help="After a level: card, sign, picture, banner or alert.")]
-Counter = Annotated[str | None, typer.Option(help="How the tank shows: label, inline, words, flask or none.")]
-Pays = Annotated[str | None, typer.Option(help="usual, nothing, reset, cap, or sudden: lost the moment it shows 0.")]
-Language = Annotated[str | None, typer.Option(help="en or zh.")]
-Speed = Annotated[float | None, typer.Option(min=0.1, max=20, help="How fast the game animates; 1 is normal.")]
-Images = Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Screenshots, or folders of them.")]
+LevelEnd = Annotated[
+    str | None, typer.Option(metavar="KIND", help="What shows after a level: card, sign, picture, banner or alert.")
+]
+Counter = Annotated[
+    str | None, typer.Option(metavar="KIND", help="How the drops left are shown: label, inline, words, flask or none.")
+]
+Pays = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KIND",
+        help="The drops that you get back: usual, nothing, reset (to 10 each level), cap (at most 12), "
+        "or sudden (as usual, but spending the last drop loses).",
+    ),
+]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="en for English, or zh for Chinese.")]
+Speed = Annotated[float | None, number("TIMES", 0.1, 20, help="How fast the game animates; 1 is normal.")]
+
+
+def argument(metavar: str) -> Any:
+    """Return an argument that the command's own text explains."""
+    return typer.Argument(metavar=metavar, hidden=True)

@@ -1,6 +1,7 @@
 """Printing and exit statuses, shared by all commands."""
 
 import json
+import logging
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
@@ -17,6 +18,11 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, highlight=False, emoji=False)
+
+
+def is_verbose() -> bool:
+    """Return whether --verbose was given, before the command's name or after it."""
+    return logging.getLogger("tenwater_bot").level == logging.DEBUG
 
 
 def print_json(**data: object) -> None:

@@ -3,15 +3,13 @@
 import time
 from typing import Annotated
 
-import typer
-
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import print_json
 from tenwater_bot.errors import InputError
 
 
 def practice(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 0,
+    port: Annotated[int, options.number("N", 0, 65535, help="The port in the address; 0 takes a free one.")] = 0,
     skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
     seed: options.Seed = None,
@@ -23,7 +21,14 @@ def practice(
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
-    """Serve the practice game on this computer only."""
+    """Serve the practice game on this computer only.
+
+    Open the address that it prints in a browser. Play with the mouse, by touch, or with the arrow keys and Enter.
+
+    \b
+    Example:
+      tenwater-bot practice --skin garden --language zh
+    """
     from tenwater_bot.practice.server import Server
 
     choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)

@@ -7,16 +7,31 @@ from typing import Annotated, Any
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import NO_ANSWER, print_json
+from tenwater_bot.cli.output import NO_ANSWER, is_verbose, print_json
 from tenwater_bot.errors import InputError, TenwaterError
 
-app = typer.Typer(help="List, show and remove saved games.", no_args_is_help=True, rich_markup_mode=None)
-Name = Annotated[str, typer.Argument(metavar="PROFILE", help="A profile's name or path.")]
+HELP = """List, show and remove the games that the bot knows.
+
+A profile is what the bot remembers about one version of the game: its look, its buttons and its rules.
+
+\b
+Example:
+  tenwater-bot profiles list
+"""
+app = typer.Typer(help=HELP, no_args_is_help=True, rich_markup_mode=None)
+Name = Annotated[str, options.argument("PROFILE")]
 
 
 @app.command("list")
 def list_all(as_json: options.Json = False) -> None:
-    """List the saved profiles."""
+    """List the saved profiles.
+
+    A profile is what the bot remembers about one version of the game.
+
+    \b
+    Example:
+      tenwater-bot profiles list
+    """
     from tenwater_bot.storage import profiles
 
     damaged = False
@@ -36,21 +51,38 @@ def list_all(as_json: options.Json = False) -> None:
 
 
 @app.command()
-def show(name: Name, as_json: options.Json = False) -> None:
-    """Show what a profile knows."""
+def show(name: Name, as_json: options.Json = False, verbose: options.Verbose = False) -> None:
+    """Show what a profile knows.
+
+    PROFILE is a name from `profiles list`, or a path. Counters are the numbers that it reads beside the board, and
+    marks are the buttons and screens that it knows.
+
+    \b
+    Example:
+      tenwater-bot profiles show game-1
+    """
     from tenwater_bot.storage import profiles
 
     facts = _facts(profiles.path_of(name))
     if as_json:
         print_json(**facts)
         return
+    if not is_verbose():
+        del facts["region"]
     for key, value in facts.items():
         print(f"{key:8} {(', '.join(map(str, value)) or 'none') if isinstance(value, list) else value}")
 
 
 @app.command()
 def remove(name: Name, as_json: options.Json = False) -> None:
-    """Delete a profile."""
+    """Delete a profile.
+
+    PROFILE is a name from `profiles list`, or a path. The next `run` learns that game afresh.
+
+    \b
+    Example:
+      tenwater-bot profiles remove game-1
+    """
     from tenwater_bot.storage import profiles
 
     path = profiles.path_of(name)

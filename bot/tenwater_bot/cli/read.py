@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def read(
-    images: options.Images,
+    images: Annotated[list[Path], options.argument("IMAGE...")],
     profile: options.ProfileName = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the grid; several boards are saved one per line.")
@@ -26,7 +26,15 @@ def read(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Turn screenshots into boards."""
+    """Turn screenshots into boards.
+
+    Each IMAGE is a screenshot, or a folder of them. A board shows each drop's size, from 1 to 4; a 4 bursts at the next
+    click. The tank is the drops that are left to click with.
+
+    \b
+    Example:
+      tenwater-bot read shot.png --csv board.csv
+    """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
     from tenwater_bot.play.pictures import read_picture

@@ -12,9 +12,7 @@ from tenwater_bot.errors import TenwaterError
 
 
 def replay(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Screenshots, folders of them, or recordings.")
-    ],
+    paths: Annotated[list[Path], options.argument("PATH...")],
     profile: options.ProfileName = None,
     rules_name: options.KnownRules = None,
     tank: options.Tank = None,
@@ -26,7 +24,15 @@ def replay(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Show what the bot would see and click in saved frames."""
+    """Show what the bot would click in saved pictures.
+
+    Each PATH is a screenshot, a folder of them, or a recording: the folder that `run` names when it ends. For a
+    recording, it says where today's reading or move differs.
+
+    \b
+    Example:
+      tenwater-bot replay shots --report report.html
+    """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, printable
     from tenwater_bot.play.events import AnyEvent, MoveEvent
     from tenwater_bot.play.replay import Replay

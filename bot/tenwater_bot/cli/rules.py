@@ -9,16 +9,32 @@ from tenwater_bot.cli import options
 from tenwater_bot.cli.output import announce_compiling, print_json
 from tenwater_bot.errors import InputError
 
-app = typer.Typer(help="Learn a game's rules.", no_args_is_help=True, rich_markup_mode=None)
+HELP = """Learn a game's rules.
+
+The rules say how droplets fly and what the game pays back. `run` learns them by itself.
+
+\b
+Example:
+  tenwater-bot rules fit moves.jsonl --out rules.json
+"""
+app = typer.Typer(help=HELP, no_args_is_help=True, rich_markup_mode=None)
 
 
 @app.command()
 def fit(
-    given: Annotated[str, typer.Argument(metavar="MOVES", help="A file with one JSON move per line, or a recording.")],
+    given: Annotated[str, options.argument("MOVES")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the rules.")],
     as_json: options.Json = False,
 ) -> None:
-    """Learn timing and payouts from observed moves."""
+    """Learn a game's rules from moves that were seen.
+
+    MOVES is a recording of a run, or a file with one JSON move per line. The rules say how droplets fly and what the
+    game pays back. Give the saved file to --rules.
+
+    \b
+    Example:
+      tenwater-bot rules fit moves.jsonl --out rules.json
+    """
     from tenwater_bot.learning.fit import agreement, fit_rules
     from tenwater_bot.play.events import ResultEvent
     from tenwater_bot.storage.inputs import load_moves, save_rules

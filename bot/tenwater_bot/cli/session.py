@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,7 @@ from tenwater_bot.cli.output import (
     NO_ANSWER,
     announce_compiling,
     console,
+    is_verbose,
     print_json,
     warn,
 )
@@ -25,7 +27,8 @@ from tenwater_bot.devices.mouse import RealMouse, mouse_lock
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, TenwaterError
 from tenwater_bot.game.rules import MAX_TANK
-from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, MoveEvent, NoteEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, GameEvent, GameResult, MoveEvent, NoteEvent
+from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.planner import Planner
@@ -33,32 +36,45 @@ from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.profile import Profile
 from tenwater_bot.solver.search import warm_up
+from tenwater_bot.storage import history
 from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
-from tenwater_bot.storage.profiles import ProfileWriter
+from tenwater_bot.storage.profiles import ProfileWriter, name_of
 from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
+from tenwater_bot.ui.overlay.device import OverlaidDevice
+from tenwater_bot.ui.overlay.process import WindowProcess
 from tenwater_bot.ui.report import write_report
 from tenwater_bot.ui.terminal import LiveView, move_view
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.text import load_models
 
 STATUS: dict[Ending, int] = {
-    "levels": DONE, "minutes": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
+    "levels": DONE, "minutes": DONE, "score": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
     "desktop": BAD_INPUT, "interrupted": INTERRUPTED, "fail-safe": INTERRUPTED,
 }  # fmt: skip
+DEMO_PROFILE = "(demo)"  # in the history
 PICTURE_CELLS = Region(-0.6, -0.6, 10, 7.2)  # around the grid: the practice game with its counters
 
 
 class Session:
     """One run on the desktop. Entering it opens and checks the screen, and the mouse unless it only gives hints."""
 
-    def __init__(self, reader: Reader, settings: Settings, as_json: bool, record: bool, keep_profile: bool) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        settings: Settings,
+        as_json: bool,
+        record: bool,
+        is_demo: bool = False,
+        overlay: bool = True,
+    ) -> None:
         self._text_worker, self._number_worker = ThreadPoolExecutor(1, "text"), ThreadPoolExecutor(1, "numbers")
         self._tracker = BoardTracker(reader, self._text_worker, self._number_worker)
         self._settings, self._as_json = settings, as_json
-        self._writer = ProfileWriter(warn) if keep_profile else None
+        self._writer = None if is_demo else ProfileWriter(warn)
+        self._window = WindowProcess() if overlay else None
         self._recorder = Recorder(recordings_folder(), warn) if record else None
-        self._view = LiveView(console(), every_board=settings.hints)
+        self._view = LiveView(console(), every_board=settings.hints, verbose=is_verbose())
         self._place: Region | None = None
         self._approved = False
 
@@ -76,7 +92,9 @@ class Session:
             self._text_worker.submit(load_models)
             announce_compiling()
             warm_up()
-            self._device, self._planner = DesktopDevice(screen, mouse), stack.enter_context(Planner())
+            self._planner = stack.enter_context(Planner())
+            self._device = OverlaidDevice(DesktopDevice(screen, mouse), time, self._window, self._note)
+            stack.callback(self._device.close)
             self._stack = stack.pop_all()
         return self
 
@@ -104,10 +122,12 @@ class Session:
             lambda found: self._approve(found, ask),
             self._save,
             lambda: self._ask_tank(ask),
+            self._show_hint,
         )
         try:
             return STATUS.get(loop.run().ended, NO_ANSWER)
         finally:
+            self._device.close()
             self._write_report()
 
     def save_picture(self, path: Path) -> None:
@@ -127,6 +147,8 @@ class Session:
             self._place = Region(*event.region)
         if self._recorder and self._approved:
             self._recorder(event)
+        if isinstance(event, GameEvent) and event.game.clicks:
+            self._add_to_history(event.game)
         if not self._as_json:
             self._view(event)
         elif isinstance(event, EndedEvent):
@@ -136,25 +158,43 @@ class Session:
         else:
             print_json(**event.model_dump(mode="json"))
 
+    def _note(self, text: str) -> None:
+        self._listen(NoteEvent(text=text))
+
+    def _show_hint(self, hint: Hint | None) -> None:
+        self._device.show_hint(hint)
+        self._view.show_hint(hint)
+
+    def _add_to_history(self, game: GameResult) -> None:
+        profile: str | None = DEMO_PROFILE
+        if self._writer:
+            profile = name_of(self._writer.path) if self._writer.path else None
+        folder, now = self._recorder and self._recorder.folder, datetime.now().astimezone().replace(microsecond=0)
+        entry = history.Entry(**dict(game), time=now, profile=profile, recording=str(folder) if folder else None)
+        try:
+            history.append(entry)
+        except TenwaterError as error:
+            warn(f"this game will not be in the history: {error}")
+
     def _approve(self, found: MoveEvent, ask: bool) -> bool:
         """Ask once, before the mouse is taken for a game that has no saved profile."""
         path = self._tracker.profile.path if self._tracker.profile and found.board else None
         if found.board:
-            self._listen(
-                NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
-            )
+            self._note(f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
         is_known = path or self._tracker.shows_known_menu
-        if ask and not (self._settings.hints or is_known or self._approved):
+        must_ask = ask and not (self._settings.hints or is_known or self._approved)
+        self._approved = not must_ask or self._ask_consent(found)
+        return self._approved
+
+    def _ask_consent(self, found: MoveEvent) -> bool:
+        with self._device.showing(found):
             if found.board:
-                Console(stderr=True).print(move_view(found))
+                Console(stderr=True).print(move_view(found, is_verbose()))
                 warn("Is that your board, and may the bot take the mouse? [y/N]")
             else:
                 place = "{},{}".format(*found.button or "??")
                 warn(f"The bot sees {found.why} at {place}. Is that your game, and may it take the mouse? [y/N]")
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                return False
-        self._approved = True
-        return True
+            return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _ask_tank(self, ask: bool) -> int | None:
         """Ask what a tank that cannot be read holds. Return None if the user does not say."""
@@ -165,7 +205,7 @@ class Session:
             if answer.isdecimal() and 0 < int(answer[:9]) <= MAX_TANK:
                 return int(answer)
             warn(f"That is not a number from 1 to {MAX_TANK}.")
-        self._listen(NoteEvent(text="the tank cannot be read, so it is estimated as a new game's. --tank gives it"))
+        self._note("the tank cannot be read, so it is estimated as a new game's. --tank gives it")
         return None
 
     def _save(self, profile: Profile) -> None:

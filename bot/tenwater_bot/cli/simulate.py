@@ -10,18 +10,26 @@ from tenwater_bot.errors import InputError
 
 
 def simulate(
-    given: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[BOARD] [R,C]...", help="A board, as for solve. More clicks may follow --click."),
-    ] = None,
+    given: Annotated[list[str] | None, options.argument("[BOARD] [R,C]...")] = None,
     click: Annotated[list[str] | None, typer.Option(metavar="R,C", help="A cell to click; may be repeated.")] = None,
-    moves: Annotated[str | None, typer.Option(metavar="FILE", help="Apply each line's click to its before.")] = None,
+    moves: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help='A file with a JSON move on each line: a board "before", and a "click".'),
+    ] = None,
     rules_name: options.RulesName = "tick",
     tank: options.Tank = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
-    """Apply clicks to a board."""
+    """Show what some clicks do to a board.
+
+    BOARD is as for `solve`. R,C is a row and a column, from 1 at the top left. Bursts are the drops that popped, and
+    the tank is the drops that are left to click with.
+
+    \b
+    Example:
+      tenwater-bot simulate preset1 --click 1,2 --click 2,1
+    """
     from tenwater_bot.game import simulator
     from tenwater_bot.game.board import Cell
     from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules

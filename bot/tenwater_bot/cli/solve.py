@@ -25,18 +25,15 @@ class Strategy(enum.StrEnum):
 
 
 def solve(
-    given: Annotated[
-        str,
-        typer.Argument(
-            metavar="BOARD",
-            help="Six rows joined by /, preset1 to preset5, random, a file, a screenshot, or - for standard input.",
-        ),
-    ],
+    given: Annotated[str, options.argument("BOARD")],
     rules_name: Annotated[
-        str | None, typer.Option("--rules", help=f"{options.RULES_HELP} If left out, the profile's, or else tick.")
+        str | None,
+        typer.Option(
+            "--rules", metavar="RULES", help=f"{options.RULES_HELP} If left out, the profile's, or else tick."
+        ),
     ] = None,
     strategy: Annotated[
-        Strategy, typer.Option(help="Our search, or the original program's heuristic.")
+        Strategy, typer.Option(metavar="NAME", help="search, or heuristic: the original program's rule of thumb.")
     ] = Strategy.search,
     tank: options.Tank = None,
     budget: options.Budget = 1.0,
@@ -55,7 +52,19 @@ def solve(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Plan how to clear a board."""
+    """Plan how to clear a board.
+
+    BOARD is a screenshot, a file, - for standard input, preset1 to preset5, random, or the drops' sizes: six rows of
+    six digits from 0 to 4, joined by /.
+
+    A click is row,column, from 1 at the top left. Net is the drops that the plan earns back, less its clicks. Proven
+    best means that no plan has a higher net.
+
+    \b
+    Examples:
+      tenwater-bot solve shot.png
+      tenwater-bot solve 043003/413323/312324/412442/021230/023220 --tank 7
+    """
     import random
 
     from tenwater_bot.solver import heuristic

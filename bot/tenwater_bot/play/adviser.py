@@ -29,6 +29,8 @@ class Advice:
     plan: tuple[Cell, ...] = ()  # only in the phase READY
     clears: bool = False
     planning_s: float = 0
+    net: int = 0  # of the plan
+    may_pay_more: bool = False  # the plan counts on no refund, since the game has had no occasion to show one
 
     def estimate(self, count: TankCount) -> TankEstimate:
         return count.estimate(self.payouts, self.payouts_known)
@@ -46,7 +48,8 @@ class Adviser:
         key = (board, state.tank, state.may_probe, self._learner.rules)
         if not self._cached or self._cached[0] != key:
             advice = self._without_plan(state)
-            self._cached = key, self._with_plan(advice, board) if board else advice
+            known = state.played.rest_of_plan if state.played else ()
+            self._cached = key, self._with_plan(advice, board, known) if board else advice
         return self._cached[1]
 
     def estimate(self, count: TankCount) -> TankEstimate:
@@ -65,11 +68,11 @@ class Adviser:
         rules, rivals = learner.for_planning(tank.low, state.may_probe)
         return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing)
 
-    def _with_plan(self, advice: Advice, board: Board) -> Advice:
+    def _with_plan(self, advice: Advice, board: Board, known: tuple[Cell, ...]) -> Advice:
         """Plan with what the game has been seen to pay. Only if that cannot clear the board, hope for more."""
         began, tank, rules = time.perf_counter(), advice.tank, advice.rules
         hopeful = rules.replace(payouts=self._learner.hoped_for)
-        plan = self._planner.plan(board, rules, advice.rivals, tank.low)
+        plan = self._planner.plan(board, rules, advice.rivals, tank.low, known)
         clears = plan.cleared
         if not clears and (hopeful != rules or not tank.is_exact):  # else the game is lost anyway
             drops = min(tank.high, tank.low + SPARE_DROPS)
@@ -77,4 +80,6 @@ class Adviser:
             plan = self._planner.plan(board, hopeful, rivals, drops)
         seconds = time.perf_counter() - began
         log.debug("planned %s for %s in %.3f s, with %s", " ".join(map(str, plan.clicks)), board, seconds, tank)
-        return replace(advice, plan=plan.clicks, clears=clears, planning_s=seconds)
+        return replace(
+            advice, plan=plan.clicks, clears=clears, planning_s=seconds, net=plan.net, may_pay_more=hopeful != rules
+        )

@@ -6,10 +6,10 @@ Everything here is pure. It has no clock, no device and no file. docs/architectu
 from dataclasses import replace
 
 from tenwater_bot.game import kernel
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import FULL, Board
 from tenwater_bot.game.moves import Move, droplets_can_make
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play import endings, menus, obstacles, results, sizes
+from tenwater_bot.play import endings, menus, obstacles, person, results, sizes
 from tenwater_bot.play.actions import (
     MIN_REST_S,
     RESPONSE_S,
@@ -46,6 +46,8 @@ def decide(state: State, observation: Observation, advice: Advice | None) -> Dec
     if state.phase is Phase.CONFIRMING:
         return _confirm(state, observation)
     assert advice
+    if state.began_at is None:  # only now, since the user may have taken a while to agree
+        state = replace(state, began_at=observation.time)
     if state.deadline is None and state.settings.minutes is not None:
         state = replace(state, deadline=observation.time + 60 * state.settings.minutes)
     if finish := endings.limit_reached(state, observation.time):
@@ -182,6 +184,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
     predicted = kernel.click(state.board, cell, kernel.pack(advice.rules))[0]
+    cost, followed = person.review(state, advice)
     event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
         update={
             "board": state.board,
@@ -193,6 +196,10 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
             "click": cell,
             "plan": advice.plan,
             "clears": advice.clears,
+            "net": advice.net if advice.clears else None,
+            "may_pay_more": advice.may_pay_more,
+            "cost": cost,
+            "followed": followed,
             "predicted": predicted,
             "waits": {} if state.settings.hints else _waits(state, observation, advice),
         }
@@ -207,7 +214,8 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
         state,
         phase=Phase.WAITING,
         clicks=state.clicks + (not state.settings.hints),
-        score=None,
+        score=None if state.board[cell] == FULL and not state.settings.hints else state.score,
+        played=None,
         pending=PendingClick(state.board, cell, predicted, advice.tank, observation, event, observation.time),
         announced=(advice.rules, advice.rivals),
     )

@@ -7,20 +7,29 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import RESPONSE_S, Decision, Finish, Wait
 from tenwater_bot.play.adviser import Advice
-from tenwater_bot.play.events import NoteEvent
+from tenwater_bot.play.events import GameEvent, NoteEvent
 from tenwater_bot.play.observation import Dialog, GameOver, LevelEnd, Moving, Observation, Playing
 from tenwater_bot.play.state import Phase, State
 
 LONGEST_CHAIN_S = 15.0
 LOSS_SHOWN_S = 2.0  # of stillness without a board, after the last drop was spent
 ALERTS_FOR_LOSS = 2  # clicks in a row that change nothing and raise an alert
+UNSCORED_LEVELS = 2  # cleared with no score read, after which a run with a score limit stops
 
 
 def limit_reached(state: State, now: float) -> Finish | None:
-    """Return the ending if the levels or the minutes are done. The last click is first allowed to play out."""
+    """Return the ending if the levels, the score or the minutes are done. The last click first plays out."""
     click = state.pending
     if state.has_all_levels:
         return Finish("levels", f"cleared {_levels(state)}")
+    if state.settings.score is not None and state.phase is Phase.READY:
+        if state.score is not None and state.score >= state.settings.score:
+            return Finish("score", f"the score is {state.score}")
+        if state.last_score is None and state.levels_cleared - sum(it.levels for it in state.games) >= UNSCORED_LEVELS:
+            fix = "Mark it with `tenwater-bot calibrate`, or use --levels or --minutes"
+            return Finish(
+                "no-score", f"no score could be read in {UNSCORED_LEVELS} levels, and --score needs one. {fix}"
+            )
     if not state.is_out_of_time(now):
         return None
     if click and not state.settings.hints and not click.disturbed:
@@ -114,16 +123,14 @@ def _lose(state: State, observation: Observation, advice: Advice, reason: str) -
     click, shown = state.pending, observation.numbers
     tank = state.tank if advice.tank.high < 1 else TankCount(0, "read" if shown.tank.value == 0 else "counted")
     board = click.predicted if click and not click.is_chain else state.board
-    score = state.score if shown.score.value is None else shown.score.value
     evidence = _cut_short(state, advice)
-    state = replace(
-        state, phase=Phase.GAME_OVER, board=board, pending=None, probe=None, notice=None, tank=tank, score=score
-    )
-    state = state.with_game_ended("lost")
+    state = replace(state, phase=Phase.GAME_OVER, board=board, pending=None, probe=None, notice=None, tank=tank)
+    state = state.with_score(shown.score.value).with_game_ended("lost", observation.time)
+    ended = GameEvent(game=state.games[-1])
     if len(state.games) >= state.settings.games:
-        return Decision(state, Finish("lost", reason), evidence=evidence)
+        return Decision(state, Finish("lost", reason), (ended,), evidence)
     note = NoteEvent(text=f"{reason}: {'waiting for' if state.settings.hints else 'starting'} another")
-    return Decision(state.progressed(observation.time), Wait(), (note,), evidence)
+    return Decision(state.progressed(observation.time), Wait(), (ended, note), evidence)
 
 
 def _cut_short(state: State, advice: Advice) -> tuple[Move, ...]:

@@ -14,16 +14,18 @@ from tenwater_bot.play.reading import Reading
 from tenwater_bot.vision.geometry import Region
 
 Ending = Literal[
-    "levels", "minutes", "lost", "cleared", "planned", "declined", "no-board", "unreadable", "unsettled", "stuck",
-    "fail-safe", "interrupted", "desktop", "error",
+    "levels", "minutes", "score", "lost", "cleared", "planned", "declined", "no-board", "no-score", "unreadable",
+    "unsettled", "stuck", "fail-safe", "interrupted", "desktop", "error",
 ]  # fmt: skip
 SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
+Player = Literal["bot", "person"]
+Seconds = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Event(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    seconds: Annotated[float, Field(allow_inf_nan=False)] = 0  # since the start
+    seconds: Seconds = 0  # since the start
 
 
 class NoteEvent(Event):
@@ -62,11 +64,21 @@ class MoveEvent(Event):
     click: CellField | None = None
     plan: tuple[CellField, ...] = ()
     clears: bool = False
+    net: int | None = None  # drops that a clearing plan is expected to gain, without the level's reward
+    may_pay_more: bool = False  # `net` counts on no refund, since the game has had no occasion to show one
+    cost: int | None = None  # drops that a person's last move lost against the plan before this one
+    followed: bool = False  # that move was the advised one
     predicted: BoardField | None = None
     waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
     differs: str = ""  # in a replay, from what was recorded
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
     reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
+    recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay with no frame, the log's own event
+
+    @property
+    def is_advice(self) -> bool:
+        """Return whether the click was only advised. One that the bot made has its waits."""
+        return not self.waits
 
     @classmethod
     def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":
@@ -120,9 +132,19 @@ class GameResult(BaseModel):
     levels: int  # cleared
     level: int  # reached
     level_source: LevelSource
-    score: int | None
-    clicks: int
+    score: int | None  # the last that was read
+    score_is_final: bool = True  # no chain has run since
+    clicks: int  # a person's are those that the boards have shown
+    duration: Seconds | None = None
+    player: Player = "bot"
     ended: Ending
+
+
+class GameEvent(Event):
+    """A game has ended."""
+
+    event: Literal["game"] = "game"
+    game: GameResult
 
 
 class EndedEvent(Event):
@@ -139,7 +161,7 @@ class EndedEvent(Event):
     views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong
 
 
-AnyEvent = NoteEvent | RulesEvent | MoveEvent | ResultEvent | PressEvent | ClearedEvent | EndedEvent
+AnyEvent = NoteEvent | RulesEvent | MoveEvent | ResultEvent | PressEvent | ClearedEvent | GameEvent | EndedEvent
 Listener = Callable[[AnyEvent], None]
 
 

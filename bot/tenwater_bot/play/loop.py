@@ -9,8 +9,9 @@ from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Start
 from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
-from tenwater_bot.play.events import AnyEvent, EndedEvent, Listener, MoveEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, Listener, MoveEvent
 from tenwater_bot.play.guard import Guard, Stop, Verdict
+from tenwater_bot.play.hints import Hint, current_hint
 from tenwater_bot.play.learner import Learner
 from tenwater_bot.play.observation import Numbers, Observation, View
 from tenwater_bot.play.perceive import BoardTracker, Needs
@@ -28,7 +29,7 @@ class Loop:
     """One run, from `state` to its ending.
 
     `approve` is asked before the first click and at the first board, and `ask_tank` if the tank cannot be read.
-    `save` is given each profile worth keeping.
+    `save` is given each profile worth keeping, and `show` the hint that holds in each frame, if any.
     """
 
     def __init__(
@@ -42,9 +43,11 @@ class Loop:
         approve: Callable[[MoveEvent], bool] = lambda _: True,
         save: Callable[[Profile], None] = lambda _: None,
         ask_tank: Callable[[], int | None] = lambda: None,
+        show: Callable[[Hint | None], None] = lambda _: None,
     ) -> None:
         self._device, self._clock, self._tracker, self._planner = device, clock, tracker, planner
         self._state, self._listener, self._save, self._ask_tank = state, listener, save, ask_tank
+        self._show = show
         self._guard = Guard(None if state.settings.hints else device, clock, state.settings.patience_s, approve)
         self._began = clock.monotonic()
         self._searching = False  # whether this tick searches the whole screen
@@ -71,6 +74,7 @@ class Loop:
         while True:
             advice = self._advise()
             observation = self._observe()
+            self._show(current_hint(self._state, observation))
             decision = decide(self._state, observation, advice)
             verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
             self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate)
@@ -97,7 +101,8 @@ class Loop:
         view = View(frame, now, monitors, self._device.pointer.position() if self._device.pointer else None)
         if not place:
             return self._tracker.find_game(view)
-        needs = Needs(self._searching, state.may_look_for_counters, state.phase is Phase.GAME_OVER, self._count())
+        is_over, wants_score = state.phase is Phase.GAME_OVER, state.settings.score is not None
+        needs = Needs(self._searching, state.may_look_for_counters, is_over, self._count(), wants_score)
         return self._tracker.perceive(view, place, state.expected, needs)
 
     def _count(self) -> int | None:
@@ -149,12 +154,12 @@ class Loop:
             self._save_profile()
         finally:
             state = self._state
-            if self._adviser and state.phase is not Phase.GAME_OVER:
-                state = state.with_game_ended(finish.ending)
+            if is_playing := self._adviser is not None and state.phase is not Phase.GAME_OVER:
+                state = state.with_game_ended(finish.ending, self._clock.monotonic())
             tank = self._adviser.estimate(results.last_count(state)) if self._adviser else None
             ended = EndedEvent(
                 levels=state.levels_cleared,
-                clicks=self._guard.clicks,
+                clicks=state.clicks if state.settings.hints else self._guard.clicks,
                 tank=tank.low if tank else state.tank.start or 0,
                 tank_source=tank.source if tank else state.tank.source,
                 ended=finish.ending,
@@ -162,7 +167,11 @@ class Loop:
                 games=state.games,
                 views=self._tracker.last_views if finish.ending in FAILURES else (),
             )
-            self._emit(ended)
+            try:
+                if is_playing:
+                    self._emit(GameEvent(game=state.games[-1]))
+            finally:
+                self._emit(ended)
         return ended
 
     def _emit(self, event: AnyEvent) -> None:

@@ -95,6 +95,8 @@ def _begin_game(state: State, observation: Observation) -> Decision:
         tank=TankCount(),
         level=LevelCount(is_anchored=True),
         score=None,
+        last_score=None,
+        began_at=observation.time,
         pages=(),
         was_asked=False,
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tenwater_bot.game.board import EMPTY, SIDE
-from tenwater_bot.play import endings, relocation, results
+from tenwater_bot.play import endings, person, relocation, results
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, Decision, Park, Press, Relocate, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import PressEvent
@@ -90,7 +90,9 @@ def _note_clear(state: State, observation: Observation, advice: Advice) -> State
     if not click or state.phase is Phase.LEVEL_END:
         return state
     board_empty = isinstance(scene, LevelEnd) and scene.board_empty
-    played = results.as_played(click, EMPTY, advice) if state.settings.hints and board_empty else click
+    has_notice = isinstance(scene, LevelEnd | Dialog) and not observation.shows_drops
+    is_inferred = state.settings.hints and (board_empty or has_notice)
+    played = person.as_played(click, EMPTY, advice, observation.numbers.tank.value) if is_inferred else click
     under_notice = isinstance(scene, LevelEnd | Dialog) and played.emptied and played.predicted == EMPTY
     if isinstance(scene, LevelEnd | Dialog) and scene.is_announced and not observation.shows_drops:
         played, under_notice = replace(played, emptied=True), True

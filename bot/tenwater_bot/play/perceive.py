@@ -62,6 +62,7 @@ class Needs(NamedTuple):
     counters: bool = False  # to be found, if the tank cannot be read
     restart: bool = False  # the button to be found
     tank: int | None = None  # what the tank should show, which makes reading it quicker
+    score: bool = False  # to be read on every board
 
 
 class _Attempt(NamedTuple):
@@ -179,9 +180,11 @@ class BoardTracker:
         if grid and counters and not (may_be_alert or isinstance(scene, Moving | NotFound)):
             lasted_s = max(scene_s, self._motion.still_s)
             if isinstance(scene, Playing) and lasted_s < MIN_REST_S:
-                self._numbers.read_ahead(frame.pixels, grid.region, counters, scene.board not in expected, needs.tank)
+                wants_all = needs.score or scene.board not in expected
+                self._numbers.read_ahead(frame.pixels, grid.region, counters, wants_all, needs.tank)
             else:
-                numbers = self._numbers.read(frame.pixels, grid.region, counters, lasted_s >= STILL_SCENE_S, needs.tank)
+                wants_all = needs.score or lasted_s >= STILL_SCENE_S
+                numbers = self._numbers.read(frame.pixels, grid.region, counters, wants_all, needs.tank)
         if screen and isinstance(scene, GameOver):
             numbers = replace(numbers, score=screen.score if screen.score.is_sure else numbers.score)
         is_searching = needs.search and not alert

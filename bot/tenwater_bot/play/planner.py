@@ -45,14 +45,14 @@ class Planner:
         self._stop_background_search()
         self._worker.shutdown(cancel_futures=True)
 
-    def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> Plan:
+    def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int, known: Sequence[Cell] = ()) -> Plan:
         """Return the plan for a board. It has a click whenever the tank can pay for one.
 
-        A board that is hard to clear gets more time.
+        A board that is hard to clear gets more time. `known` is a plan to beat, where none was kept for this board.
         """
         self._stop_background_search()
         kept = self._kept if self._kept and self._kept.board == board else None
-        known = kept.plans[-1] if kept else ()
+        known = kept.plans[-1] if kept else known
         ample = tank >= len(known) + TIGHT_DROPS  # then a count that is a little out changes nothing
         if known and kept and kept.basis and kept.basis[0] == rules and (kept.basis[1] == tank or ample):
             return Plan.of(board, known, rules, tank)

@@ -24,9 +24,7 @@ def follow(state: State, observation: Observation) -> Decision | None:
             decision = Decision(replace(state, place=found.place), Wait())
             if found.place.near(state.place, NOTICEABLE_CELLS):
                 return decision
-            return decision.saying(
-                "the game has moved: its board is now at {},{}, {} wide".format(*found.place.rounded)
-            )
+            return decision.saying("the game has moved, and has been found again")
     return None
 
 

@@ -15,7 +15,9 @@ from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
-KEPT_FROM_RECORDING = ("seconds", "file", "region", "tank", "tank_source", "level", "level_source", "score", "waits")
+KEPT_FROM_RECORDING = (
+    "seconds", "file", "region", "tank", "tank_source", "level", "level_source", "score", "waits", "cost", "followed",
+)  # fmt: skip
 KEPT_FROM_READING = ("others", "level", "level_source", "score")
 
 
@@ -50,7 +52,8 @@ class Replay:
     def _again(self, then: MoveEvent, settings: Settings) -> MoveEvent:
         assert then.board
         if then.view is None:
-            return then.model_copy(update={"board": None, "click": None, "why": then.why or "its frame was not kept"})
+            why = "its frame is missing or damaged"
+            return then.model_copy(update={"board": None, "click": None, "why": why, "recorded": then})
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
         tank = TankCount(then.count, complete=then.tank is not None)
         state = State(settings, Phase.CONFIRMING, GRID_IN_VIEW, tank=tank)

@@ -1,16 +1,17 @@
 """The part of the decision that records what a click did, and what can be learnt from it."""
 
+import functools
 from dataclasses import replace
 
-from tenwater_bot.game import kernel
-from tenwater_bot.game.board import CELLS, EMPTY, Board, Cell
-from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import ConfirmedFrames, Decision, Evidence, NamedMark, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import ClearedEvent, NoteEvent, ResultEvent
 from tenwater_bot.play.observation import Numbers, Observation
-from tenwater_bot.play.state import PendingClick, Phase, State
+from tenwater_bot.play.person import as_played
+from tenwater_bot.play.state import PendingClick, Phase, Played, State
 
 NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press was not closed by it
 
@@ -21,7 +22,7 @@ def record_board(state: State, observation: Observation, advice: Advice, board: 
     if click and state.settings.hints:
         if advice.is_probing and not click.before[click.cell] and not board[click.cell]:
             state = state.with_empty_cell_skipped()
-        click = as_played(click, board, advice)
+        click = as_played(click, board, advice, observation.numbers.tank.value)
     change = click.change_to(board) if click else "none" if state.board in (None, EMPTY, board) else "unexplained"
     if click and change == "new level":
         decision = record_clear(replace(state, pending=click), advice, observation.numbers, dealt=True)
@@ -29,7 +30,7 @@ def record_board(state: State, observation: Observation, advice: Advice, board: 
         decision = _record_move(state, observation, advice, click, board)
     elif change == "unexplained":
         note = NoteEvent(text="the board is not what the last click could have made: planning afresh")
-        decision = Decision(replace(state, tank=state.tank.in_doubt(), probe=None), Wait(0), (note,))
+        decision = Decision(replace(state, tank=state.tank.in_doubt(), probe=None, score=None), Wait(0), (note,))
     else:
         decision = Decision(state, Wait(0))
     if decision.state.board == EMPTY:
@@ -43,15 +44,14 @@ def record_clear(state: State, advice: Advice, numbers: Numbers, dealt: bool) ->
     """Count the level that the pending click cleared. Until the next is `dealt`, the reward may be still to come."""
     click, level = state.pending, state.level
     assert click
-    move = Move(before=click.before, click=click.cell, after=EMPTY, tank_before=state.tank.read)
+    move = _move(state, click, EMPTY)
     count = _counted(state, click, move).checked(numbers.tank, advice.payouts)
     decision = _record(state, click, move.model_copy(update={"next_tank": count.read if dealt else None}))
     state = replace(
-        decision.state,
+        decision.state.with_score(numbers.score.value),
         board=EMPTY,
         tank=count if dealt or count.read is None else count.in_doubt(),
         level=level.next(),
-        score=numbers.score.value,
         levels_cleared=state.levels_cleared + 1,
     )
     tank = advice.estimate(state.tank)
@@ -74,35 +74,19 @@ def last_count(state: State) -> TankCount:
     return state.tank.after(click.predicted_move)
 
 
-def as_played(click: PendingClick, board: Board, advice: Advice) -> PendingClick:
-    """Return, in place of an advised click, the one that best explains the board that a person has made.
-
-    It counts as certain only if rules that fit the game reproduce that board exactly.
-    """
-    before, cells = click.before, list(dict.fromkeys([click.cell, *map(Cell.at, range(CELLS))]))
-    if board == before:
-        return click
-    explaining = [cell for cell in cells if can_follow(before, cell, board)]
-    result = board if explaining else EMPTY  # a board that no click leads to may be the next deal
-    if not explaining and board.drops <= before.drops and not click.emptied:
-        return replace(click, disturbed=True)
-    possible = [cell for cell in cells if can_follow(before, cell, result)]
-    candidates = [kernel.pack(rules.replace(empty_click=True)) for rules in (advice.rules, *advice.rivals)]
-    exact = (cell for cell in possible if any(kernel.click(before, cell, it)[0] == result for it in candidates))
-    certain = next(exact, None)
-    cell = certain or next(iter(possible), click.cell)
-    predicted = kernel.click(before, cell, candidates[0])[0]
-    return replace(click, cell=cell, predicted=predicted, disturbed=certain is None)
-
-
 def _record_move(state: State, observation: Observation, advice: Advice, click: PendingClick, board: Board) -> Decision:
-    move = Move(before=click.before, click=click.cell, after=board, tank_before=state.tank.read)
+    move = _move(state, click, board)
     tank_after = _counted(state, click, move).checked(observation.numbers.tank, advice.payouts).read
     decision = _record(state, click, move.model_copy(update={"tank_after": tank_after}))
     if board != click.predicted or not decision.evidence:
         return decision
-    frames = ConfirmedFrames(click.observation, observation, click.cell, not click.is_chain)
+    frames = ConfirmedFrames(click.observation, observation, click.cell, not (click.is_chain or click.earlier))
     return replace(decision, evidence=(*decision.evidence, frames))
+
+
+def _move(state: State, click: PendingClick, after: Board) -> Move:
+    tank = None if click.earlier else state.tank.read
+    return Move(before=click.before, click=click.cell, after=after, tank_before=tank)
 
 
 def _record(state: State, click: PendingClick, move: Move) -> Decision:
@@ -110,10 +94,15 @@ def _record(state: State, click: PendingClick, move: Move) -> Decision:
     disturbed = _is_disturbed(state, click, move)
     evidence: tuple[Evidence, ...] = ()
     if not disturbed:  # the game answered as predicted, so it was running when it ignored the probe
-        evidence = (state.probe, move) if state.probe else (move,)
-    event = ResultEvent(move=move, surprise=move.after != click.predicted, disturbed=disturbed)
-    state = replace(state, pending=None, probe=None, tank=_counted(state, click, move))
-    return Decision(state, Wait(0), (event,), evidence)
+        evidence = (state.probe, move) if state.probe else (*click.earlier, move)
+    moves, surprise = (*click.earlier, move), move.after != click.predicted
+    events = tuple(ResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
+    if state.settings.hints:
+        played = Played(click.event, moves, surprise, state.announced and state.announced[0].payouts)
+        state = replace(state, clicks=state.clicks + len(moves), played=played)
+    score = None if any(it.is_chain for it in moves) else state.score
+    state = replace(state, pending=None, probe=None, tank=_counted(state, click, move), score=score)
+    return Decision(state, Wait(0), events, evidence)
 
 
 def _is_disturbed(state: State, click: PendingClick, move: Move) -> bool:
@@ -121,7 +110,7 @@ def _is_disturbed(state: State, click: PendingClick, move: Move) -> bool:
 
 
 def _counted(state: State, click: PendingClick, move: Move) -> TankCount:
-    count = state.tank.after(move)
+    count = functools.reduce(TankCount.after, (*click.earlier, move), state.tank)
     return count.in_doubt() if _is_disturbed(state, click, move) else count
 
 
@@ -144,7 +133,7 @@ def _get_ready(state: State, observation: Observation, advice: Advice, board: Bo
         state = state.progressed(observation.time)
     numbers = observation.numbers
     state = replace(
-        state,
+        state.with_score(numbers.score.value),
         phase=Phase.READY,
         board=board,
         pending=None,
@@ -152,7 +141,6 @@ def _get_ready(state: State, observation: Observation, advice: Advice, board: Bo
         was_asked=False,
         tank=state.tank.checked(numbers.tank, advice.payouts),
         level=state.level.checked(numbers.level),
-        score=numbers.score.value,
         rested_at=observation.time,
         settled_s=observation.still_s or observation.scene_s,
     )

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount, TankEstimate
 from tenwater_bot.play.events import Ending, GameResult, MoveEvent
@@ -33,6 +33,7 @@ class Settings:
     hints: bool = False  # advise a person, and click nothing
     once: bool = False  # plan one move and stop
     rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
+    score: int | None = None  # to stop at
 
 
 class Phase(Enum):
@@ -62,6 +63,8 @@ class PendingClick:
     alerted: bool = False  # since the latest try
     emptied: bool = False  # a frame since the click has shown no drops
     disturbed: bool = False  # another click may have had a part in the result
+    is_inferred: bool = False  # from the board that a person has made, in place of the advised click
+    earlier: tuple[Move, ...] = ()  # that person's moves up to `before`, which came too quickly to be seen at rest
 
     @property
     def is_chain(self) -> bool:
@@ -88,6 +91,25 @@ class PendingClick:
 
 
 @dataclass(frozen=True)
+class Played:
+    """What a person did after a hint."""
+
+    advised: MoveEvent
+    moves: tuple[Move, ...]
+    surprise: bool
+    payouts: Payouts | None  # that the hint was planned with
+
+    @property
+    def rest_of_plan(self) -> tuple[Cell, ...]:
+        """Return the advised plan without the clicks that were made, in whatever order."""
+        rest = list(self.advised.plan)
+        for move in self.moves:
+            if move.click in rest:
+                rest.remove(move.click)
+        return tuple(rest)
+
+
+@dataclass(frozen=True)
 class Notice:
     """The notice between this level and the next."""
 
@@ -106,10 +128,13 @@ class State:
     place: Region | None = None  # the grid on the screen
     board: Board | None = None  # the last one at rest
     pending: PendingClick | None = None
+    played: Played | None = None  # since the last hint
     tank: TankCount = field(default_factory=TankCount)
     may_ask_tank: bool = False  # the game was under way when the run began, and the user has not been asked
     level: LevelCount = field(default_factory=LevelCount)
-    score: int | None = None  # as read since the last click
+    score: int | None = None  # as read since the last chain
+    last_score: int | None = None  # the last that was read in this game
+    began_at: float | None = None  # of this game
     levels_cleared: int = 0  # these two are of the whole run
     clicks: int = 0
     games: tuple[GameResult, ...] = ()  # that are over
@@ -169,13 +194,20 @@ class State:
         """Return this state at the start of a new wait. That also resets the guard's watchdog and retries."""
         return replace(self, progress_at=now, said=frozenset(), parked_at=None, candidates=())
 
-    def with_game_ended(self, ending: Ending) -> Self:
+    def with_score(self, score: int | None) -> Self:
+        """Take in a reading of the score, if there is one."""
+        return self if score is None else replace(self, score=score, last_score=score)
+
+    def with_game_ended(self, ending: Ending, now: float) -> Self:
         result = GameResult(
             levels=self.levels_cleared - sum(game.levels for game in self.games),
             level=self.level.value,
             level_source=self.level.source,
-            score=self.score,
+            score=self.last_score,
+            score_is_final=self.score == self.last_score,
             clicks=self.clicks - sum(game.clicks for game in self.games),
+            duration=0 if self.began_at is None else round(now - self.began_at, 1),
+            player="person" if self.settings.hints else "bot",
             ended=ending,
         )
         return replace(self, games=(*self.games, result))

@@ -33,8 +33,8 @@ def validate(data: object, model: type[Model], source: str, kind: str) -> Model:
         raise InputError(f"{source}: damaged {kind}: {place + ': ' if place else ''}{first['msg']}") from None
 
 
-def parse_document(content: bytes, model: type[Model], source: str, kind: str, newest: int) -> Model:
-    data = parse_json(decode_text(content, source), source, kind)
+def parse_document(content: bytes | str, model: type[Model], source: str, kind: str, newest: int) -> Model:
+    data = parse_json(content if isinstance(content, str) else decode_text(content, source), source, kind)
     version = data.get("format")
     if version is None:
         raise InputError(f'{source}: not a {kind}: it has no "format" number')

@@ -28,6 +28,11 @@ def path_of(name: str) -> Path:
     return Path(name).expanduser()
 
 
+def name_of(path: Path) -> str:
+    """Return what to call a profile: its name if it is in the config folder, and else its full path."""
+    return path.stem if path.parent == folder() else str(path.absolute())
+
+
 def saved() -> list[Path]:
     return sorted(folder().glob("*.json"))
 
@@ -76,13 +81,13 @@ class ProfileWriter:
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn, self._failed = warn, False
-        self._path: Path | None = None
+        self.path: Path | None = None
 
     def save(self, profile: Profile) -> None:
         """Save to the file that the profile came from, or under a new name."""
         try:
-            self._path = self._path or profile.path or unused_path()
-            save(self._path, profile)
+            self.path = self.path or profile.path or unused_path()
+            save(self.path, profile)
         except InputError as error:
             if not self._failed:
                 self._warn(f"what is learnt will not be kept: {error}")

@@ -142,7 +142,11 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                 if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                     return
                 source = f"{path}, line {number}"
-                data = parse_json(decode_text(line, source), source, "recording") | {"view": None, "views": ()}
+                data = parse_json(decode_text(line, source), source, "recording") | {
+                    "view": None,
+                    "views": (),
+                    "recorded": None,
+                }
                 event = validate(data, Line, source, "recording").root
                 if frames and isinstance(event, MoveEvent) and FRAME_NAME.fullmatch(event.file or ""):
                     with contextlib.suppress(InputError):

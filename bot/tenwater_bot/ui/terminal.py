@@ -1,36 +1,41 @@
 """Boards and the live view, for people."""
 
+import itertools
 from collections import deque
 from collections.abc import Sequence
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import SIDE, Board, Cell
 from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.events import (
     AnyEvent,
     ClearedEvent,
     EndedEvent,
-    GameResult,
     MoveEvent,
     NoteEvent,
     PressEvent,
     ResultEvent,
 )
+from tenwater_bot.play.hints import Hint
+from tenwater_bot.ui.advice import advice_lines
+from tenwater_bot.ui.scoreboard import HEADINGS, game_row, legend
 
 STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on #3b93d6", "white on #124f8f")
 
 
 def board_text(board: Board, click: Cell | None = None) -> Text:
-    """Return the board coloured by size. The click is also in brackets, for terminals without colour."""
+    """Return the board with its rows and columns numbered. The click is in brackets too, for plain terminals."""
     text = Text()
+    text.append("  " + "".join(f" {column} " for column in range(1, SIDE + 1)), "dim")
     for position, size in enumerate(board.cells):
         cell = Cell.at(position)
-        text.append("\n" if cell.column == 1 and position else "")
+        text.append(f"\n{cell.row} " if cell.column == 1 else "", "dim")
         if cell == click:
             text.append(f"[{size}]", "bold black on #f59f00")
         else:
@@ -43,10 +48,19 @@ def scale_text() -> Text:
 
 
 def beside(board: Board, click: Cell | None, lines: Sequence[str]) -> RenderableType:
-    table = Table.grid(padding=(0, 3))
-    table.add_column(no_wrap=True, min_width=18)
-    table.add_row(board_text(board, click), Text("\n".join(lines)))
-    return table
+    columns = Table.grid(padding=(0, 3))
+    columns.add_column(no_wrap=True, min_width=20)
+    columns.add_column(overflow="fold")
+    columns.add_row(board_text(board, click), Text("\n".join(lines)))
+    return columns
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Text:
+    """Return rows under their headings, and what their signs mean. Print it with `soft_wrap`, to keep paths whole."""
+    widths = [max(map(cell_len, column)) for column in zip(headings, *rows, strict=True)]
+    heading, *lines = ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in (headings, *rows))
+    signs = legend([cell for row in rows for cell in row])
+    return Text("\n").join([Text(heading, "underline"), *map(Text, lines), *(Text(sign, "dim") for sign in signs)])
 
 
 def clicks_text(clicks: Sequence[Cell]) -> str:
@@ -61,54 +75,72 @@ def level_text(level: int | None, source: LevelSource) -> str:
     return f"level {level}" if source == "read" else f"level {level} (estimated)"
 
 
-def move_view(seen: MoveEvent) -> RenderableType:
+def move_view(seen: MoveEvent, verbose: bool) -> RenderableType:
+    """Return a board with its numbers and its click. `verbose` adds the confidence and the places in pixels."""
     if not seen.board:
         scene = "" if seen.scene in ("none", "playing", "covered") else f" ({seen.scene})"
-        button = ". The button that goes on is at {},{}".format(*seen.button) if seen.button else ""
+        button = ". The button that goes on is at {},{}".format(*seen.button) if seen.button and verbose else ""
         return Text(f"no board{scene}: {seen.why}{button}", "yellow")
-    lines = [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
     numbers = [tank_text(seen.tank, "read") if seen.tank is not None else "tank unknown"]
     if seen.click and seen.tank is None:
         numbers = [tank_text(seen.count, seen.tank_source)]
     numbers += [] if seen.level is None else [level_text(seen.level, seen.level_source)]
     numbers += [] if seen.score is None else [f"score {seen.score}"]
-    lines.insert(0, ", ".join(numbers))
+    lines = [", ".join(numbers)]
     if seen.click:
-        lines = [f"click row {seen.click.row}, column {seen.click.column}", f"plan {clicks_text(seen.plan)}", *lines]
-        lines += [] if seen.clears else ["no plan clears the board with this tank: playing the best chance"]
+        times = len(list(itertools.takewhile(seen.click.__eq__, seen.plan)))
+        click = f"click row {seen.click.row}, column {seen.click.column}" + (f", {times} times" if times > 1 else "")
+        lines = [click, f"plan {clicks_text(seen.plan)}", *lines, *(text for text, _ in advice_lines(seen))]
+    if verbose:
+        lines += [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
     return beside(seen.board, seen.click, lines)
 
 
 class LiveView:
     """A listener that shows the run. On a terminal it redraws in place; into a pipe it writes a line per event."""
 
-    def __init__(self, console: Console, every_board: bool) -> None:
-        self._console, self._every_board = console, every_board
+    def __init__(self, console: Console, every_board: bool, verbose: bool) -> None:
+        self._console, self._every_board, self._verbose = console, every_board, verbose
         self._live = Live(console=console, auto_refresh=False)
         self._seen: MoveEvent | None = None
+        self._is_stale = False  # the board of the last hint is not on the screen
         self._notes: deque[str] = deque(maxlen=4)
 
     def __call__(self, event: AnyEvent) -> None:
         line = _line(event)
         if isinstance(event, EndedEvent):
-            self._live.stop()
-            self._console.print(Text(line, "bold"))
+            self._show_ending(event, line)
         elif self._console.is_terminal and (self._seen or isinstance(event, MoveEvent)):
-            self._redraw(event, line)
+            if isinstance(event, MoveEvent):
+                self._seen, self._is_stale = event, False
+            elif line:
+                self._notes.append(f"{event.seconds:6.0f} s  {line}")
+            self._redraw()
         elif isinstance(event, MoveEvent) and self._every_board:
-            self._console.print(move_view(event))
+            self._console.print(move_view(event, self._verbose))
         elif line:
-            self._console.print(Text(line))
+            self._console.print(Text(line), soft_wrap=True)
 
-    def _redraw(self, event: AnyEvent, line: str) -> None:
-        if isinstance(event, MoveEvent):
-            self._seen = event
-        elif line:
-            self._notes.append(f"{event.seconds:6.0f} s  {line}")
-        assert self._seen
-        heading = Text("Ctrl-C stops", "bold")
+    def show_hint(self, hint: Hint | None) -> None:
+        """Take the last advice down while it does not hold."""
+        if self._seen and self._seen.is_advice and self._is_stale != (hint is None):
+            self._is_stale = hint is None
+            self._redraw()
+
+    def _redraw(self) -> None:
+        assert self._seen and self._seen.board
+        board = move_view(self._seen, self._verbose)
+        if self._is_stale:
+            board = beside(self._seen.board, None, ["no advice for now: this board has changed, or is out of sight"])
         self._live.start()
-        self._live.update(Group(heading, move_view(self._seen), Text("\n".join(self._notes), "dim")), refresh=True)
+        self._live.update(Group(Text("Ctrl-C stops", "bold"), board, Text("\n".join(self._notes), "dim")), refresh=True)
+
+    def _show_ending(self, event: EndedEvent, line: str) -> None:
+        self._live.stop()
+        self._console.print(Text(line, "bold"), soft_wrap=True)
+        if event.games and event.ended != "planned":
+            rows = [(str(number), *game_row(game)) for number, game in enumerate(event.games, 1)]
+            self._console.print(table(("Game", *HEADINGS), rows), soft_wrap=True)
 
 
 def _line(event: AnyEvent) -> str:
@@ -127,12 +159,5 @@ def _line(event: AnyEvent) -> str:
             return f"levels cleared: {event.levels}, {tank_text(event.tank, event.tank_source)}"
         case EndedEvent():
             tank = tank_text(event.tank, event.tank_source) if event.games else "tank unknown"
-            games = "".join(f"\nGame {number}: {_game_text(game)}." for number, game in enumerate(event.games, 1))
-            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}.{games}"
+            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}."
     return ""
-
-
-def _game_text(game: GameResult) -> str:
-    score = "" if game.score is None else f", score {game.score}"
-    end = "lost in" if game.ended == "lost" else "stopped in"
-    return f"{end} {level_text(game.level, game.level_source)}{score}, clicks {game.clicks}"

@@ -1,0 +1,81 @@
+"""The `history` command."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tenwater_bot.cli import options
+from tenwater_bot.cli.output import NO_ANSWER, console, print_json, warn
+
+if TYPE_CHECKING:
+    from tenwater_bot.storage.history import Entry
+
+PLAYERS = {"bot": "bot", "person": "you"}
+
+
+def history(
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="Show only this profile's games.")] = None,
+    last: Annotated[int, options.number("N", 0, help="How many of the latest games to list.")] = 20,
+    as_json: options.Json = False,
+) -> None:
+    """Show past games and the best results.
+
+    A profile is what the bot remembers about one version of the game. The bot's games and your own, played with
+    `run --hint`, each have their best level and best score.
+
+    \b
+    Example:
+      tenwater-bot history --profile game-1 --last 5
+    """
+    from tenwater_bot.storage import history, profiles
+
+    faults: list[str] = []
+    games = history.load(faults.append)
+    for fault in faults:
+        warn(fault)
+    if profile:
+        games = [game for game in games if game.profile in (profile, profiles.name_of(profiles.path_of(profile)))]
+    latest, bests = games[max(0, len(games) - last) :], _bests(games)
+    if as_json:
+        for game in latest:
+            print_json(kind="game", **game.model_dump(mode="json", exclude={"format"}))
+        for count, by_level, by_score in bests:
+            level = by_level.model_dump(include={"profile", "player", "level", "level_source"})
+            print_json(kind="best", games=count, **level, **by_score.model_dump(include={"score", "score_is_final"}))
+    elif games:
+        _show(latest, len(games), bests)
+    else:
+        print(f"No games of {profile!r} yet." if profile else "No games yet. `tenwater-bot run` plays one.")
+    raise typer.Exit(NO_ANSWER if faults else 0)
+
+
+def _bests(games: list["Entry"]) -> list[tuple[int, "Entry", "Entry"]]:
+    """Return for each profile and player the number of games, and those with the best level and the best score."""
+    groups: dict[tuple[str | None, str], list[Entry]] = {}
+    for game in games:
+        groups.setdefault((game.profile, game.player), []).append(game)
+    return [
+        (
+            len(group),
+            max(group, key=lambda it: it.level),
+            max(group, key=lambda it: -1 if it.score is None else it.score),
+        )
+        for group in groups.values()
+    ]
+
+
+def _show(latest: list["Entry"], total: int, bests: list[tuple[int, "Entry", "Entry"]]) -> None:
+    from tenwater_bot.ui.scoreboard import HEADINGS, game_row, level_cell, score_cell
+    from tenwater_bot.ui.terminal import table
+
+    def who(game: "Entry") -> tuple[str, str]:
+        name = "".join(filter(str.isprintable, game.profile or "(none)"))  # the file may hold escape codes
+        return name, PLAYERS[game.player]
+
+    if latest:
+        console().print("Games" if len(latest) == total else f"The last {len(latest)} of {total} games", style="bold")
+        rows = [(f"{game.time:%Y-%m-%d %H:%M}", *who(game), *game_row(game)) for game in latest]
+        console().print(table(("When", "Profile", "By", *HEADINGS), rows), "", sep="\n", soft_wrap=True)
+    console().print("Best", style="bold")
+    rows = [(*who(level), str(count), level_cell(level), score_cell(score)) for count, level, score in bests]
+    console().print(table(("Profile", "By", "Games", "Level", "Score"), rows), soft_wrap=True)

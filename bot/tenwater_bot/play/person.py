@@ -1,0 +1,101 @@
+"""The part of the decision that works out what a person has clicked, and what it cost against the plan."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
+from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.game.rules import Payouts, Rules
+from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.state import PendingClick, State
+
+MAX_QUICK_TOP_UPS = 10  # between two boards at rest. A board that has gained more is another deal
+
+Clicks = tuple[Cell, ...]
+
+
+def as_played(click: PendingClick, board: Board, advice: Advice, shown_tank: int | None = None) -> PendingClick:
+    """Return, in place of an advised click, the clicks that best explain the board that a person has made.
+
+    They count as certain only if rules that fit the game reproduce that board exactly.
+    """
+    before = click.before
+    if board == before or (click.is_inferred and click.may_have_cleared and board.drops > before.drops):
+        return click
+    candidates = list(dict.fromkeys(_candidates(click, board)))
+    physics = [it.replace(empty_click=True) for it in (advice.rules, *advice.rivals)]
+    possible = [it for it in candidates if _can_make(before, it, board, physics[0])]
+    if not possible and board.drops <= before.drops and not click.emptied:
+        return replace(click, disturbed=True)
+    result = board if possible else EMPTY  # a board that no click leads to may be the next deal
+    possible = possible or [it for it in candidates if _can_make(before, it, EMPTY, physics[0])]
+    lines = (_moves(before, clicks, rules) for clicks in possible for rules in physics)
+    exact = [moves for moves in lines if moves[-1].after == result]
+    payouts = advice.rules.payouts
+    by_tank = (it for it in exact if shown_tank in _tanks_after(it, click.tank.low, payouts))
+    likeliest = _moves(before, next(iter(possible), (click.cell,)), physics[0])
+    *earlier, last = next(by_tank, exact[0] if exact else likeliest)
+    return replace(
+        click,
+        before=last.before,
+        cell=last.click,
+        predicted=kernel.click(last.before, last.click, kernel.pack(physics[0]))[0],
+        earlier=(*click.earlier, *earlier),
+        disturbed=not exact,
+        is_inferred=True,
+    )
+
+
+def review(state: State, advice: Advice) -> tuple[int | None, bool]:
+    """Return the drops that the person's last clicks cost against the plan, and whether they followed it.
+
+    The cost is None unless both plans clear the board, under the same payouts.
+    """
+    if not (played := state.played):
+        return None, False
+    advised, moves, payouts = played.advised, played.moves, advice.rules.payouts
+    followed = tuple(move.click for move in moves) == advised.plan[: len(moves)]
+    has_cleared = moves[-1].after == EMPTY
+    if not advised.clears or not (advice.clears or has_cleared) or payouts != played.payouts:
+        return None, followed
+    gain = _tanks_after(moves, advised.count, payouts)[0] - advised.count + (0 if has_cleared else advice.net)
+    cost = (advised.net or 0) - gain
+    return 0 if followed and (cost < 0 or not played.surprise) else cost, followed
+
+
+def _candidates(click: PendingClick, board: Board) -> Iterator[Clicks]:
+    """Yield what a person may have done before the board came to rest, the likeliest first.
+
+    That is one click, a few top-ups, the start of the plan, or one drop clicked until it burst.
+    """
+    before, cells = click.before, [click.cell, *map(Cell.at, range(CELLS))]
+    yield from ((cell,) for cell in cells)
+    top_ups = Counter({cell: board[cell] - before[cell] for cell in cells})
+    if min(top_ups.values()) >= 0 and 0 < top_ups.total() <= MAX_QUICK_TOP_UPS and not click.emptied:
+        yield tuple(top_ups.elements())
+    if before == click.event.board:
+        yield from (click.event.plan[:count] for count in range(2, len(click.event.plan) + 1))
+    yield from ((cell,) * (FULL + 1 - before[cell]) for cell in cells if before[cell])
+
+
+def _moves(board: Board, clicks: Clicks, rules: Rules) -> list[Move]:
+    moves, code = list[Move](), kernel.pack(rules)
+    for cell in clicks:
+        after = kernel.click(board, cell, code)[0]
+        moves.append(Move(before=board, click=cell, after=after))
+        board = after
+    return moves
+
+
+def _can_make(before: Board, clicks: Clicks, after: Board, rules: Rules) -> bool:
+    last = _moves(before, clicks, rules)[-1]
+    return can_follow(last.before, last.click, after)
+
+
+def _tanks_after(moves: Sequence[Move], tank: int, payouts: Payouts) -> tuple[int, ...]:
+    """Return the tank after some moves, and if they clear the board, also with the level's reward."""
+    for move in moves:
+        tank = payouts.after_click(tank, move.bursts)
+    return (tank, payouts.after_level(tank)) if moves[-1].after == EMPTY else (tank,)

@@ -1,0 +1,57 @@
+"""The history of games: a file with one JSON line for each. It is kept apart from recordings, which are pruned."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import AwareDatetime
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.play.events import GameResult
+from tenwater_bot.storage.documents import parse_document
+from tenwater_bot.storage.files import decode_text, read_bytes
+
+FORMAT = 1
+MAX_BYTES = 64 << 20  # a game takes about 250
+
+
+class Entry(GameResult):
+    """One past game."""
+
+    format: Literal[1] = 1
+    time: AwareDatetime  # of its end
+    profile: str | None  # a name or a path; None for a game that had no saved profile
+    recording: str | None = None  # its folder, which may have been removed since
+
+
+def history_path() -> Path:
+    return platformdirs.user_state_path("tenwater-bot", appauthor=False) / "history.jsonl"
+
+
+def append(entry: Entry) -> None:
+    """Add a game in one write, so that two runs can share the file. A line that was cut off is ended first."""
+    path = history_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
+            start = b"" if file.read(1) in (b"", b"\n") else b"\n"
+            file.write(start + json.dumps(entry.model_dump(mode="json")).encode() + b"\n")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def load(warn: Callable[[str], None]) -> list[Entry]:
+    """Return the games, oldest first. A line that cannot be read is reported and skipped."""
+    path, entries = history_path(), []
+    text = decode_text(read_bytes(path, MAX_BYTES), str(path)) if path.exists() else ""
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            if line.strip():
+                entries.append(parse_document(line, Entry, f"{path}, line {number}", "history", FORMAT))
+        except InputError as error:
+            warn(f"{error}. It is skipped")
+    return entries

@@ -1,0 +1,37 @@
+"""A hint in words, for the overlay and the terminal."""
+
+from typing import Literal
+
+from tenwater_bot.play.events import MoveEvent
+
+Tone = Literal["plain", "good", "bad"]
+
+
+def advice_lines(move: MoveEvent) -> list[tuple[str, Tone]]:
+    """Return what the plan should gain or that it cannot clear the board, and what the person's last move cost."""
+    lines: list[tuple[str, Tone]] = []
+    if not move.clears:
+        tank = (
+            _counted(move.count, "drop") if move.tank_source != "counted" else f"about {_counted(move.count, 'drop')}"
+        )
+        lines.append((f"No way to clear the board was found with {tank}. This is the best chance.", "bad"))
+    elif move.net is not None:
+        gain = f"{move.net:+} drop" if abs(move.net) == 1 else f"{move.net:+} drops"
+        gain += " or more" if move.may_pay_more else ""
+        lines.append((f"{_counted(len(move.plan), 'click')} to clear. Expected gain: {gain}.", "plain"))
+    if move.cost is not None:
+        lines.append((cost_text(move.cost, move.followed), "bad" if move.cost > 0 else "good"))
+    return lines
+
+
+def cost_text(cost: int, followed: bool) -> str:
+    drops = _counted(abs(cost), "drop")
+    if cost > 0 and followed:
+        return f"The last chain went another way than predicted, and cost {drops}."
+    if cost > 0:
+        return f"Your last move cost {drops} against the best plan."
+    return f"Your last move beat the plan by {drops}." if cost else "Your last move cost nothing."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

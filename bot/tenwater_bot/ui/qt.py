@@ -1,0 +1,43 @@
+"""Starting Qt. Importing this module does not load it."""
+
+import ctypes
+import os
+import sys
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from tenwater_bot.errors import DesktopError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+
+def check_libraries() -> str:
+    """Raise DesktopError if Linux lacks a library that Qt needs. Qt itself would abort the process."""
+    if sys.platform != "linux":
+        return "Qt needs no system library here"
+    missing = {}
+    for line in files("tenwater_bot.ui").joinpath("qt-libraries.txt").read_text().splitlines():
+        library, package = line.split()  # scripts/setup.sh installs from the same list
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing[library] = package
+    if missing:
+        raise DesktopError(
+            f"Qt cannot open a window without {', '.join(missing)}. "
+            f"On Debian or Ubuntu: sudo apt install {' '.join(missing.values())}"
+        )
+    return "Qt has its system libraries"
+
+
+def start_application() -> "QApplication":
+    """Start Qt on the display that is captured. Call this before importing anything from PySide6."""
+    check_libraries()
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "xcb"
+        for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):  # OpenCV points these at a Qt of its own
+            os.environ.pop(name, None)
+    from PySide6.QtWidgets import QApplication
+
+    return QApplication(["tenwater-bot"])
