@@ -1,13 +1,17 @@
 import functools
 import json
+import os
+import shutil
 import signal
 import sys
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from tenwater_bot.cli.main import main
+from tenwater_bot.practice.browser import CHROMIUMS, FLAGS
 from tenwater_bot.vision import text
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -58,3 +62,32 @@ def remembered_text():
         for name, size in ("_detect", 300), ("_recognise", 5000):
             patch.setattr(text, name, functools.lru_cache(size)(getattr(text, name).__wrapped__))
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, which takes real mouse, touch and key events."""
+    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    assert program, "scripts/test installs Chromium"
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS, chromium_sandbox=not is_root)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a window of a given size. Any error in the page's script fails the test."""
+    pages, errors = [], []
+
+    def open_page(url, size=(1280, 800), touch=False):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, has_touch=touch, is_mobile=touch)
+        pages.append(page)
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.context.close()
+    assert not errors

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import announce_compiling, warn
+from tenwater_bot.cli.output import BAD_INPUT, announce_compiling, warn
 from tenwater_bot.errors import TenwaterError
 
 
@@ -39,7 +39,8 @@ def replay(
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.recordings import PROFILE, read_events, recording_at
     from tenwater_bot.ui.annotation import Annotations
-    from tenwater_bot.ui.report import write_report
+    from tenwater_bot.ui.report.page import write_report
+    from tenwater_bot.ui.report.parts import Part
     from tenwater_calibration.reader import open_reader
 
     announce_compiling()
@@ -52,8 +53,8 @@ def replay(
         Annotations(annotate),
     )
 
-    def events(path: Path) -> Iterator[AnyEvent]:
-        if folder := recording_at(path):
+    def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
+        if folder:
             recorded = Replay(
                 open_reader(profile or str(folder.absolute() / PROFILE), warn),
                 rules,
@@ -67,17 +68,21 @@ def replay(
                 annotations.save(event, picture)
             yield event
 
-    def everything() -> Iterator[AnyEvent]:
-        for path in paths:
-            try:
-                yield from events(path)
-            except TenwaterError as error:
-                frames.fail(str(error))
+    parts = list[Part]()
+    for path in paths:
+        folder = recording_at(path)
+        if folder or not parts or parts[-1].is_recording:
+            parts.append(Part(printable((folder or path).absolute().name), is_recording=bool(folder)))
+        try:
+            for event in events(path, folder):
+                if report:
+                    parts[-1].add(event)
+        except TenwaterError as error:
+            frames.fail(str(error))
 
-    if report:
-        names = [printable(path.name) for path in paths]
-        write_report(report, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), everything())
-    else:
-        for _ in everything():
-            pass
+    if report and frames.status == BAD_INPUT and report.is_file():
+        warn(f"{report} is left as it was, because of the error above. For a report of the rest, give a new name.")
+    elif report and (frames.status != BAD_INPUT or any(part.steps for part in parts)):
+        names = [printable(path.absolute().name) for path in paths]
+        write_report(report, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), parts)
     raise typer.Exit(frames.status)

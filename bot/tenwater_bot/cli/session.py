@@ -43,7 +43,8 @@ from tenwater_bot.storage.profiles import ProfileWriter, name_of
 from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
 from tenwater_bot.ui.overlay.device import OverlaidDevice
 from tenwater_bot.ui.overlay.process import WindowProcess
-from tenwater_bot.ui.report import write_report
+from tenwater_bot.ui.report.page import write_report
+from tenwater_bot.ui.report.parts import Part
 from tenwater_bot.ui.terminal import LiveView, move_view
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.text import load_models
@@ -138,7 +139,9 @@ class Session:
     def _write_report(self) -> None:
         if self._recorder and (folder := self._recorder.folder):
             with contextlib.suppress(TenwaterError):  # the recorder has said what is wrong with the disk
-                write_report(folder / REPORT, f"Run {folder.name}", read_events(folder))
+                run = Part(folder.name, is_recording=True)
+                run.extend(read_events(folder))
+                write_report(folder / REPORT, f"Run {folder.name}", [run])
                 warn(f"Recording and report: {folder / REPORT}")
 
     def _listen(self, event: AnyEvent) -> None:

@@ -73,7 +73,7 @@ class MoveEvent(Event):
     differs: str = ""  # in a replay, from what was recorded
     view: Any = Field(default=None, exclude=True)  # the game's part of the frame
     reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
-    recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay with no frame, the log's own event
+    recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay, the log's own event
 
     @property
     def is_advice(self) -> bool:

@@ -16,7 +16,8 @@ from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
 
 KEPT_FROM_RECORDING = (
-    "seconds", "file", "region", "tank", "tank_source", "level", "level_source", "score", "waits", "cost", "followed",
+    "seconds", "file", "region", "tank", "count", "tank_source", "level", "level_source", "score", "waits", "cost",
+    "followed",
 )  # fmt: skip
 KEPT_FROM_READING = ("others", "level", "level_source", "score")
 
@@ -66,7 +67,8 @@ class Replay:
             differs = f"it was read as {then.board}"
         elif now.click != then.click:
             differs = f"the click was {then.click}"
-        return now.model_copy(update={"differs": differs, **{key: getattr(then, key) for key in KEPT_FROM_RECORDING}})
+        kept = {key: getattr(then, key) for key in KEPT_FROM_RECORDING}
+        return now.model_copy(update={"differs": differs, "recorded": then.model_copy(update={"view": None}), **kept})
 
     def _run(self, picture: Array, state: State) -> MoveEvent:
         """Run the loop on one picture. Return its move, or else what it read."""

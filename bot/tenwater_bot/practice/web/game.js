@@ -1,5 +1,6 @@
 // The game: deals, clicks, the tank and the notices. docs/playing.md lists the URL options.
 import { chain, refund } from "./chains.js";
+import { Controls } from "./controls.js";
 import { Painter } from "./painter.js";
 import { seeded } from "./random.js";
 import { Screens } from "./screens.js";
@@ -17,11 +18,11 @@ const rules = pick(await (await fetch("rules.json")).json(), "rules");
 const payouts = { ...rules.payouts, ...pick(await (await fetch("payouts.json")).json(), "pays") };
 const levelEnd = options.has("alerts") ? "alert" : options.get("end") ?? "card";
 const words = pick(LANGUAGES, "language");
-const screens = new Screens(words, options.get("counter") ?? "label");
-const skin = pick(SKINS, "skin");
+const screens = new Screens(words, options.get("counter") ?? "label", payouts);
 const speed = positive("speed") ?? 1;
 const random = seeded(options.has("seed") ? Number(options.get("seed")) : Date.now() % 2 ** 31);
-const painter = new Painter($("#board"), skin);
+const painter = new Painter($("#board"));
+const controls = new Controls({ cellAt: event => painter.cellAt(event), onClick: click, onCursor: describe });
 
 export const game = { cells: [], level: 1, tank: 0, notice: null, chain: null, moving: false };
 
@@ -39,7 +40,12 @@ function deal() {
 
 function newGame() {
   Object.assign(game, { level: 1, tank: Math.ceil(positive("tank") ?? payouts.start), chain: null });
+  dealOnClick();
+}
+
+function dealOnClick() {
   deal();
+  controls.dealt();
 }
 
 function pay(drops) {
@@ -57,7 +63,7 @@ function lose() {
 }
 
 function click(at) {
-  if (at === null || game.notice || game.chain || game.tank < 1 || !(game.cells[at] || rules.empty_click)) return;
+  if (game.notice || game.chain || game.tank < 1 || !(game.cells[at] || rules.empty_click)) return;
   game.tank--;
   if (!game.tank && payouts.ends_at_zero) return lose();
   if (game.cells[at] < 4) {
@@ -67,6 +73,10 @@ function click(at) {
     game.chain = { drops, steps, step: steps.next().value, elapsed: 0, paid: 0 };
   }
   wake();
+}
+
+function describe(at) {
+  if (at !== null) screens.announce(words.cell(Math.floor(at / 6) + 1, at % 6 + 1, game.cells[at], game.tank));
 }
 
 // Moves the chain on, and returns where its droplets are.
@@ -84,18 +94,25 @@ function fly(seconds) {
   return running.step?.flying.map(([origin, way, from, to]) => [origin, way, from + (to - from) * part]) ?? [];
 }
 
-function finish() {
-  if (game.cells.some(Boolean)) return game.tank < 1 && lose();
+// Pays for a cleared level, and returns in words what was really paid.
+function payLevel() {
   const before = game.tank;
-  if (payouts.reset) game.tank = payouts.start;
-  else pay(payouts.level);
+  if (payouts.reset) return words.refilled(game.tank = payouts.start);
+  pay(payouts.level);
+  const paid = game.tank - before;
+  return words.earned(paid) + (paid < payouts.level ? ` ${words.full}` : "");
+}
+
+function finish() {
+  if (game.cells.some(Boolean)) return game.tank < 1 ? lose() : describe(controls.cursor);
+  const reward = payLevel();
   game.level++;
   if (levelEnd === "alert") {
     game.notice = "alert";
-    return setTimeout(() => { alert(words.cleared); deal(); }, 200);
+    return setTimeout(() => { alert(`${words.cleared}\n${reward}`); dealOnClick(); }, 200);
   }
   if (levelEnd === "banner") setTimeout(deal, BANNER_MS);
-  showNotice("cleared", words.cleared, words.earned(Math.max(0, game.tank - before)));
+  showNotice("cleared", words.cleared, reward);
 }
 
 let lastFrame = 0;
@@ -117,13 +134,24 @@ function wake() {
   requestAnimationFrame(frame);
 }
 
-for (const [name, colour] of Object.entries(skin.colours)) document.body.style.setProperty(`--${name}`, colour);
-for (const name of Object.keys(SKINS)) {
-  const query = new URLSearchParams({ ...Object.fromEntries(options), skin: name });
-  $("nav").append(Object.assign(document.createElement("a"), { href: `?${query}`, textContent: name }));
+function setSkin(skin) {
+  painter.setSkin(skin);
+  for (const [name, colour] of Object.entries(skin.colours)) document.body.style.setProperty(`--${name}`, colour);
+  for (const link of $("nav").children) link.ariaCurrent = SKINS[link.textContent] === skin ? "true" : null;
 }
-$("#board").addEventListener("pointerdown", event => event.button || click(painter.cellAt(event)));
-$("#notice").addEventListener("click", () => game.notice === "cleared" && deal());
+
+for (const [name, skin] of Object.entries(SKINS)) {
+  const href = `?${new URLSearchParams({ ...Object.fromEntries(options), skin: name })}`;
+  const onclick = event => {
+    event.preventDefault();
+    history.replaceState(null, "", href);
+    setSkin(skin);
+    wake();
+  };
+  $("nav").append(Object.assign(document.createElement("a"), { href, textContent: name, onclick }));
+}
+setSkin(pick(SKINS, "skin"));
+$("#notice").addEventListener("click", () => game.notice === "cleared" && levelEnd !== "banner" && dealOnClick());
 $("#restart").addEventListener("click", newGame);
 requestAnimationFrame(() => requestAnimationFrame(() => fetch("shown")));  // the demo waits for this
 (options.has("title") ? screens.showMenu() : Promise.resolve()).then(() => {

@@ -8,8 +8,13 @@ const GROWTH = 0.7;  // cells of radius per second
 const POP = 4;  // the same, for a drop that has burst
 
 export class Painter {
-  constructor(canvas, skin) {
-    Object.assign(this, { canvas, skin, radii: Array(36).fill(0), backdrop: document.createElement("canvas") });
+  constructor(canvas) {
+    Object.assign(this, { canvas, radii: Array(36).fill(0), backdrop: document.createElement("canvas") });
+  }
+
+  setSkin(skin) {
+    this.skin = skin;
+    this.backdrop.width = 0;
   }
 
   cellAt({ offsetX, offsetY }) {

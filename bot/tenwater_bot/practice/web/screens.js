@@ -3,8 +3,10 @@ const $ = selector => document.querySelector(selector);
 
 export class Screens {
   // `counter` is how the tank shows: label, inline, words, flask or none.
-  constructor(words, counter) {
+  constructor(words, counter, payouts) {
     Object.assign(this, { words, counter });
+    $("#payouts").textContent = words.payouts(payouts);
+    $("#board").ariaLabel = words.board;
     document.body.dataset.counter = counter;
     for (const element of document.querySelectorAll("[data-says]")) element.textContent = words[element.dataset.says];
   }
@@ -20,6 +22,12 @@ export class Screens {
     $("#notice").className = look ?? "";
     $("#notice h2").textContent = title;
     $("#notice p").textContent = text;
+    if (look) this.announce(`${title} ${text}`);
+  }
+
+  // For a screen reader.
+  announce(text) {
+    $("#status").textContent = text;
   }
 
   // Shows the title and then the instructions, and resolves when the player has passed both.
@@ -28,7 +36,7 @@ export class Screens {
     $("main").hidden = true;
     $("#menu").hidden = false;
     $("#exit").onclick = () => $("#menu").replaceChildren(left);
-    for (const [title, text, button] of [[name, "", start], [instructions, help, play]]) {
+    for (const [title, text, button] of [[name, "", start], [instructions, `${help} ${$("#payouts").textContent}`, play]]) {
       $("#menu h1").textContent = title;
       $("#menu p").textContent = text;
       $("#start").textContent = button;

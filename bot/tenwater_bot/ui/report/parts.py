@@ -1,0 +1,140 @@
+"""What a report shows, gathered from events: the moves, the levels and the games."""
+
+import base64
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import cv2
+
+from tenwater_bot.game.board import Cell
+from tenwater_bot.play.events import (
+    AnyEvent,
+    ClearedEvent,
+    EndedEvent,
+    GameEvent,
+    GameResult,
+    MoveEvent,
+    NoteEvent,
+    PressEvent,
+    ResultEvent,
+)
+
+Number = tuple[int | None, str]  # a value and its source
+
+
+@dataclass
+class Step:
+    """One frame, and what followed until the next."""
+
+    seen: MoveEvent
+    picture: str | None  # JPEG, in base 64
+    game: int  # from 1
+    results: list[ResultEvent] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    was_ignored: bool = False  # the game did not take the click
+
+    @property
+    def clicks(self) -> list[Cell]:
+        """Return the clicks that were really made."""
+        if self.results:
+            return [result.move.click for result in self.results]
+        click = (self.seen.recorded or self.seen).click
+        return [click] if click and not self.seen.is_advice else []
+
+    @property
+    def is_surprise(self) -> bool:
+        return any(result.surprise for result in self.results)
+
+
+@dataclass
+class Level:
+    """One level of a game."""
+
+    game: int
+    first_step: int  # in its part
+    number: Number
+    tank_before: Number
+    began_s: float
+    ended_s: float
+    tank_after: Number = (None, "counted")  # with the level's reward
+    score: int | None = None
+    outcome: str = ""  # "cleared", or the game's ending
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def clicks(self) -> int:
+        return sum(len(step.clicks) for step in self.steps)
+
+
+@dataclass
+class Part:
+    """One recording, or a series of screenshots, which has steps alone."""
+
+    name: str
+    is_recording: bool
+    steps: list[Step] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
+    games: list[GameResult] = field(default_factory=list)
+    ended: EndedEvent | None = None  # a recording that was cut off has none
+
+    def extend(self, events: Iterable[AnyEvent]) -> None:
+        for event in events:
+            self.add(event)
+
+    def add(self, event: AnyEvent) -> None:
+        level = self._open_level
+        if level:
+            level.ended_s = max(level.ended_s, event.seconds)
+        if isinstance(event, MoveEvent):
+            self._add_step(event)
+        elif isinstance(event, ResultEvent) and self.steps:
+            self.steps[-1].results.append(event)
+        elif isinstance(event, NoteEvent):
+            self._note(event.text)
+        elif isinstance(event, PressEvent):
+            self._note(f'clicked "{event.label}"' if event.label else f"clicked the {event.what}")
+        elif isinstance(event, ClearedEvent) and level:
+            level.outcome, level.tank_after, level.score = "cleared", (event.tank, event.tank_source), event.score
+            self._note("level cleared")
+        elif isinstance(event, GameEvent):
+            self.games.append(event.game)
+            if level:
+                level.outcome = event.game.ended
+        elif isinstance(event, EndedEvent):
+            self.ended, self.games = event, list(event.games)
+            if self.levels and (last := self.levels[-1]).outcome != "cleared":
+                last.outcome, last.tank_after = last.outcome or event.ended, (event.tank, event.tank_source)
+
+    @property
+    def _open_level(self) -> Level | None:
+        return self.levels[-1] if self.levels and not self.levels[-1].outcome else None
+
+    def _note(self, text: str) -> None:
+        if self.steps:
+            self.steps[-1].notes.append(text)
+
+    def _add_step(self, event: MoveEvent) -> None:
+        seen = event.recorded if event.view is None and event.recorded else event
+        step = Step(seen.model_copy(update={"view": None, "reading": None}), _jpeg(event), len(self.games) + 1)
+        if self.steps and (last := self.steps[-1]).clicks and not last.results:
+            last.was_ignored = (last.seen.recorded or last.seen).board == (seen.recorded or seen).board
+        if self.is_recording and (logged := seen.recorded or seen).board:
+            self._level_for(logged, step.game).steps.append(step)
+        self.steps.append(step)
+
+    def _level_for(self, seen: MoveEvent, game: int) -> Level:
+        """Return the level that a frame belongs to, which may begin with it."""
+        if level := self._open_level:
+            return level
+        tank = seen.count, "read" if seen.tank is not None else seen.tank_source
+        if self.levels and self.levels[-1].game == game and seen.tank is not None:
+            self.levels[-1].tank_after = tank
+        number = seen.level, seen.level_source
+        self.levels.append(Level(game, len(self.steps), number, tank, seen.seconds, seen.seconds))
+        return self.levels[-1]
+
+
+def _jpeg(event: MoveEvent) -> str | None:
+    if event.view is None:
+        return None
+    return base64.b64encode(cv2.imencode(".jpg", event.view, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()).decode()
