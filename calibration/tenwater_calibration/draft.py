@@ -1,121 +1,196 @@
-"""A profile in the making: a picture, a grid on it and each cell's size, any of which the user can correct."""
+"""A profile in the making: a picture, a grid on it, each cell's size, and the places of counters and buttons."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
 
+from typing_extensions import TypeIs
+
+from tenwater_bot.devices.base import Frame
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Cell
-from tenwater_bot.play.reader import Reader
+from tenwater_bot.play.observation import Shot
+from tenwater_bot.play.reader import Reader, read_at
 from tenwater_bot.play.reading import missing_sizes
-from tenwater_bot.profile import MarkName, Profile
+from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
 from tenwater_bot.vision.counters import Counter, Counters
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
-from tenwater_bot.vision.lattice import lattices
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.matcher import Matcher
+from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.verdict import Reason
 from tenwater_calibration.discover.drops import drops_in
-from tenwater_calibration.discover.grid import discover, snap, snap_labelled
+from tenwater_calibration.discover.grid import discover, snap_labelled
 from tenwater_calibration.discover.labels import guess, label
+from tenwater_calibration.discover.proposal import propose_grid
 from tenwater_calibration.learn.skin import learn_skin
 from tenwater_calibration.reader import CALIBRATOR
 
+CounterName = Literal["tank", "level", "score"]
+COUNTER_NAMES: tuple[CounterName, ...] = ("tank", "level", "score")
+NO_DROPS: Sizes = (0,) * CELLS
+TOO_FAR = f"draw a bigger box, within {SURROUNDINGS_CELLS} cells of the board"
 
+
+@dataclass(frozen=True, eq=False)
 class Draft:
-    """A profile being edited. What is not given is discovered; `discovery_error` says why, when that failed."""
+    """A profile being edited. Each edit returns a new draft."""
 
-    def __init__(self, picture: Array, region: Region | None = None, sizes: Sizes | None = None) -> None:
-        self.picture = picture  # the one that the skin is learnt from
-        self.sizes: Sizes = (0,) * CELLS
-        self.tank: Counter | None = None
-        self.marks: dict[MarkName, Mark] = {}
-        self.discovery_error, self._is_located = "", False
-        if region and sizes:
-            self.region, self.sizes = snap_labelled(picture, region, sizes), sizes
-        elif region:
-            self.region = region
-            self.place(region, snaps=True)
-        else:
-            self.retake(picture)
-        if sizes and not region:
-            self.sizes, self.discovery_error = sizes, "" if self._is_located else self.discovery_error
+    picture: Array  # the one that the skin is learnt from
+    region: Region
+    sizes: Sizes = NO_DROPS
+    doubt: str = ""  # why the grid or the sizes are only a proposal
+    counters: Counters = field(default_factory=Counters)
+    marks: Mapping[MarkName, Mark] = field(default_factory=dict)
+    drawn: frozenset[str] = frozenset()  # the counters and marks that were boxed here, and not loaded
+    saved: Profile | None = None  # whose skin is kept, unless it disagrees with `sizes`
+    play: PlayRecord = field(default_factory=PlayRecord)
 
-    def retake(self, picture: Array) -> None:
-        """Start from another picture. Where no board is certain, the grid is only a proposal."""
-        self.picture = picture
-        found = Reader([], CALIBRATOR).find(picture)
-        self._is_located = found.grid is not None and found.straightened is None and not found.others
-        self.discovery_error = found.why
-        if found.grid and found.straightened is None:
-            self.region, self.sizes = found.grid.region, found.grid.match.sizes
-            return
+    @classmethod
+    def of(
+        cls, picture: Array, region: Region | None = None, sizes: Sizes | None = None, saved: Profile | None = None
+    ) -> Self:
+        """Start from a picture, and from all that a `saved` profile holds. What is not given is discovered."""
         height, width = picture.shape[:2]
-        side, proposed = min(height, width) / 2, lattices(picture, 1)
-        middle = Region((width - side) / 2, (height - side) / 2, side, side)
-        self.region = snap(picture, proposed[0]) if proposed else middle
-        self.sizes = guess(picture, self.region)
-        self.discovery_error = found.why or "the board is turned or tilted: use a screenshot"
+        side = min(height, width) / 2
+        draft = cls(picture, Region((width - side) / 2, (height - side) / 2, side, side))
+        if saved:
+            draft = cls(picture, saved.region, counters=saved.counters, marks=saved.marks, saved=saved, play=saved.play)
+        if region and sizes:
+            return replace(draft, region=snap_labelled(picture, region, sizes), sizes=sizes)
+        return draft.placed(region, snaps=True) if region else draft.retaken(picture, sizes)
 
-    def place(self, region: Region, snaps: bool = False) -> None:
-        """Put the grid here, and read it again. Marks stay where they are on the picture."""
-        if snaps:
-            region = self._snapped(region)
-        if self.tank:
-            self.tank = replace(self.tank, area=region.in_cells(self.region.part(self.tank.area)))
-        self.marks = {
-            name: replace(mark, area=region.in_cells(self.region.part(mark.area))) for name, mark in self.marks.items()
-        }
-        self.region = region
+    def retaken(self, picture: Array, sizes: Sizes | None = None) -> Self:
+        """Find the grid in another picture. Counters and marks keep their places beside it."""
+        found = Reader([self.saved] if self.saved else [], CALIBRATOR).find(picture)
+        draft, grid = replace(self, picture=picture, drawn=frozenset()), found.grid
+        if grid and found.straightened is None and (found.board or sizes or grid.match.sure):
+            doubt = "" if sizes and not found.others else found.why
+            return replace(draft, region=grid.region, sizes=sizes or grid.match.sizes, doubt=doubt)
+        if self.saved and not sizes and (not grid or grid.match.cells(Reason.COVERED) or not any(grid.match.sizes)):
+            return replace(draft, region=grid.region if grid else self.region, sizes=NO_DROPS, doubt="")
+        doubt = found.why or "the board is turned or tilted: use a screenshot"
+        region = propose_grid(picture, grid.region if grid and found.straightened is None else None)
+        sizes = sizes or (guess(picture, region) if region else NO_DROPS)
+        return replace(draft, region=region or self.region, sizes=sizes, doubt=doubt)
+
+    def placed(self, region: Region, snaps: bool = False) -> Self:
+        """Put the grid here, and read it again. What was boxed on this picture stays where it is."""
+        draft = self._moved_to(self._snapped(region) if snaps else region)
+        if self.saved and (board := read_at(self.picture, draft.region, self.saved).board):
+            return replace(draft, sizes=board.cells, doubt="")
         try:
-            grid, skin = label(drops_in(self.picture, region))
-            self.sizes, doubt = grid.match.sizes, grid.match.why or (missing_sizes(skin) if skin.alternatives else "")
+            grid, skin = label(drops_in(self.picture, draft.region))
+            sizes, doubt = grid.match.sizes, grid.match.why or (missing_sizes(skin) if skin.alternatives else "")
         except CalibrationError as error:
-            self.sizes, doubt = guess(self.picture, region), str(error)
-        self.discovery_error = doubt and f"the grid cannot be read: {doubt}"
+            sizes, doubt = guess(self.picture, draft.region), str(error)
+        if doubt and self.is_without_board:
+            return draft
+        return replace(draft, sizes=sizes, doubt=doubt and f"the grid cannot be read: {doubt}")
 
-    def correct(self, position: int) -> None:
-        """Step one cell on to the next size."""
-        self.sizes = tuple((size + (at == position)) % 5 for at, size in enumerate(self.sizes))
-        self.discovery_error = ""
+    def with_size(self, position: int, size: int) -> Self:
+        return replace(self, sizes=(*self.sizes[:position], size, *self.sizes[position + 1 :]))
 
-    def mark(self, name: MarkName, picture: Array, box: Region) -> None:
-        mark = Mark.of(picture, self.region, self._checked_near_board(box))
-        if mark.is_plain:
+    def with_counter(self, name: CounterName, picture: Array, grid: Region, box: Region) -> Self:
+        """Take a box as a counter's place. `grid` is where the board is in `picture`."""
+        if not _is_near_board(area := grid.in_cells(box)):
+            raise CalibrationError(TOO_FAR)
+        for has_label in (False, True):
+            draft = self._with_counter(name, Counter(area, has_label))
+            if draft.counters.read(name, picture, grid).values:
+                return replace(draft, drawn=self.drawn | {name})
+        raise CalibrationError("no number can be read in that box: draw it round the number alone")
+
+    def with_mark(self, name: MarkName, picture: Array, grid: Region, box: Region) -> Self:
+        """Take a box as a button or a notice. A start button is known by the whole screen round it."""
+        mark: Mark | None = Mark.of(picture, grid, box)
+        if mark and mark.is_plain:
             raise CalibrationError("that box is blank: draw it round the button while it is showing")
-        self.marks[name] = mark
+        if name in START_MARKS:
+            mark = Shot(Frame(picture, Region(0, 0, *picture.shape[1::-1])), box).scene_mark(grid)
+        if not (mark and _is_near_board(grid.in_cells(box))):
+            raise CalibrationError(TOO_FAR)
+        if name in (*START_MARKS, "notice") and any(self.sizes) and mark.find(self.picture, self.region):
+            raise CalibrationError(
+                "that also shows during play, and would be clicked then: use a picture of its screen"
+            )
+        return replace(self, marks={**self.marks, name: mark}, drawn=self.drawn | {name})
 
-    def mark_tank(self, picture: Array, box: Region, value: int) -> None:
-        area = self.region.in_cells(self._checked_near_board(box))
-        options = (Counters(Counter(area, has_label), confirmed=True) for has_label in (False, True))
-        found = next((it for it in options if value in it.read("tank", picture, self.region).values), None)
-        if not found:
-            raise CalibrationError(f"the number {value} was not found in that box: draw it round the number alone")
-        self.tank = found.tank
+    def with_rest_of(self, saved: Profile) -> Self:
+        """Take all but the skin from a profile. Its tank must be seen to count again, unless it reads here."""
+        is_read = bool(saved.counters.tank and saved.counters.read("tank", self.picture, self.region).values)
+        counters = replace(saved.counters, confirmed=saved.counters.confirmed and is_read)
+        return replace(self, counters=counters, marks=saved.marks, play=saved.play)
 
+    def without(self, name: CounterName | MarkName) -> Self:
+        if is_counter(name):
+            return self._with_counter(name, None)
+        return replace(self, marks={other: mark for other, mark in self.marks.items() if other != name})
+
+    @property
+    def is_without_board(self) -> bool:
+        """Return whether a saved profile is being edited on a picture with no drop, such as a title screen."""
+        return self.saved is not None and not any(self.sizes)
+
+    @cached_property
+    def skin(self) -> Skin:
+        """Return the saved skin while it agrees with the sizes, since it has seen more boards. Else learn one."""
+        if self.saved:
+            board = read_at(self.picture, self.region, self.saved).board
+            if self.is_without_board or (board and board.cells == self.sizes):
+                return self.saved.skin
+        return learn_skin(view_of(self.picture, self.region), self.sizes)
+
+    @cached_property
     def mismatched_cells(self) -> dict[int, int]:
         """Return the cells that do not look like the others with their label, each with the size it looks like."""
         if not any(self.sizes):
             return {}
-        view = view_of(self.picture, self.region)
-        match = Matcher(learn_skin(view, self.sizes)).read(view)
+        match = Matcher(self.skin).read(view_of(self.picture, self.region))
         return {position: size for position, size in enumerate(match.sizes) if size != self.sizes[position]}
 
+    @property
     def problem(self) -> str:
-        """Return why this cannot be saved yet, or an empty string."""
-        if self.discovery_error:
-            return self.discovery_error
-        if not any(self.sizes):
+        """Return why this cannot be saved, even if a person has checked it, or an empty string."""
+        if not (any(self.sizes) or self.saved):
             return "the board has no drop to learn from: use one with a level dealt"
-        if not (mismatched := self.mismatched_cells()):
+        if far := [name for name, area in self.areas.items() if name in self.drawn and not _is_near_board(area)]:
+            return f"the box for {far[0]} is now too far from the grid: remove it, or draw it again"
+        if not self.mismatched_cells:
             return ""
-        (position, size), *others = mismatched.items()
+        (position, size), *others = self.mismatched_cells.items()
         row, column = Cell.at(position)
         problem = f"row {row}, column {column} looks like a {size}, but the board you gave has a {self.sizes[position]}"
-        return f"{problem} ({len(mismatched)} cells differ in all)" if others else problem
+        return f"{problem} ({1 + len(others)} cells differ in all)" if others else problem
+
+    @property
+    def areas(self) -> dict[str, Region]:
+        """Return the place of each counter and mark, in cells."""
+        parts = {name: getattr(self.counters, name) for name in COUNTER_NAMES} | dict(self.marks)
+        return {name: part.area for name, part in parts.items() if part}
 
     def profile(self) -> Profile:
-        """Build the profile. Marks that a moved grid has left too far behind are dropped."""
-        counters = Counters(self.tank, confirmed=True) if self.tank and _is_near_board(self.tank.area) else Counters()
-        marks = {name: mark for name, mark in self.marks.items() if _is_near_board(mark.area)}
-        return Profile(learn_skin(view_of(self.picture, self.region), self.sizes), self.region, counters, marks)
+        return Profile(self.skin, self.region, self.counters, self.marks, self.play)
+
+    def _with_counter(self, name: CounterName, counter: Counter | None) -> Self:
+        tank, level, score = (counter if it == name else getattr(self.counters, it) for it in COUNTER_NAMES)
+        confirmed = counter is not None if name == "tank" else self.counters.confirmed
+        return replace(self, counters=Counters(tank, level, score, confirmed))
+
+    def _moved_to(self, region: Region) -> Self:
+        def moved(area: Region) -> Region:
+            return region.in_cells(self.region.part(area))
+
+        counters, marks = self.counters, dict(self.marks)
+        for name in COUNTER_NAMES:
+            if name in self.drawn and (counter := getattr(counters, name)):
+                counters = replace(counters, **{name: replace(counter, area=moved(counter.area))})
+        for key, mark in self.marks.items():
+            if key in self.drawn:
+                button = mark.button and moved(Region(*mark.button, 0, 0)).centre
+                marks[key] = Mark(moved(mark.area), mark.patch, button)
+        return replace(self, region=region, counters=counters, marks=marks)
 
     def _snapped(self, rough: Region) -> Region:
         """Return the grid that the drops suggest, if it is close to the one drawn by hand."""
@@ -123,13 +198,12 @@ class Draft:
         x, y = max(0, x), max(0, y)
         for found in discover(self.picture[y : y + height, x : x + width]):
             if found.grid and (region := found.grid.region.moved(x, y)).near(rough, 0.5):
-                return region
-        return rough
+                return region if found.grid.match.sure else propose_grid(self.picture, region) or region
+        return propose_grid(self.picture, rough) or rough
 
-    def _checked_near_board(self, box: Region) -> Region:
-        if not _is_near_board(self.region.in_cells(box)):
-            raise CalibrationError(f"draw a bigger box, within {SURROUNDINGS_CELLS} cells of the board")
-        return box
+
+def is_counter(name: CounterName | MarkName) -> TypeIs[CounterName]:
+    return name in COUNTER_NAMES
 
 
 def _is_near_board(area: Region) -> bool:

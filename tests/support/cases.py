@@ -45,9 +45,9 @@ class Case:
     def profile(self, lacking=None):
         """Of the clean picture. With `lacking`, of another deal in the same skin, without that size; 0 lacks none."""
         if lacking is None:
-            return Draft(*self.clean()).profile()
+            return Draft.of(*self.clean()).profile()
         sizes = tuple(size * (size != lacking) for size in skins.deal(random.Random(f"other {self.source}")))
-        return Draft(*skins.game_desktop(self.source, sizes=sizes)).profile()
+        return Draft.of(*skins.game_desktop(self.source, sizes=sizes)).profile()
 
 
 # Each of these once gave a wrong board.

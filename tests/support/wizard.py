@@ -1,38 +1,63 @@
-"""Works the wizard's window with xdotool."""
+"""Works the wizard's window with real mouse and key events, from xdotool."""
 
-from PIL import Image
+import json
 
-from tenwater_calibration.wizard.window import STAGE, TITLE, button_box
+from support.desk import HERE, wait_until
+from tenwater_bot.vision.geometry import Region
 
-SLOTS = {"Quit": 0, "Tank": 2, "Continue": 3, "Restart": 4, "Back": 6, "Next": 7, "Save": 7}
+LEFT, MIDDLE, RIGHT, WHEEL_UP = 1, 2, 3, 4
 
 
 class Driver:
     def __init__(self, desk, *arguments):
-        self.desk, self.bot = desk, desk.bot("calibrate", *arguments)
-        desk.window(TITLE)
-        desk.xdotool("sleep", 1)
+        self.desk, self._file = desk, desk.home / "wizard.json"
+        self._file.unlink(missing_ok=True)
+        self.bot = desk.bot("calibrate", *arguments, prelude=(HERE / "wizard_spy.py").read_text())
+        self.bot.until(self._file.exists)
+        self.settle()
 
-    def drag(self, start, end):
-        left, top = self.desk.origin(self.desk.window(TITLE))
-        first, last = (("mousemove", round(left + x), round(top + y), "sleep", 0.1) for x, y in (start, end))
-        self.desk.xdotool(*first, "mousedown", 1, *last, "mouseup", 1, "sleep", 0.6)
+    def __getitem__(self, key):
+        return json.loads(self._file.read_text())[key]
 
-    def press(self, name):
-        self.drag(*[button_box(SLOTS[name]).centre] * 2)
+    def settle(self):
+        """Wait until the window has dealt with its input, and is showing or has closed."""
+        since = self["tick"]
+        wait_until(
+            lambda: self.bot.process.poll() is not None or (self["tick"] > since + 4 and self["visible"]),
+            what="the wizard",
+        )
 
-    def click_cell(self, row, column):
-        self.drag(*[self._staged((column - 3.5, row - 3.5), 6.6)] * 2)
+    def send(self, *arguments):
+        self.desk.xdotool(*arguments)
+        self.settle()
+
+    def keys(self, *keys):
+        self.send("key", "--delay", 60, *keys)
+
+    def press(self, *names):
+        """Click buttons or tools by their text."""
+        for name in names:
+            self.send("mousemove", *self["places"][name], "click", LEFT)
+
+    def drag(self, start, end, button=LEFT):
+        """In the picture's pixels."""
+        first, last = (("mousemove", *self._on_screen(point), "sleep", 0.05) for point in (start, end))
+        self.send(*first, "mousedown", button, *last, "mouseup", button)
+
+    def click_cell(self, row, column, button=LEFT):
+        point = Region(*self["grid"]).point(column - 0.5, row - 0.5)
+        self.drag(point, point, button)
 
     def box(self, *corners):
-        """In cells, on the step for marks."""
-        self.drag(*(self._staged((across - 3, down - 3), 11) for across, down in corners))
+        """In cells."""
+        self.drag(*(Region(*self["grid"]).point(*corner) for corner in corners))
 
-    def drag_picture(self, path, *points):
-        """In the pixels of a picture that fills the stage's height."""
-        width, height = Image.open(path).size
-        self.drag(*(self._staged((x - width / 2, y - height / 2), height) for x, y in points))
+    def open_picture(self, path):
+        self.press("Open picture")
+        self.desk.xdotool("windowactivate", "--sync", self.desk.window("Open a screenshot"))
+        self.desk.xdotool("type", "--delay", 2, path)
+        self.keys("Return")
+        self.settle()
 
-    @staticmethod
-    def _staged(from_middle, span):
-        return [centre + offset * STAGE.height / span for centre, offset in zip(STAGE.centre, from_middle, strict=True)]
+    def _on_screen(self, point):
+        return [round(corner + at * self["zoom"]) for corner, at in zip(self["origin"], point, strict=True)]

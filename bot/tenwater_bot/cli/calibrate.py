@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import NO_ANSWER, console, print_json, warn
+from tenwater_bot.cli.output import NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,42 +43,52 @@ def calibrate(
     import contextlib
     from dataclasses import replace
 
+    from tenwater_bot.cli.frames import printable
     from tenwater_bot.devices.screen import RealScreen, check_display
     from tenwater_bot.game.board import Board
-    from tenwater_bot.profile import PlayRecord
     from tenwater_bot.storage import profiles
     from tenwater_bot.storage.images import load_image
     from tenwater_bot.storage.inputs import load_board, load_rules
-    from tenwater_bot.ui.terminal import beside
+    from tenwater_bot.ui.terminal import board_text
     from tenwater_calibration.draft import Draft
     from tenwater_calibration.wizard.desktop import WizardDesktop
-    from tenwater_calibration.wizard.steps import Wizard
+    from tenwater_calibration.wizard.launch import run_wizard
 
     path = profiles.path_of(profile) if profile else profiles.unused_path()
     profiles.check_replaceable(path)
+    saved = profiles.load(path) if path.exists() else None
     rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
+
+    def save(draft: Draft) -> None:
+        play = draft.play.model_copy(update={"rules": rules, "named": True}) if rules else draft.play
+        profiles.save(path, replace(draft.profile(), play=play))
+
     with contextlib.ExitStack() as stack:
         live = None if image else WizardDesktop(stack.enter_context(RealScreen()))
         picture = live.capture() if live else load_image(Path(image or ""))
-        draft = Draft(picture, _region(region, picture) if region else None, sizes)
         if not yes:
             check_display()
-            if not Wizard(draft, live).run():
-                warn("Nothing was saved.")
-                raise typer.Exit(NO_ANSWER)
-    if problem := draft.problem():
+        draft = Draft.of(picture, _region(region, picture) if region else None, sizes, None if yes else saved)
+        made = draft if yes else run_wizard(draft, printable(path.stem), live, save)
+    if not made:
+        warn("Nothing was saved.")
+        raise typer.Exit(NO_ANSWER)
+    if yes and (problem := made.doubt or made.problem):
         flags = " and ".join(flag for flag, given in (("--region", region), ("--board", board)) if not given)
         fix = f"{flags}, or the wizard, can help" if flags else "Check --region and --board, or use the wizard"
         warn(f"{image or 'the screen'}: {problem}. Nothing was saved. {fix}.")
         raise typer.Exit(2 if region and board else NO_ANSWER)
-    record = profiles.load(path).play if path.exists() else PlayRecord()
-    made = replace(draft.profile(), play=record.model_copy(update={"rules": rules, "named": True}) if rules else record)
-    profiles.save(path, made)
-    found = Board.of(draft.sizes)
+    if yes:
+        save(made.with_rest_of(saved) if saved else made)
+    found = Board.of(made.sizes)
     if as_json:
         print_json(profile=profile or path.stem, path=str(path), region=made.region.rounded, board=str(found))
-    else:
-        console().print(beside(found, None, [f"Saved {path}", "grid at {},{},{},{}".format(*made.region.rounded)]))
+        return
+    if found.drops:
+        console().print(board_text(found, None))
+    console().print(f"Saved {printable(path)}", soft_wrap=True)
+    if is_verbose():
+        console().print("grid at {},{},{},{}".format(*made.region.rounded))
 
 
 def _region(text: str, picture: "Array") -> "Region":

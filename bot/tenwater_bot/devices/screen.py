@@ -30,7 +30,7 @@ def check_session() -> str:
 
 
 def check_display() -> None:
-    """Raise DesktopError unless a window can be opened. OpenCV would abort the whole process."""
+    """Raise DesktopError unless a window can be opened. Qt would abort the whole process."""
     _connect()[0].close()
 
 

@@ -1,7 +1,5 @@
 """Drawing a grid and its reading over a picture."""
 
-from collections.abc import Collection
-
 import cv2
 
 from tenwater_bot.vision.geometry import SIDE, Array, Point, Region, Sizes
@@ -9,10 +7,8 @@ from tenwater_bot.vision.geometry import SIDE, Array, Point, Region, Sizes
 YELLOW, ORANGE, RED, WHITE, BLACK = (0, 235, 255), (0, 140, 255), (40, 40, 220), (255, 255, 255), (25, 25, 25)
 
 
-def draw_grid(
-    picture: Array, grid: Region, sizes: Sizes | None, unsure: Collection[int] = (), click: int | None = None
-) -> None:
-    """Draw the grid and its sizes in place. Cells in `unsure` get a red label, and `click` a ring."""
+def draw_grid(picture: Array, grid: Region, sizes: Sizes | None, click: int | None = None) -> None:
+    """Draw the grid and its sizes in place, and a ring on the cell to `click`."""
     cell = grid.width / SIDE
     for line in range(SIDE + 1):
         for ends in (((line, 0), (line, SIDE)), ((0, line), (SIDE, line))):
@@ -21,7 +17,7 @@ def draw_grid(
             cv2.line(picture, start, end, YELLOW, 1)
     for position, size in enumerate(sizes or ()):
         corner = grid.point(position % SIDE + 0.04, position // SIDE + 0.04)
-        draw_label(picture, str(size), corner, max(9, cell / 5), RED if position in unsure else BLACK)
+        draw_label(picture, str(size), corner, max(9, cell / 5))
     if click is not None:
         cv2.circle(
             picture, _whole(grid.centre_of(click)), round(cell * 0.48), ORANGE, max(2, round(cell / 14)), cv2.LINE_AA

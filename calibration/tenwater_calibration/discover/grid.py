@@ -107,6 +107,11 @@ def centred(region: Region, groups: list[Group]) -> Region:
     return region.shifted(float(across), float(down))
 
 
+def grids_in(frame: Region) -> dict[float, Region]:
+    """Return the grids that a frame may hold, by their gap from it in cells."""
+    return {gap: frame.grown(-gap * SIDE / (SIDE + 2 * gap)) for gap in FRAME_GAPS_CELLS.tolist()}
+
+
 def _on_lattices(picture: Array, regions: Iterator[Region]) -> Iterator[Quad]:
     for rough in regions:
         around = Surroundings(picture, rough)
@@ -119,7 +124,7 @@ def _in_squares(picture: Array, frames: Iterator[Region]) -> Iterator[Quad]:
     fits = []
     for frame in frames:
         around = Surroundings(picture, frame)
-        grids = {gap: Quad.of(frame.grown(-gap * SIDE / (SIDE + 2 * gap))) for gap in FRAME_GAPS_CELLS}
+        grids = {gap: Quad.of(grid) for gap, grid in grids_in(frame).items()}
         # Drops near the middle fit any gap about as well, and most frames have none.
         fits.append(max(((around.centring(it) * (1 - gap / 2), it) for gap, it in grids.items()), key=itemgetter(0)))
     for centring, quad in sorted(fits, key=itemgetter(0), reverse=True):

@@ -1,1 +1,1 @@
-"""The calibration wizard."""
+"""The calibration wizard. Qt is loaded only when it is opened."""

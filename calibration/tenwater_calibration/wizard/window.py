@@ -1,126 +1,226 @@
-"""The wizard's window: a scaled picture under a line of instructions, above a row of buttons."""
+"""The wizard's window. Import it only after `start_application`."""
 
-import contextlib
-import time
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-import cv2
-import numpy as np
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from tenwater_bot.ui.drawing import BLACK, WHITE, YELLOW
-from tenwater_bot.vision.geometry import Array, Point, Region, crop
+from tenwater_bot.errors import TenwaterError
+from tenwater_bot.storage.images import load_image
+from tenwater_bot.storage.inputs import SUFFIXES
+from tenwater_calibration.draft import COUNTER_NAMES, Draft
+from tenwater_calibration.wizard.canvas import Canvas, pixmap_of
+from tenwater_calibration.wizard.desktop import WizardDesktop
+from tenwater_calibration.wizard.editor import TOOLS, Editor, Step
 
 TITLE = "tenwater-bot calibration"
-WIDTH, HEIGHT = 960, 620  # fits a 1280x720 screen with its title and task bars
-TOP, BOTTOM = 58, 46
-STAGE = Region(0, TOP, WIDTH, HEIGHT - TOP - BOTTOM)
-BUTTON_PITCH = 120
-PANEL, BUTTON, CHOSEN = (52, 42, 36), (104, 88, 76), (196, 121, 20)
-FADE_S = 0.6  # for a closed window to leave the screen, with its animation
+INSTRUCTIONS = {
+    Step.GRID: "Put the grid on the board. Drag it, drag a corner, or draw a new one. The arrow keys move it a pixel.",
+    Step.DROPS: "Check each drop's size, 0 to 4. Click a cell for one more, right-click for one less, or type digits.",
+    Step.MARKS: "Optional: choose an item, and draw a box round it. Right-click a box to remove it. For a button on "
+    "another screen, capture or open a picture of that screen first.",
+    Step.TEST: "This is how the bot reads the game with this profile. Nothing is clicked.",
+}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+CAPTURE_DELAY_MS = 3000  # in which the user can bring the game, or its notice, into view
+FADE_MS = 600  # for a hidden window to leave the screen, with its animation
 
 
-@dataclass(frozen=True)
-class Drag:
-    """A drag of the mouse, in the picture's pixels. A click is a drag that goes nowhere."""
+class Window(QWidget):
+    """Shows an editor, and passes on the user's mouse and keys. `save` is called when the user chooses Save."""
 
-    start: Point
-    end: Point
-    is_click: bool
+    closed = Signal()
 
-    @property
-    def box(self) -> Region:
-        (left, right), (top, bottom) = (sorted(pair) for pair in zip(self.start, self.end, strict=True))
-        return Region(left, top, right - left, bottom - top)
-
-
-def button_box(slot: int) -> Region:
-    return Region(6 + slot * BUTTON_PITCH, HEIGHT - BOTTOM + 7, BUTTON_PITCH - 12, BOTTOM - 14)
-
-
-class Window:
-    def __init__(self) -> None:
-        self._inputs: deque[str | Drag] = deque()
-        self._buttons: Sequence[str] = ()
-        self._shown = STAGE  # the part of the picture that is on the stage
-        self._pressed: Point | None = None
-        self._pointer: Point = (0, 0)
-        self._open = False
-
-    def stage(self, picture: Array, focus: Region) -> Array:
-        """Return a canvas with `focus` of the picture on it, as big as fits."""
-        zoom = min(STAGE.width / focus.width, STAGE.height / focus.height)
-        width, height = STAGE.width / zoom, STAGE.height / zoom
-        self._shown = Region(focus.centre[0] - width / 2, focus.centre[1] - height / 2, width, height)
-        canvas = np.full((HEIGHT, WIDTH, 3), BLACK, np.uint8)
-        canvas[TOP:-BOTTOM] = crop(picture, self._shown, STAGE.rounded[2:])
-        x, y, width, height = self.on_canvas(Region(0, 0, picture.shape[1], picture.shape[0])).rounded
-        canvas[: max(0, y)] = canvas[max(0, y + height) :] = canvas[:, : max(0, x)] = canvas[:, max(0, x + width) :] = (
-            BLACK
+    def __init__(self, draft: Draft, name: str, desktop: WizardDesktop | None, save: Callable[[Draft], None]) -> None:
+        super().__init__()
+        self.editor, self.is_saved = Editor(draft), False
+        self._name, self._desktop, self._save = name, desktop, save
+        self._buttons: dict[str, tuple[QPushButton, str]] = {}
+        self._heading, self._instruction, self._status, self._reason = map(
+            _label, ("heading", "instruction", "status", "reason")
         )
-        return canvas
+        self._heading.setStyleSheet("font-size: 13pt; font-weight: bold")
+        self._canvas, self._tools = Canvas(self.editor), QListWidget()
+        self._canvas.dragged.connect(lambda drag: self._do(partial(self.editor.drag, drag)))
+        self._canvas.clicked.connect(lambda point, is_right: self._do(partial(self.editor.click, point, is_right)))
+        self._tools.addItems(list(TOOLS.values()))
+        self._tools.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._tools.setSpacing(4)
+        self._tools.setAlternatingRowColors(True)
+        self._tools.setIconSize(QSize(48, 24))
+        self._tools.setFixedWidth(self.fontMetrics().horizontalAdvance(TOOLS["notice"]) + 90)
+        self._tools.pressed.connect(lambda index: self._do(partial(self._choose_tool, index.row())))
+        self._lay_out()
+        self.setWindowTitle(f"{name} - {TITLE}")
+        self.resize(QSize(1000, 720).boundedTo(self.screen().availableSize() * 0.92))
+        self._refresh()
+        self._canvas.setFocus()
 
-    def on_canvas(self, region: Region) -> Region:
-        return region.moved(-self._shown.x, -self._shown.y).scaled(WIDTH / self._shown.width).moved(0, TOP)
+    def _lay_out(self) -> None:
+        editor, canvas = self.editor, self._canvas
+        top, middle, bottom, whole = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self._heading, 1)
+        self._add_button(top, "Undo", editor.undo, "Ctrl+Z")
+        self._add_button(top, "Redo", editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._add_button(top, "Zoom out", partial(canvas.zoom, -1), "-", "Ctrl+-")
+        self._add_button(top, "Zoom in", partial(canvas.zoom, 1), "+", "=", "Ctrl++", "Ctrl+=")
+        self._add_button(top, "Fit", canvas.fit, "F", "Ctrl+0")
+        middle.addWidget(self._tools)
+        middle.addWidget(canvas, 1)
+        self._add_button(bottom, "Capture again", partial(self._capture, CAPTURE_DELAY_MS), "F5")
+        self._add_button(bottom, "Open picture", self._open_picture, "Ctrl+O")
+        bottom.addStretch()
+        self._add_button(bottom, "Cancel", self.close, "Esc")
+        self._add_button(bottom, "Back", partial(self._turn, -1), "Backspace")
+        self._add_button(bottom, "Next", partial(self._turn, 1), "Return", "Enter")
+        self._add_button(bottom, "Save", self._save_and_close, "Ctrl+S")
+        whole.addLayout(top)
+        whole.addWidget(self._instruction)
+        whole.addLayout(middle, 1)
+        whole.addWidget(self._status)
+        whole.addWidget(self._reason)
+        whole.addLayout(bottom)
 
-    @property
-    def drag(self) -> Drag | None:
-        """Return the drag that is under way, if any."""
-        if not self._pressed or not STAGE.contains(*self._pressed):
-            return None
-        zoom = self._shown.width / WIDTH
-        start, end = (
-            (self._shown.x + x * zoom, self._shown.y + (y - TOP) * zoom) for x, y in (self._pressed, self._pointer)
-        )
-        return Drag(start, end, bool(np.hypot(*np.subtract(self._pressed, self._pointer)) < 4))
+    def _add_button(self, row: QHBoxLayout, text: str, action: Callable[[], object], *keys: str) -> None:
+        button = QPushButton(text)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(lambda: self._do(action))
+        for key in keys:
+            QShortcut(QKeySequence(key), self).activated.connect(button.click)
+        row.addWidget(button)
+        self._buttons[text] = button, QKeySequence(keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
 
-    def show(self, canvas: Array, instruction: str, status: str, buttons: Sequence[str], chosen: str) -> None:
-        canvas[:TOP] = canvas[-BOTTOM:] = PANEL
-        _write(canvas, instruction, (10, 23), WHITE)
-        _write(canvas, status, (10, 47), YELLOW)
-        self._buttons = buttons
-        for slot, name in enumerate(buttons):
-            if name:
-                x, y, *_ = box = button_box(slot).rounded
-                cv2.rectangle(canvas, box, CHOSEN if name == chosen else BUTTON, cv2.FILLED)
-                _write(canvas, name, (x + 10, y + 21), WHITE)
-        if not self._open:
-            cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
-            cv2.setMouseCallback(TITLE, self._on_mouse)
-            self._open = True
-        cv2.imshow(TITLE, canvas)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (key := Qt.Key(event.key())) in ARROWS:
+            self._do(partial(self.editor.arrow, *ARROWS[key]))
+        elif event.text() in list("01234"):
+            self._do(partial(self.editor.type_size, int(event.text())))
+        elif key == Qt.Key.Key_Delete:
+            self._do(self.editor.remove)
 
-    def next_input(self) -> str | Drag | None:
-        """Return a button's name, a typed character or a finished drag. Closing the window is Quit."""
-        key = cv2.waitKey(30) & 0xFF
-        if key != 0xFF:
-            self._inputs.append(
-                {27: "Quit", 13: "Enter", 10: "Enter", 8: "Backspace", 127: "Backspace"}.get(key, chr(key))
-            )
-        with contextlib.suppress(cv2.error):
-            if cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) != 0:
-                return self._inputs.popleft() if self._inputs else None
-        return "Quit"
+    def closeEvent(self, event: QCloseEvent) -> None:
+        discard, cancel = QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel
+        is_edited, text = self.editor.undo_stack and not self.is_saved, "Your changes are not saved. Discard them?"
+        if is_edited and QMessageBox.question(self, "Unsaved changes", text, discard | cancel, cancel) != discard:
+            event.ignore()
+        else:
+            self.closed.emit()
 
-    def hide(self) -> None:
-        """Close the window, so that it is not in a capture. The next `show` brings it back."""
-        if self._open:
-            self._open, self._pressed = False, None
-            with contextlib.suppress(cv2.error):
-                cv2.destroyWindow(TITLE)
-                cv2.waitKey(1)
-            time.sleep(FADE_S)
+    def _do(self, action: Callable[[], object]) -> None:
+        """Run an action and show its outcome: its message, if it gives one, or its error."""
+        self.setCursor(Qt.CursorShape.BusyCursor)
+        try:
+            message, is_error = action(), False
+        except TenwaterError as error:
+            message, is_error = str(error), True
+        self._refresh(message if isinstance(message, str) else "", is_error)
+        self.unsetCursor()
 
-    def _on_mouse(self, event: int, x: int, y: int, *_: object) -> None:
-        self._pointer = x, y
-        if event in (cv2.EVENT_LBUTTONDOWN, cv2.EVENT_LBUTTONDBLCLK):
-            self._pressed = x, y
-        elif event == cv2.EVENT_LBUTTONUP and self._pressed:
-            pressed = [name for slot, name in enumerate(self._buttons) if button_box(slot).contains(x, y)]
-            self._inputs.extend([self.drag] if self.drag else pressed)
-            self._pressed = None
+    def _choose_tool(self, row: int) -> None:
+        self.editor.tool = list(TOOLS)[row]
+
+    def _turn(self, steps: int) -> None:
+        self.editor.go_to(Step(self.editor.step + steps))
+        if self.editor.step is Step.TEST and self._desktop:
+            self._capture(FADE_MS)
+        elif self.editor.step is Step.TEST:
+            self.editor.take_picture(self.editor.draft.picture)
+        self._canvas.fit()
+
+    def _capture(self, delay_ms: int) -> None:
+        """Hide the window, capture the screen after a while, and come back."""
+        geometry = self.saveGeometry()
+
+        def capture() -> str:
+            assert self._desktop
+            try:
+                self.editor.take_picture(self._desktop.capture())
+                if not (tested := self.editor.tested):
+                    return ""
+                return self._desktop.tour(tested.region) or "If the pointer visited the four corner cells, press Save"
+            finally:
+                self.restoreGeometry(geometry)
+                self.show()
+
+        self.hide()
+        QTimer.singleShot(delay_ms, lambda: self._do(capture))
+
+    def _open_picture(self) -> None:
+        pictures = f"Pictures ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open a screenshot", "", pictures)[0]:
+            self.editor.take_picture(load_image(Path(name)))
+
+    def _save_and_close(self) -> None:
+        self._save(self.editor.draft)
+        self.is_saved = True
+        self.close()
+
+    def _refresh(self, message: str = "", is_error: bool = False) -> None:
+        editor = self.editor
+        self._heading.setText(f"{self._name}, step {editor.step + 1} of {len(Step)}: {editor.step.name.title()}")
+        self._instruction.setText(INSTRUCTIONS[editor.step])
+        self._status.setText(_sentence(message or self._state_in_words()))
+        self._status.setStyleSheet("color: #d6282f; font-weight: bold" if is_error else "font-weight: bold")
+        reasons = {
+            "Undo": "" if editor.undo_stack else "nothing has been changed",
+            "Redo": "" if editor.redo_stack else "nothing has been undone",
+            "Capture again": "" if self._desktop else "the wizard was opened on a picture, with --image",
+            "Back": "" if editor.step else "this is the first step",
+            "Next": editor.why_not_next(),
+            "Save": editor.why_not_save(),
+        }
+        for text, (button, key) in self._buttons.items():
+            button.setEnabled(not reasons.get(text))
+            button.setToolTip(_sentence(reasons.get(text, "")) or key)
+        blocked = "Next and Save are" if reasons["Next"] == reasons["Save"] else "Save is"
+        self._reason.setText(reasons["Save"] and f"{blocked} disabled, because {reasons['Save']}.")
+        self._tools.setVisible(editor.step is Step.MARKS)
+        if editor.step is Step.MARKS:
+            self._refresh_tools()
+        self._canvas.refresh()
+
+    def _refresh_tools(self) -> None:
+        patches = {str(name): mark.patch for name, mark in self.editor.draft.marks.items()}
+        for row, (tool, text) in enumerate(TOOLS.items()):
+            item = self._tools.item(row)
+            item.setText(f"{text}\n{self.editor.describe(tool)}")
+            item.setIcon(QIcon(pixmap_of(patches[tool])) if tool in patches else QIcon())
+        self._tools.setCurrentRow(list(TOOLS).index(self.editor.tool))
+
+    def _state_in_words(self) -> str:
+        editor, draft = self.editor, self.editor.draft
+        if editor.step is Step.TEST and not editor.tested:
+            return "the board cannot be read in this picture. Uncover it and capture again, or go back"
+        if editor.step is Step.TEST:
+            numbers = (f"{TOOLS[it]}: {editor.describe(it)}" for it in COUNTER_NAMES if it in draft.areas)
+            return ". ".join(("the board can be read", *numbers))
+        if draft.is_without_board and editor.step < Step.MARKS:
+            return "no board can be read in this picture, so the profile keeps the drops that it knows"
+        return f"this is a guess, since {draft.doubt}" if draft.doubt and editor.step < Step.MARKS else ""
 
 
-def _write(canvas: Array, text: str, at: tuple[int, int], colour: tuple[int, int, int]) -> None:
-    cv2.putText(canvas, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.5, colour, 1, cv2.LINE_AA)
+def _label(name: str) -> QLabel:
+    """Return a label that shows any text as it is, since a profile's name may look like markup."""
+    label = QLabel()
+    label.setObjectName(name)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    return label
+
+
+def _sentence(text: str) -> str:
+    """Return a message with a capital and a full stop. One that starts with a file's name keeps that as it is."""
+    first, space, rest = text.partition(" ")
+    return text and f"{first.capitalize() if first.isalpha() else first}{space}{rest}."

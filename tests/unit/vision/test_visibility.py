@@ -84,7 +84,7 @@ def test_a_size_that_the_profile_lacks_is_not_read_as_empty_cells():
 @pytest.mark.parametrize(("seed", "templates_alone"), [(7, None), (31, 3)])
 def test_a_first_4_is_doubted_by_the_templates_or_found_by_a_fresh_reading(seed, templates_alone):
     skin, sizes = RandomSkin(seed, 60), [size % 4 for size in deal(random.Random(seed))]
-    profile, grown = Draft(skin.draw(sizes), Region(30, 30, 360, 360), tuple(sizes)).profile(), sizes.index(3)
+    profile, grown = Draft.of(skin.draw(sizes), Region(30, 30, 360, 360), tuple(sizes)).profile(), sizes.index(3)
     sizes[grown] = 4
     board = read_at(skin.draw(sizes), profile.region, profile).board
     assert (board and board.cells[grown]) == templates_alone
