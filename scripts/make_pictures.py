@@ -4,28 +4,30 @@ The samples in fixtures/formats are never made again: they stand for what a rele
 """
 
 import json
-import os
 import random
+import shutil
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import mss
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw
+from playwright.sync_api import sync_playwright
 
 from support.alterations import toast
 from support.desk import Desk, wait_until
 from support.games import WebGame
+from support.player import Player
 from support.readers import reader
 from support.wizard import Driver
-from tenwater_bot.practice.browser import chromium
+from tenwater_bot.practice.browser import CHROMIUMS
 from tenwater_bot.practice.server import SKINS
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.ui.evidence import draw_evidence
-from tenwater_calibration.wizard.window import HEIGHT, TITLE, WIDTH
 
 ROOT = Path(__file__).parent.parent
 SHOTS, IMAGES, SIZE = ROOT / "fixtures" / "screenshots", ROOT / "docs" / "images", "1100x900x24"
@@ -98,35 +100,59 @@ def write_truth(folder, truth):
     (folder / "truth.json").write_text(f"{{\n{lines}\n}}\n")
 
 
+def film(desk, name, until, size):
+    """Record the game's window as a GIF. Captures leave the pointer out, so one is drawn."""
+    frames, scale = [], size[0] / 890
+    while not until():
+        frame = grab(desk, (75, 112, 965, 112 + round(size[1] / scale)))
+        x, y = (int(part[2:]) for part in desk.xdotool("getmouselocation").split()[:2])
+        arrow = [(x - 75 + across, y - 112 + down) for across, down in ((0, 0), (0, 24), (7, 18), (17, 17))]
+        ImageDraw.Draw(frame).polygon(arrow, "black", "white", 2)
+        frames.append(frame.resize(size, Image.Resampling.LANCZOS))
+        time.sleep(0.08 - time.monotonic() % 0.08)
+    sample = Image.fromarray(np.vstack(frames[:: len(frames) // 8]))
+    palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / name, save_all=True, append_images=rest, duration=80, loop=0)
+
+
+def overlay(home):
+    with Desk(home, SIZE) as desk:
+        game = WebGame(desk, seed=2, speed=1.2)
+        bot = desk.bot("run", "--hint", "--rules", "tick")
+        player = Player(desk, game)
+        wait_until(player.ring)
+        recording = threading.Thread(target=film, args=(desk, "overlay.gif", lambda: bot.of("cleared"), (623, 490)))
+        recording.start()
+        while not bot.of("cleared"):
+            time.sleep(1.2)  # for a viewer to read the hint
+            player.move()
+        recording.join()
+
+
 def play_and_report(home):
     with Desk(home, SIZE) as desk:
-        game, frames = WebGame(desk, seed=2, speed=1.5), []
-        bot = desk.bot("run", "--yes", "--levels", 6)
+        WebGame(desk, seed=2, speed=1.5)
+        bot = desk.bot("run", "--yes", "--levels", 4)
         bot.until(lambda: bot.of("note"))
-        while len(bot.of("cleared")) < 2:
-            frames.append(grab(desk, (75, 112, 965, 744)).resize((534, 379), Image.Resampling.LANCZOS))
-            time.sleep(0.08 - time.monotonic() % 0.08)
-        palette = frames[0].quantize(96)
-        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-        first.save(IMAGES / "playing.gif", save_all=True, append_images=rest, duration=80, loop=0)
+        film(desk, "playing.gif", lambda: len(bot.of("cleared")) >= 2, (534, 379))
         report = Path(bot.finish()["recording"]) / "report.html"
-        game.browser.terminate()
-        with (
-            mock.patch.dict(os.environ, desk.env),
-            chromium([f"--app={report.as_uri()}", "--window-size=1100,780", "--window-position=0,0"]),
-        ):
-            desk.window("tenwater-bot")
-            desk.xdotool("sleep", 2, "key", *["Right"] * 7, "sleep", 1)
-            grab(desk, (4, 30, 1096, 740)).save(IMAGES / "report.png", optimize=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, CHROMIUMS))))
+        page = browser.new_page(viewport={"width": 1000, "height": 800})
+        page.goto(report.as_uri())
+        for _ in range(5):
+            page.keyboard.press("ArrowRight")
+        page.screenshot(path=IMAGES / "report.png", full_page=True)
 
 
 def wizard_and_plans(home):
     with Desk(home, SIZE) as desk:
-        wizard = Driver(desk, "--image", SHOTS / "garden.png")
-        wizard.press("Next")
-        wizard.click_cell(2, 3)
-        x, y = desk.origin(desk.window(TITLE))
-        grab(desk, (x, y, x + WIDTH, y + HEIGHT)).save(IMAGES / "wizard.png", optimize=True)
+        wizard = Driver(desk, "--image", SHOTS / "garden.png", "--profile", "十滴水")
+        wizard.press("Next", "Next", "Restart button")
+        wizard.box((6.55, 5.2), (8.25, 5.8))
+        x, y, width, height = wizard["box"]
+        grab(desk, (x, y, x + width, y + height)).quantize(255).save(IMAGES / "wizard.png", optimize=True)
         desk.bot("solve", "preset3", "--gif", IMAGES / "heat-map.gif", "--flight-gif", IMAGES / "flight.gif").finish()
 
 
@@ -137,7 +163,7 @@ def evidence(_home):
     drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
 
 
-for make in (screenshots, screens, play_and_report, wizard_and_plans, evidence):
+for make in (screenshots, screens, overlay, play_and_report, wizard_and_plans, evidence):
     if make.__name__ in sys.argv or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as folder:
             make(folder)
