@@ -1,5 +1,7 @@
 """Hints: the same loop, with a person doing the clicking."""
 
+import itertools
+
 import pytest
 
 from support.fake import FakeDesktop
@@ -112,3 +114,15 @@ def test_a_move_is_weighed_against_the_best_plan(tank, cell, cost, words):
     desktop.play(known, hints=True, rules=rules, tank=tank, minutes=0.1)
     after = desktop.of("seen")[1]
     assert after.cost == cost and words in advice_lines(after)[-1][0]
+
+
+def test_payouts_that_are_still_a_guess_do_not_turn_the_advised_click_into_others(monkeypatch):
+    """After the first of these deals, the lowest payouts that fit are one drop out on the second."""
+    deals = ["341203/200310/440003/204203/330404/344204", "030200/401442/000324/400224/040341/323033"]
+    upcoming = itertools.cycle(Board.parse(deal).cells for deal in deals)
+    desktop, clicked = FakeDesktop(rules=TEN_DROPS, shows_tank=True), []
+    monkeypatch.setattr("support.fake_game.deal", lambda _: next(upcoming))
+    desktop.game.board = Board(next(upcoming))
+    follow_hints(desktop, lambda hint: clicked.append(hint.click) or hint.click)
+    desktop.play(hints=True, levels=2)
+    assert [result.move.click for result in desktop.of("moved")] == clicked

@@ -33,8 +33,7 @@ def as_played(click: PendingClick, board: Board, advice: Advice, shown_tank: int
     possible = possible or [it for it in candidates if _can_make(before, it, EMPTY, physics[0])]
     lines = (_moves(before, clicks, rules) for clicks in possible for rules in physics)
     exact = [moves for moves in lines if moves[-1].after == result]
-    payouts = advice.rules.payouts
-    by_tank = (it for it in exact if shown_tank in _tanks_after(it, click.tank.low, payouts))
+    by_tank = (it for it in exact if _fits_tank(it, click.tank.low, shown_tank, advice))
     likeliest = _moves(before, next(iter(possible), (click.cell,)), physics[0])
     *earlier, last = next(by_tank, exact[0] if exact else likeliest)
     return replace(
@@ -92,6 +91,11 @@ def _moves(board: Board, clicks: Clicks, rules: Rules) -> list[Move]:
 def _can_make(before: Board, clicks: Clicks, after: Board, rules: Rules) -> bool:
     last = _moves(before, clicks, rules)[-1]
     return can_follow(last.before, last.click, after)
+
+
+def _fits_tank(moves: Sequence[Move], before: int, shown: int | None, advice: Advice) -> bool:
+    """Return whether some moves can have left the tank that shows, under any payouts that fit the game."""
+    return shown is None or any(shown in _tanks_after(moves, before, payouts) for payouts in advice.payouts)
 
 
 def _tanks_after(moves: Sequence[Move], tank: int, payouts: Payouts) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """Telling from its words which screen a game shows, and which button goes on. Only the game's own words count."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -176,7 +177,12 @@ def _restart_among(lines: Sequence[Text], near: Region) -> Text | None:
     buttons = [it for it in lines if Phrase.RESTART.is_in(it.text)] or [
         it for it in lines if Phrase.START.is_in(it.text)
     ]
-    return min(buttons, key=lambda it: abs(complex(*it.box.centre) - complex(*near.centre)), default=None)
+
+    def rank(line: Text) -> tuple[bool, float]:
+        ends_a_sentence = line.text.endswith((".", "。"))  # such as the last line of "Press New game to try again."
+        return ends_a_sentence, math.dist(line.box.centre, near.centre)
+
+    return min(buttons, key=rank, default=None)
 
 
 def _menu(picture: Array, lines: Sequence[Text], panels: Panels) -> Screen | None:

@@ -7,7 +7,7 @@ import sys
 import pytest
 import typer.main
 
-from support.samples import POND, TRUTH
+from support.samples import POND
 from tenwater_bot.cli.main import app
 
 LIST_QT = """
@@ -23,7 +23,7 @@ def commands(command, path=()):
         yield from commands(child, (*path, name))
 
 
-@pytest.mark.parametrize("path", commands(typer.main.get_command(app)), ids=" ".join)
+@pytest.mark.parametrize("path", list(commands(typer.main.get_command(app))), ids=" ".join)
 def test_every_help_has_an_example_and_no_type_names(cli, path):
     text = cli(*path, "--help").out
     assert re.search(rf"Examples?:\n +{' '.join(('tenwater-bot', *path))}", text)
@@ -31,9 +31,13 @@ def test_every_help_has_an_example_and_no_type_names(cli, path):
 
 
 def test_confidence_and_pixels_are_behind_verbose(cli):
-    place = str(TRUTH["pond.png"]["region"][0]) + ","
     plain, verbose = cli("read", POND).out, cli("read", POND, "--verbose").out
-    assert [word in text for text in (plain, verbose) for word in ("confidence", place)] == [False, False, True, True]
+    assert [word in text for text in (plain, verbose) for word in ("confidence", "540,540")] == [
+        False,
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_long_path_stays_on_one_line(cli, tmp_path):

@@ -130,3 +130,13 @@ def test_a_game_under_way_with_its_board_hidden_is_no_title_screen():
     picture = load_image(SCREENSHOTS / "paper.png").copy()
     picture[120:740, 90:700] = np.median(picture[750:800, 90:700], axis=(0, 1))
     assert read_screen(picture).kind == "none"
+
+
+def test_the_end_of_a_wrapped_sentence_is_not_taken_for_the_restart_button():
+    picture = np.full((500, 800, 3), 240, np.uint8)
+    write(picture, "Ten Drops", 560, 60, 30)
+    for text, y, height in ("Out of drops", 180, 30), ("Press New game to", 230, 20), ("try again.", 260, 20):
+        write(picture, text, 150, y, height)
+    write(picture, "New game", 560, 420, 22)
+    screen = read_screen(picture)
+    assert (screen.kind, screen.button.text) == ("game-over", "New game")

@@ -3,8 +3,8 @@
 import base64
 import json
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QBitmap, QImage, QPainter, QPaintEvent, QRegion
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QBitmap, QGuiApplication, QImage, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
 STALE_MS = 3000  # without word from the bot, as when it is suspended
@@ -29,8 +29,8 @@ class OverlayWindow(QWidget):
         self.setWindowTitle("tenwater-bot overlay")
         self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.setAttribute(Qt.WidgetAttribute.WA_X11NetWmWindowTypeDND)  # compositors give this type no shadow
-        self._image, self._shape = QImage(), QRegion()
+        self.setAttribute(Qt.WidgetAttribute.WA_X11NetWmWindowTypeDND)  # compositors usually give this type no shadow
+        self._image, self._shape, self._area = QImage(), QRegion(), QRect()
         self._stale = QTimer(self, singleShot=True, interval=STALE_MS)
         self._stale.timeout.connect(self._blank)
         self.received.connect(self._take)
@@ -50,8 +50,9 @@ class OverlayWindow(QWidget):
             self._image = QImage.fromData(base64.b64decode(order["png"]))
             solid = self._image.createAlphaMask(Qt.ImageConversionFlag.ThresholdAlphaDither)
             self._shape = QRegion(QBitmap.fromImage(solid))
-            self.setGeometry(*order["area"])
-        if self.mask() != self._shape:
+            self._area = QRect(*order["area"])
+        if self.mask() != self._shape or self.geometry() != self._area:
+            self.setGeometry(self._area)
             self.setMask(self._shape)
             self.show()
             self.raise_()
@@ -62,3 +63,5 @@ class OverlayWindow(QWidget):
     def _blank(self) -> None:
         """Give the window a shape that lies outside it. A compositor would fade a hidden one out, slowly."""
         self.setMask(QRegion(-2, -2, 1, 1))
+        self.resize(1, 1)  # a compositor's shadow is as large as the window, whatever its shape
+        QGuiApplication.sync()  # else Qt may keep the request until its next event
