@@ -119,6 +119,7 @@ def test_the_window_is_minimised(desk, game):
     recovers(game, bot)
 
 
+@slow
 def test_zoom(desk, game):
     bot = start(desk, levels=2)
     bot.until_a_chain()
@@ -163,6 +164,7 @@ def test_one_click_in_five_is_swallowed(desk, game):
     assert sum(press["swallowed"] for press in game.presses) >= 2
 
 
+@slow
 def test_an_animated_advert_beside_the_board(desk, game):
     game.order("""
       const advert = document.body.appendChild(document.createElement("div"));
@@ -228,6 +230,7 @@ def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
     assert (desk.presses, verdict["held"], verdict["strays"]) == (1, 0, 0)
 
 
+@slow
 def test_ctrl_z_in_the_middle_of_a_click(desk, game):
     setup = f"{MID_CLICK}; os.setpgid(0, 0)"  # as a shell does; the system ignores Ctrl-Z in an orphaned group
     strike = SIGNAL.format("SIGTSTP")

@@ -42,9 +42,8 @@ def test_ten_drops_is_rescued_from_three_drops_with_no_profile(desk):
     assert_clean(game, bot)
 
 
-@pytest.mark.parametrize(
-    "rules", ["tick", *(pytest.param(name, marks=pytest.mark.slow) for name in ("recursive", "ten-drops", "bupt"))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["tick", "recursive", "ten-drops", "bupt"])
 def test_the_practice_game_follows_named_rules_and_its_alerts_are_dismissed(desk, rules):
     game = WebGame(desk, skin="paper", rules=rules, seed=3, speed=4, alerts=1)
     bot = desk.bot("run", "--yes", "--levels", 2, "--rules", rules)
@@ -82,6 +81,7 @@ def test_a_16_bit_display_is_refused(tmp_path):
     assert "24-bit" in bot.errors
 
 
+@pytest.mark.slow
 def test_a_second_bot_is_refused_and_a_killed_one_leaves_a_recording(desk):
     WebGame(desk, seed=2)
     first = desk.bot("run", "--yes")

@@ -8,13 +8,14 @@ pytestmark = pytest.mark.live
 SPARSE = "102030/030401/401020/020304/304010/010203"  # two drops cannot clear it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [
         {"skin": "garden", "title": 1, "language": "zh", "counter": "inline", "pays": "reset"},
-        pytest.param({"skin": "neon", "end": "picture", "counter": "words", "pays": "cap"}, marks=pytest.mark.slow),
-        pytest.param({"title": 1, "end": "sign", "counter": "flask", "pays": "sudden"}, marks=pytest.mark.slow),
-        pytest.param({"skin": "paper", "end": "banner", "rules": "flash", "pays": "nothing"}, marks=pytest.mark.slow),
+        {"skin": "neon", "end": "picture", "counter": "words", "pays": "cap"},
+        {"title": 1, "end": "sign", "counter": "flask", "pays": "sudden"},
+        {"skin": "paper", "end": "banner", "rules": "flash", "pays": "nothing"},
     ],
     ids=lambda page: " ".join(map(str, page.values())),
 )
@@ -26,6 +27,7 @@ def test_the_practice_game_is_played_with_its_true_numbers(desk, page):
     assert (ended["tank"], ended["tank_source"]) == (game.state()["tank"], "read")
 
 
+@pytest.mark.slow
 def test_a_tank_that_does_not_show_is_asked_for(desk):
     game = WebGame(desk, seed=2, speed=3, counter="none", tank=23)
     bot = desk.bot("run", "--levels", 1, answer="y\nmany\n23\n")
@@ -34,7 +36,8 @@ def test_a_tank_that_does_not_show_is_asked_for(desk):
     assert_clean(game, bot)
 
 
-@pytest.mark.parametrize("name", [pytest.param("ten-drops", marks=pytest.mark.slow), "practice"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ten-drops", "practice"])
 def test_two_games_are_lost_and_reported(desk, name):
     if name == "ten-drops":
         game = TenDrops(desk, 1, SPARSE, 2, title=True)

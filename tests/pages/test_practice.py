@@ -64,9 +64,11 @@ def test_a_double_click_on_next_level_costs_nothing(start, touch):
     clear_level(page)
     box = page.locator("#notice button").bounding_box()
     point = box["x"] + 20, box["y"] + box["height"] / 2
-    if touch:
+    if touch:  # the page's clock stands still, so that a busy machine's taps are as quick as a finger's
+        page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
         page.touchscreen.tap(*point)
         page.touchscreen.tap(*point)
+        page.evaluate("delete performance.now")
     else:  # so slowly that only the system can tell that it is one
         for count in 1, 2:
             page.mouse.move(*point)

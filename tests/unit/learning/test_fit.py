@@ -26,6 +26,7 @@ def observed(rules, count, seed):
     return moves
 
 
+@pytest.mark.slow
 def test_fitting_learns_a_game_that_no_named_rules_describe():
     reach = (200, 280, 360, 440)
     timing = Timing(speed=70, reach_across=reach, reach_down=reach, fly_on=True)
