@@ -24,13 +24,13 @@ def advice_lines(move: MoveEvent) -> list[tuple[str, Tone]]:
     return lines
 
 
-def cost_text(cost: int, followed: bool) -> str:
+def cost_text(cost: int, followed: bool, move: str = "Your last move") -> str:
     drops = _counted(abs(cost), "drop")
     if cost > 0 and followed:
-        return f"The last chain went another way than predicted, and cost {drops}."
+        return f"The chain went another way than predicted, and cost {drops}."
     if cost > 0:
-        return f"Your last move cost {drops} against the best plan."
-    return f"Your last move beat the plan by {drops}." if cost else "Your last move cost nothing."
+        return f"{move} cost {drops} against the best plan."
+    return f"{move} beat the plan by {drops}." if cost else f"{move} cost nothing."
 
 
 def _counted(number: int, noun: str) -> str:

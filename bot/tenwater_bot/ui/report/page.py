@@ -93,7 +93,9 @@ def _steps(parts: Sequence[Part]) -> Iterator[dict[str, Any]]:
         for index, step in enumerate(part.steps):
             following = part.steps[index + 1].seen if index + 1 < len(part.steps) else None
             seen, is_last = step.seen, last and step is last.steps[-1]
-            cost = following and following.cost is not None and cost_text(following.cost, following.followed)
+            cost = (
+                following and following.cost is not None and cost_text(following.cost, following.followed, "This move")
+            )
             yield seen.model_dump(mode="json", include={"board", "click", "predicted"}) | {
                 "name": f"{part.name}/{seen.file or ''}" if part.is_recording and len(parts) > 1 else seen.file,
                 "series": [number, step.game],
