@@ -1,3 +1,4 @@
+import collections
 import functools
 import json
 import os
@@ -17,6 +18,16 @@ from tenwater_bot.vision import text
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 HANDLED = ("SIGTERM", "SIGHUP")  # by the command
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    cases = collections.Counter()
+    for item in items:
+        test = item.path, item.originalname
+        cases[test] += 1
+        if (marker := item.get_closest_marker("slow_after")) and cases[test] > marker.args[0]:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -59,6 +70,7 @@ def cli(monkeypatch, capsys):
 def remembered_text():
     """The same pictures come up in many tests, so the OCR's results are kept for longer than a run keeps them."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text, "_release_memory", lambda: None)  # which only costs time here
         for name, size in ("_detect", 300), ("_recognise", 5000):
             patch.setattr(text, name, functools.lru_cache(size)(getattr(text, name).__wrapped__))
         yield

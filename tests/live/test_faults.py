@@ -185,6 +185,7 @@ def test_the_browser_closes(desk, game):
     assert ended["ended"] == "unreadable" and not desk.button_is_held and desk.presses == ended["clicks"]
 
 
+@slow
 def test_the_x_server_is_killed(desk, game):
     bot = start(desk, levels=9)
     bot.until_clicks(2)
@@ -201,12 +202,11 @@ def test_the_x_server_is_killed(desk, game):
             call=1,
             strike="resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))",
         ),
-        pytest.param(
-            "import os; os.environ['XDG_CONFIG_HOME'] = os.environ['XDG_STATE_HOME'] = '/proc/sys'", marks=slow
-        ),
+        "import os; os.environ['XDG_CONFIG_HOME'] = os.environ['XDG_STATE_HOME'] = '/proc/sys'",
     ],
     ids=["full", "read-only"],
 )
+@slow
 def test_a_disk_that_refuses(desk, game, prelude):
     bot = start(desk, prelude=prelude)
     recovers(game, bot)
@@ -222,6 +222,7 @@ def test_a_disk_that_refuses(desk, game, prelude):
     ],
     ids=["Ctrl-C", "closed terminal", "corner"],
 )
+@pytest.mark.slow_after(1)
 def test_a_stop_in_the_middle_of_a_click(desk, game, strike, ending):
     bot = start(desk, levels=9, prelude=STRIKE.format(setup=MID_CLICK, target="gui.mouseDown", call=1, strike=strike))
     ended = bot.finish(130)

@@ -12,6 +12,7 @@ from support.games import TenDrops, WebGame, assert_clean
 pytestmark = pytest.mark.live
 
 
+@pytest.mark.slow
 def test_three_levels_of_the_practice_game_with_a_profile_and_a_recording(desk):
     game = WebGame(desk, skin="garden", seed=2, speed=2)
     bot = desk.bot("run", "--levels", 3, answer="y\n")

@@ -59,6 +59,7 @@ def test_an_unknown_start_button_is_asked_for_and_then_known():
 
 @pytest.mark.parametrize("heading", ["Installer", "Game over", "You win"])
 @pytest.mark.parametrize("label", ["Start", "Next level"])
+@pytest.mark.slow_after(3)
 def test_nothing_is_pressed_in_another_window_while_no_game_shows(heading, label):
     desktop = FakeDesktop()
     desktop.hidden = True

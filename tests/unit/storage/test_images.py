@@ -49,6 +49,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow_after(4)
 def test_a_screenshot_is_read_however_it_was_saved(form, tmp_path, cli):
     path = tmp_path / "截图 é [1].dat"
     FORMS[form](Image.open(POND).convert("RGB"), path)
