@@ -9,7 +9,7 @@ from typing_extensions import TypeIs
 
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.game.board import Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.play.observation import Shot
 from tenwater_bot.play.reader import Reader, read_at
 from tenwater_bot.play.reading import missing_sizes
@@ -136,10 +136,10 @@ class Draft:
     @cached_property
     def skin(self) -> Skin:
         """Return the saved skin while it agrees with the sizes, since it has seen more boards. Else learn one."""
-        if self.saved:
-            board = read_at(self.picture, self.region, self.saved).board
-            if self.is_without_board or (board and board.cells == self.sizes):
-                return self.saved.skin
+        if self.saved and (
+            self.is_without_board or read_at(self.picture, self.region, self.saved).board == Board.of(self.sizes)
+        ):
+            return self.saved.skin
         return learn_skin(view_of(self.picture, self.region), self.sizes)
 
     @cached_property

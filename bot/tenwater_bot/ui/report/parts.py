@@ -34,11 +34,16 @@ class Step:
     was_ignored: bool = False  # the game did not take the click
 
     @property
+    def logged(self) -> MoveEvent:
+        """Return the frame's event as the run logged it. In a replay, `seen` is today's reading."""
+        return self.seen.recorded or self.seen
+
+    @property
     def clicks(self) -> list[Cell]:
-        """Return the clicks that were really made."""
+        """Return the clicks that were made. A person's are those that the boards suggest."""
         if self.results:
             return [result.move.click for result in self.results]
-        click = (self.seen.recorded or self.seen).click
+        click = self.logged.click
         return [click] if click and not self.seen.is_advice else []
 
     @property
@@ -117,9 +122,9 @@ class Part:
         seen = event.recorded if event.view is None and event.recorded else event
         step = Step(seen.model_copy(update={"view": None, "reading": None}), _jpeg(event), len(self.games) + 1)
         if self.steps and (last := self.steps[-1]).clicks and not last.results:
-            last.was_ignored = (last.seen.recorded or last.seen).board == (seen.recorded or seen).board
-        if self.is_recording and (logged := seen.recorded or seen).board:
-            self._level_for(logged, step.game).steps.append(step)
+            last.was_ignored = last.logged.board == step.logged.board
+        if self.is_recording and step.logged.board:
+            self._level_for(step.logged, step.game).steps.append(step)
         self.steps.append(step)
 
     def _level_for(self, seen: MoveEvent, game: int) -> Level:
