@@ -5,7 +5,6 @@ The samples in fixtures/formats are never made again: they stand for what a rele
 
 import json
 import random
-import shutil
 import sys
 import tempfile
 import threading
@@ -24,7 +23,7 @@ from support.games import WebGame
 from support.player import Player
 from support.readers import reader
 from support.wizard import Driver
-from tenwater_bot.practice.browser import CHROMIUMS
+from tenwater_bot.devices.browser.chromium import find_chromium
 from tenwater_bot.practice.server import SKINS
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.ui.evidence import draw_evidence
@@ -138,7 +137,7 @@ def play_and_report(home):
         film(desk, "playing.gif", lambda: len(bot.of("cleared")) >= 2, (534, 379))
         report = Path(bot.finish()["recording"]) / "report.html"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, CHROMIUMS))))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         page = browser.new_page(viewport={"width": 1000, "height": 800})
         page.goto(report.as_uri())
         for _ in range(5):

@@ -1,8 +1,6 @@
 import collections
 import functools
 import json
-import os
-import shutil
 import signal
 import sys
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tenwater_bot.cli.main import main
-from tenwater_bot.practice.browser import CHROMIUMS, FLAGS
+from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
 from tenwater_bot.vision import text
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -79,11 +77,10 @@ def remembered_text():
 @pytest.fixture(scope="module")
 def browser():
     """Headless Chromium, which takes real mouse, touch and key events."""
-    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
-    assert program, "scripts/test installs Chromium"
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS, chromium_sandbox=not is_root)
+        yield playwright.chromium.launch(
+            executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox()
+        )
 
 
 @pytest.fixture

@@ -15,3 +15,11 @@ class InputError(TenwaterError):
 
 class DesktopError(TenwaterError):
     """The screen cannot be captured or the mouse cannot be moved."""
+
+
+class BrowserError(TenwaterError):
+    """The bot's own browser cannot be started, cannot load the page, or has gone."""
+
+
+class NavigationError(BrowserError):
+    """The page in the bot's own browser has been replaced by another."""

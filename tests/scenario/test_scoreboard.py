@@ -39,9 +39,9 @@ def test_a_score_from_before_the_last_chain_is_marked():
 def test_games_are_summed_up_and_outlive_their_recordings(cli, monkeypatch, tmp_path):
     desktop = FakeDesktop(rules=STINGY, tank=2, shows_tank=True, shows_level=True, shows_score=True, game_over="notice")
     System(desktop, monkeypatch)
-    monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
-    monkeypatch.setattr("tenwater_bot.cli.session.ThreadPoolExecutor", lambda *_: InlineExecutor())
-    monkeypatch.setattr("tenwater_bot.cli.session.Planner", lambda: Planner(0, 0, InlineExecutor()))
+    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
+    monkeypatch.setattr("tenwater_bot.library.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
+    monkeypatch.setattr("tenwater_bot.library.runs.Planner", lambda: Planner(0, 0, InlineExecutor()))
     summary = cli("run", "--yes", "--games", 2).out.splitlines()[-3:]
     (recording,) = recordings.recordings_folder().iterdir()
     games = list(recordings.read_events(recording))[-1].games

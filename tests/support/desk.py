@@ -70,14 +70,38 @@ class Bot:
         return self.events[-1] if self.events else None
 
 
-class Desk(contextlib.ExitStack):
-    def __init__(self, home, size="1400x1050x24"):
+class Machine(contextlib.ExitStack):
+    """A user's folders, with no display. It ends the processes that it has started."""
+
+    def __init__(self, home):
         super().__init__()
-        self.home, self._buttons = Path(home), []
-        self.env = {
-            name: value for name, value in os.environ.items() if name not in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
-        }
+        self.home, unset = Path(home), ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+        self.env = {name: value for name, value in os.environ.items() if name not in unset}
         self.env |= {"XDG_CONFIG_HOME": str(self.home / "config"), "XDG_STATE_HOME": str(self.home / "state")}
+
+    def start(self, command, **options):
+        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": self.env, **options}
+        process = subprocess.Popen(list(map(str, command)), text=True, **options)
+        self.callback(end, process)
+        return process
+
+    def bot(self, *arguments, prelude=None, answer="", **options):
+        """`prelude` is Python that runs first in the bot's process. If `answer` is None, its input is left open."""
+        command = (
+            [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
+        )
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        process = self.start([*command, *arguments, "--json"], **pipes, **options)
+        if answer is not None:
+            process.stdin.write(answer)
+            process.stdin.close()
+        return Bot(process)
+
+
+class Desk(Machine):
+    def __init__(self, home, size="1400x1050x24"):
+        super().__init__(home)
+        self._buttons = []
         self.server = self.start(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", size], stdout=subprocess.PIPE)
         self.env["DISPLAY"] = ":" + self.server.stdout.readline().strip()
         self.start(["openbox"])
@@ -85,12 +109,6 @@ class Desk(contextlib.ExitStack):
         self.run("xsetroot", "-solid", "#47698a")
         monitor = self.start(["stdbuf", "-oL", "xinput", "test-xi2", "--root"], stdout=subprocess.PIPE)
         collect(monitor.stdout, self._buttons, lambda line: line[-18:] if "RawButton" in line else "")
-
-    def start(self, command, **options):
-        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": self.env, **options}
-        process = subprocess.Popen(list(map(str, command)), text=True, **options)
-        self.callback(end, process)
-        return process
 
     def run(self, *command, check=True):
         return subprocess.run(
@@ -121,18 +139,6 @@ class Desk(contextlib.ExitStack):
         effects = options or ["--shadow", "--fading", "--no-dnd-shadow"]
         self.start(["picom", "--config", os.devnull, "--backend", "xrender", *effects])
         time.sleep(1)
-
-    def bot(self, *arguments, prelude=None, answer=""):
-        """`prelude` is Python that runs first in the bot's process. If `answer` is None, its input is left open."""
-        command = (
-            [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
-        )
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = self.start([*command, *arguments, "--json"], **pipes)
-        if answer is not None:
-            process.stdin.write(answer)
-            process.stdin.close()
-        return Bot(process)
 
     @property
     def presses(self):

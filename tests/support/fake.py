@@ -53,6 +53,7 @@ class FakeDesktop:
     def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, **game):
         self.game, self.scales, self.corner = FakeGame(**game), dict(monitors), corner
         self.pointer, self.at = self if has_pointer else None, (corner[0] + 400, corner[1] + 200)
+        self.page = None
         self.now, self.presses, self.events, self.saved = 0.0, [], [], []
         self.windows = {}  # other programs' pictures by their corner, in front of the game
         self.hidden, self.tint, self.zoom = False, None, 1

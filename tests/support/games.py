@@ -11,8 +11,8 @@ from pathlib import Path
 from unittest import mock
 
 from support.desk import HERE, collect, wait_until
-from tenwater_bot.practice.browser import chromium
 from tenwater_bot.practice.server import Handler, Server
+from tenwater_bot.practice.window import chromium
 
 FAULTS = (
     "misreads",
@@ -60,6 +60,7 @@ class RefereeHandler(Handler):
         self.end_headers()
 
     def do_GET(self):
+        time.sleep(self.server.delays.get(self.path, 0))
         if self.path == "/orders":
             self.server.loaded = True
             try:
@@ -69,38 +70,56 @@ class RefereeHandler(Handler):
         super().do_GET()
 
 
-class WebGame:
-    """The practice game, or a copy of BUPT-HJM/ten-drop or dxalh/tenWater in `folder`, in a Chromium window."""
+class ServedGame:
+    """The practice game, or a copy of BUPT-HJM/ten-drop or dxalh/tenWater in `folder`, served with a referee."""
 
-    def __init__(self, desk, folder=None, flags=(), **options):
+    def __init__(self, desk, folder=None, **options):
         self.desk, self.server = desk, Server(handler=RefereeHandler)
         self.presses = self.server.presses = []
-        self.server.reports, referee, size = [], PRACTICE, "960,840"
-        self.server.orders, self.server.loaded, pages = queue.Queue(), False, self.server.pages
+        self.server.reports, referee, self.size = [], PRACTICE, "960,840"
+        self.server.orders, self.server.loaded, self.server.delays = queue.Queue(), False, {}
+        self.url, pages = self.server.url(**options), self.server.pages
         if folder:
             files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css", ".png")]
             pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
-            referee, size = (TENWATER, "1250,900") if "/js/Game.js" in pages else (BUPT, "900,990")
+            referee, self.size = (TENWATER, "1250,900") if "/js/Game.js" in pages else (BUPT, "900,990")
             seeding = SEEDED % (7919 * options.get("seed", 1))
             pages["/index.html"] = pages["/index.html"].replace(b"<head>", b"<head>" + seeding.encode())
         pages["/referee.js"] = (HERE / "referee.js").read_bytes()
         script = f'<script type="module">import {{ referee }} from "./referee.js";{referee}</script>'
         pages["/index.html"] += script.encode()
         desk.enter_context(self.server)
-        place = [f"--window-size={size}", "--window-position=40,20"]
-        with mock.patch.dict(os.environ, desk.env):
-            self.browser = desk.enter_context(chromium([*place, *flags, self.server.url(**options)]))
-        wait_until(lambda: self.server.loaded, what="the page")
-        self.window = desk.window("Chromium|Chrome")
-        time.sleep(0.5)
+
+    def page(self, name, html):
+        """Serve another page, and return its address."""
+        self.server.pages[f"/{name}"] = f'<!doctype html><meta charset="utf-8">{html}'.encode()
+        return self.server.url() + name
 
     def order(self, script):
         self.server.orders.put(script)
 
     def state(self):
+        """The game's numbers when it was last at rest. The bot's own browser may have closed since."""
+        return self.server.reports[-1]
+
+
+class WebGame(ServedGame):
+    """The same in a Chromium window on the desk."""
+
+    def __init__(self, desk, folder=None, flags=(), **options):
+        super().__init__(desk, folder, **options)
+        place = [f"--window-size={self.size}", "--window-position=40,20"]
+        with mock.patch.dict(os.environ, desk.env):
+            self.browser = desk.enter_context(chromium([*place, *flags, self.url]))
+        wait_until(lambda: self.server.loaded, what="the page")
+        self.window = desk.window("Chromium|Chrome")
+        time.sleep(0.5)
+
+    def state(self):
         """The game's numbers now."""
+        self.server.reports.clear()
         self.order("report()")
-        return wait_until(lambda: self.server.reports, 10, "the game's state").pop()
+        return wait_until(lambda: self.server.reports, 10, "the game's state")[-1]
 
     def notice_button(self):
         """Where to click on the screen, if the practice game's card waits."""
@@ -177,7 +196,7 @@ def judge(game, bot):
         "misreads": sum(seen["board"] != press["board"] for seen, press in pairs),
         "missed": abs(len(claimed) - len(landed)) + sum(seen["click"] != press["cell"] for seen, press in pairs),
         "early": sum(press["busy"] for press in landed),
-        "strays": strays + abs(game.desk.presses - on_alerts - len(game.presses)),
+        "strays": strays + (0 if type(game) is ServedGame else abs(game.desk.presses - on_alerts - len(game.presses))),
         "wrong tanks": sum(seen["tank"] not in (None, press["tank"]) for seen, press in pairs),
         "wrong levels": sum(
             seen["level_source"] == "read" and seen["level"] != press["level"] for seen, press in pairs
@@ -189,7 +208,7 @@ def judge(game, bot):
         ),
         "level ends read": sum(it["tank_source"] == "read" for it, _ in cleared),
         "starts in play": sum(press["on"] in ("start", "restart") and press["playing"] for press in game.presses),
-        "held": int(game.desk.button_is_held),
+        "held": int(type(game) is not ServedGame and game.desk.button_is_held),
         "tanks read": sum(seen["tank"] is not None for seen in claimed),
         "surprises": sum(event["surprise"] for event in bot.of("moved")),
         "seconds per level": round((ends[-1] - claimed[0]["seconds"]) / len(ends), 1) if ends else None,

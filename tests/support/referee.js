@@ -1,11 +1,12 @@
-// Injected into a game's page by the tests. Reports each press with the game's own state, and runs orders.
+// Injected into a game's page by the tests. Reports the game's own state at each press and each rest, and runs orders.
 // state() gives { cells, level, tank, busy, notice }; grid() gives the 6x6 grid's place in the page.
 export function referee(state, grid) {
   const send = data => fetch("/referee", { method: "POST", body: JSON.stringify(data) });
-  let rested = performance.now(), before = "", presses = 0;
+  let rested = performance.now(), before = "", reported = "", presses = 0;
   setInterval(() => {
     const now = state(), cells = now.cells.join("");
     if (now.busy || now.notice || cells !== before) rested = performance.now();
+    else if (reported !== (reported = JSON.stringify(now))) report();
     before = cells;
   }, 8);
   addEventListener("pointerdown", event => {

@@ -50,6 +50,7 @@ Budget = Annotated[float, number("SECONDS", 0, help="How long to think about eac
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number makes the same random choices.")]
 Levels = Annotated[int | None, number("N", 1, help="Stop after clearing this many levels.")]
 Minutes = Annotated[float | None, number("M", 0, help="Stop after this many minutes.")]
+Headless = Annotated[bool, typer.Option("--headless", help="Play in the bot's own browser, and show no window.")]
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
 SkinName = Annotated[str, typer.Option(metavar="NAME", help="How the game looks: pond, garden, neon or paper.")]
 GameRules = Annotated[

@@ -5,11 +5,15 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import warn
 from tenwater_bot.errors import InputError
 
 
 def run(
+    url: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Play this web page, HTML file or folder in a browser of the bot's own."),
+    ] = None,
+    headless: options.Headless = False,
     profile: options.ProfileName = None,
     rules_name: options.KnownRules = None,
     tank: Annotated[
@@ -30,10 +34,12 @@ def run(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Play the game that is on the screen, or coach you.
+    """Play the game on the screen or on a web page, or coach you.
 
     Open the game and leave all of it in view. For a game that it has not met, the bot shows what it found and asks
     before it takes the mouse. Move the mouse to pause. Ctrl-C, or the pointer in a corner of the screen, stops it.
+
+    With --url it opens the game in a browser of its own, and the mouse and the keyboard stay yours.
 
     The tank is the drops that you have left: each click costs one, and long chains earn some back.
 
@@ -41,16 +47,16 @@ def run(
     Examples:
       tenwater-bot run --levels 10
       tenwater-bot run --hint
+      tenwater-bot run --url https://example.com/ten-drops --headless
     """
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.play.state import Settings
-    from tenwater_bot.storage.inputs import load_rules
-    from tenwater_calibration.reader import open_reader
+    from tenwater_bot.library.devices import Browser, Desktop
 
-    if dry_run and hint:
-        raise InputError("--dry-run and --hint do not go together")
-    rules = load_rules(rules_name) if rules_name else None
-    settings = Settings(rules, tank, levels, minutes, games, patience, hints=hint or dry_run, once=dry_run, score=score)
-    with Session(open_reader(profile, warn, live=True), settings, as_json, record, overlay=overlay) as session:
-        status = session.play(ask=not yes)
-    raise typer.Exit(status)
+    if headless and url is None:
+        raise InputError("--headless needs --url, with the game's address, HTML file or folder")
+    device = Desktop() if url is None else Browser(url, headless)
+    limits = {"levels": levels, "minutes": minutes, "score": score, "games": games, "patience": patience}
+    session = Session(as_json, record, ask=not yes, overlay=overlay)
+    raise typer.Exit(
+        session.play(device, **limits, profile=profile, rules=rules_name, tank=tank, hint=hint, dry_run=dry_run)
+    )

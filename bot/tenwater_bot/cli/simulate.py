@@ -32,6 +32,7 @@ def simulate(
     """
     from tenwater_bot.game import simulator
     from tenwater_bot.game.board import Cell
+    from tenwater_bot.library import boards
     from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 
     rules = load_rules(rules_name)
@@ -49,7 +50,7 @@ def simulate(
         raise InputError("the order of the clicks is unclear: put --click before each, or before the first only")
     clicks = [Cell.parse(text) for text in [*(click or []), *given[1:]]]
     for board in load_boards(given[0], seed):
-        outcome = simulator.play(board, clicks, rules, rules.payouts.start if tank is None else tank)
+        outcome = boards.simulate(board, clicks, rules, tank)
         if as_json:
             print_json(board=str(outcome.board), bursts=outcome.bursts, tank=outcome.tank)
         else:

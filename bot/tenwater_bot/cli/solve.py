@@ -67,6 +67,7 @@ def solve(
     """
     import random
 
+    from tenwater_bot.library import plans
     from tenwater_bot.solver import heuristic
     from tenwater_bot.storage.inputs import load_rules
 
@@ -79,15 +80,13 @@ def solve(
     )
     tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
     if strategy is Strategy.search:
-        from tenwater_bot.solver.search import search
-
         announce_compiling()
         tank = rules.payouts.start if tank is None else tank
     basis = {"rules": rules.name, "rules_source": rules_source, "tank": tank, "tank_source": tank_source}
     cleared = True
     for board in boards:
         if strategy is Strategy.search and tank is not None:
-            plan = search(board, rules, tank, budget)
+            plan = plans.solve(board, rules, tank, budget)
         else:  # the original has no tank, so none is imposed on it
             plan = heuristic.heuristic(board, rules, heuristic.MAX_CLICKS if tank is None else tank, rng)
         cleared &= plan.cleared
@@ -124,11 +123,9 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
         from tenwater_bot.storage import profiles
 
         return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.rules
-    from tenwater_bot.play.pictures import read_picture
-    from tenwater_bot.storage.images import load_image
-    from tenwater_calibration.reader import open_reader
+    from tenwater_bot.library.images import read_image
 
-    seen = read_picture(open_reader(profile, warn), load_image(Path(given)))
+    seen = read_image(given, profile)._seen
     if not (seen.board and seen.reading.profile):
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)

@@ -1,1 +1,1 @@
-"""What the bot captures and clicks. Nothing else imports mss or pyautogui."""
+"""What the bot captures and clicks. Nothing else imports mss, pyautogui or Playwright."""

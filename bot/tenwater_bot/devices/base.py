@@ -3,13 +3,14 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from tenwater_bot.vision.geometry import Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
+HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
 
 Position = tuple[int, int]
 
@@ -62,12 +63,67 @@ class Pointer(Protocol):
     def move(self, x: int, y: int) -> None: ...
 
 
+class PageDialog(NamedTuple):
+    """A JavaScript dialog. The browser shows it outside the page's pixels."""
+
+    text: str
+    is_question: bool  # it has Cancel as well as OK
+
+
+class PageState(NamedTuple):
+    """What a browser shows or knows besides the page's pixels."""
+
+    dialog: PageDialog | None = None
+    scrolls: int = 0  # that have moved the page
+    user_click: Position = (-1, -1)  # the latest
+
+
+class NotClicked(Exception):
+    """A dialog, another page or the user's own click has come since the last capture, so no click was made."""
+
+
+class Page(Protocol):
+    """What a device can do if its screen is a web page in a browser of its own."""
+
+    @property
+    def is_visible(self) -> bool:
+        """Return whether a window shows the page to the user."""
+
+    @property
+    def state(self) -> PageState:
+        """Return the state at the last capture."""
+
+    def take_notes(self) -> list[str]:
+        """Return what there is to tell the user since the last call."""
+
+    def is_taken(self) -> bool:
+        """Return whether the user has paused the bot, or has used the page lately."""
+
+    def hover(self, position: Position) -> None: ...
+
+    def answer(self, accept: bool) -> None:
+        """Close the last capture's dialog with OK or Cancel."""
+
+    def scroll(self, to: Point | None) -> None:
+        """Bring a point to the middle. With none, go a step further along the page, and turn round at its ends."""
+
+    def stay(self) -> None:
+        """Take this page as the game's, so that any other ends the run."""
+
+    def draw(self, drawing: Frame | None) -> None:
+        """Show the user a BGRA picture over the page, or none. Captures never show it."""
+
+
 class Device(Screen, Protocol):
     """A screen that can be clicked."""
 
     @property
     def pointer(self) -> Pointer | None:
         """Return the user's pointer, or None if the device cannot tell where that is."""
+
+    @property
+    def page(self) -> Page | None:
+        """Return the page, or None if the device is no browser."""
 
     def click(self, position: Position) -> None:
         """Press and release the button there. The button is released whatever happens."""

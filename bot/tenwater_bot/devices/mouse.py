@@ -19,9 +19,9 @@ from typing import Any, Self
 
 import filelock
 
+from tenwater_bot.devices.base import HOLD_S
 from tenwater_bot.errors import DesktopError
 
-HOLD_S = 0.06  # games that poll the button miss a shorter click
 TIMEOUT_S = 10.0  # python3-xlib spins for ever once the X server is gone
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGBREAK")
 

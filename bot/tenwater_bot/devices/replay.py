@@ -8,7 +8,7 @@ from tenwater_bot.vision.geometry import Array, Region
 class ReplayDevice:
     """Shows one picture for ever. It is also its own clock, on which every wait takes a second and no real time."""
 
-    pointer = None
+    pointer = page = None
 
     def __init__(self, picture: Array) -> None:
         self._frame = Frame(picture, Region(0, 0, picture.shape[1], picture.shape[0]))

@@ -15,10 +15,10 @@ from tenwater_bot.vision.geometry import Region
 
 WAYLAND = (
     "this is a Wayland session, where programs may not capture the screen or move the mouse. "
-    "Run the game and the bot in a nested X server: `Xephyr :9 -screen 1280x960 &`, then "
-    "`export DISPLAY=:9 XDG_SESSION_TYPE=x11; unset WAYLAND_DISPLAY`"
+    "For a web game, use `run --url ADDRESS`. Else run the game and the bot in a nested X server: "
+    "`Xephyr :9 -screen 1280x960 &`, then `export DISPLAY=:9 XDG_SESSION_TYPE=x11; unset WAYLAND_DISPLAY`"
 )
-NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session, or start Xvfb and set DISPLAY"
+NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session. `run --url ADDRESS` needs none"
 
 
 def check_session() -> str:

@@ -1,16 +1,19 @@
 """The 6x6 board, its cells and their text notation."""
 
+import contextlib
 import random
 import re
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from tenwater_bot.errors import InputError
 
 SIDE = 6
 CELLS = SIDE * SIDE
 FULL = 4  # the biggest drop; one more bursts it
+SIZES, NUMBERS = frozenset(range(FULL + 1)), range(1, SIDE + 1)  # of a drop; of a row or a column
 
 # The ways a droplet flies, by initial, as (rows, columns) per cell.
 WAYS = {"L": (0, -1), "U": (-1, 0), "R": (0, 1), "D": (1, 0)}
@@ -35,6 +38,17 @@ class Cell(NamedTuple):
             raise InputError(f"{text!r} is not a cell: write row,column with both from 1 to 6")
         return cls(int(match[1]), int(match[2]))
 
+    @classmethod
+    def of(cls, given: Any) -> Self:
+        """Check a (row, column) pair, or its text."""
+        if isinstance(given, str):
+            return cls.parse(given)
+        with contextlib.suppress(TypeError, ValueError):
+            row, column = given
+            if row in NUMBERS and column in NUMBERS:
+                return cls(int(row), int(column))
+        raise InputError(f"{reprlib.repr(given)} is not a cell: give (row, column) with both from 1 to 6")
+
     @property
     def position(self) -> int:
         """Return the index into `Board.cells`."""
@@ -51,12 +65,15 @@ class Board:
     cells: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        if len(self.cells) != CELLS or not all(0 <= size <= FULL for size in self.cells):
-            raise InputError("a board is 36 values from 0 to 4")
+        with contextlib.suppress(TypeError):
+            if len(self.cells) == CELLS and SIZES.issuperset(self.cells):
+                object.__setattr__(self, "cells", tuple(map(int, self.cells)))
+                return
+        raise InputError("a board is 36 values from 0 to 4")
 
     @classmethod
     def of(cls, sizes: Iterable[int]) -> Self:
-        return cls(tuple(map(int, sizes)))
+        return cls(tuple(sizes))
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -78,8 +95,8 @@ class Board:
     def drops(self) -> int:
         return CELLS - self.cells.count(0)
 
-    def __getitem__(self, cell: Cell) -> int:
-        return self.cells[cell.position]
+    def __getitem__(self, cell: tuple[int, int]) -> int:
+        return self.cells[Cell.of(cell).position]
 
     def __str__(self) -> str:
         return "/".join("".join(map(str, row)) for row in self.rows)

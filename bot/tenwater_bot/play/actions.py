@@ -35,6 +35,13 @@ class Relocate:
 
 
 @dataclass(frozen=True)
+class Scroll:
+    """Bring a point to the middle of the page, or with none, show more of the page. Then search it."""
+
+    to: Point | None = None
+
+
+@dataclass(frozen=True)
 class Start:
     """Take up the game that was found, if the user agrees."""
 
@@ -77,7 +84,7 @@ class Finish:
     reason: str
 
 
-Action = Wait | Relocate | Start | AskTank | ClickCell | Press | Park | Finish
+Action = Wait | Relocate | Scroll | Start | AskTank | ClickCell | Press | Park | Finish
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""Noticing where the user clicked. The bot sees no button go down, only the pointer and what the picture does."""
+"""Noticing where the user clicked. On a desktop the bot sees no button go down, only the pointer and the picture."""
 
 import cv2
 import numpy as np
 
-from tenwater_bot.devices.base import Frame, Position
-from tenwater_bot.play.observation import Shot
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.play.observation import Shot, View
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens import Screen
@@ -22,10 +22,12 @@ class ClickWatcher:
         self._showing: tuple[Frame, Screen] | None = None
         self._first = self._last = (0, 0)  # where the pointer was when that screen was first and last seen
 
-    def update(self, frame: Frame, screen: Screen | None, pointer: Position | None) -> None:
-        """Take in a frame, with what it says if that is known."""
-        if not pointer:
+    def update(self, frame: Frame, screen: Screen | None, view: View) -> None:
+        """Take in a frame of a view, with what it says if that is known."""
+        if not (pointer := view.page.user_click if view.page else view.pointer):
             return
+        if view.page:  # a browser tells where the click was, so the pointer need not have rested there
+            self._last = pointer
         if self._showing and _has_changed(self._showing[0], frame):
             (earlier, said), self._showing = self._showing, None
             spot = earlier.in_pixels(Region(*self._last, 0, 0)).padded(LABEL_PX[0] / 2, LABEL_PX[1] / 2)

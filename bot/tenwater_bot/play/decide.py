@@ -69,12 +69,14 @@ def with_tank(state: State, drops: int) -> State:
 
 
 def pause(state: State) -> Decision:
-    """Return the decision while the user has the mouse. What happens meanwhile proves nothing."""
+    """Return the decision while the user has the mouse or the page. What happens meanwhile proves nothing."""
     if state.pending:
         state = replace(state, pending=replace(state.pending, disturbed=True))
     if state.phase is Phase.READY:
         state = replace(state, phase=Phase.WAITING)
     text = "paused: you have the mouse. Let go of it to resume, or move it to a corner to stop"
+    if state.settings.browser:
+        text = "paused: you have the game. The browser's window says how to resume"
     return Decision(state, Wait(0)).saying(text)
 
 

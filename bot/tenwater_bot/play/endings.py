@@ -81,6 +81,8 @@ def give_up(state: State, observation: Observation, advice: Advice | None) -> De
         if state.pages:
             why = "a press on the game's button has led to no board that can be read"
         fix = "Start a new level and try again, or run `tenwater-bot calibrate`"
+        if state.settings.browser == "headless":
+            fix = "Check the address, or run without --headless to see the page"
         return Decision(state, Finish("no-board", f"{why}. {fix}"))
     if state.phase is Phase.GAME_OVER:
         cause = "its restart button started no new game" if state.pages else "no restart button was found"

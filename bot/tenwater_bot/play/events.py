@@ -15,7 +15,7 @@ from tenwater_bot.vision.geometry import Region
 
 Ending = Literal[
     "levels", "minutes", "score", "lost", "cleared", "planned", "declined", "no-board", "no-score", "unreadable",
-    "unsettled", "stuck", "fail-safe", "interrupted", "desktop", "error",
+    "unsettled", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "error",
 ]  # fmt: skip
 SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
 Player = Literal["bot", "person"]

@@ -28,6 +28,7 @@ class GameFinder:
         self._reader, self._screens = reader, screens
         self.reading = Reading()  # the best of the last search for any game
         self._searched: Frame | None = None  # at the last search
+        self._game: Candidate | None = None  # that it found
         self._desktop: Frame | None = None  # with the game at its last known place
         self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
 
@@ -40,9 +41,12 @@ class GameFinder:
 
     def any_game(self, view: View) -> Candidate | None:
         """Find a board with drops, of any game. `reading` then has its profile."""
-        if self._searched and view.frame.same_as(self._searched):
-            return None
-        self._searched, self.reading = view.frame, Reading()
+        if not (self._searched and view.frame.same_as(self._searched)):
+            self._searched, self._game = view.frame, self._search(view)
+        return self._game
+
+    def _search(self, view: View) -> Candidate | None:
+        self.reading = Reading()
         for part in _parts(view):
             reading = self._reader.find(part.pixels)
             if reading.board or not self.reading.grid:
@@ -63,7 +67,7 @@ class GameFinder:
         region = grid.region if grid and len(parts) == 1 else None
         monitors = [frame.in_pixels(monitor) for monitor in view.monitors]
         search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
-        screen = self._screens.read(frame, view.time, shows_drops, search)
+        screen = self._screens.read(frame, view.time, (shows_drops, view.page and view.page.scrolls), search)
         return screen, (screen and scenes.by_words(frame, screen)) or missing
 
     def this_game(

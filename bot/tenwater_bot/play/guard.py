@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from enum import Enum, auto
 
-from tenwater_bot.devices.base import Clock, Device, Position, move_pointer, same_position
+from tenwater_bot.devices.base import Clock, Device, NotClicked, Page, Position, move_pointer, same_position
 from tenwater_bot.play.actions import (
     RESPONSE_S,
     SLOW_TICK_S,
@@ -16,6 +16,7 @@ from tenwater_bot.play.actions import (
     Park,
     Press,
     Relocate,
+    Scroll,
     Start,
     Wait,
 )
@@ -55,12 +56,20 @@ class Stop(Exception):
 
 
 class Guard:
-    """Carries out actions, or refuses them. With no device it never clicks, and waits for a person without limit."""
+    """Carries out actions, or refuses them. With no device it never clicks, and waits for a person without limit.
+
+    It scrolls a `page` even then.
+    """
 
     def __init__(
-        self, device: Device | None, clock: Clock, patience_s: float, approve: Callable[[MoveEvent], bool]
+        self,
+        device: Device | None,
+        clock: Clock,
+        patience_s: float,
+        approve: Callable[[MoveEvent], bool],
+        page: Page | None = None,
     ) -> None:
-        self._device, self._pointer = device, device.pointer if device else None
+        self._device, self._pointer, self._page = device, device.pointer if device else None, page
         self._clock, self._patience_s, self._approve = clock, patience_s, approve
         self.clicks = 0  # on cells
         self._started = self._approved = False
@@ -77,7 +86,7 @@ class Guard:
         if isinstance(action, Finish):
             return Verdict.DONE
         self._count_time(progress_at)
-        if self._user_has_mouse() and self._started:
+        if self._user_has_mouse() and (self._started or self._page):
             verdict, self._idle_s = Verdict.PAUSED, 0
         elif self._is_out_of_patience(action):
             verdict = Verdict.GAVE_UP
@@ -90,17 +99,21 @@ class Guard:
             self._clock.sleep(SLOW_TICK_S)
         return verdict
 
-    def _do(self, action: Wait | Relocate | Start | AskTank | Park) -> None:
+    def _do(self, action: Wait | Relocate | Scroll | Start | AskTank | Park) -> None:
         """Carry out an action that clicks nothing."""
         match action:
             case Wait(seconds) | Relocate(seconds):
                 self._clock.sleep(seconds)
+            case Scroll(to) if self._page:
+                self._page.scroll(to)
             case Start(found):
                 self._ask(found)
                 self._started = True
+                if self._page:
+                    self._page.stay()
             case Park(points):
                 if position := next(filter(None, map(self._on_screen, points)), None):
-                    self._move(position)
+                    (self._page.hover if self._page else self._move)(position)
 
     def _ask(self, found: MoveEvent) -> None:
         if not self._approve(found):
@@ -116,7 +129,7 @@ class Guard:
     def _is_out_of_patience(self, action: Action) -> bool:
         """Return whether the watchdog has run out. In play it first gives the game its time to answer a click."""
         if not self._started:
-            return isinstance(action, Relocate) and self._idle_s >= self._patience_s
+            return isinstance(action, Relocate | Scroll) and self._idle_s >= self._patience_s
         return self._device is not None and self._idle_s > RESPONSE_S + self._patience_s
 
     def _click(self, action: ClickCell | Press, look: Callable[[], Observation]) -> Verdict:
@@ -143,9 +156,16 @@ class Guard:
             return Verdict.REFUSED
         if not self._move(position) or self._clock.monotonic() - seen.time > MAX_LOOK_AGE_S:
             return Verdict.REFUSED
-        if isinstance(action, ClickCell):
-            self.clicks += 1  # first, since Ctrl-C in mid-click is raised after the click has been made
-        self._device.click(position)
+        is_move = isinstance(action, ClickCell)
+        self.clicks += is_move  # first, since Ctrl-C in mid-click is raised after the click has been made
+        try:
+            if self._page and isinstance(action, Press) and action.button.accepts is not None:
+                self._page.answer(action.button.accepts)
+            else:
+                self._device.click(position)
+        except NotClicked:
+            self.clicks -= is_move
+            return Verdict.REFUSED
         log.debug("clicked the %s at %s", kind, position)
         self._pressed_at[kind] = self._clock.monotonic()
         tries.append(self._pressed_at[kind])
@@ -168,7 +188,9 @@ class Guard:
         return arrived
 
     def _user_has_mouse(self) -> bool:
-        """Return whether the user has moved the pointer lately. Raise Stop if it is in a corner."""
+        """Return whether the user has moved the pointer lately, or has the page. Raise Stop if it is in a corner."""
+        if self._device and self._page:
+            return self._page.is_taken()
         if not (self._device and self._pointer):
             return False
         position = self._pointer.position()

@@ -21,6 +21,10 @@ class Hint:
     counters: tuple[Region, ...]  # on the screen, to be left uncovered
     is_settled: bool  # the board has held for a moment
 
+    def is_drawn_as(self, other: "Hint | None") -> bool:
+        """Return whether another hint is the same advice in the same place."""
+        return other is not None and other.move is self.move and other.place == self.place
+
 
 def current_hint(state: State, observation: Observation) -> Hint | None:
     """Return the hint that a person has yet to act on, while the frame shows its board."""

@@ -1,15 +1,16 @@
 """The one loop behind play, hints and replay: capture, perceive, decide, guard."""
 
+import collections
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 
 from tenwater_bot.devices.base import Clock, Device, bounds
-from tenwater_bot.errors import DesktopError
+from tenwater_bot.errors import BrowserError, DesktopError, NavigationError
 from tenwater_bot.play import endings, results
-from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Start
+from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
-from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, Listener, MoveEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, Listener, MoveEvent, NoteEvent
 from tenwater_bot.play.guard import Guard, Stop, Verdict
 from tenwater_bot.play.hints import Hint, current_hint
 from tenwater_bot.play.learner import Learner
@@ -48,36 +49,46 @@ class Loop:
         self._device, self._clock, self._tracker, self._planner = device, clock, tracker, planner
         self._state, self._listener, self._save, self._ask_tank = state, listener, save, ask_tank
         self._show = show
-        self._guard = Guard(None if state.settings.hints else device, clock, state.settings.patience_s, approve)
+        clickable = None if state.settings.hints else device
+        self._guard = Guard(clickable, clock, state.settings.patience_s, approve, device.page)
         self._began = clock.monotonic()
         self._searching = False  # whether this tick searches the whole screen
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
         self._saved_levels = state.levels_cleared
+        self.ended: EndedEvent | None = None
 
     def run(self) -> EndedEvent:
-        """Play to the end. Whatever ends the run, the profile is saved and the last event is `ended`."""
+        """Play to the end, and return the last event."""
+        collections.deque(self.ticks(), maxlen=0)
+        assert self.ended
+        return self.ended
+
+    def ticks(self) -> Generator[None, None, None]:
+        """Play, and yield after each frame. However the run ends, the profile is saved and `ended` comes last."""
         try:
-            finish = self._play()
+            finish = yield from self._play()
         except Stop as stop:
             finish = stop.finish
         except DesktopError as error:
             finish = Finish("desktop", str(error))
-        except KeyboardInterrupt:
+        except BrowserError as error:
+            finish = Finish("navigated" if isinstance(error, NavigationError) else "browser", str(error))
+        except (KeyboardInterrupt, GeneratorExit):
             finish = Finish("interrupted", "interrupted")
         except BaseException as error:
             self._end(Finish("error", f"internal error: {error!r}"))
             raise
-        return self._end(finish)
+        self._end(finish)
 
-    def _play(self) -> Finish:
+    def _play(self) -> Generator[None, None, Finish]:
         while True:
             advice = self._advise()
             observation = self._observe()
             self._show(current_hint(self._state, observation))
             decision = decide(self._state, observation, advice)
             verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
-            self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate)
+            self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
             if verdict is Verdict.REFUSED:
                 continue
             if verdict is Verdict.PAUSED:
@@ -87,6 +98,7 @@ class Loop:
             self._commit(decision)
             if isinstance(decision.action, Finish):
                 return decision.action
+            yield
 
     def _advise(self) -> Advice | None:
         return self._adviser.advise(self._state) if self._adviser else None
@@ -98,7 +110,12 @@ class Loop:
         frame = self._device.capture(
             place.grown(SURROUNDINGS_CELLS) if place and not whole_screen else bounds(monitors)
         )
-        view = View(frame, now, monitors, self._device.pointer.position() if self._device.pointer else None)
+        pointer, page = self._device.pointer, self._device.page
+        view = View(frame, now, monitors, pointer.position() if pointer else None, page.state if page else None)
+        for text in page.take_notes() if page else ():
+            self._emit(NoteEvent(text=text))
+        if view.page and view.page.dialog:
+            return self._tracker.read_dialog(view.page.dialog, now)
         if not place:
             return self._tracker.find_game(view)
         is_over, wants_score = state.phase is Phase.GAME_OVER, state.settings.score is not None
@@ -146,7 +163,7 @@ class Loop:
             self._saved_levels = self._state.levels_cleared
             self._save(self._learner.profile_to_save())
 
-    def _end(self, finish: Finish) -> EndedEvent:
+    def _end(self, finish: Finish) -> None:
         """Count a clear that was seen and not yet recorded, save the profile, and report the ending."""
         try:
             if self._state.phase is Phase.LEVEL_END and self._state.pending and (advice := self._advise()):
@@ -157,7 +174,7 @@ class Loop:
             if is_playing := self._adviser is not None and state.phase is not Phase.GAME_OVER:
                 state = state.with_game_ended(finish.ending, self._clock.monotonic())
             tank = self._adviser.estimate(results.last_count(state)) if self._adviser else None
-            ended = EndedEvent(
+            self.ended = EndedEvent(
                 levels=state.levels_cleared,
                 clicks=state.clicks if state.settings.hints else self._guard.clicks,
                 tank=tank.low if tank else state.tank.start or 0,
@@ -171,8 +188,7 @@ class Loop:
                 if is_playing:
                     self._emit(GameEvent(game=state.games[-1]))
             finally:
-                self._emit(ended)
-        return ended
+                self._emit(self.ended)
 
     def _emit(self, event: AnyEvent) -> None:
         self._listener(event.model_copy(update={"seconds": round(self._clock.monotonic() - self._began, 3)}))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tenwater_bot.game.board import Board
 from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play import endings, obstacles, relocation
+from tenwater_bot.play import endings, obstacles, relocation, scrolling
 from tenwater_bot.play.actions import SLOW_TICK_S, Decision, NamedMark, Relocate, Wait
 from tenwater_bot.play.observation import Button, Dialog, GameOver, Menu, Observation, Playing, button_of
 from tenwater_bot.play.state import Phase, State
@@ -23,19 +23,22 @@ def search(state: State, observation: Observation) -> Decision:
     """Take up a board that the search found, or press the button of a screen that comes before one."""
     for found in observation.candidates or ():
         if found.board and found.board.drops:
-            return Decision(replace(state, phase=Phase.CONFIRMING, place=found.place, board=found.board), Wait())
+            confirming = replace(state, phase=Phase.CONFIRMING, place=found.place, board=found.board, is_centred=False)
+            return scrolling.centre(state, observation, found.place) or Decision(confirming, Wait())
     scene, button = observation.scene, button_of(observation.scene)
     hold_s = HOLD_S if isinstance(scene, Menu) else obstacles.UNKNOWN_NOTICE_S
     if button and not state.settings.hints and observation.scene_s >= hold_s:
         return _press_page(state, observation, button)
     decision = Decision(state, Relocate(SLOW_TICK_S if isinstance(scene, Menu) else SEARCH_PAUSE_S))
+    if not (button or observation.reading.others):
+        decision = scrolling.look_further(state, observation) or decision
     quiet_s = FIRST_READING_S if observation.is_reading else obstacles.MENTION_AFTER_S
     if observation.scene_s < quiet_s or (button and not state.settings.hints):
         return decision
     if isinstance(scene, Menu) and not state.settings.hints:
         return obstacles.ask(decision, observation, "the game has not started")
     text = f"waiting: {endings.why_no_board(observation)}"
-    if not observation.reading.others:  # that message has its own advice
+    if not (observation.reading.others or state.settings.browser):  # that message has its own advice
         text += ". Bring the game to the front"
     return decision if state.said else decision.saying(text)
 

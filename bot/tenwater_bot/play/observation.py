@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from tenwater_bot.devices.base import Frame, Position
+from tenwater_bot.devices.base import Frame, PageState, Position
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.reading import Reading, Relearnt
 from tenwater_bot.vision.counters import Counters
@@ -26,6 +26,7 @@ class View(NamedTuple):
     time: float
     monitors: Sequence[Region]
     pointer: Position | None = None
+    page: PageState | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,7 @@ class Button:
     point: Point
     label: str = ""
     shot: Shot | None = field(default=None, compare=False, repr=False)  # of one that was found by its label
+    accepts: bool | None = None  # for a dialog that is answered through the browser: whether this is its OK
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,6 @@ def same_scene(first: Scene, second: Scene, slack: float) -> bool:
 def same_button(first: Button | None, second: Button | None, slack: float) -> bool:
     if not (first and second):
         return first == second
-    return first.kind == second.kind and all(
+    return (first.kind, first.accepts) == (second.kind, second.accepts) and all(
         abs(a - b) <= slack for a, b in zip(first.point, second.point, strict=True)
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tenwater_bot.game.board import EMPTY, SIDE
-from tenwater_bot.play import endings, person, relocation, results
+from tenwater_bot.play import endings, person, relocation, results, scrolling
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, Decision, Park, Press, Relocate, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import PressEvent
@@ -14,6 +14,7 @@ from tenwater_bot.play.observation import (
     GameOver,
     LevelEnd,
     Moving,
+    NotFound,
     Observation,
     Playing,
     button_of,
@@ -64,9 +65,12 @@ def ask(decision: Decision, observation: Observation, situation: str) -> Decisio
     words = ", ".join(f'"{word}"' for word in observation.words[:MAX_QUOTED_WORDS])
     says = f" The screen says {words}." if words else ""
     decision = replace(decision, state=replace(decision.state, was_asked=True))
-    return decision.saying(
-        f"{situation}, and it is not clear what to press.{says} Please click it: it will be remembered"
+    fix = (
+        "Run once without --headless and click it"
+        if decision.state.settings.browser == "headless"
+        else "Please click it"
     )
+    return decision.saying(f"{situation}, and it is not clear what to press.{says} {fix}: it will be remembered")
 
 
 def park(state: State, observation: Observation) -> Decision:
@@ -168,8 +172,10 @@ def _keep_looking(state: State, observation: Observation) -> Decision:
         return _mention(Decision(state, Wait(SLOW_TICK_S)), observation)
     if isinstance(scene, Covered) and observation.candidates is not None and state.parked_at is None:
         return park(state, observation)
-    decision = _mention(search_when_due(state, observation), observation)
-    return relocation.mention_unfit(decision, observation)
+    decision = search_when_due(state, observation)
+    if isinstance(scene, NotFound) and observation.candidates is not None:
+        decision = scrolling.look_further(state, observation, scrolling.MISSING_S) or decision
+    return relocation.mention_unfit(_mention(decision, observation), observation)
 
 
 def search_when_due(state: State, observation: Observation) -> Decision:

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.devices.base import Frame, bounds
+from tenwater_bot.devices.base import Frame, PageDialog, bounds
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play import scenes
 from tenwater_bot.play.actions import MIN_REST_S
@@ -128,10 +128,10 @@ class BoardTracker:
         found, self.reading = self._finder.any_game(view), self._finder.reading
         if found:
             self.profile = self.reading.profile
-            self._clicks.update(frame, None, view.pointer)
-            return Observation(time, NotFound("the board is empty"), candidates=(found,))
+            self._clicks.update(frame, None, view)
+            return Observation(time, NotFound("the board is empty"), candidates=(found,), frame=frame)
         screen, scene = self._finder.first_screen(view)
-        self._clicks.update(frame, screen if isinstance(scene, Menu) else None, view.pointer)
+        self._clicks.update(frame, screen if isinstance(scene, Menu) else None, view)
         self._note_scene(scene, time, SEARCH_SLACK)
         return Observation(
             time,
@@ -142,6 +142,16 @@ class BoardTracker:
             candidates=(),
             reading=self.reading,
         )
+
+    def read_dialog(self, dialog: PageDialog, time: float) -> Observation:
+        """Observe a browser's dialog. The page behind it is blocked, and its last picture may be of any moment."""
+        scene = scenes.of_dialog(dialog)
+        self._note_scene(scene, time, 0)
+        self._motion, self.reading = MotionDetector(), Reading()
+        if self._board:
+            self._board, self._board_since = None, time
+        scene_s = time - self._scene_since
+        return Observation(time, scene, scene_s, scene_s, time - self._board_since, shows_drops=False)
 
     def _note_scene(self, scene: Scene, time: float, slack: float) -> None:
         if not same_scene(scene, self._scene, slack):
@@ -169,7 +179,7 @@ class BoardTracker:
         alert = scenes.by_words(whole, screen) if screen and screen.is_alert else None
         scene = alert or self._recognise(frame, time, self.profile, expected, screen)
         self._note_scene(scene, time, BUTTON_SLACK_CELLS * place.width / SIDE)
-        self._clicks.update(frame, None if alert else screen, view.pointer)
+        self._clicks.update(frame, None if alert else screen, view)
         grid, scene_s, numbers = self.reading.grid, time - self._scene_since, Numbers()
         counters: Counters | None = self.profile.counters
         if grid and needs.counters and isinstance(scene, Playing):

@@ -1,8 +1,9 @@
 """Recognising the scene in a frame that shows no playable board. These are pure functions."""
 
+import re
 from dataclasses import dataclass
 
-from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.base import Frame, PageDialog
 from tenwater_bot.game.board import EMPTY
 from tenwater_bot.play.observation import (
     Button,
@@ -22,7 +23,7 @@ from tenwater_bot.vision.geometry import Array, Point, Region
 from tenwater_bot.vision.locate import GridMatch, is_game
 from tenwater_bot.vision.marks import Mark
 from tenwater_bot.vision.matcher import matcher_for
-from tenwater_bot.vision.screens import Screen
+from tenwater_bot.vision.screens import Kind, Screen, alert_kind
 from tenwater_bot.vision.text import Text
 
 
@@ -57,13 +58,25 @@ def by_words(frame: Frame, screen: Screen) -> Scene | None:
     """Return the scene that a screen's words alone show: an alert, or what is found before any board."""
     kinds: dict[str, ButtonKind] = {"menu": "start", "level-end": "notice", "game-over": "restart"}
     button = labelled("alert" if screen.is_alert else kinds.get(screen.kind, "notice"), frame, screen.button)
-    if screen.kind == "menu":
+    return None if screen.kind == "none" else _of_kind(screen.kind, button)
+
+
+def of_dialog(dialog: PageDialog) -> Scene:
+    """Return the scene of a browser's dialog. A question is cancelled, unless it says that the level is cleared."""
+    sentences = re.split(r"[\n.!?。！？]", dialog.text)  # noqa: RUF001
+    kind, _ = alert_kind([Text(sentence, Region(0, 0, 0, 0)) for sentence in sentences])
+    accepts = not dialog.is_question or kind == "level-end"
+    return _of_kind(kind, Button("alert", (0, 0), "OK" if accepts else "Cancel", accepts=accepts))
+
+
+def _of_kind(kind: Kind, button: Button | None) -> Scene:
+    if kind == "menu":
         return Menu(button)
-    if screen.kind == "game-over":
+    if kind == "game-over":
         return GameOver(button)
-    if screen.kind == "level-end":
+    if kind == "level-end":
         return LevelEnd(button=button, why="a notice says that the level is cleared", is_announced=True)
-    return Dialog(button, why="an alert covers the game") if screen.is_alert else None
+    return Dialog(button, why="an alert covers the game")
 
 
 def known_menu(frame: Frame, profile: Profile) -> Menu | None:

@@ -34,6 +34,7 @@ class Settings:
     once: bool = False  # plan one move and stop
     rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
     score: int | None = None  # to stop at
+    browser: Literal["visible", "headless"] | None = None  # the bot's own, if the game is in one
 
 
 class Phase(Enum):
@@ -147,6 +148,8 @@ class State:
     candidates: tuple[Candidate, ...] = ()  # of the last search
 
     searched_at: float = 0
+    scrolled_at: float | None = None
+    is_centred: bool = False  # the board that the search found has been scrolled to
     blocked_at: float = 0  # when something that the bot is to close was last in the way
     rested_at: float = 0  # when the board that is ready was found to be at rest
     settled_s: float = 0  # how long that took

@@ -2,12 +2,13 @@
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from tenwater_bot.devices.browser.loopback import LoopbackServer
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 
@@ -69,27 +70,16 @@ class Handler(BaseHTTPRequestHandler):
         """Log nothing."""
 
 
-class Server(ThreadingHTTPServer):
-    """Serves in the background while it is entered. Port 0 takes a free one."""
+class Server(LoopbackServer):
+    """The practice game's server."""
 
     def __init__(self, port: int = 0, handler: type[Handler] = Handler) -> None:
         self.pages, self.shown = pages(), threading.Event()
         try:
-            super().__init__(("127.0.0.1", port), handler)
+            super().__init__(port, handler)
         except OSError as error:
             raise InputError(f"port {port} cannot be used: {error.strerror}. Choose another with --port") from None
 
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """Ignore a failed request: a browser that hangs up is no error."""
-
     def url(self, **options: object) -> str:
         query = urlencode({name: value for name, value in options.items() if value is not None and value is not False})
-        return f"http://127.0.0.1:{self.server_port}/{'?' + query if query else ''}"
+        return f"http://{self.host}/{'?' + query if query else ''}"

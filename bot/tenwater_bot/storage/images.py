@@ -1,5 +1,6 @@
 """Loading screenshots, whatever their name and however they were saved."""
 
+import io
 import warnings
 from pathlib import Path
 
@@ -14,29 +15,58 @@ from tenwater_bot.vision.geometry import Array
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 FORMAT_NAMES = "PNG, JPEG, WebP, BMP, GIF, TIFF or AVIF"
 MAX_PIXELS = 100_000_000
+DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError)
 
 
-def load_image(path: Path) -> Array:
-    """Load an image as BGR. Its size is checked from the header, before anything is decoded."""
-    too_big = InputError(f"{path}: is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+def load_image(given: Path | bytes) -> Array:
+    """Load an image file, or its bytes, as BGR. Its size is checked from the header, before anything is decoded."""
+    name, source = (given, given) if isinstance(given, Path) else ("the image", io.BytesIO(given))
     Image.init()
     formats = [name for name in FORMATS if name in Image.OPEN]  # an older Pillow has no AVIF
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_big
-            return _bgr(ImageOps.exif_transpose(image))
+        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=formats) as image:
+            return from_pillow(image, str(name))
     except Image.DecompressionBombError:
-        raise too_big from None
+        raise _too_big(name) from None
     except UnidentifiedImageError:
-        raise InputError(f"{path}: {_why_not_opened(path)}") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        cause = getattr(error, "strerror", None) or f"the image is damaged or cut off ({error})"
-        raise InputError(f"{path}: cannot be read: {cause}") from None
+        raise InputError(f"{name}: {_why_not_opened(given)}") from None
+    except DECODING_ERRORS as error:
+        raise _unreadable(name, error) from None
 
 
-def _why_not_opened(path: Path) -> str:
-    kind = filetype.guess(path)
+def from_pillow(image: Image.Image, name: str = "the image") -> Array:
+    """Convert a Pillow image to BGR. It may be one that is not decoded yet."""
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_big(name)
+    if not image.width * image.height:
+        raise InputError(f"{name}: has no pixels")
+    try:
+        return _bgr(ImageOps.exif_transpose(image))
+    except (*DECODING_ERRORS, AssertionError, AttributeError) as error:  # the last two, once its file is closed
+        raise _unreadable(name, error) from None
+
+
+def from_array(array: Array) -> Array:
+    """Convert an array of grey, RGB or RGBA bytes to BGR."""
+    if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
+        raise InputError(
+            "the image: an array must be uint8, of shape (height, width), or with 3 (RGB) or 4 (RGBA) channels. "
+            f"This one is {array.dtype}, of shape {array.shape}"
+        )
+    return from_pillow(Image.fromarray(array))
+
+
+def _too_big(name: object) -> InputError:
+    return InputError(f"{name}: is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def _unreadable(name: object, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or f"the image is damaged or cut off ({error})"
+    return InputError(f"{name}: cannot be read: {cause}")
+
+
+def _why_not_opened(given: Path | bytes) -> str:
+    kind = filetype.guess(given) if given else None
     if not kind:
         return f"is not a {FORMAT_NAMES} image, or is cut off. Save the screenshot as PNG"
     if kind.mime.removeprefix("image/").upper() in FORMATS:

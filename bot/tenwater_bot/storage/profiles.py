@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import filelock
 import platformdirs
 
 from tenwater_bot.errors import InputError
@@ -65,6 +66,17 @@ def save(path: Path, profile: Profile) -> None:
     write_atomically(path, encode(profile))
 
 
+def save_as_new(profile: Profile) -> Path:
+    """Save under the first free name. A lock keeps two runs from taking the same one."""
+    try:
+        folder().mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder().with_suffix(".lock")):
+            save(path := unused_path(), profile)
+    except OSError as error:
+        raise InputError(f"{folder()}: cannot be written: {error.strerror}") from None
+    return path
+
+
 def check_replaceable(path: Path) -> None:
     """Raise unless the path is free, or holds a profile that this version can read."""
     try:
@@ -86,8 +98,11 @@ class ProfileWriter:
     def save(self, profile: Profile) -> None:
         """Save to the file that the profile came from, or under a new name."""
         try:
-            self.path = self.path or profile.path or unused_path()
-            save(self.path, profile)
+            if path := self.path or profile.path:
+                self.path = path
+                save(path, profile)
+            else:
+                self.path = save_as_new(profile)
         except InputError as error:
             if not self._failed:
                 self._warn(f"what is learnt will not be kept: {error}")

@@ -118,7 +118,8 @@ def _prune(root: Path) -> None:
     for folder in sorted(
         (it for it in root.iterdir() if FOLDER_NAME.fullmatch(it.name) and (it / LOG).exists()), reverse=True
     ):
-        total += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+        with contextlib.suppress(FileNotFoundError):  # another run is writing it, or removing it
+            total += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         if total > MAX_EARLIER_BYTES:
             shutil.rmtree(folder, ignore_errors=True)
 

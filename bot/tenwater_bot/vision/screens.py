@@ -119,9 +119,14 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
 def read_alert(picture: Array, alert: dialogs.Alert) -> Screen:
     """Read a browser's alert, whose one button always goes on."""
     lines = find_text(picture, alert.panel)
-    heading = _find(lines, Phrase.LOST) or _find(lines, Phrase.WON, Phrase.NEXT)
-    kind: Kind = "dialog" if not heading else "game-over" if Phrase.LOST.is_in(heading.text) else "level-end"
+    kind, heading = alert_kind(lines)
     return Screen(kind, Text("OK", alert.button), heading, tuple(lines), is_alert=True)
+
+
+def alert_kind(lines: Sequence[Text]) -> tuple[Kind, Text | None]:
+    """Return what an alert's lines announce, and the line that says so."""
+    heading = _find(lines, Phrase.LOST) or _find(lines, Phrase.WON, Phrase.NEXT)
+    return "dialog" if not heading else "game-over" if Phrase.LOST.is_in(heading.text) else "level-end", heading
 
 
 def game_window(picture: Array, grid: Region) -> Region:

@@ -50,7 +50,7 @@ PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 def test_clicks_land_on_scaled_and_negative_monitors(monitors, at, stretch, monkeypatch, cli):
     desktop = FakeDesktop(monitors, at)
     system = System(desktop, monkeypatch, stretch)
-    monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
+    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
     result = cli("run", "--yes", "--levels", 1, "--rules", "tick", "--json")
     assert result.status == 0 and result.lines[-1]["clicks"] == len(desktop.presses) > 0
     assert desktop.game.levels == 1 and system.opened == 1 and not system.held
@@ -112,7 +112,7 @@ def test_a_signal_in_mid_click_is_delivered_once_the_button_is_up(name, monkeypa
 def test_a_run_that_is_cut_short_leaves_an_ended_event_and_a_report(fault, status, ending, monkeypatch, cli, tmp_path):
     desktop = FakeDesktop()
     system = System(desktop, monkeypatch)
-    monkeypatch.setattr("tenwater_bot.cli.session.time", desktop)
+    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
     monkeypatch.delenv("TENWATER_DEBUG")
 
     def fail(*_, **__):

@@ -12,7 +12,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from tenwater_bot.devices.base import Clock, Device, Frame, Pointer, Position
+from tenwater_bot.devices.base import Clock, Device, Frame, Page, Pointer, Position
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play.actions import TICK_S
 from tenwater_bot.play.events import MoveEvent
@@ -76,6 +76,10 @@ class OverlaidDevice:
     def pointer(self) -> Pointer | None:
         return self._device.pointer
 
+    @property
+    def page(self) -> Page | None:
+        return self._device.page
+
     def monitors(self) -> list[Region]:
         return self._device.monitors()
 
@@ -90,7 +94,7 @@ class OverlaidDevice:
         """Keep the screen in step with the hint that holds in the latest frame."""
         if not self._window:
             return
-        if self._hint and not (hint and hint.move is self._hint.move and hint.place == self._hint.place):
+        if self._hint and not self._hint.is_drawn_as(hint):
             self._hint = None
             self._clear()
         elif hint and hint.is_settled and not self._hint:

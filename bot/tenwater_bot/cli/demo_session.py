@@ -1,0 +1,62 @@
+"""The frontend of `demo`: it opens the practice game on a desktop, and saves a picture of it at the end."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from tenwater_bot.cli.output import warn
+from tenwater_bot.cli.session import Session
+from tenwater_bot.devices import checks
+from tenwater_bot.devices.base import Device
+from tenwater_bot.errors import BrowserError, DesktopError
+from tenwater_bot.play.events import AnyEvent, MoveEvent
+from tenwater_bot.practice.server import Server
+from tenwater_bot.practice.window import window
+from tenwater_bot.storage.files import write_atomically
+from tenwater_bot.storage.images import png
+from tenwater_bot.vision.geometry import Region
+
+BROWSER_START_S = 60
+DEMO_PROFILE = "(demo)"  # in the history
+PICTURE_CELLS = Region(-0.6, -0.6, 10, 7.2)  # around the grid: the practice game with its counters
+
+
+class DemoSession(Session):
+    """One run on the practice game, which `server` has at `url`."""
+
+    def __init__(self, server: Server, url: str, picture: Path | None, as_json: bool, record: bool) -> None:
+        super().__init__(as_json, record, ask=False)
+        self._server, self._url, self._picture, self._profile_name = server, url, picture, DEMO_PROFILE
+        self._place: Region | None = None
+
+    @contextlib.contextmanager
+    def attach(self, device: Device) -> Iterator[Device]:
+        with contextlib.nullcontext() if device.page else self._game_on(device), super().attach(device) as attached:
+            yield attached
+            if self._picture and self._place:
+                self._save_picture(device, self._place, self._picture)
+
+    def listen(self, event: AnyEvent) -> None:
+        if isinstance(event, MoveEvent) and event.region:
+            self._place = Region(*event.region)
+        super().listen(event)
+
+    @contextlib.contextmanager
+    def _game_on(self, desktop: Device) -> Iterator[None]:
+        """Open the game, and wait until the screen is not blank: a browser takes a moment to draw anything."""
+        warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
+        with window(self._url):
+            if not self._server.shown.wait(BROWSER_START_S):
+                raise DesktopError(f"the browser did not open the game within {BROWSER_START_S} s")
+            for _ in range(100):
+                with contextlib.suppress(DesktopError):
+                    checks.check_capture(desktop)
+                    break
+                time.sleep(0.1)
+            yield
+
+    def _save_picture(self, device: Device, place: Region, path: Path) -> None:
+        with contextlib.suppress(BrowserError, DesktopError):  # the run's ending has said so
+            write_atomically(path, png(device.capture(place.part(PICTURE_CELLS)).pixels))
+            warn(f"A picture of the game: {path}")

@@ -1,0 +1,1 @@
+"""A browser of the bot's own, as a device."""

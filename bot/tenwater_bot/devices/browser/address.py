@@ -1,0 +1,77 @@
+"""Turning what the user names into a web address. A file or a folder is served on loopback, so that modules load."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterator
+from http.server import SimpleHTTPRequestHandler
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, quote, urlsplit
+from urllib.request import url2pathname
+
+from tenwater_bot.devices.browser.loopback import LoopbackServer
+from tenwater_bot.errors import InputError
+
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+
+
+@contextlib.contextmanager
+def served(given: str) -> Iterator[str]:
+    """Yield the address of a web page, an HTML file or a folder."""
+    try:
+        parts = urlsplit(given.strip())
+    except ValueError as error:
+        raise InputError(f"{given}: is not a web address ({error})") from None
+    if parts.scheme in ("http", "https"):
+        yield parts.geturl()
+        return
+    is_address = parts.scheme == "file"
+    page = _page_at(Path(url2pathname(parts.path) if is_address else os.path.expanduser(given)))  # noqa: PTH111
+    with LoopbackServer(0, functools.partial(FolderHandler, directory=page.parent)) as server:
+        query, fragment = (parts.query, parts.fragment) if is_address else ("", "")
+        yield SplitResult("http", server.host, quote(os.fsencode(page.name)), query, fragment).geturl()
+
+
+def _page_at(path: Path) -> Path:
+    """Return an HTML file, or a folder's index or only page."""
+    try:
+        if path.is_dir():
+            pages = sorted(it for it in path.iterdir() if it.suffix.lower() in PAGE_SUFFIXES and it.name[0] != ".")
+            pages = [it for it in pages if it.stem.lower() == "index"][:1] or pages
+            if len(pages) != 1:
+                names = ", ".join(it.name for it in pages[:5]) or "none"
+                raise InputError(f"{path}: has no index.html. Name the game's HTML file (found: {names})")
+            path = pages[0]
+        path.open("rb").close()
+    except (FileNotFoundError, ValueError):
+        raise InputError(
+            f"{path}: there is no such file or folder. A web address begins with https:// or http://"
+        ) from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if path.suffix.lower() not in PAGE_SUFFIXES:
+        raise InputError(f"{path}: is not an HTML file. Name the page that shows the game, or its folder")
+    return path.resolve()
+
+
+class FolderHandler(SimpleHTTPRequestHandler):
+    """Serves a game's files. The page is a stranger's, so it gets no listing, no hidden file and nothing outside."""
+
+    server: LoopbackServer
+    # Windows' registry often calls scripts plain text, and a browser runs no module of that type.
+    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}  # noqa: RUF012
+
+    def send_head(self) -> Any:
+        path = Path(self.translate_path(self.path)).resolve()
+        is_inside = path.is_relative_to(self.directory)
+        is_hidden = is_inside and any(part[0] == "." for part in path.relative_to(self.directory).parts)
+        if not is_inside or is_hidden or self.headers["Host"] != self.server.host:
+            return self.send_error(404)
+        return super().send_head()
+
+    def list_directory(self, path: Any) -> None:
+        self.send_error(404)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Log nothing."""

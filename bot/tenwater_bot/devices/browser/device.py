@@ -1,0 +1,204 @@
+"""The bot's own browser as a device.
+
+Playwright runs on a thread of its own. So the page's events are handled while the bot plans, Ctrl-C never lands inside
+Playwright, and a caller may have an event loop of its own, as a notebook has.
+"""
+
+import asyncio
+import atexit
+import base64
+import contextlib
+import threading
+from collections.abc import Coroutine
+from typing import Any, Self, TypeVar
+
+import cv2
+import numpy as np
+from playwright.async_api import Error, async_playwright
+
+from tenwater_bot.devices.base import Frame, NotClicked, PageDialog, PageState, Position
+from tenwater_bot.devices.browser import tab, viewer
+from tenwater_bot.devices.browser.launch import cause_of, launch
+from tenwater_bot.errors import BrowserError
+from tenwater_bot.vision.geometry import Point, Region
+
+AREA = Region(0, 0, tab.WIDTH, tab.HEIGHT)
+SCROLL_STEP = tab.HEIGHT / 3  # a board of up to twice this height is seen whole at some step
+MIN_PATIENCE_S = 5.0
+VIEWER_TICK_S = 0.02
+MAX_NOTES = 20  # in a run: a page can open a tab at every click
+
+Result = TypeVar("Result")
+
+
+class BrowserDevice:
+    """A page in a headless browser, and unless `headless`, a window that shows it. Entering it opens them."""
+
+    pointer = None
+
+    def __init__(self, address: str, headless: bool, patience_s: float) -> None:
+        self._address, self._patience_s = address, max(patience_s, MIN_PATIENCE_S)
+        self.is_visible = not headless and viewer.can_open_window()
+        self.state = PageState()
+        self._notes: list[str] = [] if headless or self.is_visible else ["there is no display, so no window is shown"]
+        self._notes_taken = self._inputs_reported = self._scrolls = self._clicks = 0
+        self._viewer: viewer.Viewer | None = None
+        self._picture, self._frame = "", Frame(np.zeros((tab.HEIGHT, tab.WIDTH, 3), np.uint8), AREA)
+        self._at_capture: object = None
+        self._step = SCROLL_STEP
+        self._opening: asyncio.Task[None] | None = None
+
+    def __enter__(self) -> Self:
+        self._loop, self._camera = asyncio.new_event_loop(), asyncio.Lock()
+        self._loop.set_exception_handler(lambda *_: None)  # Playwright's calls that were given up fail later
+        self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
+        self._thread.start()
+        atexit.register(self.__exit__)  # any later, the thread would no longer run
+        try:
+            self._run(self._open())
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        atexit.unregister(self.__exit__)
+        if self._thread.is_alive():
+            self._run(self._close())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    @property
+    def page(self) -> Self:
+        return self
+
+    def monitors(self) -> list[Region]:
+        return [AREA]
+
+    def capture(self, area: Region) -> Frame:
+        """Capture the page. While a dialog blocks it, it is as it last was."""
+        picture = self._run(self._capture())
+        if picture and picture != self._picture:
+            pixels = cv2.imdecode(np.frombuffer(base64.b64decode(picture), np.uint8), cv2.IMREAD_COLOR)
+            assert pixels is not None
+            self._picture, self._frame = picture, Frame(pixels, AREA)
+        return self._frame.part(area)
+
+    def click(self, position: Position) -> None:
+        self._run(self._click(position))
+
+    def take_notes(self) -> list[str]:
+        notes = self._notes[self._notes_taken :]
+        self._notes_taken += len(notes)
+        return notes
+
+    def is_taken(self) -> bool:
+        """Return whether the user has the game. Each input is reported once at least, however long the bot was busy."""
+        if not self._viewer:
+            return False
+        reported, self._inputs_reported = self._inputs_reported, self._viewer.inputs
+        return self._viewer.is_taken or reported != self._inputs_reported
+
+    def hover(self, position: Position) -> None:
+        self._run(self._tab.hover(position))
+
+    def answer(self, accept: bool) -> None:
+        self._run(self._answer(accept))
+
+    def scroll(self, to: Point | None) -> None:
+        across, down = (to[0] - AREA.centre[0], to[1] - AREA.centre[1]) if to else (0, self._step)
+        if self._run(self._tab.scroll(across, down)):
+            self._scrolls += 1
+        elif not to:
+            self._step = -self._step
+
+    def stay(self) -> None:
+        self._tab.is_game = True
+
+    def draw(self, drawing: Frame | None) -> None:
+        shown = drawing and {
+            "area": drawing.area._asdict(),
+            "png": base64.b64encode(cv2.imencode(".png", drawing.pixels)[1].tobytes()).decode(),
+        }
+        if window := self._viewer:
+            self._loop.call_soon_threadsafe(lambda: window.show(drawing=shown))
+
+    def _run(self, work: Coroutine[Any, Any, Result]) -> Result:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def _note(self, text: str) -> None:
+        if text not in self._notes and len(self._notes) < MAX_NOTES:
+            self._notes.append(text)
+
+    async def _open(self) -> None:
+        self._tab = tab.Tab(self._patience_s, self._note)
+        self._opening = asyncio.current_task()
+        self._playwright = asyncio.ensure_future(async_playwright().start())
+        playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
+        try:
+            await self._tab.open(await launch(playwright, True, tab.FLAGS), self._address)
+            if self.is_visible:
+                window = viewer.Viewer(self._tab, self._address)
+                await window.open(await launch(playwright, False, viewer.FLAGS))
+                self._viewer, self._showing = window, asyncio.create_task(self._keep_showing(window))
+        except Error as error:
+            raise BrowserError(f"the browser failed as it opened the page ({cause_of(error)})") from None
+
+    async def _close(self) -> None:
+        """Stop Playwright, which closes its browsers and removes their profiles."""
+        if self._opening:
+            self._opening.cancel()
+        with contextlib.suppress(Exception):  # Playwright itself may have been killed
+            await (await self._playwright).stop()
+        rest = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in rest:
+            task.cancel()
+        await asyncio.gather(*rest, return_exceptions=True)
+
+    async def _keep_showing(self, window: viewer.Viewer) -> None:
+        with contextlib.suppress(BrowserError):  # the next capture reports it
+            while True:
+                if window.is_due() and not self._camera.locked():
+                    await self._screenshot()
+                await window.update()
+                await asyncio.sleep(VIEWER_TICK_S)
+
+    async def _screenshot(self) -> str | None:
+        async with self._camera:
+            picture = await self._tab.screenshot()
+        if self._viewer:
+            self._viewer.show_picture(picture)
+        return picture
+
+    async def _capture(self) -> str | None:
+        """Take a picture of a loaded page, and note the state that goes with it."""
+        loads = None
+        while loads != self._tab.loads:
+            await self._tab.wait_until_loaded()
+            loads, inputs = self._tab.loads, self._viewer and self._viewer.inputs
+            picture = await self._screenshot()
+        dialog = self._tab.dialog
+        self._at_capture = dialog, loads, inputs
+        self.state = PageState(
+            PageDialog(dialog.message, dialog.type != "alert") if dialog else None,
+            self._scrolls,
+            self._viewer.user_click if self._viewer else self.state.user_click,
+        )
+        return picture
+
+    def _check_unchanged(self) -> None:
+        self._tab.check()
+        if self._at_capture != (self._tab.dialog, self._tab.loads, self._viewer and self._viewer.inputs):
+            raise NotClicked
+
+    async def _click(self, position: Position) -> None:
+        self._check_unchanged()
+        self._clicks += 1
+        if self._viewer:
+            self._viewer.show(click=(*position, self._clicks))  # numbered, so that a second on one cell shows too
+        await self._tab.click(position)
+
+    async def _answer(self, accept: bool) -> None:
+        self._check_unchanged()
+        await self._tab.answer(accept)

@@ -1,0 +1,32 @@
+"""Starting a browser through Playwright, with a throw-away profile."""
+
+import re
+from collections.abc import Sequence
+
+from playwright.async_api import Browser, Error, Playwright
+
+from tenwater_bot.devices.browser.chromium import FLAGS, SETTING, can_use_sandbox, find_chromium
+from tenwater_bot.errors import BrowserError
+
+
+async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -> Browser:
+    """Start the installed browser. Playwright ends it and removes its profile, even if this process is killed."""
+    program = find_chromium()
+    try:
+        return await playwright.chromium.launch(
+            executable_path=program, headless=headless, args=[*FLAGS, *flags], chromium_sandbox=can_use_sandbox()
+        )
+    except Error as error:
+        if re.search("sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace", error.message):
+            raise BrowserError(
+                f"{program}: its sandbox cannot start here, and no page is opened without it. "
+                "Allow user namespaces, or install the sandbox's helper (on Debian: chromium-sandbox)"
+            ) from None
+        fix = f"Set {SETTING} to another Chrome, Edge or Chromium" if headless else "Try --headless"
+        said = re.findall(r"\]\[err\] (.+)", error.message) or [cause_of(error)]
+        raise BrowserError(f"{program}: did not start ({said[-1][:200]}). {fix}") from None
+
+
+def cause_of(error: Exception) -> str:
+    """Return the first line of one of Playwright's errors, without the name of the call."""
+    return re.sub(r"^\w+\.\w+: ", "", str(error).partition("\n")[0])

@@ -1,0 +1,194 @@
+"""The game's tab in a headless browser: loading it, capturing it, clicking it, and noticing what the page does."""
+
+import asyncio
+import contextlib
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import Browser, Dialog, Error, Page, Request, TimeoutError
+
+from tenwater_bot.devices.base import HOLD_S, Position
+from tenwater_bot.devices.browser.launch import cause_of
+from tenwater_bot.errors import BrowserError, NavigationError
+
+WIDTH, HEIGHT = 1280, 960
+FLAGS = ("--disable-smooth-scrolling", "--deny-permission-prompts")
+JPEG_QUALITY = 92  # a PNG takes half as long again
+LOAD_S = 20.0  # that a page is given to load its parts: an advert may never come
+POLL_S = 0.05
+SCROLL_S = 0.3  # that a page is given to move
+MAX_ADDRESS_LETTERS = 200
+DRAWN_PARTS = ("document", "stylesheet", "script", "image", "font")
+# In every frame. A game on a canvas often swallows the wheel, which would keep the page from scrolling.
+WHEEL_SCRIPT = """
+addEventListener("wheel", event => event.stopImmediatePropagation(), true);
+addEventListener("scroll", () => tenwaterScrolled(), true);
+"""
+
+
+class Tab:
+    """One page. A fault is kept, and raised by every later call. `note` is told what the user should know."""
+
+    def __init__(self, patience_s: float, note: Callable[[str], None]) -> None:
+        self._patience_s, self._note = patience_s, note
+        self.dialog: Dialog | None = None
+        self.loads = 0  # of a document into the tab
+        self.is_game = False  # play has begun
+        self._address = ""
+        self._was_captured = self._was_clicked = self._is_loaded = self._has_scrolled = False
+        self._loading: set[Request] = set()
+        self._fault: BrowserError | None = None
+        self._interruption = asyncio.get_running_loop().create_future()
+
+    async def open(self, browser: Browser, address: str) -> None:
+        """Go to an address, and return once it has answered. Its parts may still be loading."""
+        context = await browser.new_context(viewport={"width": WIDTH, "height": HEIGHT}, accept_downloads=False)
+        await context.grant_permissions([])  # this denies all others
+        await context.expose_function("tenwaterScrolled", lambda: setattr(self, "_has_scrolled", True))
+        await context.add_init_script(WHEEL_SCRIPT)
+        page = await context.new_page()
+        self._session = await context.new_cdp_session(page)
+        await self._session.send("Page.enable")
+        self._session.on("Page.frameNavigated", lambda event: self._on_navigation(event["frame"]))
+        self._session.on("Page.loadEventFired", lambda _: setattr(self, "_is_loaded", True))
+        context.on("page", self._close_popup)
+        page.on("dialog", self._on_dialog)
+        page.on("download", lambda _: self._note("the page began a download, which was refused"))
+        page.on("request", self._on_request)
+        page.on("requestfinished", lambda request: self._loading.discard(request))
+        page.on("requestfailed", lambda request: self._loading.discard(request))
+        page.on("crash", lambda _: self.fail(BrowserError("the page has crashed")))
+        page.on("close", lambda _: self.fail(BrowserError("the browser has crashed or was closed")))
+        try:
+            response = await page.goto(address, wait_until="commit", timeout=1000 * self._patience_s)
+        except TimeoutError:
+            raise BrowserError(f"{address}: no answer in {self._patience_s:g} s. --patience waits longer") from None
+        except Error as error:
+            cause = re.sub(r" at http\S+$", "", cause_of(error))
+            raise BrowserError(f"{address}: cannot be loaded ({cause}). Check the address and the network") from None
+        if response and response.status >= 400:
+            raise BrowserError(f"{address}: the server answered with error {response.status}. Check the address")
+
+    def fail(self, fault: BrowserError) -> None:
+        self._fault = self._fault or fault
+        self._interrupt()
+
+    def check(self) -> None:
+        if self._fault:
+            raise self._fault
+
+    async def wait_until_loaded(self) -> None:
+        """Wait for the page's parts, since a board with half its pictures can pass for another board."""
+        for _ in range(round(min(LOAD_S, self._patience_s) / POLL_S)):
+            self.check()
+            if self.dialog or (self._is_loaded and (self.is_game or not self._loading)):
+                break
+            await asyncio.sleep(POLL_S)
+        else:
+            self._note("parts of the page have not loaded: going on without them")
+            self._is_loaded, self._loading = True, set()
+        self._was_captured |= self._is_loaded
+
+    async def screenshot(self) -> str | None:
+        """Return the page as a JPEG in base 64, or None while a dialog blocks it."""
+        for _ in range(math.ceil(self._patience_s / POLL_S)):
+            result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
+            if result or self.dialog:
+                return str(result["data"]) if result else None
+        raise BrowserError("the browser gives no picture of the page")
+
+    async def hover(self, position: Position) -> None:
+        await self._mouse("mouseMoved", position)
+
+    async def click(self, position: Position) -> None:
+        self._was_clicked = True
+        await self.hover(position)
+        await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
+        await asyncio.sleep(HOLD_S)
+        await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
+
+    async def wheel(self, position: Position, across: float, down: float) -> None:
+        await self._mouse("mouseWheel", position, deltaX=across, deltaY=down)
+
+    async def scroll(self, across: float, down: float) -> bool:
+        """Turn the wheel over the middle of the page, and return whether anything moved."""
+        self._has_scrolled = False
+        await self.wheel((WIDTH // 2, HEIGHT // 2), across, down)
+        await asyncio.sleep(SCROLL_S)
+        return self._has_scrolled
+
+    async def answer(self, accept: bool) -> None:
+        dialog, self.dialog = self.dialog, None
+        with contextlib.suppress(Error):  # it has gone with its page
+            if dialog:
+                await (dialog.accept(dialog.default_value) if accept else dialog.dismiss())
+
+    async def _mouse(self, kind: str, position: Position, **details: object) -> None:
+        await self._send("Input.dispatchMouseEvent", type=kind, x=position[0], y=position[1], **details)
+
+    async def _send(self, command: str, **parameters: object) -> dict[str, Any] | None:
+        """Return a command's result, or None if a dialog or a new document comes first: none may ever come then."""
+        self.check()
+        if self.dialog:
+            return None
+        task, interruption = asyncio.create_task(self._session.send(command, parameters)), self._interruption
+        try:
+            for _ in range(math.ceil(self._patience_s)):  # by the second, so that a suspended bot loses no patience
+                if (await asyncio.wait((task, interruption), timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
+                    break
+            else:
+                self.fail(BrowserError(f"the page has not answered in {self._patience_s:g} s"))
+            if task.done() and not task.exception():
+                return task.result()
+            await asyncio.sleep(POLL_S)  # for the event that tells why
+            self.check()
+            return None
+        finally:
+            task.cancel()
+
+    def _interrupt(self) -> None:
+        """Wake every command that waits for its result."""
+        self._interruption.set_result(None)
+        self._interruption = self._interruption.get_loop().create_future()
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.type == "beforeunload":  # the game asks not to be left
+            with contextlib.suppress(Error):
+                await dialog.dismiss()
+            return
+        self.dialog = dialog
+        self._interrupt()
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type in DRAWN_PARTS and not self.is_game:
+            self._loading.add(request)
+
+    def _on_navigation(self, frame: dict[str, str]) -> None:
+        """Follow a redirect while loading, a reload, and a link within the site before play. Any other is a fault."""
+        if "parentId" in frame:
+            return
+        address = frame.get("unreachableUrl") or frame["url"]
+        old, new = urlsplit(self._address), urlsplit(address)
+        is_to_game = old[:2] == new[:2] and self._was_clicked and not self.is_game
+        if self._was_captured and old[:3] != new[:3] and not is_to_game:
+            self.fail(
+                NavigationError(f"the page has gone to {_short(address)}. If the game is there, give that address")
+            )
+        elif "unreachableUrl" in frame:
+            self.fail(BrowserError(f"{_short(address)}: cannot be loaded. Check the address and the network"))
+        elif self.is_game:
+            self._note("the page has loaded again")
+        self._address, self.loads, self._is_loaded, self.dialog = address, self.loads + 1, False, None
+        self._interrupt()
+
+    async def _close_popup(self, popup: Page) -> None:
+        self._note(f"the page opened another tab, which was closed: {_short(popup.url)}")
+        with contextlib.suppress(Error):
+            await popup.close()
+
+
+def _short(address: str) -> str:
+    return address if len(address) <= MAX_ADDRESS_LETTERS else address[:MAX_ADDRESS_LETTERS] + "..."

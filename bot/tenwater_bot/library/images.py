@@ -1,0 +1,91 @@
+"""Reading boards from images."""
+
+import logging
+import os
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from PIL import Image
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.library.arguments import AS_GIVEN, checked
+from tenwater_bot.play.events import MoveEvent, SceneName
+from tenwater_bot.play.pictures import read_picture
+from tenwater_bot.play.reading import Reading
+from tenwater_bot.storage.images import from_array, from_pillow, load_image
+from tenwater_bot.vision.geometry import Array
+from tenwater_calibration.reader import open_reader
+
+ImageLike = Annotated[str | os.PathLike[str] | bytes | Image.Image | Array, AS_GIVEN]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    """The reading of an image. When no board can be read for sure, `board` and `region` are None and `why` says why."""
+
+    board: Board | None
+    region: tuple[int, int, int, int] | None
+    tank: int | None
+    confidence: float
+    why: str = ""
+    scene: SceneName = "playing"
+    button: tuple[int, int] | None = None
+    level: int | None = None
+    score: int | None = None
+    _seen: MoveEvent = field(default_factory=MoveEvent, repr=False, compare=False)  # in full, for the command line
+
+
+class Reader:
+    """Reads one image after another. It keeps each game's look and place, which a sparse board cannot show."""
+
+    @checked
+    def __init__(self, profile: str | Path | None = None) -> None:
+        self._reader = open_reader(str(profile) if profile else None, log.warning)
+        self._last = Reading(why="no image has been read")
+
+    @checked
+    def read(self, image: ImageLike) -> Screenshot:
+        """Read a file, a file's bytes, a Pillow image or an RGB array."""
+        seen = read_picture(self._reader, as_picture(image))
+        self._last = seen.reading
+        numbers = seen.level, seen.score
+        return Screenshot(
+            seen.board, seen.region, seen.tank, seen.confidence, seen.why, seen.scene, seen.button, *numbers, seen
+        )
+
+    @checked
+    def pixel(self, cell: Annotated[Sequence[int] | str, AS_GIVEN]) -> tuple[int, int]:
+        """Return the (x, y) of a cell's middle in the last image."""
+        position, last = Cell.of(cell).position, self._last
+        if not (last.board and last.grid):
+            raise InputError(f"there is no board to find a cell in: {last.why}")
+        if last.straightened is not None:
+            raise InputError("the board is turned or tilted in this image, so its cells' pixels are not known")
+        x, y = last.grid.region.centre_of(position)
+        return round(x), round(y)
+
+
+@checked
+def read_image(path: ImageLike, profile: str | Path | None = None) -> Screenshot:
+    """Read one image with a profile, or else with a saved one that fits, or else with none."""
+    return Reader(profile).read(path)
+
+
+def as_picture(image: object) -> Array:
+    """Convert any kind of image that the API takes to BGR."""
+    if isinstance(image, str | os.PathLike):
+        return load_image(Path(os.fsdecode(image)))
+    if isinstance(image, bytes | bytearray | memoryview):
+        return load_image(bytes(image))
+    if isinstance(image, Image.Image):
+        return from_pillow(image)
+    if isinstance(image, np.ndarray):
+        return from_array(image)
+    raise InputError(f"{reprlib.repr(image)} is not an image: give a path, a file's bytes, a Pillow image or an array")

@@ -1,0 +1,68 @@
+"""Plays with `run --url` and no display, from an empty config folder, and prints the referee's verdict and the memory.
+
+python scripts/bench/soak.py                       # 1,000 levels of the practice game
+python scripts/bench/soak.py FOLDER --levels 20    # a copy of BUPT-HJM/ten-drop or dxalh/tenWater
+
+It exits with 1 after a fault, a lost game, a wrong last tank, or memory that grows. It needs Linux.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+from support.desk import Machine
+from support.games import FAULTS, ServedGame, judge
+
+PARTS = 10  # of the run. The first is the warm-up
+MAX_GROWTH = 1.1  # of the median memory, from the second part to any later one
+MIN_LEVELS_TO_JUDGE_MEMORY = 200
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("folder", nargs="?", type=Path, help="a game's folder, in place of the practice game")
+parser.add_argument("--levels", type=int, default=1000)
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--page", default="speed=20", help="the practice game's options, as in its address")
+parser.add_argument("--keep", type=Path, help="an empty folder for the profile, the recording and the referee's log")
+given, for_the_bot = parser.parse_known_args()
+
+
+def megabytes(processes):
+    """The memory of some processes, with shared pages split among those that share them."""
+    return sum(process.memory_full_info().pss for process in processes) >> 20
+
+
+with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as machine:
+    game = ServedGame(machine, given.folder, seed=given.seed, **dict(parse_qsl(given.page)))
+    bot = machine.bot("run", "--url", game.url, "--yes", "--levels", given.levels, *for_the_bot)
+    process, memory = psutil.Process(bot.process.pid), {"bot": {}, "browser": {}}
+    while bot.process.poll() is None:
+        part = len(bot.of("cleared")) * PARTS // given.levels
+        try:
+            if (browser := process.children(recursive=True)) and part < PARTS:
+                memory["bot"].setdefault(part, []).append(megabytes([process]))
+                memory["browser"].setdefault(part, []).append(megabytes(browser))
+        except psutil.Error:
+            continue  # a process has just ended
+        if sys.stderr.isatty():
+            print(f"{len(bot.of('cleared'))} levels", end="\r", file=sys.stderr)
+        time.sleep(2)
+    (machine.home / "presses.json").write_text(json.dumps(game.presses))
+    (machine.home / "events.json").write_text(json.dumps(bot.events))
+    print(bot.errors, *(note["text"] for note in bot.of("note")), sep="\n", file=sys.stderr)
+    verdict, ended = judge(game, bot), bot.events[-1]
+
+medians = {name: [round(statistics.median(it)) for it in parts.values()] for name, parts in memory.items()}
+last = {key: ended[key] for key in ("ended", "tank", "tank_source")} | {"true tank": game.state()["tank"]}
+print(json.dumps(verdict | last | {"games": [it["ended"] for it in ended["games"]], "MB by tenth": medians}))
+is_judged = given.levels >= MIN_LEVELS_TO_JUDGE_MEMORY and ended["ended"] == "levels"
+grows = is_judged and any(max(parts[1:]) > MAX_GROWTH * parts[1] for parts in medians.values())
+is_done = [it["ended"] for it in ended["games"]] == ["levels"] and last["tank"] == last["true tank"]
+sys.exit(grows or not is_done or any(verdict[name] for name in FAULTS))
