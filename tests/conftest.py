@@ -3,12 +3,15 @@ import functools
 import json
 import signal
 import sys
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from support import browsers
 from tenwater_bot.cli.main import main
 from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
 from tenwater_bot.vision import text
@@ -72,6 +75,16 @@ def remembered_text():
         for name, size in ("_detect", 300), ("_recognise", 5000):
             patch.setattr(text, name, functools.lru_cache(size)(getattr(text, name).__wrapped__))
         yield
+
+
+@pytest.fixture
+def browser_folder(monkeypatch):
+    """The temporary folder of the bot's own browser. A browser or a profile that is left there fails the test."""
+    with tempfile.TemporaryDirectory() as folder:  # under tmp_path, Chromium's socket would have too long a name
+        monkeypatch.setenv("TMPDIR", folder)
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield Path(folder)
+        browsers.assert_none_left(Path(folder))
 
 
 @pytest.fixture(scope="module")

@@ -32,22 +32,30 @@ def collect(stream, into, parse=str):
     return thread
 
 
-class Bot:
-    """A running command. `events` fills as it prints."""
+class Log:
+    """The events of a run, as in its JSON."""
 
-    def __init__(self, process):
-        self.process, self.events, self._errors = process, [], []
-        self._readers = [collect(process.stdout, self.events, json.loads), collect(process.stderr, self._errors)]
+    def __init__(self, events=()):
+        self.events = list(events)
 
     def of(self, kind):
         return [event for event in list(self.events) if event.get("event") == kind]
 
+    def said(self, words):
+        return any(words in note["text"] for note in self.of("note"))
+
+
+class Bot(Log):
+    """A running command. `events` fills as it prints."""
+
+    def __init__(self, process):
+        super().__init__()
+        self.process, self._errors = process, []
+        self._readers = [collect(process.stdout, self.events, json.loads), collect(process.stderr, self._errors)]
+
     @property
     def errors(self):
         return "".join(self._errors)
-
-    def said(self, words):
-        return any(words in note["text"] for note in self.of("note"))
 
     def until(self, condition, seconds=90):
         wait_until(lambda: condition() or self.process.poll() is not None, seconds, f"the bot: {self.events[-3:]}")

@@ -95,6 +95,9 @@ class ServedGame:
         self.server.pages[f"/{name}"] = f'<!doctype html><meta charset="utf-8">{html}'.encode()
         return self.server.url() + name
 
+    def add_script(self, script):
+        self.server.pages["/index.html"] += f"<script>{script}</script>".encode()
+
     def order(self, script):
         self.server.orders.put(script)
 

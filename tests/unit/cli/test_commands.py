@@ -217,9 +217,3 @@ def test_help_loads_no_heavy_library():
 
 def test_version(cli):
     assert cli("--version").out.startswith("tenwater-bot 0.")
-
-
-def test_the_example_in_the_manual_runs(monkeypatch, capsys):
-    monkeypatch.chdir(FIXTURES.parent)
-    exec(Path("docs/api.md").read_text().split("```")[1].removeprefix("python"), {})
-    assert capsys.readouterr().out.endswith(TRUTH["pond.png"]["board"] + "\n")

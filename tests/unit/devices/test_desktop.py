@@ -155,7 +155,7 @@ def test_a_second_bot_on_the_display_is_refused(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="these are faults of Linux")
-@pytest.mark.parametrize("command", ["run", "doctor", "calibrate", "demo"])
+@pytest.mark.parametrize("command", ["run", "doctor", "calibrate"])
 @pytest.mark.parametrize(
     ("variables", "fix"), [({"WAYLAND_DISPLAY": "wayland-0"}, "Xephyr"), ({}, "DISPLAY is not set")]
 )

@@ -1,0 +1,15 @@
+import pytest
+
+from support.desk import Machine
+from support.games import ServedGame
+
+
+@pytest.fixture
+def machine(browser_folder, tmp_path):
+    with Machine(tmp_path) as started:
+        yield started
+
+
+@pytest.fixture
+def game(machine):
+    return ServedGame(machine, seed=2, speed=20, end="alert")

@@ -1,0 +1,65 @@
+"""The examples in docs/api.md, as they stand but for the game's address."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from support.games import ServedGame
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+BOARDS, IMAGES, PLAYING, DEVICE = EXAMPLES
+
+
+def printed(example, capsys):
+    exec(example, {})
+    return capsys.readouterr().out.splitlines()
+
+
+def test_boards_and_images(capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert printed(BOARDS, capsys)[0].startswith("4 (Cell(")
+    truth = json.loads(Path("fixtures/screenshots/truth.json").read_text())
+    (line,) = printed(IMAGES, capsys)
+    assert line.startswith(truth["pond.png"]["board"] + ": click")
+
+
+def test_playing(game, capsys):
+    *moves, last = printed(PLAYING.replace("https://example.com/ten-drops", game.url), capsys)
+    assert moves == ["{} {},{}".format(press["board"], *press["cell"]) for press in game.presses]
+    assert last == f"levels 1 {game.state()['tank']}"
+
+
+def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
+    """`adb` is a script that asks this test, which has the practice game on a touch screen."""
+    game = ServedGame(machine, seed=2, speed=20, end="banner")
+    page, adb = visit(game.url, (480, 900), touch=True), tmp_path / "adb"
+    adb.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/order; cat {tmp_path}/answer\n')
+    adb.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    for pipe in "order", "answer":
+        os.mkfifo(pipe)
+    with ThreadPoolExecutor() as pool:
+        example = pool.submit(printed, DEVICE, capsys)
+        example.add_done_callback(lambda _: Path("order").write_text(""))
+        while order := Path("order").read_text().split():
+            is_tap = order[:3] == ["shell", "input", "tap"]
+            Path("answer").write_bytes(
+                page.touchscreen.tap(*map(int, order[3:])) or b"" if is_tap else page.screenshot()
+            )
+    assert example.result() == [f"levels 1 {game.state()['tank']}"] and len(DEVICE.splitlines()) < 30
+    assert {press["on"] for press in game.presses} == {"cell"}
+
+
+@pytest.mark.slow
+def test_the_examples_pass_a_type_checker_which_catches_a_slip():
+    for number, example in enumerate([*EXAMPLES, BOARDS + "solve(board, budget='long').net.upper()"]):
+        Path(f"example{number}.py").write_text(example)
+    report = subprocess.run([sys.executable, "-m", "mypy", "--strict", "."], capture_output=True, text=True).stdout
+    assert re.findall(r"(example\d)\.py:\d+: error", report) == ["example4"] * 2, report

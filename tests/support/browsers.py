@@ -1,0 +1,32 @@
+"""Finding what the bot's own browser has left behind. Each test gives it a temporary folder of its own."""
+
+import contextlib
+import os
+
+import psutil
+
+from support.desk import wait_until
+
+
+def processes(folder):
+    """Every running process, but this one, that has the folder in its command or its environment."""
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.pid != os.getpid() and str(folder) in " ".join(
+                [*process.cmdline(), *process.environ().values()]
+            ):
+                found.append(process)
+    return found
+
+
+def of_type(folder, kind):
+    """Chromium's renderers and the like, or with None its main processes."""
+    commands = {process: " ".join(process.cmdline()) for process in processes(folder)}
+    own = [it for it, command in commands.items() if "--remote-debugging-pipe" in command or "--type=" in command]
+    return [it for it in own if (f"--type={kind}" in commands[it] if kind else "--type=" not in commands[it])]
+
+
+def assert_none_left(folder, seconds=2):
+    wait_until(lambda: not processes(folder), seconds, "the browser to end")
+    assert not list(folder.glob("playwright*profile*"))

@@ -1,0 +1,58 @@
+import http.client
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from tenwater_bot.devices.browser.address import served
+from tenwater_bot.errors import InputError
+
+
+def get(url, path=None, **headers):
+    parts = urlsplit(url)
+    connection = http.client.HTTPConnection(parts.netloc)
+    connection.request("GET", path or parts.path, headers=headers)
+    with connection.getresponse() as response:
+        return response.status, response.read(), response.headers["Content-Type"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in "game/十 #1?.html", "game/js/main.mjs", "game/.git/config", "secret.txt":
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(name)
+    return tmp_path / "game"
+
+
+def test_a_folder_a_file_and_a_file_address_are_served(folder):
+    page = folder / "十 #1?.html"
+    for given in "game", "game/十 #1?.html", page.as_uri() + "?level=3":
+        with served(given) as url:
+            assert url.startswith("http://127.0.0.1:") and get(url)[1] == page.read_bytes()
+            assert get(url, "/js/main.mjs")[2] == "text/javascript"
+    assert url.endswith("?level=3")
+    with pytest.raises(ConnectionError):
+        get(url)
+
+
+def test_a_page_gets_no_listing_no_hidden_file_and_nothing_outside(folder):
+    (folder / "link.txt").symlink_to(folder.parent / "secret.txt")
+    with served("game") as url:
+        paths = "/", "/js/", "/.git/config", "/%2Egit/config", "/../secret.txt", "/link.txt"
+        assert [get(url, path)[0] for path in paths] == [404] * len(paths)
+        assert get(url, Host="game.example")[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("game.example/play", "begins with https://"),
+        ("javascript:alert(1)", "no such file"),
+        ("http://[", "is not a web address"),
+        ("secret.txt", "is not an HTML file"),
+        ("game/js", "has no index.html"),
+    ],
+)
+def test_anything_else_is_refused_with_the_cause(given, cause, folder):
+    with pytest.raises(InputError, match=cause), served(given):
+        pass
