@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 from support.alterations import toast
 from support.desk import Desk, wait_until
-from support.games import WebGame
+from support.games import ServedGame, WebGame
 from support.player import Player
 from support.readers import reader
 from support.wizard import Driver
@@ -88,6 +88,7 @@ def screens(home):
             game.order(script)
             time.sleep(1.5)
             grab(desk).save(ROOT / "fixtures" / "screens" / f"{name}.png", optimize=True)
+            game.server.reports.clear()
             game.order(REPORT_BOX % button if button else "report()")
             report = wait_until(lambda: game.server.reports).pop()
             truth[f"{name}.png"] = {"scene": scene, "button": report.get("box"), "tank": report.get("tank")}
@@ -145,6 +146,14 @@ def play_and_report(home):
         page.screenshot(path=IMAGES / "report.png", full_page=True)
 
 
+def own_browser(home):
+    with Desk(home, "900x720x24") as desk:
+        bot = desk.bot("run", "--url", ServedGame(desk, seed=2).url)
+        bot.until(lambda: bot.of("cleared") and bot.events[-1]["event"] == "seen")
+        time.sleep(0.3)  # the ring grows
+        grab(desk, (0, 0, 900, 720)).quantize(255).save(IMAGES / "browser.png", optimize=True)
+
+
 def wizard_and_plans(home):
     with Desk(home, SIZE) as desk:
         wizard = Driver(desk, "--image", SHOTS / "garden.png", "--profile", "十滴水")
@@ -162,7 +171,7 @@ def evidence(_home):
     drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
 
 
-for make in (screenshots, screens, overlay, play_and_report, wizard_and_plans, evidence):
+for make in (screenshots, screens, overlay, play_and_report, own_browser, wizard_and_plans, evidence):
     if make.__name__ in sys.argv or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as folder:
             make(folder)

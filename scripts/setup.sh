@@ -36,7 +36,8 @@ need() {
 }
 
 browser() {
-  have chromium || have chromium-browser || have google-chrome || echo chromium:chromium fc-list:fonts-dejavu-core
+  have chromium || have chromium-browser || have google-chrome || have microsoft-edge ||
+    echo chromium:chromium fc-list:fonts-dejavu-core
 }
 
 # install_project [EXTRAS]: again whenever pyproject.toml has changed.

@@ -136,6 +136,7 @@ def test_only_redirects_links_before_play_and_reloads_are_followed(game, show):
     shop, device = game.page("shop.html", "Buy"), show("<script>location = 'title.html'</script>")
     click(device)
     wait_until(lambda: shows(device, GREEN), 10)
+    assert device.take_notes()[-1] == f"the page has led on to {game.server.url()}game.html"
     device.stay()
     click(device)
     wait_until(lambda: device.capture(AREA) and device.take_notes() == ["the page has loaded again"], 10)
@@ -162,9 +163,17 @@ def test_a_crash_is_named(kind, cause, show, browser_folder):
         keep_capturing(device)
 
 
-def test_a_page_that_hangs_is_given_up(show):
-    device = show("<script>onclick = () => { for (;;); }</script>", patience_s=3)
-    with pytest.raises(BrowserError, match="has not answered in 3 s"):
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("onclick = () => { for (;;); }", "has not answered in 3 s"),
+        ("onload = () => location.reload()", "keeps loading"),
+    ],
+)
+def test_a_page_that_hangs_is_given_up(script, cause, show):
+    device = show(f"<script>{script}</script>", patience_s=3)
+    with pytest.raises(BrowserError, match=cause):
         click(device)
         keep_capturing(device)
 

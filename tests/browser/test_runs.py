@@ -14,6 +14,7 @@ from tenwater_bot.practice.server import pages
 from tenwater_bot.storage import profiles
 
 ARTICLE = '<h1>Ten Drops</h1><div style="height: {}px">The game is further down.</div>'
+FOOTER = '<div style="height: 900px"></div>'
 FRAME = '<iframe src="{}" width="1000" height="720" style="border: 0"></iframe>'
 
 
@@ -24,9 +25,7 @@ def play(cli, address, *options):
 
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
-    status, log = play(
-        cli, game.page("portal.html", ARTICLE.format(1100) + frame + "<div style='height: 900px'>"), "--levels", 1
-    )
+    status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)
     verdict = assert_clean(game, log)
     assert (status, verdict["levels"], verdict["tanks read"]) == (0, 1, verdict["clicks"])
     assert (log.events[-1]["tank"], log.events[-1]["tank_source"]) == (game.state()["tank"], "read")
@@ -36,7 +35,7 @@ def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
 def test_a_title_below_the_fold_and_a_game_that_an_advert_pushes_out_of_sight(machine):
     game, log = ServedGame(machine, seed=2, speed=20, title=True), Log()
     url = game.page(
-        "portal.html", "<body style='overflow-anchor: none'>" + ARTICLE.format(1000) + FRAME.format(game.url)
+        "portal.html", "<body style='overflow-anchor: none'>" + ARTICLE.format(1000) + FRAME.format(game.url) + FOOTER
     )
     for event in api.play(api.Browser(url), levels=2):
         log.events.append(event.model_dump(mode="json"))
@@ -95,7 +94,13 @@ def test_leaving_the_events_closes_the_browser_and_keeps_the_profile(game, brows
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_folder):
     game.server.delays["/"] = 60 if moment == "loading" else 0
-    bot = machine.bot("run", "--url", game.url, start_new_session=True)
+    bot = machine.bot(
+        "run",
+        "--url",
+        game.url,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     if moment == "playing":
         bot.until_clicks(1)
     else:

@@ -17,15 +17,15 @@ from tenwater_bot.game.board import Cell
 from tenwater_bot.vision.geometry import Region
 
 pytestmark = [pytest.mark.live, pytest.mark.usefixtures("browser_folder")]
-TITLE, YELLOW, BAR = "^tenwater-bot - ", (0, 196, 255), (32, 24, 18)
+TITLE, YELLOW, GREY, BAR = "^tenwater-bot - ", (0, 196, 255), (173, 161, 147), (32, 24, 18)
 
 
 class Window:
     """The window, by its pixels."""
 
-    def __init__(self, desk):
+    def __init__(self, desk, button=YELLOW):
         self.desk, self.id = desk, desk.window(TITLE)
-        self.button = wait_until(self.yellow, what="the Pause button")[0]
+        self.button = wait_until(lambda: self._boxes(button), what="the Pause button")[0]
         row = self._screen()[round(self.button.y) - 2]
         bar = np.flatnonzero((row == BAR).all(axis=1))
         width = np.ptp(bar) + 1
@@ -36,8 +36,11 @@ class Window:
         return cv2.imread(str(self.desk.home / "screen.png"))
 
     def yellow(self):
-        """The Pause button, and then any ring or other button."""
-        mask = cv2.inRange(self._screen(), YELLOW, YELLOW)
+        """The rings and the buttons over the page."""
+        return [box for box in self._boxes(YELLOW) if box.y > self.page.y]
+
+    def _boxes(self, colour):
+        mask = cv2.inRange(self._screen(), colour, colour)
         return [Region(*box[:4].tolist()) for box in cv2.connectedComponentsWithStats(mask)[2][1:] if box[4] > 150]
 
     def cell(self, region, cell):
@@ -77,7 +80,7 @@ def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(
     window = Window(desk)
 
     def rings_a_click():
-        rings, moves = window.yellow()[1:], bot.of("seen")[-2:]
+        rings, moves = window.yellow(), bot.of("seen")[-2:]
         return any(window.cell(it["region"], it["click"]).contains(*ring.centre) for it in moves for ring in rings)
 
     wait_until(rings_a_click, what="a ring on the clicked cell")
@@ -113,14 +116,14 @@ def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(
 def test_hints_are_drawn_in_the_window_and_the_user_answers_the_alert(desk):
     game = ServedGame(desk, seed=2, speed=4, end="alert")
     bot = desk.bot("run", "--url", game.url, "--hint", "--levels", 1)
-    window = Window(desk)
+    window = Window(desk, GREY)
     for count in itertools.count(1):
         bot.until_clicks(count)
         seen = bot.of("seen")[-1]
-        cell, arcs = window.cell(seen["region"], seen["click"]), wait_until(lambda: window.yellow()[1:], what="a ring")
+        cell, arcs = window.cell(seen["region"], seen["click"]), wait_until(lambda: window.yellow(), what="a ring")
         assert all(cell.padded(30, 30).contains(*arc.centre) for arc in arcs)
         window.click(cell)
         if len(seen["plan"]) == 1:
             break
-    window.click(wait_until(lambda: [it for it in window.yellow()[1:] if it.width > 90], what="the alert's button")[0])
+    window.click(wait_until(lambda: [it for it in window.yellow() if it.width > 90], what="the alert's button")[0])
     assert bot.finish()["clicks"] == len(game.presses) and not bot.of("dismissed")

@@ -61,7 +61,7 @@ def opened(device: Desktop | Browser | Device, settings: Settings) -> Iterator[b
                 )
             from tenwater_bot.devices.browser.device import BrowserDevice
 
-            with BrowserDevice(address, device.headless, settings.patience_s) as browser:
+            with BrowserDevice(address, device.headless, settings.patience_s, settings.hints) as browser:
                 yield browser
     else:
         yield _CallersDevice(device)

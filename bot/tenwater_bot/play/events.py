@@ -71,7 +71,7 @@ class MoveEvent(Event):
     predicted: BoardField | None = None
     waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
     differs: str = ""  # in a replay, from what was recorded
-    view: Any = Field(default=None, exclude=True)  # the game's part of the frame
+    view: Any = Field(default=None, exclude=True, repr=False)  # the game's part of the frame
     reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
     recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay, the log's own event
 
@@ -158,7 +158,7 @@ class EndedEvent(Event):
     ended: Ending
     reason: str
     games: tuple[GameResult, ...] = ()
-    views: Any = Field(default=(), exclude=True)  # the last frames, when something went wrong
+    views: Any = Field(default=(), exclude=True, repr=False)  # the last frames, when something went wrong
 
 
 AnyEvent = NoteEvent | RulesEvent | MoveEvent | ResultEvent | PressEvent | ClearedEvent | GameEvent | EndedEvent

@@ -3,6 +3,7 @@
 import collections
 import logging
 from collections.abc import Callable, Generator, Iterable
+from dataclasses import replace
 
 from tenwater_bot.devices.base import Clock, Device, bounds
 from tenwater_bot.errors import BrowserError, DesktopError, NavigationError
@@ -173,7 +174,10 @@ class Loop:
             state = self._state
             if is_playing := self._adviser is not None and state.phase is not Phase.GAME_OVER:
                 state = state.with_game_ended(finish.ending, self._clock.monotonic())
-            tank = self._adviser.estimate(results.last_count(state)) if self._adviser else None
+            count = results.last_count(state)
+            if self._guard.clicks > state.clicks:  # the run was cut short in mid-click
+                count = replace(count, source="counted")
+            tank = self._adviser.estimate(count) if self._adviser else None
             self.ended = EndedEvent(
                 levels=state.levels_cleared,
                 clicks=state.clicks if state.settings.hints else self._guard.clicks,

@@ -168,11 +168,13 @@ def test_ctrl_c_and_a_devices_error_reach_the_caller(error, monkeypatch):
     def fail(*_):
         raise error
 
-    screen = Screen(monkeypatch)
+    screen, events = Screen(monkeypatch, shows_tank=True), []
     screen.click = fail
     with pytest.raises(error):
-        list(play(screen))
+        events.extend(play(screen))
     assert len(profiles.saved()) == 1
+    if error is KeyboardInterrupt:  # the click may or may not have cost a drop
+        assert (events[-1].ended, events[-1].tank_source) == ("interrupted", "counted")
 
 
 def test_runs_that_save_a_new_game_at_once_each_get_a_name():

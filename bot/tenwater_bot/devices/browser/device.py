@@ -26,6 +26,7 @@ AREA = Region(0, 0, tab.WIDTH, tab.HEIGHT)
 SCROLL_STEP = tab.HEIGHT / 3  # a board of up to twice this height is seen whole at some step
 MIN_PATIENCE_S = 5.0
 VIEWER_TICK_S = 0.02
+MAX_RELOADS = 10  # during one capture
 MAX_NOTES = 20  # in a run: a page can open a tab at every click
 
 Result = TypeVar("Result")
@@ -36,7 +37,8 @@ class BrowserDevice:
 
     pointer = None
 
-    def __init__(self, address: str, headless: bool, patience_s: float) -> None:
+    def __init__(self, address: str, headless: bool, patience_s: float, only_hints: bool = False) -> None:
+        self._only_hints = only_hints
         self._address, self._patience_s = address, max(patience_s, MIN_PATIENCE_S)
         self.is_visible = not headless and viewer.can_open_window()
         self.state = PageState()
@@ -114,7 +116,7 @@ class BrowserDevice:
             self._step = -self._step
 
     def stay(self) -> None:
-        self._tab.is_game = True
+        self._loop.call_soon_threadsafe(self._tab.stay)
 
     def draw(self, drawing: Frame | None) -> None:
         shown = drawing and {
@@ -139,7 +141,7 @@ class BrowserDevice:
         try:
             await self._tab.open(await launch(playwright, True, tab.FLAGS), self._address)
             if self.is_visible:
-                window = viewer.Viewer(self._tab, self._address)
+                window = viewer.Viewer(self._tab, self._address, self._only_hints)
                 await window.open(await launch(playwright, False, viewer.FLAGS))
                 self._viewer, self._showing = window, asyncio.create_task(self._keep_showing(window))
         except Error as error:
@@ -173,11 +175,14 @@ class BrowserDevice:
 
     async def _capture(self) -> str | None:
         """Take a picture of a loaded page, and note the state that goes with it."""
-        loads = None
-        while loads != self._tab.loads:
+        for _ in range(MAX_RELOADS):
             await self._tab.wait_until_loaded()
             loads, inputs = self._tab.loads, self._viewer and self._viewer.inputs
             picture = await self._screenshot()
+            if loads == self._tab.loads:
+                break
+        else:
+            raise BrowserError("the page keeps loading itself again")
         dialog = self._tab.dialog
         self._at_capture = dialog, loads, inputs
         self.state = PageState(
@@ -188,8 +193,8 @@ class BrowserDevice:
         return picture
 
     def _check_unchanged(self) -> None:
-        self._tab.check()
-        if self._at_capture != (self._tab.dialog, self._tab.loads, self._viewer and self._viewer.inputs):
+        now = self._tab.dialog, self._tab.loads, self._viewer and self._viewer.inputs
+        if self._tab.fault or now != self._at_capture:
             raise NotClicked
 
     async def _click(self, position: Position) -> None:
@@ -197,7 +202,8 @@ class BrowserDevice:
         self._clicks += 1
         if self._viewer:
             self._viewer.show(click=(*position, self._clicks))  # numbered, so that a second on one cell shows too
-        await self._tab.click(position)
+        with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it
+            await self._tab.click(position)
 
     async def _answer(self, accept: bool) -> None:
         self._check_unchanged()

@@ -14,7 +14,11 @@ async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -
     program = find_chromium()
     try:
         return await playwright.chromium.launch(
-            executable_path=program, headless=headless, args=[*FLAGS, *flags], chromium_sandbox=can_use_sandbox()
+            executable_path=program,
+            headless=headless,
+            args=[*FLAGS, *flags],
+            chromium_sandbox=can_use_sandbox(),
+            handle_sigint=False,  # what Ctrl-C does is for this process to say
         )
     except Error as error:
         if re.search("sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace", error.message):

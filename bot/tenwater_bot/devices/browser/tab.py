@@ -36,11 +36,12 @@ class Tab:
         self._patience_s, self._note = patience_s, note
         self.dialog: Dialog | None = None
         self.loads = 0  # of a document into the tab
-        self.is_game = False  # play has begun
+        self._is_game = False  # play has begun
         self._address = ""
         self._was_captured = self._was_clicked = self._is_loaded = self._has_scrolled = False
         self._loading: set[Request] = set()
-        self._fault: BrowserError | None = None
+        self._watching = contextlib.ExitStack()
+        self.fault: BrowserError | None = None
         self._interruption = asyncio.get_running_loop().create_future()
 
     async def open(self, browser: Browser, address: str) -> None:
@@ -57,9 +58,7 @@ class Tab:
         context.on("page", self._close_popup)
         page.on("dialog", self._on_dialog)
         page.on("download", lambda _: self._note("the page began a download, which was refused"))
-        page.on("request", self._on_request)
-        page.on("requestfinished", lambda request: self._loading.discard(request))
-        page.on("requestfailed", lambda request: self._loading.discard(request))
+        self._watch_requests(page)
         page.on("crash", lambda _: self.fail(BrowserError("the page has crashed")))
         page.on("close", lambda _: self.fail(BrowserError("the browser has crashed or was closed")))
         try:
@@ -72,24 +71,29 @@ class Tab:
         if response and response.status >= 400:
             raise BrowserError(f"{address}: the server answered with error {response.status}. Check the address")
 
+    def stay(self) -> None:
+        self._is_game = True
+        self._watching.close()
+
     def fail(self, fault: BrowserError) -> None:
-        self._fault = self._fault or fault
+        self.fault = self.fault or fault
         self._interrupt()
 
-    def check(self) -> None:
-        if self._fault:
-            raise self._fault
+    def _check(self) -> None:
+        if self.fault:
+            raise self.fault
 
     async def wait_until_loaded(self) -> None:
         """Wait for the page's parts, since a board with half its pictures can pass for another board."""
         for _ in range(round(min(LOAD_S, self._patience_s) / POLL_S)):
-            self.check()
-            if self.dialog or (self._is_loaded and (self.is_game or not self._loading)):
+            self._check()
+            if self.dialog or (self._is_loaded and not self._loading):
                 break
             await asyncio.sleep(POLL_S)
         else:
             self._note("parts of the page have not loaded: going on without them")
-            self._is_loaded, self._loading = True, set()
+            self._is_loaded = True
+            self._watching.close()
         self._was_captured |= self._is_loaded
 
     async def screenshot(self) -> str | None:
@@ -131,7 +135,7 @@ class Tab:
 
     async def _send(self, command: str, **parameters: object) -> dict[str, Any] | None:
         """Return a command's result, or None if a dialog or a new document comes first: none may ever come then."""
-        self.check()
+        self._check()
         if self.dialog:
             return None
         task, interruption = asyncio.create_task(self._session.send(command, parameters)), self._interruption
@@ -144,7 +148,7 @@ class Tab:
             if task.done() and not task.exception():
                 return task.result()
             await asyncio.sleep(POLL_S)  # for the event that tells why
-            self.check()
+            self._check()
             return None
         finally:
             task.cancel()
@@ -162,9 +166,20 @@ class Tab:
         self.dialog = dialog
         self._interrupt()
 
-    def _on_request(self, request: Request) -> None:
-        if request.resource_type in DRAWN_PARTS and not self.is_game:
-            self._loading.add(request)
+    def _watch_requests(self, page: Page) -> None:
+        """Track the parts that are loading, until play begins. Playwright keeps every request that it reports."""
+
+        def add(request: Request) -> None:
+            if request.resource_type in DRAWN_PARTS:
+                self._loading.add(request)
+
+        def remove(request: Request) -> None:
+            self._loading.discard(request)
+
+        self._watching.callback(self._loading.clear)
+        for event, listener in ("request", add), ("requestfinished", remove), ("requestfailed", remove):
+            page.on(event, listener)  # type: ignore[call-overload]
+            self._watching.callback(page.remove_listener, event, listener)
 
     def _on_navigation(self, frame: dict[str, str]) -> None:
         """Follow a redirect while loading, a reload, and a link within the site before play. Any other is a fault."""
@@ -172,15 +187,17 @@ class Tab:
             return
         address = frame.get("unreachableUrl") or frame["url"]
         old, new = urlsplit(self._address), urlsplit(address)
-        is_to_game = old[:2] == new[:2] and self._was_clicked and not self.is_game
+        is_to_game = old[:2] == new[:2] and self._was_clicked and not self._is_game
         if self._was_captured and old[:3] != new[:3] and not is_to_game:
             self.fail(
                 NavigationError(f"the page has gone to {_short(address)}. If the game is there, give that address")
             )
         elif "unreachableUrl" in frame:
             self.fail(BrowserError(f"{_short(address)}: cannot be loaded. Check the address and the network"))
-        elif self.is_game:
+        elif self._is_game:
             self._note("the page has loaded again")
+        elif self._address and old[:3] != new[:3]:
+            self._note(f"the page has led on to {_short(address)}")
         self._address, self.loads, self._is_loaded, self.dialog = address, self.loads + 1, False, None
         self._interrupt()
 

@@ -41,8 +41,8 @@ def can_open_window() -> bool:
 class Viewer:
     """Shows a tab's captures, its dialog, the bot's clicks and a drawing. Closing it ends the run."""
 
-    def __init__(self, tab: Tab, game: str) -> None:
-        self._tab = tab
+    def __init__(self, tab: Tab, game: str, only_hints: bool) -> None:
+        self._tab, self._only_hints = tab, only_hints
         self.inputs = 0  # of the user's, that reached the tab
         self.user_click = PageState().user_click
         self._is_paused, self._used_at = False, -math.inf
@@ -91,7 +91,8 @@ class Viewer:
         """Send the window whatever has changed."""
         dialog = self._tab.dialog
         status = "paused" if self._is_paused else "taken" if self.is_taken else "playing"
-        self.show(status=status, dialog=dialog and {"text": dialog.message, "isQuestion": dialog.type != "alert"})
+        self.show(status="hints" if self._only_hints else status)
+        self.show(dialog=dialog and {"text": dialog.message, "isQuestion": dialog.type != "alert"})
         if changes := {key: it for key, it in self._wanted.items() if key not in self._shown or self._shown[key] != it}:
             with contextlib.suppress(Error):  # it is being reloaded or closed
                 await self._page.evaluate("changes => show(changes)", changes)
