@@ -168,7 +168,7 @@ def test_a_crash_is_named(kind, cause, show, browser_folder):
     ("script", "cause"),
     [
         ("onclick = () => { for (;;); }", "has not answered in 3 s"),
-        ("onload = () => location.reload()", "keeps loading"),
+        ("onload = () => location.reload()", "keep loading"),
     ],
 )
 def test_a_page_that_hangs_is_given_up(script, cause, show):

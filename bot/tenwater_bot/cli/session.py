@@ -104,9 +104,9 @@ class Session(Frontend):
         self._view.show_hint(hint)
 
     def _add_to_history(self, game: GameResult) -> None:
-        profile = self._profile_name
         folder, now = self._recorder and self._recorder.folder, datetime.now().astimezone().replace(microsecond=0)
-        entry = history.Entry(**dict(game), time=now, profile=profile, recording=str(folder) if folder else None)
+        recording = str(folder) if folder else None
+        entry = history.Entry(**dict(game), time=now, profile=self._profile_name, recording=recording)
         try:
             history.append(entry)
         except TenwaterError as error:

@@ -26,7 +26,7 @@ AREA = Region(0, 0, tab.WIDTH, tab.HEIGHT)
 SCROLL_STEP = tab.HEIGHT / 3  # a board of up to twice this height is seen whole at some step
 MIN_PATIENCE_S = 5.0
 VIEWER_TICK_S = 0.02
-MAX_RELOADS = 10  # during one capture
+MAX_CAPTURE_TRIES = 40
 MAX_NOTES = 20  # in a run: a page can open a tab at every click
 
 Result = TypeVar("Result")
@@ -38,8 +38,7 @@ class BrowserDevice:
     pointer = None
 
     def __init__(self, address: str, headless: bool, patience_s: float, only_hints: bool = False) -> None:
-        self._only_hints = only_hints
-        self._address, self._patience_s = address, max(patience_s, MIN_PATIENCE_S)
+        self._address, self._patience_s, self._only_hints = address, max(patience_s, MIN_PATIENCE_S), only_hints
         self.is_visible = not headless and viewer.can_open_window()
         self.state = PageState()
         self._notes: list[str] = [] if headless or self.is_visible else ["there is no display, so no window is shown"]
@@ -175,14 +174,14 @@ class BrowserDevice:
 
     async def _capture(self) -> str | None:
         """Take a picture of a loaded page, and note the state that goes with it."""
-        for _ in range(MAX_RELOADS):
+        for _ in range(MAX_CAPTURE_TRIES):
             await self._tab.wait_until_loaded()
             loads, inputs = self._tab.loads, self._viewer and self._viewer.inputs
             picture = await self._screenshot()
-            if loads == self._tab.loads:
+            if (picture or self._tab.dialog) and loads == self._tab.loads:
                 break
         else:
-            raise BrowserError("the page keeps loading itself again")
+            raise BrowserError("the page gives no picture: it may keep loading itself again")
         dialog = self._tab.dialog
         self._at_capture = dialog, loads, inputs
         self.state = PageState(

@@ -97,19 +97,18 @@ class Tab:
         self._was_captured |= self._is_loaded
 
     async def screenshot(self) -> str | None:
-        """Return the page as a JPEG in base 64, or None while a dialog blocks it."""
-        for _ in range(math.ceil(self._patience_s / POLL_S)):
-            result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
-            if result or self.dialog:
-                return str(result["data"]) if result else None
-        raise BrowserError("the browser gives no picture of the page")
+        """Return the page as a JPEG in base 64, or None while a dialog or a new document is in the way."""
+        result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
+        return str(result["data"]) if result else None
 
     async def hover(self, position: Position) -> None:
         await self._mouse("mouseMoved", position)
 
     async def click(self, position: Position) -> None:
-        self._was_clicked = True
+        self._was_clicked, loads = True, self.loads
         await self.hover(position)
+        if loads != self.loads:
+            return
         await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
         await asyncio.sleep(HOLD_S)
         await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
@@ -198,7 +197,7 @@ class Tab:
             self._note("the page has loaded again")
         elif self._address and old[:3] != new[:3]:
             self._note(f"the page has led on to {_short(address)}")
-        self._address, self.loads, self._is_loaded, self.dialog = address, self.loads + 1, False, None
+        self._address, self.loads, self._is_loaded = address, self.loads + 1, False
         self._interrupt()
 
     async def _close_popup(self, popup: Page) -> None:
