@@ -163,6 +163,28 @@ def test_a_crash_is_named(kind, cause, show, browser_folder):
         keep_capturing(device)
 
 
+def test_closing_just_after_a_crash_leaves_no_profile(show, browser_folder):
+    device = show("")
+    (profile,) = browser_folder.glob("playwright*profile*")
+    (ballast := profile / "ballast").mkdir()
+    for number in range(3000):  # so that the removal takes a while
+        (ballast / str(number)).mkdir()
+    browsers.of_type(browser_folder, None)[0].kill()
+    wait_until(lambda: not (ballast / "0").exists(), 10, "the removal to begin")
+    device.__exit__()
+    assert not profile.exists()
+
+
+def test_a_profile_that_the_users_launcher_names_is_not_removed(show, tmp_path, monkeypatch):
+    (own := tmp_path / "own").mkdir()
+    program = tmp_path / "browser"
+    program.write_text(f'#!/bin/sh\nexec {launch.find_chromium()} "$@" --user-data-dir={own}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv(launch.SETTING, str(program))
+    show("").__exit__()
+    assert any(own.iterdir())
+
+
 @pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("script", "cause"),

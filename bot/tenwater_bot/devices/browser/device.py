@@ -8,17 +8,19 @@ import asyncio
 import atexit
 import base64
 import contextlib
+import shutil
 import threading
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import cv2
 import numpy as np
-from playwright.async_api import Error, async_playwright
+from playwright.async_api import Browser, Error, async_playwright
 
 from tenwater_bot.devices.base import Frame, NotClicked, PageDialog, PageState, Position
 from tenwater_bot.devices.browser import tab, viewer
-from tenwater_bot.devices.browser.launch import cause_of, launch
+from tenwater_bot.devices.browser.launch import cause_of, launch, temporary_profiles
 from tenwater_bot.errors import BrowserError
 from tenwater_bot.vision.geometry import Point, Region
 
@@ -48,6 +50,7 @@ class BrowserDevice:
         self._at_capture: object = None
         self._step = SCROLL_STEP
         self._opening: asyncio.Task[None] | None = None
+        self._profiles: list[Path] = []
 
     def __enter__(self) -> Self:
         self._loop, self._camera = asyncio.new_event_loop(), asyncio.Lock()
@@ -136,15 +139,20 @@ class BrowserDevice:
         self._tab = tab.Tab(self._patience_s, self._note)
         self._opening = asyncio.current_task()
         self._playwright = asyncio.ensure_future(async_playwright().start())
-        playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
         try:
-            await self._tab.open(await launch(playwright, True, tab.FLAGS), self._address)
+            await self._tab.open(await self._launch(True, tab.FLAGS), self._address)
             if self.is_visible:
                 window = viewer.Viewer(self._tab, self._address, self._only_hints)
-                await window.open(await launch(playwright, False, viewer.FLAGS))
+                await window.open(await self._launch(False, viewer.FLAGS))
                 self._viewer, self._showing = window, asyncio.create_task(self._keep_showing(window))
         except Error as error:
             raise BrowserError(f"the browser failed as it opened the page ({cause_of(error)})") from None
+
+    async def _launch(self, headless: bool, flags: Sequence[str]) -> Browser:
+        playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
+        browser = await launch(playwright, headless, flags)
+        self._profiles += await temporary_profiles(browser)
+        return browser
 
     async def _close(self) -> None:
         """Stop Playwright, which closes its browsers and removes their profiles."""
@@ -152,6 +160,8 @@ class BrowserDevice:
             self._opening.cancel()
         with contextlib.suppress(Exception):  # Playwright itself may have been killed
             await (await self._playwright).stop()
+        for profile in self._profiles:  # it stops without waiting for the removal of a crashed browser's profile
+            shutil.rmtree(profile, ignore_errors=True)
         rest = asyncio.all_tasks() - {asyncio.current_task()}
         for task in rest:
             task.cancel()

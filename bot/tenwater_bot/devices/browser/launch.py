@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright
 
 from tenwater_bot.devices.browser.chromium import FLAGS, SETTING, can_use_sandbox, find_chromium
 from tenwater_bot.errors import BrowserError
+
+PROFILE_FLAG = re.compile(r"--user-data-dir=(.+playwright_\w+_profile-\w+)")  # by its name, never the user's own
 
 
 async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -> Browser:
@@ -16,7 +19,7 @@ async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -
         return await playwright.chromium.launch(
             executable_path=program,
             headless=headless,
-            args=[*FLAGS, *flags],
+            args=[*FLAGS, *flags, "--enable-automation"],  # the last lets `temporary_profiles` ask for them
             chromium_sandbox=can_use_sandbox(),
             handle_sigint=False,  # what Ctrl-C does is for this process to say
         )
@@ -29,6 +32,13 @@ async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -
         fix = f"Set {SETTING} to another Chrome, Edge or Chromium" if headless else "Try --headless"
         said = re.findall(r"\]\[err\] (.+)", error.message) or [cause_of(error)]
         raise BrowserError(f"{program}: did not start ({said[-1][:200]}). {fix}") from None
+
+
+async def temporary_profiles(browser: Browser) -> list[Path]:
+    """Return the profile folders that Playwright made for a browser."""
+    session = await browser.new_browser_cdp_session()
+    flags = (await session.send("Browser.getBrowserCommandLine"))["arguments"]
+    return [Path(match[1]) for flag in flags if (match := PROFILE_FLAG.fullmatch(flag))]
 
 
 def cause_of(error: Exception) -> str:
