@@ -3,7 +3,8 @@
 python scripts/bench/soak.py                       # 1,000 levels of the practice game
 python scripts/bench/soak.py FOLDER --levels 20    # a copy of BUPT-HJM/ten-drop or dxalh/tenWater
 
-It exits with 1 after a fault, a lost game, a wrong last tank, or memory that grows. It needs Linux.
+It exits with 1 after a fault, a lost game, a wrong last tank, or memory that grows. It needs Linux. Run it alone:
+another browser or bot takes a share of the libraries, and the memory then seems to grow when that one ends.
 """
 
 import argparse
