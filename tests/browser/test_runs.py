@@ -99,7 +99,8 @@ def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_f
         "--url",
         game.url,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # Under nohup or in the background, these would be inherited as ignored.
+        preexec_fn=lambda: [signal.signal(it, signal.SIG_DFL) for it in (signal.SIGINT, signal.SIGHUP)],
     )
     if moment == "playing":
         bot.until_clicks(1)
@@ -109,10 +110,17 @@ def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_f
     ended = bot.finish(-signal.SIGKILL if name == "SIGKILL" else 130, 30)
     if name == "SIGKILL":
         wait_until(lambda: not browsers.processes(browser_folder), 15, "the browser to end")
-        for profile in browser_folder.glob("playwright*") if send is os.killpg else ():
-            profile.rename(profile.with_name(f"left-{profile.name}"))  # nothing was left alive to remove it
     elif moment == "playing":
         assert ended["ended"] == "interrupted"
+
+
+@pytest.mark.slow
+def test_under_nohup_it_plays_on_when_the_terminal_closes(game, machine):
+    options = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}
+    bot = machine.bot("run", "--url", game.url, "--levels", 1, **options)
+    bot.until_clicks(1)
+    os.killpg(bot.process.pid, signal.SIGHUP)
+    assert bot.finish()["ended"] == "levels"
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import asyncio
 import atexit
 import base64
 import contextlib
+import functools
 import shutil
 import threading
 from collections.abc import Coroutine, Sequence
@@ -55,6 +56,9 @@ class BrowserDevice:
     def __enter__(self) -> Self:
         self._loop, self._camera = asyncio.new_event_loop(), asyncio.Lock()
         self._loop.set_exception_handler(lambda *_: None)  # Playwright's calls that were given up fail later
+        # Playwright's helper gets a session of its own, so that no signal meant for the bot's job reaches it.
+        spawn = functools.partial(self._loop.subprocess_exec, start_new_session=True)
+        self._loop.subprocess_exec = spawn  # type: ignore[method-assign]
         self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
         self._thread.start()
         atexit.register(self.__exit__)  # any later, the thread would no longer run
