@@ -53,13 +53,13 @@ class Session(Frontend):
         self._recorder = Recorder(recordings_folder(), warn) if record else None
         self._profile_name: str | None = None  # in the history
         self._approved = False
+        announce_compiling()
 
     def play(self, device: Desktop | Browser, **options: Any) -> int:
         """Play, and return the exit status. The report is written however the run ends."""
         is_advice = bool(options.get("hint") or options.get("dry_run"))
         self._takes_mouse = isinstance(device, Desktop) and not is_advice
         self._view = LiveView(console(), every_board=is_advice, verbose=is_verbose())
-        announce_compiling()
         try:
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
         finally:
