@@ -3,10 +3,10 @@
 import ctypes
 import os
 import sys
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.packages import QT_LIBRARIES, how_to_install
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -17,17 +17,13 @@ def check_libraries() -> str:
     if sys.platform != "linux":
         return "Qt needs no system library here"
     missing = {}
-    for line in files("tenwater_bot.ui").joinpath("qt-libraries.txt").read_text().splitlines():
-        library, package = line.split()  # scripts/setup.sh installs from the same list
+    for library, package in QT_LIBRARIES.items():
         try:
             ctypes.CDLL(library)
         except OSError:
             missing[library] = package
     if missing:
-        raise DesktopError(
-            f"Qt cannot open a window without {', '.join(missing)}. "
-            f"On Debian or Ubuntu: sudo apt install {' '.join(missing.values())}"
-        )
+        raise DesktopError(f"Qt cannot open a window without {', '.join(missing)}. {how_to_install(missing.values())}")
     return "Qt has its system libraries"
 
 
