@@ -36,7 +36,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config" / "tenwater-bot")
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state" / "tenwater-bot")
     monkeypatch.setenv("TENWATER_DEBUG", "1")
-    monkeypatch.delenv("DISPLAY", raising=False)  # no test may reach the user's own screen
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
+        monkeypatch.delenv(name, raising=False)  # no test may reach the user's own screen
     monkeypatch.chdir(tmp_path)
 
 
@@ -82,7 +83,6 @@ def browser_folder(monkeypatch):
     """The temporary folder of the bot's own browser. A browser or a profile that is left there fails the test."""
     with tempfile.TemporaryDirectory() as folder:  # under tmp_path, Chromium's socket would have too long a name
         monkeypatch.setenv("TMPDIR", folder)
-        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
         yield Path(folder)
         browsers.assert_none_left(Path(folder))
 

@@ -17,6 +17,10 @@ class DesktopError(TenwaterError):
     """The screen cannot be captured or the mouse cannot be moved."""
 
 
+class UnavailableError(DesktopError):
+    """The desktop cannot be used for now, as when it is locked. A run waits until it can."""
+
+
 class BrowserError(TenwaterError):
     """The bot's own browser cannot be started, cannot load the page, or has gone."""
 

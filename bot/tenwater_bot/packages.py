@@ -19,6 +19,11 @@ class Package(NamedTuple):
 COMMANDS = {"debian": "sudo apt install", "fedora": "sudo dnf install", "arch": "sudo pacman -S"}
 CHROMIUM = Package("chromium", "chromium", "chromium")
 PIPEWIRE = Package("pipewire", "pipewire", "pipewire")
+PORTAL = Package(*["xdg-desktop-portal"] * 3)
+PORTAL_BACKENDS = {  # by the name in XDG_CURRENT_DESKTOP. These two can move the pointer
+    "GNOME": Package(*["xdg-desktop-portal-gnome"] * 3),
+    "KDE": Package(*["xdg-desktop-portal-kde"] * 3),
+}
 OPENCV_LIBRARIES = {
     "libGL.so.1": Package("libgl1", "mesa-libGL", "libglvnd"),
     "libglib-2.0.so.0": Package("libglib2.0-0", "glib2", "glib2"),

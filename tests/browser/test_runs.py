@@ -163,3 +163,17 @@ def test_with_no_desktop_the_demo_plays_in_its_own_browser(machine, cli):
     result = cli("demo", "--levels", 1, "--speed", 20, "--picture", "demo.png", "--json")
     assert (result.status, result.lines[-1]["levels"]) == (0, 1) and "there is no display" in result.err
     assert api.read_image("demo.png").tank == result.lines[-1]["tank"] and not profiles.saved()
+
+
+def test_doctor_tries_the_browser_with_no_display(machine):
+    doctor = machine.bot("doctor", "--browser")
+    assert doctor.finish()["check"] == "browser" and [it["ok"] for it in doctor.events] == [True, True]
+
+
+@pytest.mark.parametrize(("options", "is_warning"), [([], True), (["--browser"], False)])
+def test_a_missing_browser_fails_only_the_doctor_that_asks_for_it(options, is_warning, cli, monkeypatch):
+    monkeypatch.setenv("TENWATER_BROWSER", "no-such-browser")
+    monkeypatch.setattr("tenwater_bot.cli.doctor._check_desktop", lambda _: None)
+    result = cli("doctor", "--json", *options)
+    assert (result.status, result.lines[-1]["warning"]) == (0 if is_warning else 2, is_warning)
+    assert "TENWATER_BROWSER" in result.lines[-1]["detail"]

@@ -72,7 +72,15 @@ def test_it_works_without_an_xauthority_file_or_tkinter(desk):
     desk.cover(10, 10, 300, 200)
     doctor = desk.bot("doctor", prelude="import sys; sys.modules['tkinter'] = None")
     doctor.finish()
-    assert [line["check"] for line in doctor.events if line["ok"]][-1] == "mouse"
+    assert "mouse" in [line["check"] for line in doctor.events if line["ok"]]
+
+
+def test_left_handed_buttons_still_click_the_game(desk):
+    desk.run("xmodmap", "-e", "pointer = 3 2 1")
+    game = WebGame(desk, seed=2, speed=5)
+    bot = desk.bot("run", "--yes", "--levels", 1)
+    assert bot.finish()["levels"] == 1
+    assert_clean(game, bot)
 
 
 def test_a_16_bit_display_is_refused(tmp_path):

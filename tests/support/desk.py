@@ -81,6 +81,8 @@ class Bot(Log):
 class Machine(contextlib.ExitStack):
     """A user's folders, with no display. It ends the processes that it has started."""
 
+    python, command = (sys.executable,), BOT
+
     def __init__(self, home):
         super().__init__()
         self.home, unset = Path(home), ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
@@ -89,15 +91,14 @@ class Machine(contextlib.ExitStack):
 
     def start(self, command, **options):
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": self.env, **options}
-        process = subprocess.Popen(list(map(str, command)), text=True, **options)
+        process = subprocess.Popen(list(map(str, command)), encoding="utf-8", **options)
         self.callback(end, process)
         return process
 
     def bot(self, *arguments, prelude=None, answer="", **options):
         """`prelude` is Python that runs first in the bot's process. If `answer` is None, its input is left open."""
-        command = (
-            [sys.executable, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"] if prelude else BOT
-        )
+        with_prelude = [*self.python, "-c", f"{prelude}\nfrom tenwater_bot.cli.main import main\nmain()"]
+        command = with_prelude if prelude else self.command
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = self.start([*command, *arguments, "--json"], **pipes, **options)
         if answer is not None:

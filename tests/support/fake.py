@@ -114,6 +114,11 @@ class FakeDesktop:
 
     # The clock.
 
+    def keep_time(self, monkeypatch):
+        """Be the clock of the command's runs. Their text is then read at once, or this clock would outrun it."""
+        monkeypatch.setattr("tenwater_bot.library.runs.time", self)
+        monkeypatch.setattr("tenwater_bot.library.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
+
     def monotonic(self):
         return self.now
 

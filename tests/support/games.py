@@ -5,7 +5,6 @@ import os
 import queue
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 from unittest import mock
@@ -141,7 +140,7 @@ class TenDrops:
     def __init__(self, desk, seed=1, *options, title=False):
         env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
         process = desk.start(
-            [sys.executable, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
+            [*desk.python, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
         )
         self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
         self._notice = None

@@ -7,7 +7,7 @@ import cv2
 import mss
 from mss.screenshot import ScreenShot, Size
 
-from tenwater_bot.devices import mouse
+from tenwater_bot.devices import macos, mouse
 from tenwater_bot.devices.base import bounds
 from tenwater_bot.vision.geometry import Region
 
@@ -25,12 +25,14 @@ class System:
         self.desktop, self.stretch, self.first_dpi_call = desktop, stretch, None
         self.opened, self.held, self.on_press = 0, False, lambda: None
         self.gui = types.SimpleNamespace(moveTo=self.move, position=self.position, mouseDown=self.down, mouseUp=self.up)
+        self.mapping, self.buttons = [1, 2, 3], []  # the X server's map of the buttons, and those that were sent
+        display = types.SimpleNamespace(get_pointer_mapping=lambda: self.mapping)
+        self.gui.platformModule = types.SimpleNamespace(_display=display)
+        monkeypatch.setattr(macos, "_call", lambda _: True)  # a Mac that runs the tests need give no permission
         monkeypatch.setattr(mss, "MSS", self.open)
         monkeypatch.setattr(mouse, "importlib", types.SimpleNamespace(import_module=self.load))
         monkeypatch.setenv("DISPLAY", DISPLAY)
         monkeypatch.setenv("XAUTHORITY", __file__)
-        for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
-            monkeypatch.delenv(name, raising=False)
 
     def open(self):
         self.first_dpi_call, self.opened = self.first_dpi_call or "mss", self.opened + 1
@@ -65,10 +67,12 @@ class System:
     def position(self):
         return tuple(round(value / self.factor) for value in self.desktop.at)
 
-    def down(self):
+    def down(self, button):
+        self.buttons.append(button)
         self.held = True
         self.on_press()
         self.desktop.click(self.desktop.at)
 
-    def up(self):
+    def up(self, button):
+        self.buttons.append(button)
         self.held = False

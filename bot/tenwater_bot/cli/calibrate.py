@@ -44,9 +44,11 @@ def calibrate(
     from dataclasses import replace
 
     from tenwater_bot.cli.frames import printable
-    from tenwater_bot.devices.screen import RealScreen, check_display
+    from tenwater_bot.devices.desktop import is_wayland, open_screen
+    from tenwater_bot.devices.screen import check_display
     from tenwater_bot.game.board import Board
     from tenwater_bot.storage import profiles
+    from tenwater_bot.storage.consent import ConsentTokens
     from tenwater_bot.storage.images import load_image
     from tenwater_bot.storage.inputs import load_board, load_rules
     from tenwater_bot.ui.terminal import board_text
@@ -64,9 +66,9 @@ def calibrate(
         profiles.save(path, replace(draft.profile(), play=play))
 
     with contextlib.ExitStack() as stack:
-        live = None if image else WizardDesktop(stack.enter_context(RealScreen()))
+        live = None if image else WizardDesktop(stack.enter_context(open_screen(not yes, ConsentTokens())))
         picture = live.capture() if live else load_image(Path(image or ""))
-        if not yes:
+        if not (yes or is_wayland()):
             check_display()
         draft = Draft.of(picture, _region(region, picture) if region else None, sizes, None if yes else saved)
         made = draft if yes else run_wizard(draft, printable(path.stem), live, save)

@@ -1,5 +1,6 @@
 """The `tenwater-bot` command: its subcommands, and how errors become messages and exit statuses."""
 
+import io
 import logging
 import os
 import signal
@@ -75,13 +76,20 @@ def _on_hangup(number: int, _: object) -> None:
     raise KeyboardInterrupt
 
 
+def _set_encodings() -> None:
+    """Let any file name through. Windows gives a pipe the local code page, which lacks most characters."""
+    encoding = "utf-8" if sys.platform == "win32" and not os.getenv("PYTHONIOENCODING") else None
+    for stream, errors in (sys.stdout, "replace"), (sys.stderr, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors=errors)
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
         signal.signal(signal.SIGHUP, _on_hangup)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")  # a file name need not fit the terminal's encoding
+    _set_encodings()
     try:
         app(prog_name="tenwater-bot")
     except KeyboardInterrupt:

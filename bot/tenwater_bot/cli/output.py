@@ -6,6 +6,8 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tenwater_bot.packages import OPENCV_LIBRARIES, how_to_install
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -41,7 +43,10 @@ def announce_compiling() -> None:
 
 def describe_import_error(error: ImportError) -> str:
     if any(library in str(error) for library in ("libGL", "libglib", "libgthread", "libxcb")):
+        return f"OpenCV lacks a system library ({error}). {how_to_install(OPENCV_LIBRARIES.values())}"
+    if "DLL load failed" in str(error):
         return (
-            f"OpenCV lacks a system library ({error}). Install libgl1 and libglib2.0-0 (Fedora: mesa-libGL and glib2)"
+            f"a library cannot be loaded ({error}). Install Microsoft's Visual C++ Redistributable, "
+            "and on an N edition of Windows the Media Feature Pack"
         )
     return f"a library cannot be loaded ({error}). Install tenwater-bot again"

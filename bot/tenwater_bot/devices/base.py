@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -63,6 +64,26 @@ class Pointer(Protocol):
     def move(self, x: int, y: int) -> None: ...
 
 
+class Mouse(Pointer, Protocol):
+    """A pointer with a button."""
+
+    def click(self, x: int, y: int) -> None: ...
+
+
+class DesktopScreen(Screen, Protocol):
+    """A desktop's screen, and the way to its mouse."""
+
+    def open_mouse(self) -> AbstractContextManager[Mouse]: ...
+
+
+class ConsentStore(Protocol):
+    """Keeps the token that restores a consent to share the screen. Consent with the pointer has one of its own."""
+
+    def load(self, with_pointer: bool) -> str | None: ...
+
+    def save(self, with_pointer: bool, token: str | None) -> None: ...
+
+
 class PageDialog(NamedTuple):
     """A JavaScript dialog. The browser shows it outside the page's pixels."""
 
@@ -79,7 +100,7 @@ class PageState(NamedTuple):
 
 
 class NotClicked(Exception):
-    """A dialog, another page or the user's own click has come since the last capture, so no click was made."""
+    """A dialog, another page or the user has come in between since the last capture, so no click was made."""
 
 
 class Page(Protocol):

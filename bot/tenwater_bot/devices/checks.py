@@ -1,27 +1,19 @@
 """Checks that a desktop can be played on. Each returns what it found, or raises DesktopError with the fix."""
 
-import ctypes
 import sys
 import time
 
-from tenwater_bot.devices.base import Pointer, Screen
+from tenwater_bot.devices import macos
+from tenwater_bot.devices.base import POINTER_SLACK, Pointer, Screen, move_pointer
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
-SCREEN_RECORDING = "allow your terminal under System Settings > Privacy & Security > Screen Recording, then restart it"
-ACCESSIBILITY = "allow your terminal under System Settings > Privacy & Security > Accessibility"
-
 
 def check_permission() -> str:
-    """Check macOS's permission to record the screen. Without it a capture shows only the wallpaper."""
-    if sys.platform == "darwin":
-        graphics = ctypes.CDLL("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics")
-        if hasattr(graphics, "CGPreflightScreenCaptureAccess"):
-            graphics.CGPreflightScreenCaptureAccess.restype = ctypes.c_bool
-            if not graphics.CGPreflightScreenCaptureAccess():
-                raise DesktopError(f"macOS does not let this program see other windows: {SCREEN_RECORDING}")
-        return "screen recording is allowed"
-    return "none is needed on this system"
+    if sys.platform != "darwin":
+        return "none is missing"
+    macos.check_screen_recording()
+    return "screen recording is allowed"
 
 
 def check_capture(screen: Screen) -> str:
@@ -46,13 +38,11 @@ def check_mouse(mouse: Pointer, screen: Screen) -> str:
     for _ in range(5):  # the user's hand may still be on the mouse
         x, y = mouse.position()
         centre = next((it for it in screen.monitors() if it.contains(x, y)), screen.monitors()[0]).centre
-        target = (x + (3 if x < centre[0] else -3), y + (3 if y < centre[1] else -3))
-        mouse.move(*target)
-        arrived = mouse.position()
-        if max(abs(arrived[0] - target[0]), abs(arrived[1] - target[1])) <= 1:
+        step = 2 * POINTER_SLACK + 1
+        if move_pointer(mouse, (x + (step if x < centre[0] else -step), y + (step if y < centre[1] else -step))):
             mouse.move(x, y)
             return "it moves, and is where it was sent"
         time.sleep(0.2)
-    fixes = {"darwin": ACCESSIBILITY, "win32": "run the game without administrator rights"}
-    fix = fixes.get(sys.platform, "let go of the mouse, and use an X server with the XTEST extension")
+    fixes = {"darwin": macos.ACCESSIBILITY, "win32": "run the game without administrator rights"}
+    fix = fixes.get(sys.platform, "let go of the mouse. Under X11, the server needs the XTEST extension")
     raise DesktopError(f"the pointer does not go where it is sent: {fix}")

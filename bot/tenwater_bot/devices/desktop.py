@@ -1,12 +1,20 @@
-"""The desktop as a device: the real screen and the real mouse."""
+"""The desktop as a device: the real screen and the real mouse, through the portal under Wayland."""
 
 import contextlib
+import getpass
+import os
+import re
+import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import Frame, Position
-from tenwater_bot.devices.mouse import RealMouse, mouse_lock
+from tenwater_bot.devices.base import ConsentStore, DesktopScreen, Frame, Mouse, Position, Screen
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
@@ -16,8 +24,8 @@ from tenwater_bot.vision.geometry import Region
 class DesktopDevice:
     """The user's desktop. For hints it is opened without the mouse."""
 
-    screen: RealScreen
-    pointer: RealMouse | None
+    screen: Screen
+    pointer: Mouse | None
     page = None
 
     def monitors(self) -> list[Region]:
@@ -32,15 +40,50 @@ class DesktopDevice:
         self.pointer.click(*position)
 
 
+def is_wayland() -> bool:
+    """Return whether this is a Wayland session. Its X server, if any, shows only the X11 windows."""
+    return sys.platform == "linux" and bool(os.getenv("WAYLAND_DISPLAY") or os.getenv("XDG_SESSION_TYPE") == "wayland")
+
+
 @contextlib.contextmanager
-def open_desktop(with_mouse: bool) -> Iterator[DesktopDevice]:
+def open_desktop(with_mouse: bool, consent: ConsentStore) -> Iterator[DesktopDevice]:
     """Open and check the screen, and the mouse if it is wanted."""
     with contextlib.ExitStack() as stack:
-        screen, mouse = stack.enter_context(RealScreen()), None
+        if with_mouse:
+            stack.enter_context(mouse_lock())
+        screen, mouse = stack.enter_context(open_screen(with_mouse, consent)), None
         checks.check_permission()
         checks.check_scaling(screen)
         if with_mouse:
-            stack.enter_context(mouse_lock())
-            mouse = stack.enter_context(RealMouse())
+            mouse = stack.enter_context(screen.open_mouse())
             checks.check_mouse(mouse, screen)
         yield DesktopDevice(screen, mouse)
+
+
+def open_screen(with_mouse: bool, consent: ConsentStore) -> AbstractContextManager[DesktopScreen]:
+    """Open the screen. Wayland must be told at once whether the mouse will be wanted too."""
+    if not is_wayland():
+        return RealScreen()
+    from tenwater_bot.devices.wayland.screen import WaylandScreen  # jeepney is installed on Linux alone
+
+    return WaylandScreen(with_mouse, consent)
+
+
+@contextlib.contextmanager
+def mouse_lock() -> Iterator[None]:
+    """Refuse a second bot on this display. The system drops the lock when its holder dies."""
+    display = os.getenv("WAYLAND_DISPLAY") or re.sub(r"^unix(?=:)|\.\d+$", "", os.getenv("DISPLAY", "desktop"))
+    name = re.sub(r"\W", "_", f"{getpass.getuser()}-{display}")
+    lock = filelock.FileLock(Path(tempfile.gettempdir()) / f"tenwater-bot-{name}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise DesktopError("another tenwater-bot is using the mouse on this display. Stop it first") from None
+    except OSError as error:
+        raise DesktopError(
+            f"{lock.lock_file}: cannot be locked: {error.strerror}. Set TMPDIR to a writable folder"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,35 +1,33 @@
 """The real mouse, through pyautogui."""
 
 import contextlib
-import getpass
 import importlib
 import io
 import os
-import re
-import signal
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self
 
-import filelock
-
+from tenwater_bot.devices import macos, windows
 from tenwater_bot.devices.base import HOLD_S
+from tenwater_bot.devices.signals import signals_deferred
 from tenwater_bot.errors import DesktopError
 
 TIMEOUT_S = 10.0  # python3-xlib spins for ever once the X server is gone
-STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGBREAK")
+X11_BUTTONS = ("left", "middle", "right")
 
 
 class RealMouse:
     """The mouse. Every call runs on one helper thread, so that a dead X server cannot hang the bot."""
 
     def __init__(self) -> None:
+        if sys.platform == "darwin":
+            macos.request_mouse()
         self._gui = _import_pyautogui()
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         threading.Thread(target=self._work, name="mouse", daemon=True).start()
@@ -42,6 +40,8 @@ class RealMouse:
 
     def position(self) -> tuple[int, int]:
         x, y = self._call(self._gui.position)
+        if (x, y) == (0, 0):  # which must not pass for the corner that stops the bot
+            windows.check_unlocked()
         return x, y
 
     def move(self, x: int, y: int) -> None:
@@ -49,16 +49,27 @@ class RealMouse:
 
     def click(self, x: int, y: int) -> None:
         """Press, hold and release the button. A signal that would stop the bot waits until the button is up."""
-        with _signals_deferred():
+        with signals_deferred():
             self._call(lambda: self._click(x, y))
 
     def _click(self, x: int, y: int) -> None:
+        button = self._primary_button()
         self._gui.moveTo(x, y)
         try:
-            self._gui.mouseDown()
+            self._gui.mouseDown(button=button)
             time.sleep(HOLD_S)
         finally:
-            self._gui.mouseUp()
+            self._gui.mouseUp(button=button)
+
+    def _primary_button(self) -> str:
+        """Return pyautogui's name for the button that programs get as the primary one.
+
+        On X11 pyautogui asks GNOME's setting, which does not apply to its clicks, and not the server's map, which does.
+        """
+        if sys.platform != "linux":
+            return "primary"
+        mapping = list(self._gui.platformModule._display.get_pointer_mapping())
+        return next((name for name, sent in zip(X11_BUTTONS, mapping, strict=False) if sent == 1), "left")
 
     def _call(self, job: Callable[[], Any]) -> Any:
         result: Future[Any] = Future()
@@ -76,43 +87,6 @@ class RealMouse:
                 result.set_result(job())
             except Exception as error:
                 result.set_exception(error)
-
-
-@contextlib.contextmanager
-def mouse_lock() -> Iterator[None]:
-    """Refuse a second bot on this display. The system drops the lock when its holder dies."""
-    display = re.sub(r"^unix(?=:)|\.\d+$", "", os.environ.get("DISPLAY", "desktop"))
-    name = re.sub(r"\W", "_", f"{getpass.getuser()}-{display}")
-    lock = filelock.FileLock(Path(tempfile.gettempdir()) / f"tenwater-bot-{name}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise DesktopError("another tenwater-bot is using the mouse on this display. Stop it first") from None
-    except OSError as error:
-        raise DesktopError(
-            f"{lock.lock_file}: cannot be locked: {error.strerror}. Set TMPDIR to a writable folder"
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextlib.contextmanager
-def _signals_deferred() -> Iterator[None]:
-    """Hold back the signals that end or suspend the process, and deliver them on leaving."""
-    on_main_thread = threading.current_thread() is threading.main_thread()  # no other may set handlers
-    numbers = [getattr(signal, name) for name in STOP_SIGNALS if on_main_thread and hasattr(signal, name)]
-    numbers = [number for number in numbers if signal.getsignal(number) is not None]  # None cannot be put back
-    received: list[int] = []
-    handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for number in dict.fromkeys(received):
-            signal.raise_signal(number)
 
 
 def _import_pyautogui() -> Any:

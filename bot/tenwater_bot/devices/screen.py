@@ -9,24 +9,13 @@ import cv2
 import mss
 import numpy as np
 
+from tenwater_bot.devices import windows
 from tenwater_bot.devices.base import Frame, bounds
+from tenwater_bot.devices.mouse import RealMouse
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
-WAYLAND = (
-    "this is a Wayland session, where programs may not capture the screen or move the mouse. "
-    "For a web game, use `run --url ADDRESS`. Else run the game and the bot in a nested X server: "
-    "`Xephyr :9 -screen 1280x960 &`, then `export DISPLAY=:9 XDG_SESSION_TYPE=x11; unset WAYLAND_DISPLAY`"
-)
 NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session. `run --url ADDRESS` needs none"
-
-
-def check_session() -> str:
-    if sys.platform == "linux" and (
-        os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-    ):
-        raise DesktopError(WAYLAND)
-    return "not Wayland"
 
 
 def check_display() -> None:
@@ -51,12 +40,12 @@ def _connect() -> tuple[mss.MSS, list[Region]]:
 class RealScreen:
     """One mss instance, used from one thread.
 
-    Open it before the mouse. On Windows the first library to declare its DPI awareness wins, and only that of
-    mss is right on mixed monitors.
+    It is opened before the mouse. On Windows the first library to declare its DPI awareness wins, and only that of
+    mss is right on mixed monitors. On macOS mss captures at the nominal resolution, so Retina too has a scale of 1.
     """
 
     def __init__(self) -> None:
-        check_session()
+        windows.capture_without_flicker()
         self._closer = contextlib.ExitStack()  # closes each instance once: mss aborts the process on a second close
         self._open()
 
@@ -70,10 +59,15 @@ class RealScreen:
     def monitors(self) -> list[Region]:
         return self._monitors
 
+    def open_mouse(self) -> RealMouse:
+        return RealMouse()
+
     def capture(self, area: Region) -> Frame:
+        windows.check_unlocked()
         try:
             return self._grab(area)
         except Exception:  # mss raises a bare AssertionError when the X server dies
+            windows.check_unlocked()
             self.__exit__()
             self._open()  # mss caches the monitors, and one may have been unplugged
         try:

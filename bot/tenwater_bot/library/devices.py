@@ -1,7 +1,6 @@
 """The devices that `play` takes, and opening them."""
 
 import contextlib
-import importlib.util
 import inspect
 import reprlib
 from collections.abc import Iterator
@@ -13,11 +12,13 @@ from pydantic import Field
 from tenwater_bot.devices import base
 from tenwater_bot.devices.base import Frame, Position
 from tenwater_bot.devices.browser.address import served
+from tenwater_bot.devices.browser.chromium import check_playwright
 from tenwater_bot.devices.desktop import open_desktop
-from tenwater_bot.errors import BrowserError, InputError
+from tenwater_bot.errors import InputError
 from tenwater_bot.library.arguments import checked
 from tenwater_bot.library.images import ImageLike, as_picture
 from tenwater_bot.play.state import Settings
+from tenwater_bot.storage.consent import ConsentTokens
 from tenwater_bot.vision.geometry import Region
 
 
@@ -51,14 +52,11 @@ class Device(Protocol):
 def opened(device: Desktop | Browser | Device, settings: Settings) -> Iterator[base.Device]:
     """Open a device for the loop, and close it afterwards."""
     if isinstance(device, Desktop):
-        with open_desktop(with_mouse=not settings.hints) as desktop:
+        with open_desktop(not settings.hints, ConsentTokens()) as desktop:
             yield desktop
     elif isinstance(device, Browser):
         with served(device.address) as address:
-            if not importlib.util.find_spec("playwright"):
-                raise BrowserError(
-                    'a browser of its own needs Playwright. In the clone of tenwater-bot, run: pip install ".[browser]"'
-                )
+            check_playwright()
             from tenwater_bot.devices.browser.device import BrowserDevice
 
             with BrowserDevice(address, device.headless, settings.patience_s, settings.hints) as browser:

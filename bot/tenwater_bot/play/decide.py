@@ -68,8 +68,11 @@ def with_tank(state: State, drops: int) -> State:
     return replace(state, tank=TankCount(drops, "given"))
 
 
-def pause(state: State) -> Decision:
-    """Return the decision while the user has the mouse or the page. What happens meanwhile proves nothing."""
+def pause(state: State, why: str | None = None) -> Decision:
+    """Return the decision while the user has the mouse or the page, or for another reason that is given.
+
+    What happens meanwhile proves nothing.
+    """
     if state.pending:
         state = replace(state, pending=replace(state.pending, disturbed=True))
     if state.phase is Phase.READY:
@@ -77,7 +80,7 @@ def pause(state: State) -> Decision:
     text = "paused: you have the mouse. Let go of it to resume, or move it to a corner to stop"
     if state.settings.browser:
         text = "paused: you have the game. The browser's window says how to resume"
-    return Decision(state, Wait(0)).saying(text)
+    return Decision(state, Wait(0)).saying(f"paused: {why}" if why else text)
 
 
 def _confirm(state: State, observation: Observation) -> Decision:

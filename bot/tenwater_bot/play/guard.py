@@ -99,6 +99,12 @@ class Guard:
             self._clock.sleep(SLOW_TICK_S)
         return verdict
 
+    def wait_for_device(self) -> None:
+        """Wait a moment for a device that is unavailable. That costs no patience, and counts as the user's turn."""
+        self._clock.sleep(SLOW_TICK_S)
+        self._idle_s, self._user_moved_at = 0, self._clock.monotonic()
+        self._ticked_at = self._user_moved_at
+
     def _do(self, action: Wait | Relocate | Scroll | Start | AskTank | Park) -> None:
         """Carry out an action that clicks nothing."""
         match action:

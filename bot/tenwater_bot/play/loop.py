@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 
 from tenwater_bot.devices.base import Clock, Device, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, NavigationError
+from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError
 from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.adviser import Advice, Adviser
@@ -84,22 +84,32 @@ class Loop:
 
     def _play(self) -> Generator[None, None, Finish]:
         while True:
-            advice = self._advise()
-            observation = self._observe()
-            self._show(current_hint(self._state, observation))
-            decision = decide(self._state, observation, advice)
-            verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
-            self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
-            if verdict is Verdict.REFUSED:
-                continue
-            if verdict is Verdict.PAUSED:
-                decision = pause(self._state)
-            elif verdict is Verdict.GAVE_UP:
-                decision = endings.give_up(self._state, observation, advice)
-            self._commit(decision)
-            if isinstance(decision.action, Finish):
-                return decision.action
-            yield
+            try:
+                decision = self._tick()
+            except UnavailableError as error:
+                self._guard.wait_for_device()
+                decision = pause(self._state, str(error))
+                if finish := endings.limit_reached(decision.state, self._clock.monotonic()):
+                    decision = replace(decision, action=finish)
+            if decision:
+                self._commit(decision)
+                if isinstance(decision.action, Finish):
+                    return decision.action
+                yield
+
+    def _tick(self) -> Decision | None:
+        """Take one frame through to its action. Return the decision that then holds, or None if it was refused."""
+        advice = self._advise()
+        observation = self._observe()
+        self._show(current_hint(self._state, observation))
+        decision = decide(self._state, observation, advice)
+        verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
+        self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
+        if verdict is Verdict.PAUSED:
+            return pause(self._state)
+        if verdict is Verdict.GAVE_UP:
+            return endings.give_up(self._state, observation, advice)
+        return decision if verdict is Verdict.DONE else None
 
     def _advise(self) -> Advice | None:
         return self._adviser.advise(self._state) if self._adviser else None

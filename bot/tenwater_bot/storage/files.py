@@ -2,16 +2,33 @@
 
 import contextlib
 import os
+import sys
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import charset_normalizer
 
 from tenwater_bot.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+BUSY_WAITS_S = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+Result = TypeVar("Result")
+
+
+def when_free(action: Callable[[], Result]) -> Result:
+    """Do something to a file, and try again briefly if access is denied.
+
+    Windows denies it for as long as a virus scanner or an indexer has the file open.
+    """
+    for wait_s in BUSY_WAITS_S if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(wait_s)
+    return action()
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -48,8 +65,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            when_free(lambda: draft.replace(path))
         finally:
-            draft.unlink(missing_ok=True)
+            when_free(lambda: draft.unlink(missing_ok=True))
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error

@@ -12,7 +12,7 @@ from pydantic import AwareDatetime
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import GameResult
 from tenwater_bot.storage.documents import parse_document
-from tenwater_bot.storage.files import decode_text, read_bytes
+from tenwater_bot.storage.files import decode_text, read_bytes, when_free
 
 FORMAT = 1
 MAX_BYTES = 64 << 20  # a game takes about 250
@@ -36,7 +36,7 @@ def append(entry: Entry) -> None:
     path = history_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as file:
+        with when_free(lambda: path.open("a+b")) as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
             start = b"" if file.read(1) in (b"", b"\n") else b"\n"
             file.write(start + json.dumps(entry.model_dump(mode="json")).encode() + b"\n")

@@ -1,6 +1,7 @@
 """A recording: a folder with an append-only event log, the game's part of each frame, and the profile."""
 
 import contextlib
+import functools
 import json
 import re
 import shutil
@@ -17,7 +18,7 @@ from tenwater_bot.errors import InputError, TenwaterError
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Line, MoveEvent
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
-from tenwater_bot.storage.files import decode_text, write_atomically
+from tenwater_bot.storage.files import decode_text, when_free, write_atomically
 from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.vision.geometry import VIEW_PX, Array
@@ -95,7 +96,7 @@ class Recorder:
         self.folder = folder
 
     def _append(self, folder: Path, line: str) -> None:
-        with (folder / LOG).open("ab") as log:
+        with when_free(lambda: (folder / LOG).open("ab")) as log:
             self._log_bytes += log.write(line.encode() + b"\n")
 
     def _add_frame(self, folder: Path, view: Array) -> str:
@@ -107,7 +108,7 @@ class Recorder:
         self._frame_bytes += len(content)
         while self._frame_bytes > MAX_FRAME_BYTES:
             path, size = self._frames.popleft()
-            path.unlink(missing_ok=True)
+            when_free(functools.partial(path.unlink, missing_ok=True))
             self._frame_bytes -= size
         return name
 

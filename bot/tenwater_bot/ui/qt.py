@@ -31,7 +31,7 @@ def start_application() -> "QApplication":
     """Start Qt on the display that is captured. Call this before importing anything from PySide6."""
     check_libraries()
     if sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "xcb"
+        os.environ["QT_QPA_PLATFORM"] = "wayland;xcb" if os.getenv("WAYLAND_DISPLAY") else "xcb"
         for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):  # OpenCV points these at a Qt of its own
             os.environ.pop(name, None)
     from PySide6.QtWidgets import QApplication

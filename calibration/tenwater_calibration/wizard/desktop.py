@@ -3,8 +3,8 @@
 import time
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import Screen, bounds, move_pointer
-from tenwater_bot.devices.mouse import RealMouse, mouse_lock
+from tenwater_bot.devices.base import DesktopScreen, bounds, move_pointer
+from tenwater_bot.devices.desktop import mouse_lock
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Array, Region
 
@@ -13,7 +13,7 @@ PAUSE_S = 0.5  # on each
 
 
 class WizardDesktop:
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: DesktopScreen) -> None:
         checks.check_permission()
         checks.check_capture(screen)
         self._screen = screen
@@ -25,7 +25,7 @@ class WizardDesktop:
     def tour(self, grid: Region) -> str:
         """Move the pointer over the corner cells of `grid` in the last capture. Return what went wrong."""
         try:
-            with mouse_lock(), RealMouse() as mouse:
+            with mouse_lock(), self._screen.open_mouse() as mouse:
                 for corner in CORNERS:
                     x, y = self._frame.on_screen(grid).centre_of(corner)
                     if not move_pointer(mouse, (round(x), round(y))):

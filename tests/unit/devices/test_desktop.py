@@ -13,10 +13,9 @@ import pytest
 from support.fake import FakeDesktop
 from support.readers import reader
 from support.system import DISPLAY, System
-from tenwater_bot.cli.output import describe_import_error
 from tenwater_bot.devices import checks, mouse
-from tenwater_bot.devices.desktop import DesktopDevice
-from tenwater_bot.devices.mouse import RealMouse, mouse_lock
+from tenwater_bot.devices.desktop import DesktopDevice, mouse_lock
+from tenwater_bot.devices.mouse import RealMouse
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
@@ -33,16 +32,12 @@ PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 @pytest.mark.parametrize(
     ("monitors", "at", "stretch"),
     [
-        ([(PRIMARY, 2)], (40, 200), 1),
-        ([(PRIMARY, 2), (LEFT, 1)], (-700, -100), 1),
-        ([(PRIMARY, 1), (LEFT, 2)], (-700, -100), 1),
+        ([(PRIMARY, 1), (LEFT, 1)], (-700, -100), 1),
         ([(PRIMARY, 1), (LEFT, 1)], (-700, -100), 1.25),
         ([(PRIMARY, 1), (LEFT, 1)], (-180, 70), 2),
     ],
     ids=[
-        "Retina",
-        "plain beside Retina",
-        "Retina to the left",
+        "Retina to the left, which mss captures at a scale of 1",
         "Windows 125% to the left",
         "Windows 200%, across both",
     ],
@@ -50,7 +45,7 @@ PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 def test_clicks_land_on_scaled_and_negative_monitors(monitors, at, stretch, monkeypatch, cli):
     desktop = FakeDesktop(monitors, at)
     system = System(desktop, monkeypatch, stretch)
-    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
+    desktop.keep_time(monkeypatch)
     result = cli("run", "--yes", "--levels", 1, "--rules", "tick", "--json")
     assert result.status == 0 and result.lines[-1]["clicks"] == len(desktop.presses) > 0
     assert desktop.game.levels == 1 and system.opened == 1 and not system.held
@@ -69,11 +64,17 @@ def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
     assert ended.ended == "desktop" and not system.desktop.presses
 
 
-def test_macos_without_permission_names_the_setting(monkeypatch):
-    monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
-    monkeypatch.setattr("ctypes.CDLL", lambda _: types.SimpleNamespace(CGPreflightScreenCaptureAccess=lambda: False))
-    with pytest.raises(DesktopError, match="Screen Recording"):
-        checks.check_permission()
+@pytest.mark.parametrize(
+    ("platform", "mapping", "button"),
+    [("linux", [1, 2, 3], "left"), ("linux", [3, 2, 1, 4, 5], "right"), ("win32", [], "primary")],
+)
+def test_the_primary_button_is_sent(platform, mapping, button, monkeypatch):
+    system = System(FakeDesktop(), monkeypatch)
+    system.mapping = mapping
+    monkeypatch.setattr(mouse, "sys", types.SimpleNamespace(platform=platform, modules={}))
+    with RealMouse() as real:
+        real.click(100, 100)
+    assert system.buttons == [button, button]
 
 
 def test_a_blank_capture_is_refused():
@@ -112,7 +113,7 @@ def test_a_signal_in_mid_click_is_delivered_once_the_button_is_up(name, monkeypa
 def test_a_run_that_is_cut_short_leaves_an_ended_event_and_a_report(fault, status, ending, monkeypatch, cli, tmp_path):
     desktop = FakeDesktop()
     system = System(desktop, monkeypatch)
-    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
+    desktop.keep_time(monkeypatch)
     monkeypatch.delenv("TENWATER_DEBUG")
 
     def fail(*_, **__):
@@ -157,14 +158,10 @@ def test_a_second_bot_on_the_display_is_refused(monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="these are faults of Linux")
 @pytest.mark.parametrize("command", ["run", "doctor", "calibrate"])
 @pytest.mark.parametrize(
-    ("variables", "fix"), [({"WAYLAND_DISPLAY": "wayland-0"}, "Xephyr"), ({}, "DISPLAY is not set")]
+    ("variables", "fix"), [({"WAYLAND_DISPLAY": "wayland-0"}, "run --url"), ({}, "DISPLAY is not set")]
 )
 def test_an_unusable_desktop_is_refused_with_its_fix(command, variables, fix, cli, monkeypatch):
     for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.setenv(name, variables.get(name, ""))
     result = cli(command)
     assert result.status == 2 and fix in result.out + result.err
-
-
-def test_a_missing_libgl_names_the_package():
-    assert "libgl1" in describe_import_error(ImportError("libGL.so.1: cannot open shared object file"))

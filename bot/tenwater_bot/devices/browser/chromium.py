@@ -1,9 +1,12 @@
 """Finding the Chrome, Edge or Chromium that is installed, and the flags that it is started with."""
 
+import importlib.util
 import os
 import shutil
+import sys
 
 from tenwater_bot.errors import BrowserError
+from tenwater_bot.packages import CHROMIUM, how_to_install
 
 SETTING = "TENWATER_BROWSER"
 PROGRAMS = (
@@ -12,12 +15,16 @@ PROGRAMS = (
     "chromium",
     "chromium-browser",
     "microsoft-edge",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
-    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
-    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+    *(
+        f"{folder}/{name}.app/Contents/MacOS/{name}"
+        for name in ("Google Chrome", "Microsoft Edge", "Chromium")
+        for folder in ("/Applications", "${HOME}/Applications")
+    ),
+    *(
+        f"${{{folder}}}/{program}"
+        for program in ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+    ),
 )
 FLAGS = (
     "--no-first-run",
@@ -38,11 +45,17 @@ def find_chromium() -> str:
             raise BrowserError(f"{named}: is not a program. Set {SETTING} to Chrome, Edge or Chromium, or unset it")
         return program
     if not (program := next(filter(None, map(shutil.which, map(os.path.expandvars, PROGRAMS))), None)):
-        raise BrowserError(
-            "no Chrome, Edge or Chromium was found. Install one (on Debian: sudo apt install chromium), "
-            f"or set {SETTING} to its path"
-        )
+        fix = how_to_install([CHROMIUM]) if sys.platform == "linux" else "Install one"
+        raise BrowserError(f"no Chrome, Edge or Chromium was found. {fix}, or set {SETTING} to its path")
     return program
+
+
+def check_playwright() -> None:
+    if not importlib.util.find_spec("playwright"):
+        raise BrowserError(
+            "a browser of its own needs Playwright. Install tenwater-bot again with its `browser` extra, "
+            'as by `uv tool install ".[browser]"` or `pip install ".[browser]"` in its clone'
+        )
 
 
 def can_use_sandbox() -> bool:

@@ -12,6 +12,7 @@ import tempfile
 import threading
 
 from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.desktop import is_wayland
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.storage.images import png
 from tenwater_bot.ui.qt import check_libraries
@@ -43,6 +44,8 @@ class WindowProcess:
                 process.kill()
 
     def _start(self) -> "subprocess.Popen[bytes]":
+        if is_wayland():
+            raise DesktopError("Wayland lets no program place a window over another")
         check_libraries()
         with tempfile.TemporaryFile() as errors:
             command, pipe = [sys.executable, "-P", "-m", "tenwater_bot.ui.overlay"], subprocess.PIPE

@@ -1,0 +1,1 @@
+"""A Wayland desktop, through its portal and PipeWire."""
