@@ -13,7 +13,7 @@ import pytest
 from support.games import ServedGame
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL)
 BOARDS, IMAGES, PLAYING, DEVICE = EXAMPLES
 
 
@@ -25,7 +25,7 @@ def printed(example, capsys):
 def test_boards_and_images(capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert printed(BOARDS, capsys)[0].startswith("4 (Cell(")
-    truth = json.loads(Path("fixtures/screenshots/truth.json").read_text())
+    truth = json.loads(Path("fixtures/screenshots/truth.json").read_text(encoding="utf-8"))
     (line,) = printed(IMAGES, capsys)
     assert line.startswith(truth["pond.png"]["board"] + ": click")
 
@@ -48,7 +48,7 @@ def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
     with ThreadPoolExecutor() as pool:
         example = pool.submit(printed, DEVICE, capsys)
         example.add_done_callback(lambda _: Path("order").write_text(""))
-        while order := Path("order").read_text().split():
+        while order := Path("order").read_text(encoding="utf-8").split():
             is_tap = order[:3] == ["shell", "input", "tap"]
             Path("answer").write_bytes(
                 page.touchscreen.tap(*map(int, order[3:])) or b"" if is_tap else page.screenshot()

@@ -220,7 +220,7 @@ def test_the_sandbox_is_off_only_for_root(user, tmp_path, cli, game, monkeypatch
     program.chmod(0o755)
     monkeypatch.setenv(launch.SETTING, str(program))
     monkeypatch.setattr(os, "geteuid", lambda: user)
-    result, flags = cli("run", "--url", game.url), (tmp_path / "flags").read_text()
+    result, flags = cli("run", "--url", game.url), (tmp_path / "flags").read_text(encoding="utf-8")
     assert ("--no-sandbox" in flags) == (user == 0) and f"--user-data-dir={os.environ['TMPDIR']}" in flags
     assert result.status == 2 and f"{program}: did not start" in result.err
 

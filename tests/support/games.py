@@ -139,7 +139,7 @@ class TenDrops:
 
     def __init__(self, desk, seed=1, *options, title=False):
         env = desk.env | {"SDL_AUDIODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-        process = desk.start(
+        process = self.process = desk.start(
             [*desk.python, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
         )
         self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")

@@ -21,7 +21,8 @@ MUTTER, PORTAL = "org.gnome.Mutter", "org.freedesktop.portal.Desktop"
 BUS = """<busconfig><type>session</type><listen>unix:dir=%s</listen><policy context="default">
 <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>"""
 FRACTIONS = "[org/gnome/mutter]\nexperimental-features=['scale-monitor-framebuffer']\n"
-LEFT_BUTTON = 0x110
+HEADLESS = ("--wayland", "--headless", "--no-x11", "--sm-disable")
+LEFT_BUTTON, ESCAPE = 0x110, 0xFF1B
 
 
 def start_bus(machine, folder):
@@ -33,7 +34,9 @@ def start_bus(machine, folder):
 
 
 class Gnome(Machine):
-    def __init__(self, home, *monitors):
+    """`compositor` is mutter, or the slower gnome-shell, which adds the top bar."""
+
+    def __init__(self, home, *monitors, compositor="mutter"):
         super().__init__(home)
         folder = self.enter_context(
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -58,7 +61,7 @@ class Gnome(Machine):
         wait_until((Path(folder) / "pipewire-0").exists, what="PipeWire")
         self.start(["wireplumber", "-c", "policy.conf"])
         sizes = [f"--virtual-monitor={size}" for size in monitors or ["1280x900"]]
-        self.serve(f"{MUTTER}.RemoteDesktop", "mutter", "--wayland", "--headless", "--no-x11", "--sm-disable", *sizes)
+        self.serve(f"{MUTTER}.RemoteDesktop", compositor, *HEADLESS, *sizes)
         wait_until((Path(folder) / "wayland-0").exists, what="the compositor")
         self.env["WAYLAND_DISPLAY"] = "wayland-0"
         self.serve("org.freedesktop.impl.portal.desktop.gnome", "/usr/libexec/xdg-desktop-portal-gnome")
@@ -144,12 +147,17 @@ class Gnome(Machine):
             self.click(x - 20, self.find("Allow remote")[0][1])
         self.click(x, y)
 
+    def press_key(self, symbol):
+        for is_down in True, False:
+            self.call("RemoteDesktop.Session", "NotifyKeyboardKeysym", "ub", symbol, is_down, path=self._hand)
+
     def move_by(self, x, y):
         self.call("RemoteDesktop.Session", "NotifyPointerMotionRelative", "dd", x, y, path=self._hand)
 
     def move(self, x, y):
-        self.move_by(-9000, -9000)
-        self.move_by(x, y)
+        """By way of two edges, since only steps can be given. A corner would stop the bot."""
+        for step in (-9000, 0), (x, 0), (0, -9000), (0, y):
+            self.move_by(*step)
 
     def click(self, x, y):
         self.move(x, y)

@@ -136,7 +136,7 @@ def test_calibrate_read_and_manage_a_profile(cli):
     ).lines
     assert (made["profile"], made["region"], made["board"]) == ("leaves", truth["region"], truth["board"])
     assert cli("read", SCREENSHOTS / "garden.png", "--profile", "leaves", "--csv", "out.csv").status == 0
-    assert str(api.parse_board(Path("out.csv").read_text())) == truth["board"]
+    assert str(api.parse_board(Path("out.csv").read_text(encoding="utf-8"))) == truth["board"]
     other_game = cli("read", SCREENSHOTS / "paper.png", "--profile", "leaves", "--json")
     assert (other_game.status, other_game.lines[0]["board"]) == (1, None)
     assert cli("profiles", "show", "leaves", "--json").lines[0]["rules"] == "bupt"
@@ -170,7 +170,7 @@ def test_rules_fit_takes_a_recording(cli):
 
 def test_rules_fit_leaves_out_disturbed_moves(cli):
     shutil.copytree(RECORDING, "run")
-    events = [json.loads(line) for line in Path("run/events.jsonl").read_text().splitlines()]
+    events = [json.loads(line) for line in Path("run/events.jsonl").read_text(encoding="utf-8").splitlines()]
     results = [event for event in events if event.get("event") == "moved"]
     for result in results:
         result["disturbed"] = True

@@ -8,7 +8,7 @@ from tenwater_bot import play
 NODES = [
     (path.name, node)
     for path in Path(play.__file__).parent.glob("*.py")
-    for node in ast.walk(ast.parse(path.read_text()))
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 ]
 
 

@@ -4,7 +4,7 @@ from support.samples import FORMATS
 from tenwater_bot.errors import InputError
 from tenwater_bot.storage import history
 
-SAMPLE = (FORMATS / "history-1.jsonl").read_text()
+SAMPLE = (FORMATS / "history-1.jsonl").read_text(encoding="utf-8")
 
 
 def write(text, encoding="utf-8"):

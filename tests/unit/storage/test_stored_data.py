@@ -25,7 +25,7 @@ from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.matcher import matcher_for
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
-EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text().splitlines()]
+EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 def holds(now, then):
@@ -40,7 +40,7 @@ def holds(now, then):
 @pytest.mark.parametrize(("version", "marks"), [(1, {"notice", "restart"}), (2, {"start", "instructions", "continue"})])
 def test_a_profile_of_each_format_opens_whole(version, marks, cli):
     path = FORMATS / f"profile-{version}.json"
-    profile, saved = profiles.load(path), json.loads(path.read_text())
+    profile, saved = profiles.load(path), json.loads(path.read_text(encoding="utf-8"))
     kept = {key: value for key, value in saved.items() if key not in ("meter", "look", "marks")}
     assert holds(json.loads(encode(profile)), kept)
     assert set(profile.marks) == marks and profile.play.moves and profile.counters.confirmed
@@ -56,13 +56,13 @@ def test_the_tank_of_a_format_1_profile_is_read_in_its_saved_place():
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_rules_file_of_each_format_opens_whole(version):
     path = FORMATS / f"rules-{version}.json"
-    assert holds(load_rules(path).model_dump(mode="json"), json.loads(path.read_text()))
+    assert holds(load_rules(path).model_dump(mode="json"), json.loads(path.read_text(encoding="utf-8")))
 
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_recording_of_each_format_opens_whole(version, cli):
     folder = FORMATS / f"recording-{version}"
-    _, *events = map(json.loads, (folder / "events.jsonl").read_text().splitlines())
+    _, *events = map(json.loads, (folder / "events.jsonl").read_text(encoding="utf-8").splitlines())
     assert len(list(read_events(folder))) == len(events)
     recorded = [event["board"] for event in events if event["event"] == "seen"]
     assert [line["board"] for line in cli("replay", folder, "--json").lines] == recorded
@@ -97,12 +97,12 @@ def test_any_text_above_a_grid_leaves_its_board_as_it_is_or_is_our_own_error(tex
         assert list(map(str, parse_boards(text + "\n" + "0,1,2,3,4,0\n" * 6, "text"))) == ["/".join(["012340"] * 6)]
 
 
-@given(st.one_of([spoiled(json.loads(path.read_text())) for path in sorted(FORMATS.glob("profile-*"))]))
+@given(st.one_of([spoiled(json.loads(path.read_text(encoding="utf-8"))) for path in sorted(FORMATS.glob("profile-*"))]))
 def test_a_spoiled_profile_fails_only_with_our_own_error(data):
     survives(lambda path: matcher_for(profiles.load(path).skin), data)
 
 
-@given(spoiled(json.loads(RULES.read_text())))
+@given(spoiled(json.loads(RULES.read_text(encoding="utf-8"))))
 def test_a_spoiled_rules_file_fails_only_with_our_own_error(data):
     survives(load_rules, data)
 

@@ -18,7 +18,7 @@ from tenwater_bot.vision.screens import read_screen
 from tenwater_bot.vision.text import Text, find_text, read_line
 from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
 
-TRUTH = json.loads((SCREENS / "truth.json").read_text())
+TRUTH = json.loads((SCREENS / "truth.json").read_text(encoding="utf-8"))
 CELLS = (1, 2, 3, 4, 0, 2) * 6
 
 
