@@ -29,6 +29,8 @@ def pytest_collection_modifyitems(items):
         cases[test] += 1
         if (marker := item.get_closest_marker("slow_after")) and cases[test] > marker.args[0]:
             item.add_marker(pytest.mark.slow)
+        if item.get_closest_marker("linux") and sys.platform != "linux":
+            item.add_marker(pytest.mark.skip("it needs Linux"))
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,16 @@
+import sys
+
 import pytest
 
 from support.desk import Machine
 from support.games import ServedGame
+
+
+@pytest.fixture(autouse=True)
+def no_window(monkeypatch):
+    """Windows and macOS always have a display."""
+    if sys.platform != "linux":
+        monkeypatch.setattr("tenwater_bot.devices.browser.viewer.can_open_window", lambda: False)
 
 
 @pytest.fixture

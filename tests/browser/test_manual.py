@@ -36,6 +36,7 @@ def test_playing(game, capsys):
     assert last == f"levels 1 {game.state()['tank']}"
 
 
+@pytest.mark.linux
 def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
     """`adb` is a script that asks this test, which has the practice game on a touch screen."""
     game = ServedGame(machine, seed=2, speed=20, end="banner")
@@ -60,6 +61,6 @@ def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_examples_pass_a_type_checker_which_catches_a_slip():
     for number, example in enumerate([*EXAMPLES, BOARDS + "solve(board, budget='long').net.upper()"]):
-        Path(f"example{number}.py").write_text(example)
+        Path(f"example{number}.py").write_text(example, encoding="utf-8")
     report = subprocess.run([sys.executable, "-m", "mypy", "--strict", "."], capture_output=True, text=True).stdout
     assert re.findall(r"(example\d)\.py:\d+: error", report) == ["example4"] * 2, report

@@ -153,6 +153,7 @@ def test_a_link_to_another_site_is_not_followed_even_before_play(game, show):
         keep_capturing(device)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(("kind", "cause"), [("renderer", "the page has crashed"), (None, "crashed or was closed")])
 def test_a_crash_is_named(kind, cause, show, browser_folder):
     device = show("")
@@ -163,6 +164,7 @@ def test_a_crash_is_named(kind, cause, show, browser_folder):
         keep_capturing(device)
 
 
+@pytest.mark.linux
 def test_closing_just_after_a_crash_leaves_no_profile(show, browser_folder):
     device = show("")
     (profile,) = browser_folder.glob("playwright*profile*")
@@ -175,6 +177,7 @@ def test_closing_just_after_a_crash_leaves_no_profile(show, browser_folder):
     assert not profile.exists()
 
 
+@pytest.mark.linux
 def test_a_profile_that_the_users_launcher_names_is_not_removed(show, tmp_path, monkeypatch):
     (own := tmp_path / "own").mkdir()
     program = tmp_path / "browser"
@@ -213,6 +216,7 @@ def test_scrolling_reaches_into_a_frame_past_a_game_that_takes_the_wheel_and_tur
     assert seen == [False, True, True] and shows(device, RED) and device.state.scrolls == 2
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("user", [0, 1000])
 def test_the_sandbox_is_off_only_for_root(user, tmp_path, cli, game, monkeypatch):
     program = tmp_path / "browser"
@@ -227,7 +231,7 @@ def test_the_sandbox_is_off_only_for_root(user, tmp_path, cli, game, monkeypatch
 
 def test_without_playwright_or_a_browser_it_says_how_to_get_them(cli, game, monkeypatch):
     monkeypatch.setattr("tenwater_bot.devices.browser.chromium.PROGRAMS", ("no-such-browser",))
-    assert "apt install chromium" in cli("run", "--url", game.url).err
+    assert "no Chrome, Edge or Chromium" in cli("run", "--url", game.url).err
     monkeypatch.setitem(sys.modules, "playwright", None)
     result = cli("run", "--url", game.url)
     assert result.status == 2 and 'pip install ".[browser]"' in result.err

@@ -23,6 +23,11 @@ def play(cli, address, *options):
     return result.status, Log(result.lines)
 
 
+def test_a_level_is_cleared(game, machine):
+    bot = machine.bot("run", "--url", game.url, "--headless", "--levels", 1)
+    assert bot.finish()["tank"] == game.state()["tank"] and assert_clean(game, bot)["levels"] == 1
+
+
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
     status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)
@@ -88,9 +93,10 @@ def test_leaving_the_events_closes_the_browser_and_keeps_the_profile(game, brows
     assert len(profiles.saved()) == 1
 
 
+@pytest.mark.linux
 @pytest.mark.slow_after(1)
 @pytest.mark.parametrize("moment", ["playing", "loading", "starting"])
-@pytest.mark.parametrize("send", [os.killpg, os.kill])
+@pytest.mark.parametrize("send", ["killpg", "kill"])
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_folder):
     game.server.delays["/"] = 60 if moment == "loading" else 0
@@ -106,7 +112,7 @@ def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_f
         bot.until_clicks(1)
     else:
         bot.until(lambda: browsers.of_type(browser_folder, "renderer" if moment == "loading" else None))
-    send(bot.process.pid, getattr(signal, name))
+    getattr(os, send)(bot.process.pid, getattr(signal, name))
     ended = bot.finish(-signal.SIGKILL if name == "SIGKILL" else 130, 30)
     if name == "SIGKILL":
         wait_until(lambda: not browsers.processes(browser_folder), 15, "the browser to end")
@@ -114,6 +120,7 @@ def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_f
         assert ended["ended"] == "interrupted"
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_under_nohup_it_plays_on_when_the_terminal_closes(game, machine):
     options = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}

@@ -88,6 +88,7 @@ class Machine(contextlib.ExitStack):
         self.home, unset = Path(home), ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
         self.env = {name: value for name, value in os.environ.items() if name not in unset}
         self.env |= {"XDG_CONFIG_HOME": str(self.home / "config"), "XDG_STATE_HOME": str(self.home / "state")}
+        self.env["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = str(self.home / "config")  # the same for Windows
 
     def start(self, command, **options):
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": self.env, **options}

@@ -139,13 +139,20 @@ class Gnome(Machine):
         return wait_until(places, what=words)
 
     def consent(self, pointer=True, monitors=()):
-        """Answer the portal's dialog. `monitors` are the rows to tick, which one monitor does not need."""
+        """Answer the portal's dialog. `monitors` are rows to tick: only the remote desktop's has one ticked."""
         x, y = self.find("Share")[0]
         for row in monitors:
             self.click(*self.find("MetaVendor")[row])
         if pointer:
-            self.click(x - 20, self.find("Allow remote")[0][1])
+            wait_until(lambda: self._turn_on(x - 35, self.find("Allow remote")[0][1]), what="the switch")
         self.click(x, y)
+
+    def _turn_on(self, x, y):
+        """Click a switch, and return whether it has turned blue. A busy desktop can miss the click."""
+        self.click(x, y)
+        time.sleep(1.5)
+        row = self.screenshot()[round(y * self._scale), round((x - 20) * self._scale) : round(x * self._scale) + 20]
+        return (row[:, 0].astype(int) - row[:, 2]).max() > 100
 
     def press_key(self, symbol):
         for is_down in True, False:

@@ -149,12 +149,11 @@ class Search:
             history.append((layer["parent"].copy(), layer["click"].copy()))
             depth += len(layer) / width
             self.reached = max(self.reached, parents)
-            if parents > MIN_PARALLEL_NODES:
-                self.seconds_per_node = (time.perf_counter() - began) / parents
-            elif parents == widest == MIN_WIDTH:
-                self.seconds_per_node = min(
-                    self.seconds_per_node, (time.perf_counter() - began) / parents / len(self.scratch)
-                )
+            per_node = (time.perf_counter() - began) / parents  # 0 if the clock has not ticked, which tells nothing
+            if per_node and parents > MIN_PARALLEL_NODES:
+                self.seconds_per_node = per_node
+            elif per_node and parents == widest == MIN_WIDTH:
+                self.seconds_per_node = min(self.seconds_per_node, per_node / len(self.scratch))
 
     def _expand(self, layer: Array, room: Array, seen: Array) -> Array:
         """Return the layer's new children, quickly rated.

@@ -41,7 +41,7 @@ def test_confidence_and_pixels_are_behind_verbose(cli):
 
 
 def test_a_long_path_stays_on_one_line(cli, tmp_path):
-    path = tmp_path / ("a long name " * 8) / "game.json"
+    path = tmp_path / ("a long name " * 8).strip() / "game.json"
     assert str(path) in cli("calibrate", "--image", POND, "--profile", path, "--yes").out
     assert str(path) in cli("profiles", "show", path).out
 
@@ -64,5 +64,6 @@ def test_the_wizard_names_the_package_of_a_missing_library(cli, monkeypatch):
 
     monkeypatch.setattr("tenwater_bot.ui.qt.ctypes", type("Libraries", (), {"CDLL": load}))
     monkeypatch.setattr("tenwater_bot.devices.screen.check_display", lambda: None)
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: {"ID": "debian"})
     result = cli("calibrate", "--image", POND)
     assert result.status == 2 and result.err.rstrip(".\n").endswith("sudo apt install libxcb-cursor0")

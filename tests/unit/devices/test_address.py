@@ -1,4 +1,6 @@
+import contextlib
 import http.client
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -6,6 +8,8 @@ import pytest
 
 from tenwater_bot.devices.browser.address import served
 from tenwater_bot.errors import InputError
+
+PAGE = "十 #1.html" if os.name == "nt" else "十 #1?.html"
 
 
 def get(url, path=None, **headers):
@@ -18,15 +22,15 @@ def get(url, path=None, **headers):
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in "game/十 #1?.html", "game/js/main.mjs", "game/.git/config", "secret.txt":
+    for name in f"game/{PAGE}", "game/js/main.mjs", "game/.git/config", "secret.txt":
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(name)
+        Path(name).write_bytes(name.encode())
     return tmp_path / "game"
 
 
 def test_a_folder_a_file_and_a_file_address_are_served(folder):
-    page = folder / "十 #1?.html"
-    for given in "game", "game/十 #1?.html", page.as_uri() + "?level=3":
+    page = folder / PAGE
+    for given in "game", f"game/{PAGE}", page.as_uri() + "?level=3":
         with served(given) as url:
             assert url.startswith("http://127.0.0.1:") and get(url)[1] == page.read_bytes()
             assert get(url, "/js/main.mjs")[2] == "text/javascript"
@@ -36,9 +40,10 @@ def test_a_folder_a_file_and_a_file_address_are_served(folder):
 
 
 def test_a_page_gets_no_listing_no_hidden_file_and_nothing_outside(folder):
-    (folder / "link.txt").symlink_to(folder.parent / "secret.txt")
+    with contextlib.suppress(OSError):  # Windows lets only some users make a link
+        (folder / "link.txt").symlink_to(folder.parent / "secret.txt")
     with served("game") as url:
-        paths = "/", "/js/", "/.git/config", "/%2Egit/config", "/../secret.txt", "/link.txt"
+        paths = "/", "/js/", "/.git/config", "/%2Egit/config", "/../secret.txt", "/..%5Csecret.txt", "/link.txt"
         assert [get(url, path)[0] for path in paths] == [404] * len(paths)
         assert get(url, Host="game.example")[0] == 404
 

@@ -1,5 +1,7 @@
 import functools
+import itertools
 import random
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -98,3 +100,9 @@ def test_a_refund_for_every_late_burst_does_not_tempt_it_to_add_drops_for_ever()
     rng = random.Random(9)
     nets = [search(deal(9, rng), TEN_DROPS, 40, 0).net for _ in range(40)]
     assert min(nets) > -10 and sum(nets) / len(nets) > -1.5
+
+
+def test_a_coarse_clock_does_not_break_the_search(monkeypatch):
+    calls = itertools.count()
+    monkeypatch.setattr("tenwater_bot.solver.search.time", mock.Mock(perf_counter=lambda: next(calls) // 50 / 64))
+    assert search(Board.parse("043003/413323/312324/412442/021230/023220"), TICK, 10, 0.02).cleared

@@ -1,0 +1,58 @@
+"""The last commit on Windows Python under Wine. scripts/check-windows sets Wine up."""
+
+import pytest
+
+from support.games import TenDrops, assert_clean
+from support.samples import POND, TRUTH
+from support.wine import Wine, update_clone
+from support.wizard import Driver
+
+
+@pytest.fixture(scope="module", autouse=True)
+def installed(tmp_path_factory):
+    update_clone()
+    with Wine(tmp_path_factory.mktemp("home")) as wine:
+        status, output = wine.shell(r"scripts\test", "--version")
+    assert status == 0, output
+
+
+@pytest.fixture
+def wine(tmp_path):
+    with Wine(tmp_path) as started:
+        yield started
+
+
+def test_the_tests_that_need_no_display(wine):
+    """tests/browser and tests/pages need a browser, and Wine has none."""
+    status, output = wine.shell(r"scripts\test", "-q", "-rs", "--tb=short", "tests/unit", "tests/scenario")
+    print(output)
+    assert status == 0 and wine.shell(r"scripts\test", "--collect-only")[0] == 0
+
+
+def test_doctor(wine):
+    TenDrops(wine, title=True)
+    doctor = wine.bot("doctor")
+    doctor.finish()
+    print(*doctor.events, sep="\n")
+    details = {line["check"]: line["detail"] for line in doctor.events}
+    assert details["session"] == "Windows" and "it moves" in details["mouse"]
+
+
+def test_the_wizard_saves_a_profile(wine):
+    wizard = Driver(wine, "--image", POND, "--profile", "十滴水")
+    assert "十滴水" in wizard["labels"]["heading"]
+    wizard.press("Next", "Save")
+    assert wizard.bot.finish()["board"] == TRUTH["pond.png"]["board"]
+    assert (wine.home / "config" / "tenwater-bot" / "profiles" / "十滴水.json").exists()
+
+
+@pytest.mark.parametrize(("levels", "left_handed"), [(3, False), (1, True)])
+def test_levels_are_cleared_from_the_title_screen(wine, levels, left_handed):
+    wine.count_presses()
+    wine.start([*wine.python, "-c", f"import ctypes; ctypes.windll.user32.SwapMouseButton({left_handed})"]).wait()
+    game = TenDrops(wine, title=True)
+    bot = wine.bot("run", "--levels", levels, answer="y\n")
+    ended = bot.finish(seconds=400)
+    print(verdict := assert_clean(game, bot), ended)
+    assert (ended["levels"], verdict["level ends that differ"]) == (levels, 0) and not bot.said("no overlay")
+    assert (ended["tank"], ended["tank_source"]) == (game.state()["tank"], "read")
