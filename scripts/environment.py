@@ -97,6 +97,10 @@ def install_project(extras: str) -> None:
     run(python or sys.executable, "-m", "venv", VENV)
     options = ["-q", "--disable-pip-version-check", "--no-compile", "--prefer-binary"]
     run(PROGRAMS / "python", "-m", "pip", "install", *options, "-e", f".[{extras}]", cwd=ROOT)
+    # Older Pythons on Windows read this file in the local code page, and do not start if it names a Chinese folder.
+    for paths in VENV.glob("Lib/site-packages/*tenwater_bot.pth"):
+        folders = paths.read_text(encoding="utf-8").splitlines()
+        paths.write_text("\n".join(os.path.relpath(it, paths.parent) for it in folders), encoding="ascii")
     stamp.write_bytes(project)
 
 

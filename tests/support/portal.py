@@ -127,6 +127,8 @@ class FakePortal(Machine):
 
 
 class Stream:
+    may_be_stale = False
+
     def __init__(self, portal, fd, area):
         os.close(fd)
         self._desktop, self._area, self.has_ended, self.is_closed = portal.desktop, area, False, False

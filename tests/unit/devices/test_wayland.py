@@ -118,6 +118,15 @@ def test_no_click_is_made_on_a_picture_that_has_stopped(portal, cli):
     assert result.status == 2 and "has stopped" in result.err and len(portal.desktop.presses) == 1
 
 
+def test_the_bot_waits_while_its_picture_may_be_out_of_date(portal, cli):
+    def stall():
+        vars(portal.streams[0]).update(may_be_stale=True, renew=lambda _: portal.desktop.now > 30)
+
+    portal.desktop.after_clicks(1, stall, 0.1)
+    result = cli(*PLAY)
+    assert result.status == 0 and "no new picture" in result.out and portal.desktop.presses[1].time > 30
+
+
 @pytest.mark.parametrize("scale", [1, 1.5])
 def test_a_corner_stops_the_bot(scale, portal_of, cli):
     desktop = portal_of([(FIRST, scale)]).desktop

@@ -6,6 +6,8 @@ GStreamer's command line could bring the pictures, but not the pointer's positio
 import contextlib
 import ctypes
 import functools
+import threading
+import time
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from typing import Any
@@ -19,7 +21,9 @@ from tenwater_bot.packages import PIPEWIRE, how_to_install
 from tenwater_bot.vision.geometry import Array, Point
 
 LIBRARY = "libpipewire-0.3.so.0"
-ERROR, UNCONNECTED = -1, 0  # states of a stream
+ERROR, UNCONNECTED, STREAMING = -1, 0, 3  # states of a stream
+HEARTBEAT_S = 0.05
+MAX_STALL_S = spa.WANTED_BUFFERS / spa.FRAMES_PER_S  # after which the buffers may be full, and pictures are dropped
 INPUT = 0
 AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT = 1, 4, 128
 PROPERTIES = b"media.type=Video media.category=Capture media.role=Screen"
@@ -84,7 +88,8 @@ class VideoStream:
     def __init__(self, fd: int, node: int) -> None:
         self.picture: Array | None = None
         self.cursor: Point | None = None
-        self.has_ended = False
+        self.has_ended = self.is_streaming = False
+        self._beat_at, self._has_stalled = time.monotonic(), False
         self._format = spa.BGRX, 0, 0
         self._library, self._closer = load_library(), contextlib.ExitStack()
         self._events = Events(
@@ -102,6 +107,33 @@ class VideoStream:
     def close(self) -> None:
         self._closer.close()
 
+    @property
+    def may_be_stale(self) -> bool:
+        """Return whether this process has stood still, as by Ctrl-Z, for so long that a picture may have been lost."""
+        return time.monotonic() - self._beat_at > MAX_STALL_S or self._has_stalled
+
+    def renew(self, wait_until: Callable[[Callable[[], bool]], bool]) -> bool:
+        """Pause and resume the stream, at which the desktop sends the screen as it is. Return whether that came."""
+        self._set_active(False)
+        wait_until(lambda: not self.is_streaming)
+        self._beat_at, self._has_stalled, old = time.monotonic(), False, self.picture
+        self._set_active(True)
+        has_come = wait_until(lambda: self.picture is not old)
+        self._has_stalled |= not has_come
+        return has_come
+
+    def _set_active(self, is_active: bool) -> None:
+        self._library.pw_thread_loop_lock(self._loop)
+        try:
+            self._library.pw_stream_set_active(self._stream, is_active)
+        finally:
+            self._library.pw_thread_loop_unlock(self._loop)
+
+    def _beat(self, closed: threading.Event) -> None:
+        while not closed.wait(HEARTBEAT_S):
+            self._has_stalled = self.may_be_stale
+            self._beat_at = time.monotonic()
+
     def _connect(self, fd: int, node: int) -> None:
         pw = self._library
         self._loop = self._own(pw.pw_thread_loop_new(b"tenwater-bot", None), pw.pw_thread_loop_destroy)
@@ -114,6 +146,9 @@ class VideoStream:
         pw.pw_stream_connect(stream, INPUT, node, flags, *_parameters([spa.wanted_format()]))
         pw.pw_thread_loop_start(self._loop)
         self._closer.callback(pw.pw_thread_loop_stop, self._loop)
+        closed = threading.Event()
+        threading.Thread(target=self._beat, args=(closed,), name="heartbeat", daemon=True).start()
+        self._closer.callback(closed.set)
 
     def _own(self, pointer: int | None, destroy: Callable[[int], object]) -> int:
         if not pointer:
@@ -123,6 +158,7 @@ class VideoStream:
 
     def _on_state(self, _data: object, _old: int, state: int, _error: bytes | None) -> None:
         self.has_ended |= state in (ERROR, UNCONNECTED)
+        self.is_streaming = state == STREAMING
 
     def _on_parameter(self, _data: object, parameter: int, address: int | None) -> None:
         if parameter == spa.FORMAT and address:

@@ -1,6 +1,7 @@
 """The monitors that a Wayland desktop shares, and the pointer on them. Places are in the compositor's units."""
 
 import contextlib
+import functools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from tenwater_bot.errors import DesktopError, UnavailableError
 from tenwater_bot.vision.geometry import Region
 
 FIRST_PICTURE_S = 15.0
-ARRIVAL_S = 1.0  # that the stream is given to show a move of the pointer
+ARRIVAL_S = 1.0  # that the stream is given to show a move of the pointer, or a fresh picture
 POLL_S = 0.005
 
 
@@ -103,12 +104,15 @@ class WaylandScreen:
         return _Monitor(source.node, stream, area, stream.picture.shape)
 
     def _check(self) -> None:
-        """Raise DesktopError unless the pictures are still those of the monitors that were shared."""
+        """Raise DesktopError unless the pictures are up to date, and of the monitors as they were shared."""
         self._portal.check()
+        wait_until = functools.partial(_wait_until, seconds=ARRIVAL_S, portal=self._portal)
         for monitor in self._monitors:
             if monitor.stream.has_ended:
                 self._portal.check(ARRIVAL_S)  # the portal's reason is the better one
                 raise DesktopError("the picture of the shared screen has stopped. Run the command again")
+            if monitor.stream.may_be_stale and not monitor.stream.renew(wait_until):
+                raise UnavailableError("no new picture of the screen arrives. Wake the screen")
             if monitor.frame.pixels.shape != monitor.shape:
                 raise DesktopError("the shared monitor has changed its size. Run the command again")
 
@@ -166,7 +170,8 @@ class WaylandMouse:
         return monitor.pointer
 
 
-def _wait_until(condition: Callable[[], object], seconds: float, portal: Portal) -> None:
+def _wait_until(condition: Callable[[], object], seconds: float, portal: Portal) -> bool:
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         portal.check(POLL_S)
+    return bool(condition())

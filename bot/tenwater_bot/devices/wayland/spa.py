@@ -21,7 +21,7 @@ IN_MEMORY = 1 << 1 | 1 << 2  # a pointer or a memory file, and not a buffer on t
 CURSOR = 5
 CORRUPTED = 1
 CURSOR_HEADER_BYTES = 48
-FRAMES_PER_S = 30
+FRAMES_PER_S, WANTED_BUFFERS = 30, 8
 
 
 class Chunk(ctypes.Structure):
@@ -62,7 +62,8 @@ def wanted_format() -> bytes:
 
 def wanted_buffers() -> list[bytes]:
     """Return the parameters that ask for buffers in memory, each with the pointer's position."""
-    buffers = {BUFFER_COUNT: _choice(RANGE, INT, (8,), (2,), (16,)), DATA_TYPE: _choice(FLAGS, INT, (IN_MEMORY,))}
+    count = _choice(RANGE, INT, (WANTED_BUFFERS,), (2,), (16,))
+    buffers = {BUFFER_COUNT: count, DATA_TYPE: _choice(FLAGS, INT, (IN_MEMORY,))}
     cursor_bytes = [(CURSOR_HEADER_BYTES + 4 * side**2,) for side in (64, 1, 1024)]  # its picture comes with it
     cursor = {META_TYPE: _pod(ID, CURSOR), META_SIZE: _choice(RANGE, INT, *cursor_bytes)}
     return [_object(BUFFERS_OBJECT, BUFFERS, buffers), _object(META_OBJECT, META, cursor)]
