@@ -229,6 +229,12 @@ def test_the_sandbox_is_off_only_for_root(user, tmp_path, cli, game, monkeypatch
     assert result.status == 2 and f"{program}: did not start" in result.err
 
 
+def test_a_helper_that_does_not_start_is_named(cli, game, monkeypatch):
+    monkeypatch.setenv("PLAYWRIGHT_NODEJS_PATH", sys.executable)
+    result = cli("run", "--url", game.url)
+    assert result.status == 2 and "helper, a Node.js program, does not start" in result.err
+
+
 def test_without_playwright_or_a_browser_it_says_how_to_get_them(cli, game, monkeypatch):
     monkeypatch.setattr("tenwater_bot.devices.browser.chromium.PROGRAMS", ("no-such-browser",))
     assert "no Chrome, Edge or Chromium" in cli("run", "--url", game.url).err

@@ -23,7 +23,7 @@ def wine(tmp_path):
 
 
 def test_the_tests_that_need_no_display(wine):
-    """tests/browser and tests/pages need a browser, and Wine has none."""
+    """tests/browser and tests/pages need Playwright's Node.js, which cannot start under Wine 8."""
     status, output = wine.shell(r"scripts\test", "-q", "-rs", "--tb=short", "tests/unit", "tests/scenario")
     print(output)
     assert status == 0 and wine.shell(r"scripts\test", "--collect-only")[0] == 0

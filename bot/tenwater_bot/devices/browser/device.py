@@ -153,7 +153,13 @@ class BrowserDevice:
             raise BrowserError(f"the browser failed as it opened the page ({cause_of(error)})") from None
 
     async def _launch(self, headless: bool, flags: Sequence[str]) -> Browser:
-        playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
+        try:
+            playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
+        except Exception as error:  # Playwright raises a plain one
+            raise BrowserError(
+                f"Playwright's helper, a Node.js program, does not start here ({cause_of(error)}). "
+                "Install Node.js, and set PLAYWRIGHT_NODEJS_PATH to it"
+            ) from None
         browser = await launch(playwright, headless, flags)
         self._profiles += await temporary_profiles(browser)
         return browser
