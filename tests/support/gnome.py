@@ -59,7 +59,8 @@ class Gnome(Machine):
         self.bus = self.enter_context(open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"]))
         self.pipewire = self.start(["pipewire"])
         wait_until((Path(folder) / "pipewire-0").exists, what="PipeWire")
-        self.start(["wireplumber", "-c", "policy.conf"])
+        is_old = Path("/usr/share/wireplumber/policy.conf").exists()  # before WirePlumber 0.5
+        self.start(["wireplumber", *(["-c", "policy.conf"] if is_old else ["-p", "policy"])])  # which opens no device
         sizes = [f"--virtual-monitor={size}" for size in monitors or ["1280x900"]]
         self.serve(f"{MUTTER}.RemoteDesktop", compositor, *HEADLESS, *sizes)
         wait_until((Path(folder) / "wayland-0").exists, what="the compositor")
@@ -139,20 +140,24 @@ class Gnome(Machine):
         return wait_until(places, what=words)
 
     def consent(self, pointer=True, monitors=()):
-        """Answer the portal's dialog. `monitors` are rows to tick: only the remote desktop's has one ticked."""
-        x, y = self.find("Share")[0]
-        for row in monitors:
-            self.click(*self.find("MetaVendor")[row])
+        """Answer the portal's dialog. `monitors` are those to tick besides the first."""
+        x, y = max(self.find("Share"))
+        for number in monitors if self._is_blue(x, y) else (0, *monitors):
+            self.click(*self.find("MetaVendor")[number])
         if pointer:
-            wait_until(lambda: self._turn_on(x - 35, self.find("Allow remote")[0][1]), what="the switch")
+            wait_until(lambda: self._turn_on(x - 30, self.find("Allow remote")[0][1]), what="the switch")
         self.click(x, y)
 
     def _turn_on(self, x, y):
-        """Click a switch, and return whether it has turned blue. A busy desktop can miss the click."""
+        """Click a switch, and return whether it is on. A busy desktop can miss the click."""
         self.click(x, y)
         time.sleep(1.5)
-        row = self.screenshot()[round(y * self._scale), round((x - 20) * self._scale) : round(x * self._scale) + 20]
-        return (row[:, 0].astype(int) - row[:, 2]).max() > 100
+        return self._is_blue(x, y)
+
+    def _is_blue(self, x, y):
+        left, right, row = (round(it * self._scale) for it in (x - 20, x + 20, y))
+        pixels = self.screenshot()[row, left:right].astype(int)
+        return (pixels[:, 0] - pixels[:, 2]).max() > 130
 
     def press_key(self, symbol):
         for is_down in True, False:

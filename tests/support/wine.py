@@ -36,6 +36,7 @@ class Wine(Desk):
             "WINEPREFIX": str(FOLDER / "prefix"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",  # numpy needs Microsoft's own C runtime
+            "PIP_CONSTRAINT": windows_path(HERE / "wine-constraints.txt"),
             "WINEPATH": f"{windows_path(python)};{windows_path(python / 'Library/bin')}",
             "WIN_PD_OVERRIDE_LOCAL_APPDATA": windows_path(self.home / "config"),
         }

@@ -64,6 +64,16 @@ def test_doctor(gnome):
     assert "Allow remote interaction" in doctor.errors and not gnome.presses
 
 
+def test_consent_with_the_pointer_is_restored(gnome):
+    doctor = gnome.bot("doctor")
+    gnome.consent()
+    doctor.finish()
+    if "will ask again" in str(doctor.events):
+        pytest.skip("this portal gives no restore token for the pointer")
+    TenDrops(gnome, title=True)
+    assert gnome.bot("run", "--yes", "--levels", 1).finish()["levels"] == 1
+
+
 def test_two_monitors_of_different_scales(tmp_path):
     with Gnome(tmp_path, "1920x1200", "1280x900") as gnome:
         gnome.scale(1.5, 1)
@@ -154,7 +164,7 @@ def test_a_change_made_while_the_bot_was_suspended_is_seen(gnome):
         print(file=process.stdin, flush=True)
         return float(process.stdout.readline())
 
-    gnome.consent(pointer=False, monitors=[0])
+    gnome.consent(pointer=False)
     time.sleep(2)
     empty, game = brightness(), TenDrops(gnome, title=True)
     wait_until(lambda: brightness() != empty, what="the game")
@@ -170,7 +180,7 @@ def test_hints_go_to_the_terminal_and_their_consent_is_restored(gnome):
     TenDrops(gnome, title=True)
     gnome.click(*gnome.find("START")[0])
     bot = gnome.bot("run", "--hint", "--yes")
-    gnome.consent(pointer=False, monitors=[0])
+    gnome.consent(pointer=False)
     bot.until(lambda: bot.of("seen") and bot.said("there is no overlay"))
     assert bot.of("seen")[0]["click"] and not gnome.presses
     bot.process.terminate()
