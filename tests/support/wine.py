@@ -36,7 +36,7 @@ class Wine(Desk):
             "WINEPREFIX": str(FOLDER / "prefix"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",  # numpy needs Microsoft's own C runtime
-            "PIP_CONSTRAINT": windows_path(HERE / "wine-constraints.txt"),
+            "PIP_CONSTRAINT": windows_path(HERE / "wine_site" / "constraints.txt"),
             "WINEPATH": f"{windows_path(python)};{windows_path(python / 'Library/bin')}",
             "WIN_PD_OVERRIDE_LOCAL_APPDATA": windows_path(self.home / "config"),
         }
@@ -52,6 +52,9 @@ class Wine(Desk):
         for name in {"stdout", "stderr"} - set(options):
             collect(getattr(process, name), [])
         return process
+
+    def bot(self, *arguments, **options):
+        return super().bot(*arguments, env=self.env | {"PYTHONPATH": windows_path(HERE / "wine_site")}, **options)
 
     def shell(self, *command):
         """Run a command in the clone, and return its status and its output."""

@@ -1,5 +1,6 @@
 """Runs in the wizard's process. It writes down what the window shows and where, and changes nothing."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -47,7 +48,8 @@ def write(application):
     }
     path = Path(os.environ["XDG_STATE_HOME"]).with_name("wizard.json")
     path.with_suffix(".part").write_text(json.dumps(state))
-    path.with_suffix(".part").replace(path)
+    with contextlib.suppress(PermissionError):  # Windows, while the test reads it
+        path.with_suffix(".part").replace(path)
 
 
 qt.start_application = start_and_watch

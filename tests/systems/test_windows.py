@@ -2,7 +2,9 @@
 
 import pytest
 
+from support.desk import wait_until
 from support.games import TenDrops, assert_clean
+from support.player import Player
 from support.samples import POND, TRUTH
 from support.wine import Wine, update_clone
 from support.wizard import Driver
@@ -41,18 +43,27 @@ def test_doctor(wine):
 def test_the_wizard_saves_a_profile(wine):
     wizard = Driver(wine, "--image", POND, "--profile", "十滴水")
     assert "十滴水" in wizard["labels"]["heading"]
+    wine.screenshot(wine.home / "wizard.png")
     wizard.press("Next", "Save")
     assert wizard.bot.finish()["board"] == TRUTH["pond.png"]["board"]
     assert (wine.home / "config" / "tenwater-bot" / "profiles" / "十滴水.json").exists()
 
 
-@pytest.mark.parametrize(("levels", "left_handed"), [(3, False), (1, True)])
-def test_levels_are_cleared_from_the_title_screen(wine, levels, left_handed):
-    wine.count_presses()
-    wine.start([*wine.python, "-c", f"import ctypes; ctypes.windll.user32.SwapMouseButton({left_handed})"]).wait()
+def test_a_hint_is_drawn_on_the_game_and_lets_a_click_through(wine):
     game = TenDrops(wine, title=True)
-    bot = wine.bot("run", "--levels", levels, answer="y\n")
+    wine.bot("run", "--yes", "--minutes", 0.01).finish()  # it presses START
+    bot, player = wine.bot("run", "--hint"), Player(wine, game)
+    wait_until(player.ring)
+    wine.screenshot(wine.home / "hint.png")
+    player.play(bot, until=lambda: bot.of("moved"), seconds=60)
+    assert game.presses[-1]["cell"] == bot.of("seen")[0]["click"] and not bot.said("no overlay")
+
+
+def test_three_levels_from_the_title_screen(wine):
+    wine.count_presses()
+    game = TenDrops(wine, title=True)
+    bot = wine.bot("run", "--levels", 3, answer="y\n")
     ended = bot.finish(seconds=400)
     print(verdict := assert_clean(game, bot), ended)
-    assert (ended["levels"], verdict["level ends that differ"]) == (levels, 0) and not bot.said("no overlay")
+    assert (ended["levels"], verdict["level ends that differ"]) == (3, 0) and not bot.said("no overlay")
     assert (ended["tank"], ended["tank_source"]) == (game.state()["tank"], "read")

@@ -44,7 +44,7 @@ def calibrate(
     from dataclasses import replace
 
     from tenwater_bot.cli.frames import printable
-    from tenwater_bot.devices.desktop import is_wayland, open_screen
+    from tenwater_bot.devices.desktop import open_screen
     from tenwater_bot.devices.screen import check_display
     from tenwater_bot.game.board import Board
     from tenwater_bot.storage import profiles
@@ -68,7 +68,7 @@ def calibrate(
     with contextlib.ExitStack() as stack:
         live = None if image else WizardDesktop(stack.enter_context(open_screen(not yes, ConsentTokens())))
         picture = live.capture() if live else load_image(Path(image or ""))
-        if not (yes or is_wayland()):
+        if not yes:
             check_display()
         draft = Draft.of(picture, _region(region, picture) if region else None, sizes, None if yes else saved)
         made = draft if yes else run_wizard(draft, printable(path.stem), live, save)

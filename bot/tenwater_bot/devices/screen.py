@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from pathlib import Path
 from typing import Self
 
 import cv2
@@ -20,7 +21,9 @@ NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop ses
 
 def check_display() -> None:
     """Raise DesktopError unless a window can be opened. Qt would abort the whole process."""
-    _connect()[0].close()
+    compositor = os.getenv("WAYLAND_DISPLAY")
+    if not (compositor and Path(os.getenv("XDG_RUNTIME_DIR", ""), compositor).is_socket()):
+        _connect()[0].close()
 
 
 def _connect() -> tuple[mss.MSS, list[Region]]:

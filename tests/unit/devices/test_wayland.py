@@ -11,6 +11,7 @@ if sys.platform != "linux":
 
 from support.fake import FakeDesktop
 from support.portal import FakePortal
+from support.samples import POND
 from tenwater_bot.devices.wayland import pipewire, screen
 from tenwater_bot.storage.consent import ConsentTokens
 from tenwater_bot.vision.geometry import Region
@@ -94,6 +95,12 @@ def test_hints_need_only_the_picture(portal, cli):
     result = cli("run", "--dry-run", "--yes", "--json")
     assert (result.status, result.lines[-1]["ended"], portal.is_remote) == (0, "planned", False)
     assert cli("run", "--dry-run", "--yes").status == 0 and portal.asked == 1
+
+
+def test_the_wizard_is_not_opened_on_a_compositor_that_has_gone(cli, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-gone")
+    result = cli("calibrate", "--image", POND)
+    assert result.status == 2 and "no display" in result.err
 
 
 def test_a_missing_library_names_its_package_before_anyone_is_asked(portal, cli, monkeypatch):

@@ -7,7 +7,6 @@ keyboard from whatever the user is typing in.
 import asyncio
 import contextlib
 import math
-import os
 import sys
 import time
 from importlib.resources import files
@@ -29,7 +28,7 @@ CLOSED = "the browser's window was closed"
 
 
 def can_open_window() -> bool:
-    if sys.platform != "linux" or os.environ.get("WAYLAND_DISPLAY"):
+    if sys.platform != "linux":
         return True
     try:
         check_display()
