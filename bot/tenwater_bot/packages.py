@@ -1,7 +1,9 @@
 """Linux packages that pip cannot install, and the command that installs them on this distribution.
 
-scripts/environment.py reads this file before anything is installed, so it imports only the standard library.
+scripts/environment.py reads this file before anything is installed, so it needs no library and no recent Python.
 """
+
+from __future__ import annotations
 
 import platform
 from collections.abc import Iterable
