@@ -10,8 +10,8 @@ import numpy as np
 
 from support import fake_game, readers
 from support.fake_game import GRID, RESTART, FakeGame
+from support.lettering import write
 from support.readers import profile_of
-from support.skins import write
 from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.game.board import Cell
 from tenwater_bot.play.decide import decide

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from support import alterations
-from support.skins import RandomSkin, deal, gradient, made_to_order, write
+from support.lettering import write
+from support.skins import RandomSkin, deal, gradient, made_to_order
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import TICK, Rules

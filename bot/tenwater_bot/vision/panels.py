@@ -38,7 +38,8 @@ class Panels:
         """Return the panel that a line of text is on. For a label on a button, that is the panel under the button."""
         panel = self.at(label.centre)
         box = self.box(panel)
-        if box.width <= MAX_BUTTON_LINES[0] * label.height and box.height <= MAX_BUTTON_LINES[1] * label.height:
+        is_snug = box.width <= MAX_BUTTON_LINES[0] * label.height and box.height <= MAX_BUTTON_LINES[1] * label.height
+        if is_snug and label.y <= box.centre[1] <= label.bottom:  # a small window's large heading is off its middle
             return self.at((box.centre[0], box.y - SLACK_PX))
         return panel
 
