@@ -28,6 +28,7 @@ def test_a_level_is_cleared(game, machine):
     assert bot.finish()["tank"] == game.state()["tank"] and assert_clean(game, bot)["levels"] == 1
 
 
+@pytest.mark.slow
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
     status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)

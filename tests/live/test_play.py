@@ -75,6 +75,7 @@ def test_it_works_without_an_xauthority_file_or_tkinter(desk):
     assert "mouse" in [line["check"] for line in doctor.events if line["ok"]]
 
 
+@pytest.mark.slow
 def test_left_handed_buttons_still_click_the_game(desk):
     desk.run("xmodmap", "-e", "pointer = 3 2 1")
     game = WebGame(desk, seed=2, speed=5)

@@ -9,6 +9,7 @@ from support.games import WebGame, assert_clean
 pytestmark = pytest.mark.live
 
 
+@pytest.mark.slow
 def test_the_reports_tanks_are_the_games(desk, visit):
     game = WebGame(desk, seed=3, speed=3)
     bot = desk.bot("run", "--yes", "--levels", 2)

@@ -29,6 +29,7 @@ from tenwater_bot.vision.geometry import Region
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "at", "stretch"),
     [
@@ -163,5 +164,6 @@ def test_a_second_bot_on_the_display_is_refused(monkeypatch):
 def test_an_unusable_desktop_is_refused_with_its_fix(command, variables, fix, cli, monkeypatch):
     for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.setenv(name, variables.get(name, ""))
+    monkeypatch.setenv("TENWATER_BROWSER", "none")  # or doctor would take seconds to try it
     result = cli(command)
     assert result.status == 2 and fix in result.out + result.err

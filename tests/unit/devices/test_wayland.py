@@ -32,6 +32,7 @@ def portal(portal_of):
     return portal_of()
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "at"),
     [([(FIRST, 1)], (40, 100)), ([(FIRST, 1), (SECOND, 1.5)], (1100, 150)), ([(FIRST, 2), (SECOND, 1)], (620, 70))],
