@@ -16,6 +16,7 @@ from support.skins import made_to_order
 from tenwater_bot import api
 from tenwater_bot.game.board_text import PRESETS
 from tenwater_bot.practice.server import Server
+from tenwater_bot.storage.images import load_image
 from tenwater_bot.ui.drawing import RED
 
 BOARD, RECORDING = PRESETS["preset1"], FORMATS / "recording-1"
@@ -118,7 +119,7 @@ def test_calibrate_takes_a_sparse_board_and_snaps_a_region_that_is_off(cli):
 
 
 def test_read_debug_gives_each_cell_a_score_and_a_reason_and_draws_them(cli):
-    picture, (x, y, width, _) = cv2.imread(str(POND)), TRUTH["pond.png"]["region"]
+    picture, (x, y, width, _) = load_image(POND), TRUTH["pond.png"]["region"]
     cv2.imwrite("shot.png", cv2.rectangle(picture, (x - 50, y, 50 + width // 6, width // 6), (40, 40, 40), cv2.FILLED))
     first, second = cli("read", "shot.png", "shot.png", "--debug", "--json").lines
     assert first["why"] == "something covers row 1, column 1"
@@ -182,11 +183,9 @@ def test_rules_fit_leaves_out_disturbed_moves(cli):
 
 def test_verbose_logs_to_standard_error_and_leaves_the_json_alone():
     command = [*BOT, "read", POND, "--profile", FORMATS / "profile-1.json", "--json"]
-    quiet, verbose = (subprocess.run(command + more, capture_output=True, text=True) for more in ([], ["--verbose"]))
-    assert (quiet.stderr, quiet.stdout) == (
-        "",
-        verbose.stdout,
-    ) and "tenwater_bot.play.reader: profile" in verbose.stderr
+    quiet, verbose = (subprocess.run(command + more, capture_output=True) for more in ([], ["--verbose"]))
+    assert (quiet.stderr, quiet.stdout) == (b"", verbose.stdout)
+    assert b"tenwater_bot.play.reader: profile" in verbose.stderr
 
 
 def test_bench_puts_the_search_ahead(cli):

@@ -52,8 +52,8 @@ def test_a_long_path_stays_on_one_line(cli, tmp_path):
     ids=lambda arguments: arguments[0],
 )
 def test_it_works_with_no_display_and_loads_no_qt(arguments):
-    result = subprocess.run([sys.executable, "-c", LIST_QT, *arguments], capture_output=True, text=True, check=True)
-    assert result.stdout.endswith("Qt: []\n")
+    output = subprocess.check_output([sys.executable, "-c", LIST_QT, *arguments], encoding="utf-8")
+    assert output.endswith("Qt: []\n")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Qt's wheels bring all that other systems need")

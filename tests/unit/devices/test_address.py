@@ -17,6 +17,8 @@ def get(url, path=None, **headers):
     connection = http.client.HTTPConnection(parts.netloc)
     connection.request("GET", path or parts.path, headers=headers)
     with connection.getresponse() as response:
+        if response.status == 301:  # Windows drops a name with a backslash, which leaves a folder without its slash
+            return get(url, response.headers["Location"], **headers)
         return response.status, response.read(), response.headers["Content-Type"]
 
 
