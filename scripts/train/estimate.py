@@ -20,8 +20,9 @@ import numpy as np
 from tenwater_bot.game.board import CELLS, FULL, SIDE, Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.game.simulator import click
+from tenwater_bot.solver.beam import Beam
 from tenwater_bot.solver.estimate import smooth_refund, tables_from
-from tenwater_bot.solver.search import Search, search
+from tenwater_bot.solver.search import search
 from tenwater_bot.storage.files import write_atomically
 
 
@@ -69,7 +70,7 @@ def bent(fitted, knobs):
 def mean_net(learnt, seed):
     rng, table, total = random.Random(seed), tables_from(learnt, TICK.payouts), 0
     for sizes in [[1, 1, 1, 1, 1], [13, 5, 8, 5, 5]] * 40:
-        beam = Search(Board.of(rng.choices(range(FULL + 1), sizes, k=CELLS)), TICK, 99)
+        beam = Beam(Board.of(rng.choices(range(FULL + 1), sizes, k=CELLS)), TICK, 99)
         beam.table = table
         beam.sweep(80, math.inf)
         total += beam.best_value - 99

@@ -58,7 +58,7 @@ def solve(
     six digits from 0 to 4, joined by /.
 
     A click is row,column, from 1 at the top left. Net is the drops that the plan earns back, less its clicks. Proven
-    best means that no plan has a higher net.
+    best means that no plan has a higher net; otherwise it says how much higher one can be at most.
 
     \b
     Examples:
@@ -67,20 +67,22 @@ def solve(
     """
     import random
 
-    from tenwater_bot.library import plans
-    from tenwater_bot.solver import heuristic
     from tenwater_bot.storage.inputs import load_rules
 
     named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
     boards, read, learnt = _boards(given, seed, profile)
     if len(boards) > 1 and (heatmap or gif or flight_gif):
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
+
+    from tenwater_bot.library import plans  # only now, so that a bad file is refused without loading the compiler
+    from tenwater_bot.solver import heuristic, search
+
     rules, rules_source = (
         (named, "given") if named else (learnt, "profile") if learnt else (load_rules("tick"), "assumed")
     )
     tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
+    announce_compiling()
     if strategy is Strategy.search:
-        announce_compiling()
         tank = rules.payouts.start if tank is None else tank
     basis = {"rules": rules.name, "rules_source": rules_source, "tank": tank, "tank_source": tank_source}
     cleared = True
@@ -88,7 +90,8 @@ def solve(
         if strategy is Strategy.search and tank is not None:
             plan = plans.solve(board, rules, tank, budget)
         else:  # the original has no tank, so none is imposed on it
-            plan = heuristic.heuristic(board, rules, heuristic.MAX_CLICKS if tank is None else tank, rng)
+            drops = heuristic.MAX_CLICKS if tank is None else tank
+            plan = search.bounded(heuristic.heuristic(board, rules, drops, rng), board, rules, drops)
         cleared &= plan.cleared
         extra = {"scores": heuristic.scores(board)} if scores else {}
         if as_json:
@@ -98,6 +101,8 @@ def solve(
                 net=plan.net,
                 cleared=plan.cleared,
                 proven=plan.proven,
+                bound=plan.bound,
+                winnable=plan.winnable,
                 **basis,
                 **extra,
             )
@@ -139,13 +144,18 @@ def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: 
     return f"rules {name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
 
 
+def _verdict(plan: "Plan") -> str:
+    if plan.bound is None:
+        return "this deal cannot be won with this tank"
+    if not plan.cleared:
+        return "no clearing plan was found, though one may exist; this comes nearest"
+    return "clears the board, " + ("proven best" if plan.proven else f"at most {plan.bound - plan.net} below the best")
+
+
 def _show(board: "Board", plan: "Plan", scores: list[int] | None, basis: str) -> None:
     from tenwater_bot.ui.terminal import beside, clicks_text
 
-    verdict = "clears the board" if plan.cleared else "no clearing plan was found with this tank; this comes nearest"
-    if plan.proven:
-        verdict += ", proven best"
-    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", verdict, basis]
+    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", _verdict(plan), basis]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
     for start in range(0, len(scores or []), 6):
         console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))

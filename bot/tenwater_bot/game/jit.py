@@ -1,6 +1,10 @@
 """The numba settings that every kernel is compiled with."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,15 +20,22 @@ def compiled(function: Function) -> Function:
 
     The code runs without the GIL, so plain threads use every core. It also runs without numba's memory
     runtime: an allocation would not compile, and passing an array costs no reference count.
-
-    numba notices a change to a kernel's own file only. After editing a kernel that another file calls,
-    delete the `__pycache__` folders.
     """
     options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        kernel = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # no folder can be written to, so compile on every run
         return cast(Function, numba.njit(**options)(function))
+    # numba's own stamp is of the kernel's file alone, and misses an edit to a callee or a constant in another.
+    kernel._cache._cache_file._source_stamp = _source_digest(Path(inspect.getfile(function)).parent)
+    return cast(Function, kernel)
+
+
+@cache
+def _source_digest(package: Path) -> str:
+    """Return a hash of all that a package's kernels can be made of: its own source, and this package's."""
+    files = sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

@@ -8,7 +8,8 @@ from tenwater_bot.game.rules import CELL_LENGTH, Rules
 
 # Rules travel into the kernels as one int32 array. These are its slots.
 PHYSICS, EMPTY_CLICK, CAP, SPEED, START, GROWTH, PAUSE, DELAY, ABSORBS, FLY_ON, AIMED, NEWEST, LAUNCH = range(13)
-ORDER = 13  # 4 ways
+SIZE_MATTERS = 13  # whether a drop's size has a say in when it is hit
+ORDER = SIZE_MATTERS + 1  # 4 ways
 REFUND = ORDER + 4  # by bursts, 0-36
 HIT_DISTANCE = REFUND + CELLS + 1  # by way, then 8 shapes: burst, sizes 1-4, growing to 2-4
 ARRIVAL = HIT_DISTANCE + 4 * 8  # by way, shape and distance in cells: frames from launch to touch
@@ -45,6 +46,7 @@ def pack(rules: Rules) -> Array:
         reach = np.array(shapes * 2)
         reach[2:] += timing.lead
         code[HIT_DISTANCE:ARRIVAL] = reach.ravel()
+        code[SIZE_MATTERS] = np.ptp(reach[:, : 8 if timing.growth else FULL + 1], axis=1).any()
         to_fly = np.arange(SIDE) * CELL_LENGTH - timing.start - reach[..., None]
         code[ARRIVAL:] = np.maximum(1, -(-to_fly // timing.speed)).ravel()
     return code

@@ -1,4 +1,4 @@
-"""Estimates of the net still to come on a board: a learnt one for ranking, and an upper bound for pruning."""
+"""A learnt estimate of the net still to come on a board, for ranking."""
 
 import json
 from functools import cache
@@ -8,14 +8,12 @@ import numpy as np
 
 from tenwater_bot.game.board import CELLS, FULL, SIDE
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import FLY_ON
 from tenwater_bot.game.rules import Payouts
 
-# One float32 array holds five tables, all in drops of the tank.
+# One float32 array holds four tables, all in drops of the tank.
 # The first, from 0, is the cost of one drop, by its size and the drops in its row and in its column.
 BY_COUNT = (FULL + 1) * 64  # worth of the board, by its number of drops
-CEILING = BY_COUNT + CELLS + 1  # the most that refunds can bring, by the number of drops
-BY_CHAIN = CEILING + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it
+BY_CHAIN = BY_COUNT + CELLS + 1  # evens out the steps in a chain's refund, by its bursts: top-ups will lengthen it
 BY_WHOLE = BY_CHAIN + CELLS + 1  # puts back the step that one chain of all the drops would meet, by their number
 CHAIN_SMOOTHING, WHOLE_BOARD_STEP = 1.0, 0.5  # the shares of those two that rank best
 # The share of the learnt costs that is charged, by the refund for one more burst in a long chain. A wide beam gains
@@ -36,13 +34,7 @@ def tables_from(learnt: dict[str, list[float]], payouts: Payouts) -> Array:
     table[:BY_COUNT].reshape(-1, 8, 8)[1:, 1 : SIDE + 1, 1 : SIDE + 1] = scale * np.reshape(
         learnt["drop"], (FULL, SIDE, SIDE)
     )
-    table[BY_COUNT + 1 : CEILING] = smooth_refund(payouts)[1:] + scale * np.array(learnt["count"])
-    most = [0]  # by bursts, split into chains in the best way
-    for bursts in range(1, 4 * CELLS):
-        most.append(max(payouts.refund(last) + most[bursts - last] for last in range(1, min(bursts, CELLS) + 1)))
-    table[CEILING:BY_CHAIN] = [
-        max(paid - added for added, paid in enumerate(most[count:])) for count in range(CELLS + 1)
-    ]
+    table[BY_COUNT + 1 : BY_CHAIN] = smooth_refund(payouts)[1:] + scale * np.array(learnt["count"])
     steps = [payouts.refund(bursts) for bursts in range(CELLS + 1)] - smooth_refund(payouts)
     table[BY_CHAIN:] = np.concatenate([-CHAIN_SMOOTHING * steps, WHOLE_BOARD_STEP * steps])
     return table
@@ -54,7 +46,7 @@ def smooth_refund(payouts: Payouts) -> Array:
 
 
 @compiled
-def _lines(cells: Array) -> tuple[np.uint64, int]:
+def count_lines(cells: Array) -> tuple[np.uint64, int]:
     """Count the drops in each row and column, packed in four bits each, and on the whole board."""
     lines, count = np.uint64(0), 0
     for at in range(CELLS):
@@ -67,7 +59,7 @@ def _lines(cells: Array) -> tuple[np.uint64, int]:
 def estimate_net(cells: Array, table: Array) -> tuple[float, int]:
     """Return an estimate of the net still to come, tuned for ranking, and the number of drops."""
     u = np.uint64
-    lines, count = _lines(cells)
+    lines, count = count_lines(cells)
     total = table[u(BY_COUNT + count)]
     for row in range(SIDE):
         across, line = (lines >> u(4 * row) & u(7)) * u(8), np.float32(0)
@@ -76,20 +68,3 @@ def estimate_net(cells: Array, table: Array) -> tuple[float, int]:
             line += table[u(cells[u(row * SIDE + column)]) * u(64) + across + down]
         total += line
     return total, count
-
-
-@compiled
-def ceiling(cells: Array, code: Array, table: Array) -> int:
-    """Return an upper bound on the net of any plan from this board.
-
-    Each drop needs five units of water to burst. The m drops of a row or column can hand each other at most
-    2m - 3, and the rest must be clicked in. A new drop needs one more unit than it can add to that.
-    """
-    lines, count = _lines(cells)
-    lacking, biggest = (FULL + 1) * count, 0
-    for at in range(CELLS):
-        lacking -= cells[at]
-        biggest = max(biggest, cells[at])
-    for line in range(2 * SIDE):
-        lacking -= max(0, 2 * int(np.int64(lines >> np.uint64(4 * line) & np.uint64(7))) - 3)
-    return int(table[CEILING + count]) - max(0 if code[FLY_ON] else lacking, FULL + 1 - biggest)

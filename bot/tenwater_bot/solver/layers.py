@@ -5,7 +5,8 @@ import numpy as np
 from tenwater_bot.game.board import CELLS, FULL
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import EMPTY_CLICK, apply, tank_after
-from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, ceiling, estimate_net
+from tenwater_bot.solver.ceiling import ceiling
+from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, estimate_net
 
 NODE = np.dtype(
     [
@@ -27,7 +28,7 @@ NO_BURST_PENALTY_DROPS = 2.0  # drops: a guess about a board counts for less tha
 
 
 @compiled
-def _copy(source: Array, target: Array) -> None:
+def copy_cells(source: Array, target: Array) -> None:
     for at in range(CELLS):
         target[at] = source[at]
 
@@ -61,7 +62,7 @@ def expand(
     seen: Array,
     best_value: float,
     code: Array,
-    table: Array,
+    refunds: Array,
     work: Array,
 ) -> int:
     """Fill `children` with the new positions, one click on, that may end above `best_value`. Return their count."""
@@ -76,17 +77,17 @@ def expand(
                 grown = key ^ KEYS[at * 8 + size] ^ KEYS[at * 8 + size + 1]
                 if not (size or code[EMPTY_CLICK]) or not _is_new(seen, grown, tank):
                     continue
-                _copy(cells, child["cells"])
+                copy_cells(cells, child["cells"])
                 child["cells"][at] += 1
                 child["triggers"] = parent["triggers"] | 1 << at
             else:
-                _copy(cells, child["cells"])
+                copy_cells(cells, child["cells"])
                 tank = tank_after(tank + 1, apply(child["cells"], at, code, work), code)
                 if not _is_new(seen, _key(child["cells"]), tank):
                     continue
                 child["triggers"] = EVERY_TRIGGER
             child["parent"], child["click"], child["tank"] = index, at, tank
-            count += tank + ceiling(child["cells"], code, table) > best_value
+            count += tank + ceiling(child["cells"], code, refunds) > best_value
     return count
 
 
@@ -107,7 +108,7 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
         for at in range(CELLS if tank else 0):
             if cells[at] != FULL or not (thorough or node["triggers"] >> at & 1):
                 continue
-            _copy(cells, trial)
+            copy_cells(cells, trial)
             left = tank_after(tank, apply(trial, at, code, work), code)
             value, remaining = estimate_net(trial, table)
             value += left + table[BY_CHAIN + drops - remaining]

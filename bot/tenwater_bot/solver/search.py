@@ -1,39 +1,19 @@
-"""An anytime beam search for the plan that ends the level with the fullest tank. docs/solver.md explains it."""
+"""The search for the plan that ends the level with the fullest tank. docs/solver.md explains it."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from statistics import fmean
-from typing import TypeVar
 
-import numpy as np
-
-from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CELLS, Board, Cell
-from tenwater_bot.game.jit import Array
 from tenwater_bot.game.rules import TICK, Rules
-from tenwater_bot.solver import layers
-from tenwater_bot.solver.estimate import estimate_net, tables
+from tenwater_bot.solver.beam import Beam
 from tenwater_bot.solver.plan import Plan
+from tenwater_bot.solver.prover import Prover
+from tenwater_bot.solver.threads import CORES
 
-MIN_WIDTH = 24  # positions per layer in the first pass, which always runs to its end
-MAX_WIDTH = 50_000  # keeps the layers and the table of seen boards under 250 MB together
-MAX_WIDTH_GROWTH = 12  # each pass is at most this many times wider than the last
-SHORTLIST_FACTOR = 1.5  # times the width: positions that get a thorough second rating
-LAYER_TIME_FACTOR = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
-MAX_EXTRA_CLICKS = 4  # clicks more than the best plan has, past which a pass that can prove nothing is given up
-MAX_PLANS_PER_LAYER = 12  # clearing plans per layer that are tried under the other rules
-MIN_PARALLEL_NODES = 100  # positions: fewer are done faster than a thread wakes
-BLOCKS_PER_THREAD = 4  # per thread
-LOSS_PENALTY_DROPS = 30  # drops: what running dry counts as, beside a plan that merely costs more
-MAX_CLEANUP_DROPS = 6  # drops: the most that the rest of a board is expected to cost after a surprise
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-RAW = np.dtype((np.void, layers.NODE.itemsize))  # numpy copies these far faster than records
-Scratch = tuple[Array, Array]
-Result = TypeVar("Result")
+QUICK_PROOF_SHARE = 0.08  # of the budget: an easy board is proven before the beam has spent its time on it
+# The beam's time, by the budget, in seconds. A wider beam soon finds little more, while a proof needs all it can get.
+BEAM_FIRST_S, BEAM_LATER_SHARE = 0.25, 0.25
 
 
 def search(
@@ -54,203 +34,52 @@ def search(
     `known` is a plan to beat, and is kept on a tie. `improved` is given each best clearing plan as it is found.
     """
     warm_up()
-    if rules.payouts.ends_at_zero:  # the last drop cannot be spent, so the game is the same as one without it
-        cap = rules.payouts.cap and max(1, rules.payouts.cap - 1)
-        rules = rules.replace(payouts=rules.payouts.model_copy(update={"ends_at_zero": False, "cap": cap}))
-        tank = max(0, tank - 1)
-    return Search(board, rules, tank, others, threads, cancelled, improved).run(known, time.perf_counter() + budget)
+    rules, tank = _spendable(rules, tank)
+    beam = Beam(board, rules, tank, others, threads, cancelled, improved)
+    beam.offer([cell.position for cell in known])
+    return _search(beam, Prover(board, rules, tank, threads), budget)
+
+
+def bounded(plan: Plan, board: Board, rules: Rules, tank: int) -> Plan:
+    """Return another strategy's plan, with the bound that can be had without a search."""
+    rules, tank = _spendable(rules, tank)
+    return plan.with_bound(Prover(board, rules, tank, 1).net_bound)
 
 
 @cache
 def warm_up() -> None:
     """Compile the kernels, or load them from disk, so that no budget pays for it."""
-    Search(Board.of([3, 4] + [0] * (CELLS - 2)), TICK, 5, [TICK]).run((), 0)
+    board = Board.of([3, 4] + [0] * (CELLS - 2))
+    prover = Prover(board, TICK, 5, 1)
+    prover.run(-1, 0, lambda: False)
+    _search(Beam(board, TICK, 5, [TICK]), prover, 0)
 
 
-@cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(CORES, "search")
+def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
+    """Let the beam and the prover take turns, until the best plan meets the bound or the time is up."""
+    began = time.perf_counter()
+    beam_s = min(budget, BEAM_FIRST_S + BEAM_LATER_SHARE * budget)
+
+    def prove(seconds: float) -> None:
+        prover.run(beam.best_value, began + seconds, beam.cancelled)
+        beam.offer(prover.plan)
+
+    def is_open() -> bool:
+        return prover.bound > max(beam.best_value, -1) and not beam.cancelled()
+
+    if beam.board.drops and beam.tank:
+        beam.first_pass()
+        prove(QUICK_PROOF_SHARE * budget)
+    if is_open():
+        beam.widen(began + (budget if prover.plan else beam_s), prover.bound)
+        prove(budget)
+    clicks = [Cell.at(position) for position in beam.best or beam.nearest]
+    return Plan.of(beam.board, clicks, beam.rules, beam.tank).with_bound(prover.net_bound)
 
 
-class Search:
-    """One board's search: passes of growing width that share the best plan so far."""
-
-    def __init__(
-        self,
-        board: Board,
-        rules: Rules,
-        tank: int,
-        others: Sequence[Rules] = (),
-        threads: int = 1,
-        cancelled: Callable[[], bool] = lambda: False,
-        improved: Callable[[tuple[Cell, ...]], None] = lambda _: None,
-    ) -> None:
-        self.board, self.rules, self.tank, self.cancelled, self.improved = board, rules, tank, cancelled, improved
-        self.code, self.table = kernel.pack(rules), tables(rules.payouts)
-        self.other_codes = [kernel.pack(other) for other in others]
-        self.scratch = [(kernel.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
-        self.best: list[int] = []  # a clearing plan
-        self.best_value = -1.0 - LOSS_PENALTY_DROPS  # its expected final tank
-        self.nearest: list[int] = []  # the line to play when nothing clears
-        self.nearest_rank = -np.inf
-        self.seconds_per_node = 1e-4  # seconds per position expanded
-        self.depth = 1.0  # full layers in a pass
-        self.reached = 0  # positions in the widest layer so far
-
-    def run(self, known: Sequence[Cell], deadline: float) -> Plan:
-        exact = not self.board.drops or self.tank < 1
-        self._offer([cell.position for cell in known])
-        width = MIN_WIDTH
-        while not exact:
-            exact = self.sweep(width, deadline)
-            affordable = (deadline - time.perf_counter()) / (self.seconds_per_node * self.depth)
-            if width == MAX_WIDTH or affordable < self.reached / 2 or self.cancelled():
-                break
-            # A pass in between only when the last can be much wider. The last narrows itself to fit the time.
-            width = int(
-                min(
-                    MAX_WIDTH,
-                    5 * affordable if affordable < width * MAX_WIDTH_GROWTH**2 / 2 else width * MAX_WIDTH_GROWTH,
-                )
-            )
-            width = max(width, MIN_WIDTH + 1)
-        clicks = [Cell.at(position) for position in self.best or self.nearest]
-        return Plan.of(self.board, clicks, self.rules, self.tank, exact and not self.other_codes)
-
-    def sweep(self, width: int, deadline: float) -> bool:
-        """Run one pass from the board to the end of every line. Return True if no position was left out."""
-        layer = np.zeros(1, layers.NODE)
-        layer["cells"], layer["tank"] = self.board.cells, self.tank
-        self._rank(layer)
-        room = np.empty(width * CELLS, layers.NODE)
-        seen = np.zeros(1 << (width * CELLS * 3).bit_length(), np.int64)
-        history: list[tuple[Array, Array]] = []
-        widest, stored, exact, depth = width, 0, True, 0.0
-        while True:
-            began, parents = time.perf_counter(), len(layer)
-            self._offer_clearing_plans(layer, history)
-            stored += parents * CELLS
-            if stored > len(seen) * 3 // 4:
-                seen[:], stored = 0, parents * CELLS
-            children = self._with_drops_left(self._expand(layer, room, seen), history)
-            if not len(children) or (not exact and self.best and len(history) > len(self.best) + MAX_EXTRA_CLICKS):
-                self.depth = max(1, depth)
-                return exact
-            if widest > MIN_WIDTH:
-                left = deadline - time.perf_counter()
-                if left < 0 or self.cancelled():
-                    return False
-                share = left * min(0.7, LAYER_TIME_FACTOR / max(1, self.depth - depth))
-                width = max(MIN_WIDTH, int(min(widest, share / self.seconds_per_node)))
-            exact &= len(children) <= width
-            children = _top(children, int(width * SHORTLIST_FACTOR))
-            self._rank(children)
-            layer = _top(children, width)
-            history.append((layer["parent"].copy(), layer["click"].copy()))
-            depth += len(layer) / width
-            self.reached = max(self.reached, parents)
-            per_node = (time.perf_counter() - began) / parents  # 0 if the clock has not ticked, which tells nothing
-            if per_node and parents > MIN_PARALLEL_NODES:
-                self.seconds_per_node = per_node
-            elif per_node and parents == widest == MIN_WIDTH:
-                self.seconds_per_node = min(self.seconds_per_node, per_node / len(self.scratch))
-
-    def _expand(self, layer: Array, room: Array, seen: Array) -> Array:
-        """Return the layer's new children, quickly rated.
-
-        Threads share `seen` without a lock: a race only lets a repeat through.
-        """
-
-        def expand(start: int, end: int, scratch: Scratch) -> Array:
-            part = room[start * CELLS : end * CELLS]
-            part = part[
-                : layers.expand(layer, start, end, part, seen, self.best_value, self.code, self.table, scratch[0])
-            ]
-            layers.rank(part, False, self.code, self.table, *scratch)
-            return part.view(RAW)
-
-        parts = self._in_parallel(len(layer), expand)
-        count = 0
-        for part in parts:
-            room.view(RAW)[count : count + len(part)], count = part, count + len(part)
-        return room[:count]
-
-    def _rank(self, nodes: Array) -> None:
-        def rank(start: int, end: int, scratch: Scratch) -> None:
-            layers.rank(nodes[start:end], True, self.code, self.table, *scratch)
-
-        self._in_parallel(len(nodes), rank)
-
-    def _in_parallel(self, count: int, job: Callable[[int, int, Scratch], Result]) -> list[Result]:
-        """Run `job` over `count` items. Threads take blocks from one queue, so a busy core holds none up."""
-        threads = self.scratch if count > MIN_PARALLEL_NODES else self.scratch[:1]
-        size = -(-count // (len(threads) * BLOCKS_PER_THREAD)) if len(threads) > 1 else count
-        blocks, results = iter(range(0, count, size)), dict[int, Result]()
-
-        def work(scratch: Scratch) -> None:
-            for start in blocks:
-                results[start] = job(start, min(count, start + size), scratch)
-
-        helpers = [_pool().submit(work, scratch) for scratch in threads[1:]]
-        work(threads[0])
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
-        return [results[start] for start in sorted(results)]
-
-    def _with_drops_left(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
-        """Leave out the lines that ran dry, remembering the one that came nearest to a clear."""
-        dry = children["tank"] == 0
-        if not dry.any():
-            return children
-        if not self.best:
-            ended = children[dry]
-            node = ended[ended["rank"].argmax()]
-            if node["rank"] > self.nearest_rank:
-                self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
-        return np.asarray(children[~dry])
-
-    def _offer_clearing_plans(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
-        finishers = np.flatnonzero(layer["finish"] >= 0)
-        drops = np.count_nonzero(layer["cells"][finishers], axis=1)
-        before = layer["tank"][finishers] - 1
-        ends = np.maximum(before, np.minimum(before + self.code[kernel.REFUND + drops], self.code[kernel.CAP]))
-        for choice in np.argsort(-ends, kind="stable")[:MAX_PLANS_PER_LAYER]:
-            if ends[choice] > self.best_value:
-                self._offer([*_path(history, finishers[choice]), int(layer["finish"][finishers[choice]])])
-
-    def _offer(self, clicks: list[int]) -> None:
-        value, cleared = self._expected_tank(clicks, self.code)
-        if cleared and clicks:
-            value = min(value, fmean([value, *(self._expected_tank(clicks, code)[0] for code in self.other_codes)]))
-            if value > self.best_value:
-                self.best, self.best_value = clicks, value
-                self.improved(tuple(map(Cell.at, clicks)))
-
-    def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
-        """Return the tank to expect from these clicks, and whether they clear the board."""
-        cells, tank = np.array(self.board.cells, np.uint8), self.tank
-        for position in clicks:
-            if tank < 1 or not (cells[position] or code[kernel.EMPTY_CLICK]):
-                break
-            tank = kernel.tank_after(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
-        rest, drops = estimate_net(cells, self.table)
-        if not drops:
-            return tank, True
-        # The less there is to spare, the more a surprise costs.
-        left = tank + min(max(rest, -MAX_CLEANUP_DROPS), -1)
-        return left - LOSS_PENALTY_DROPS / (1 + max(0, left)) ** 2, False
-
-
-def _top(nodes: Array, count: int) -> Array:
-    if len(nodes) <= count:
-        return nodes.copy()
-    return nodes.take(np.argpartition(nodes["rank"].copy(), -count)[-count:])
-
-
-def _path(history: list[tuple[Array, Array]], index: int) -> list[int]:
-    clicks = []
-    for parents, positions in reversed(history):
-        clicks.append(int(positions[index]))
-        index = parents[index]
-    return clicks[::-1]
+def _spendable(rules: Rules, tank: int) -> tuple[Rules, int]:
+    """Leave out the last drop of a game that ends at 0: it cannot be spent, so the game is the same without it."""
+    if not rules.payouts.ends_at_zero:
+        return rules, tank
+    cap = rules.payouts.cap and max(1, rules.payouts.cap - 1)
+    return rules.replace(payouts=rules.payouts.model_copy(update={"ends_at_zero": False, "cap": cap})), max(0, tank - 1)

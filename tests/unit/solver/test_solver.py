@@ -1,5 +1,5 @@
-import functools
 import itertools
+import math
 import random
 from unittest import mock
 
@@ -7,45 +7,42 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.brute_force import check_promises, fullest_tank, small_case
 from support.generators import any_rules, boards
 from tenwater_bot.game import kernel, simulator
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.board_text import PRESETS
-from tenwater_bot.game.rules import BUPT, RECURSIVE, TEN_DROPS, TICK, Payouts
+from tenwater_bot.game.rules import RECURSIVE, TEN_DROPS, TICK, Payouts
 from tenwater_bot.solver.heuristic import heuristic, scores
-from tenwater_bot.solver.search import search
+from tenwater_bot.solver.prover import Prover
+from tenwater_bot.solver.search import bounded, search
 from tenwater_bot.solver.strategies import deal
 
 FIRST = Board.parse(PRESETS["preset1"])
 
 
-def brute_force(board, rules, tank):
-    """The fullest tank that any clearing plan ends with, or -1."""
-    code = kernel.pack(rules)
-
-    @functools.cache
-    def best(board, tank):
-        results = (kernel.click(board, Cell.at(at), code) for at in range(36) if tank and board.drops)
-        ends = (best(after, rules.payouts.after_click(tank, bursts)) for after, bursts in results if after != board)
-        return max(ends, default=-1) if board.drops else tank
-
-    return best(board, tank)
+@pytest.mark.parametrize("seeds", [range(start, start + 60) for start in range(0, 1200, 60)], ids=str)
+@pytest.mark.slow_after(1)
+def test_every_proof_bound_and_lost_cause_agrees_with_brute_force(seeds):
+    assert 10 < sum(check_promises(*small_case(seed)) for seed in seeds) < 50
 
 
-@pytest.mark.parametrize(
-    ("rules", "tank"),
-    [(TICK, 2), (RECURSIVE, 5), (TEN_DROPS, 2), (BUPT, 5), (RECURSIVE.replace(payouts=Payouts(every=2, cap=4)), 4)],
-)
-def test_a_proven_plan_is_as_good_as_brute_force(rules, tank):
-    rng, cleared = random.Random(tank), 0
-    for _ in range(14):
-        places = rng.sample([row * 6 + column for row in (0, 1, 3) for column in (0, 2, 3)], rng.randint(3, 5))
-        board = Board.of(rng.choice([2, 3, 4, 4, 4]) * (at in places) for at in range(36))
-        plan, best = search(board, rules, tank, 20), brute_force(board, rules, tank)
-        assert (plan.cleared, plan.proven) == (best >= 0,) * 2, board
-        assert not plan.cleared or tank + plan.net == best, board
-        cleared += plan.cleared
-    assert cleared >= 3
+@pytest.mark.parametrize("seeds", [range(start, start + 60) for start in range(0, 1200, 60)], ids=str)
+@pytest.mark.slow_after(1)
+def test_the_prover_finds_the_best_plan_with_no_help_from_the_beam(seeds):
+    for board, rules, tank in map(small_case, seeds):
+        if not rules.payouts.ends_at_zero:
+            prover = Prover(board, rules, tank, threads=2)
+            prover.run(-1, math.inf, lambda: False)
+            assert max(prover.bound, -1) == fullest_tank(board, rules, tank), (board, rules, tank)
+            outcome = simulator.play(board, map(Cell.at, prover.plan), rules, tank)
+            assert prover.bound < 0 or (outcome.board.drops, outcome.tank) == (0, prover.bound)
+
+
+def test_a_hard_board_gets_a_bound_below_its_ceiling():
+    board = Board.parse("302221/344000/202040/321401/202301/011142")
+    plan = search(board, TICK, 99, 0)
+    assert not plan.proven and bounded(plan, board, TICK, 99).bound > plan.bound > plan.net
 
 
 @settings(max_examples=40)
@@ -64,7 +61,7 @@ def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
 
 def test_with_no_clearing_plan_it_says_so_and_still_plays():
     plan = search(Board.parse("100000/000000/000000/000000/000000/000001"), TICK, 2, 1)
-    assert plan.clicks and not plan.cleared and not plan.proven
+    assert plan.clicks and (plan.cleared, plan.proven, plan.bound, plan.winnable) == (False, False, None, False)
 
 
 def test_the_last_drop_is_kept_in_a_game_that_ends_at_0():
@@ -104,5 +101,8 @@ def test_a_refund_for_every_late_burst_does_not_tempt_it_to_add_drops_for_ever()
 
 def test_a_coarse_clock_does_not_break_the_search(monkeypatch):
     calls = itertools.count()
-    monkeypatch.setattr("tenwater_bot.solver.search.time", mock.Mock(perf_counter=lambda: next(calls) // 50 / 64))
+    for module in "search", "beam", "prover":
+        monkeypatch.setattr(
+            f"tenwater_bot.solver.{module}.time", mock.Mock(perf_counter=lambda: next(calls) // 50 / 64)
+        )
     assert search(Board.parse("043003/413323/312324/412442/021230/023220"), TICK, 10, 0.02).cleared
