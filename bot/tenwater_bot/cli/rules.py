@@ -35,7 +35,6 @@ def fit(
     Example:
       tenwater-bot rules fit moves.jsonl --out rules.json
     """
-    from tenwater_bot.learning.fit import agreement, fit_rules
     from tenwater_bot.play.events import ResultEvent
     from tenwater_bot.storage.inputs import load_moves, save_rules
     from tenwater_bot.storage.recordings import read_events, recording_at
@@ -50,6 +49,9 @@ def fit(
         raise InputError(f"{given}: holds no move with a before, a click and an after")
     if out.resolve() == Path(given).resolve():
         raise InputError(f"{out}: holds the moves; choose another file for the rules")
+
+    from tenwater_bot.learning.fit import agreement, fit_rules
+
     announce_compiling()
     rules = fit_rules(moves)
     save_rules(out, rules)

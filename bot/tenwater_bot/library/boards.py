@@ -15,7 +15,7 @@ from tenwater_bot.game.board import CELLS, SIDE, Board, Cell
 from tenwater_bot.game.board_text import PRESETS, parse_boards
 from tenwater_bot.game.simulator import Outcome
 from tenwater_bot.library.arguments import AS_GIVEN, RulesLike, Tank, as_rules, checked
-from tenwater_bot.storage.inputs import read_text
+from tenwater_bot.storage.inputs import read_boards
 
 BoardLike = Annotated[Board | str | Path | Sequence[Sequence[int]] | Sequence[int] | NDArray[Any], AS_GIVEN]
 
@@ -45,8 +45,11 @@ def _as_board(given: object) -> Board:
         return given
     if isinstance(given, str | Path):
         source = str(given) if isinstance(given, Path) else "the board"
-        text = read_text(str(given.absolute())) if isinstance(given, Path) else PRESETS.get(given, given)
-        if len(boards := parse_boards(text, source)) != 1:
+        if isinstance(given, Path):
+            boards = read_boards(str(given.absolute()))
+        else:
+            boards = parse_boards(PRESETS.get(given, given), source)
+        if len(boards) != 1:
             raise InputError(f"{source}: holds {len(boards)} boards where one is expected")
         return boards[0]
     with contextlib.suppress(TypeError, ValueError):

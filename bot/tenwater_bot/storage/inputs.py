@@ -17,17 +17,49 @@ from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
 
 MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
+MAX_FREE_FORM_BYTES = (
+    256 << 10
+)  # a larger file is taken only if it is a list of boards, so that a log is refused at once
+STARTS_WITH_BOARD = re.compile(rb"[\s\"']*" + NOTATION.pattern.encode())
+SPREADSHEET = "a spreadsheet or another packed file, which is not read. Save the board as CSV"
+MAT_FILE = "a MATLAB file, which is not read. Save the board as CSV: writematrix(A, 'board.csv')"
+NOT_TEXT = {  # by a file's first bytes
+    b"PK\3\4": SPREADSHEET,
+    b"\xd0\xcf\x11\xe0": SPREADSHEET,
+    b"MATLAB 5.0 MAT": MAT_FILE,
+    b"MATLAB 7.3 MAT": MAT_FILE,
+    b"\x93NUMPY": "a NumPy file, which is not read. Save the board as CSV: numpy.savetxt('board.csv', board)",
+}
 STANDARD_INPUT = "-"
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif"}
 
 
-def read_text(name: str) -> str:
+def read_boards(name: str) -> list[Board]:
+    """Read the boards in a file, or in standard input."""
+    content, source = _read(name), _source(name)
+    if kind := next((kind for start, kind in NOT_TEXT.items() if content.startswith(start)), None):
+        raise InputError(f"{source}: is {kind}")
+    if len(content) > MAX_FREE_FORM_BYTES:
+        lines = content[:MAX_FREE_FORM_BYTES].replace(b"\0", b"").splitlines()  # UTF-16 has a 0 beside each digit
+        if sum(bool(STARTS_WITH_BOARD.match(line)) for line in lines) * 2 < sum(map(bool, lines)) + 1:
+            raise InputError(
+                f"{source}: is too large for a board file. Past {MAX_FREE_FORM_BYTES >> 10} kB, each line must begin "
+                f"with a board such as {PRESETS['preset1']}"
+            )
+    return parse_boards(decode_text(content, source), source)
+
+
+def _source(name: str) -> str:
+    return "standard input" if name == STANDARD_INPUT else name
+
+
+def _read(name: str) -> bytes:
     if name != STANDARD_INPUT:
-        return decode_text(read_bytes(Path(name), MAX_TEXT_BYTES), name)
+        return read_bytes(Path(name), MAX_TEXT_BYTES)
     content = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
         raise InputError(f"standard input: is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
-    return decode_text(content, "standard input")
+    return content
 
 
 def load_boards(given: str, seed: int | None = None) -> list[Board]:
@@ -41,7 +73,7 @@ def load_boards(given: str, seed: int | None = None) -> list[Board]:
             return [Board.parse(given)]
         if "[" in given or "\n" in given:
             return parse_boards(given, "the board")
-    return parse_boards(read_text(given), "standard input" if given == STANDARD_INPUT else given)
+    return read_boards(given)
 
 
 def load_board(given: str, seed: int | None = None) -> Board:
@@ -66,7 +98,10 @@ def save_rules(path: Path, rules: Rules) -> None:
 
 def load_moves(name: str) -> Iterator[Move]:
     """Load a file with one JSON move per line."""
-    for number, line in enumerate(read_text(name).splitlines(), 1):
+    content = _read(name)
+    if b"{" not in content[:MAX_FREE_FORM_BYTES] and len(content) > MAX_FREE_FORM_BYTES:
+        raise InputError(f"{name}: is not a file of moves: a JSON object is expected on each line")
+    for number, line in enumerate(decode_text(content, _source(name)).splitlines(), 1):
         if line.strip():
             source = f"{name}, line {number}"
             yield validate(parse_json(line, source, "move"), Move, source, "move")
