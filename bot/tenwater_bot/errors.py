@@ -1,5 +1,7 @@
 """The errors that users see. Each message names the thing at fault and the cause."""
 
+import errno
+
 
 class TenwaterError(Exception):
     """The base of every error that the user can mend. It is shown without a traceback."""
@@ -27,3 +29,10 @@ class BrowserError(TenwaterError):
 
 class NavigationError(BrowserError):
     """The page in the bot's own browser has been replaced by another."""
+
+
+def full_disk_message(error: BaseException) -> str | None:
+    """Return what to say if the disk has refused the output. A named file's errors are raised as `InputError`."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"the output cannot be written: {error.strerror}. Free some space, or send it elsewhere"
+    return None

@@ -49,7 +49,7 @@ def calibrate(
     from tenwater_bot.game.board import Board
     from tenwater_bot.storage import profiles
     from tenwater_bot.storage.consent import ConsentTokens
-    from tenwater_bot.storage.images import load_image
+    from tenwater_bot.storage.images import load_image, shrunk
     from tenwater_bot.storage.inputs import load_board, load_rules
     from tenwater_bot.ui.terminal import board_text
     from tenwater_calibration.draft import Draft
@@ -70,7 +70,9 @@ def calibrate(
         picture = live.capture() if live else load_image(Path(image or ""))
         if not yes:
             check_display()
-        draft = Draft.of(picture, _region(region, picture) if region else None, sizes, None if yes else saved)
+        grid = _region(region, picture) if region else None
+        picture, factor = shrunk(picture)
+        draft = Draft.of(picture, grid and grid.scaled(1 / factor), sizes, None if yes else saved)
         made = draft if yes else run_wizard(draft, printable(path.stem), live, save)
     if not made:
         warn("Nothing was saved.")
@@ -82,15 +84,15 @@ def calibrate(
         raise typer.Exit(2 if region and board else NO_ANSWER)
     if yes:
         save(made.with_rest_of(saved) if saved else made)
-    found = Board.of(made.sizes)
+    found, place = Board.of(made.sizes), made.region.scaled(factor).rounded
     if as_json:
-        print_json(profile=profile or path.stem, path=str(path), region=made.region.rounded, board=str(found))
+        print_json(profile=profile or path.stem, path=str(path), region=place, board=str(found))
         return
     if found.drops:
         console().print(board_text(found, None))
     console().print(f"Saved {printable(path)}", soft_wrap=True)
     if is_verbose():
-        console().print("grid at {},{},{},{}".format(*made.region.rounded))
+        console().print("grid at {},{},{},{}".format(*place))
 
 
 def _region(text: str, picture: "Array") -> "Region":

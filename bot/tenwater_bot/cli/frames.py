@@ -6,7 +6,7 @@ from pathlib import Path
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.storage.images import FORMAT_NAMES, load_image
+from tenwater_bot.storage.images import FORMAT_NAMES, load_image, shrunk
 from tenwater_bot.storage.inputs import images_in
 from tenwater_bot.ui.terminal import move_view
 from tenwater_bot.vision.geometry import Array
@@ -26,12 +26,12 @@ class ImageBatch:
             self.fail(f"{given}: holds no {FORMAT_NAMES} image")
         for path in paths:
             try:
-                picture = load_image(path)
+                picture, factor = shrunk(load_image(path))
             except InputError as error:
                 self.fail(str(error))
                 yield MoveEvent(file=printable(path), scene="none", why=printable(error)), None
             else:
-                yield read(picture).model_copy(update={"file": printable(path)}), picture
+                yield read(picture).scaled(factor).model_copy(update={"file": printable(path)}), picture
 
     def fail(self, message: str) -> None:
         warn(f"error: {message}")

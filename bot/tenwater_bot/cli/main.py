@@ -26,7 +26,7 @@ from tenwater_bot.cli import (
     solve,
 )
 from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_import_error, warn
-from tenwater_bot.errors import TenwaterError
+from tenwater_bot.errors import TenwaterError, full_disk_message
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -84,6 +84,15 @@ def _set_encodings() -> None:
             stream.reconfigure(encoding=encoding, errors=errors)
 
 
+def _flush_output() -> None:
+    """Raise if the disk is full, which would otherwise show only as Python exits. A closed terminal is no error."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        if full_disk_message(error):
+            raise
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -91,13 +100,20 @@ def main() -> None:
         signal.signal(signal.SIGHUP, _on_hangup)
     _set_encodings()
     try:
-        app(prog_name="tenwater-bot")
+        try:
+            app(prog_name="tenwater-bot")
+        finally:
+            _flush_output()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (TenwaterError, ImportError) as error:
         warn(f"error: {describe_import_error(error) if isinstance(error, ImportError) else error}")
         sys.exit(BAD_INPUT)
     except Exception as error:
+        if message := full_disk_message(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what is still buffered would fail again
+            warn(f"error: {message}")
+            sys.exit(BAD_INPUT)
         if os.environ.get("TENWATER_DEBUG"):
             raise
         logging.getLogger(__name__).debug("internal error", exc_info=True)

@@ -37,13 +37,14 @@ def read(
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
-    from tenwater_bot.library.images import Reader
+    from tenwater_bot.play.pictures import read_picture
     from tenwater_bot.storage.files import write_atomically
+    from tenwater_calibration.reader import open_reader
 
-    reader, frames, boards = Reader(profile), ImageBatch(as_json, READ_KEYS), []
+    reader, frames, boards = open_reader(profile, warn), ImageBatch(as_json, READ_KEYS), []
     written: set[Path] = set()
     for given in images:
-        for seen, picture in frames.each(given, lambda picture: reader.read(picture[..., ::-1])._seen):
+        for seen, picture in frames.each(given, lambda picture: read_picture(reader, picture)):
             evidence = _save_evidence(seen, picture, written) if debug and picture is not None else {}
             frames.show(seen, **evidence)
             if evidence and not as_json:

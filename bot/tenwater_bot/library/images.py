@@ -17,7 +17,7 @@ from tenwater_bot.library.arguments import AS_GIVEN, checked
 from tenwater_bot.play.events import MoveEvent, SceneName
 from tenwater_bot.play.pictures import read_picture
 from tenwater_bot.play.reading import Reading
-from tenwater_bot.storage.images import from_array, from_pillow, load_image
+from tenwater_bot.storage.images import from_array, from_pillow, load_image, shrunk
 from tenwater_bot.vision.geometry import Array
 from tenwater_calibration.reader import open_reader
 
@@ -49,11 +49,13 @@ class Reader:
     def __init__(self, profile: str | Path | None = None) -> None:
         self._reader = open_reader(str(profile) if profile else None, log.warning)
         self._last = Reading(why="no image has been read")
+        self._factor = 1  # that the last image was shrunk by
 
     @checked
     def read(self, image: ImageLike) -> Screenshot:
         """Read a file, a file's bytes, a Pillow image or an RGB array."""
-        seen = read_picture(self._reader, as_picture(image))
+        picture, self._factor = shrunk(as_picture(image))
+        seen = read_picture(self._reader, picture).scaled(self._factor)
         self._last = seen.reading
         numbers = seen.level, seen.score
         return Screenshot(
@@ -68,7 +70,7 @@ class Reader:
             raise InputError(f"there is no board to find a cell in: {last.why}")
         if last.straightened is not None:
             raise InputError("the board is turned or tilted in this image, so its cells' pixels are not known")
-        x, y = last.grid.region.centre_of(position)
+        x, y = last.grid.region.scaled(self._factor).centre_of(position)
         return round(x), round(y)
 
 

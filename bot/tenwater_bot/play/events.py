@@ -80,6 +80,15 @@ class MoveEvent(Event):
         """Return whether the click was only advised. One that the bot made has its waits."""
         return not self.waits
 
+    def scaled(self, factor: int) -> "MoveEvent":
+        """Return this event with its places in a picture that is so many times larger than the one that was read."""
+
+        def times(place: tuple[int, ...] | None) -> tuple[int, ...] | None:
+            return place and tuple(factor * value for value in place)
+
+        places = {"region": times(self.region), "button": times(self.button), "others": tuple(map(times, self.others))}
+        return self.model_copy(update=places)
+
     @classmethod
     def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":
         """Describe a reading, with no click yet."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 
 from tenwater_bot.devices.base import Clock, Device, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError
+from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError, full_disk_message
 from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.adviser import Advice, Adviser
@@ -78,7 +78,7 @@ class Loop:
         except (KeyboardInterrupt, GeneratorExit):
             finish = Finish("interrupted", "interrupted")
         except BaseException as error:
-            self._end(Finish("error", f"internal error: {error!r}"))
+            self._end(Finish("error", full_disk_message(error) or f"internal error: {error!r}"))
             raise
         self._end(finish)
 

@@ -19,7 +19,7 @@ KEPT_FROM_RECORDING = (
     "seconds", "file", "region", "tank", "count", "tank_source", "level", "level_source", "score", "waits", "cost",
     "followed",
 )  # fmt: skip
-KEPT_FROM_READING = ("others", "level", "level_source", "score")
+KEPT_FROM_READING = ("others", "level", "level_source", "score", "reading")
 
 
 class Replay:

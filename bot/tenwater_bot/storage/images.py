@@ -1,6 +1,7 @@
 """Loading screenshots, whatever their name and however they were saved."""
 
 import io
+import math
 import warnings
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from tenwater_bot.vision.geometry import Array
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 FORMAT_NAMES = "PNG, JPEG, WebP, BMP, GIF, TIFF or AVIF"
 MAX_PIXELS = 100_000_000
+MAX_READ_PIXELS = 7680 * 4320  # an 8K screen. Reading takes about 18 bytes a pixel
+STRIP_ROWS = 256
 DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError)
 
 
@@ -25,7 +28,7 @@ def load_image(given: Path | bytes) -> Array:
     formats = [name for name in FORMATS if name in Image.OPEN]  # an older Pillow has no AVIF
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(source, formats=formats) as image:
-            return from_pillow(image, str(name))
+            return from_pillow(image, str(name), is_own=True)
     except Image.DecompressionBombError:
         raise _too_big(name) from None
     except UnidentifiedImageError:
@@ -34,14 +37,17 @@ def load_image(given: Path | bytes) -> Array:
         raise _unreadable(name, error) from None
 
 
-def from_pillow(image: Image.Image, name: str = "the image") -> Array:
-    """Convert a Pillow image to BGR. It may be one that is not decoded yet."""
+def from_pillow(image: Image.Image, name: str = "the image", is_own: bool = False) -> Array:
+    """Convert a Pillow image to BGR. It may be one that is not decoded yet. A caller's image is left as it is."""
     if image.width * image.height > MAX_PIXELS:
         raise _too_big(name)
     if not image.width * image.height:
         raise InputError(f"{name}: has no pixels")
     try:
-        return _bgr(ImageOps.exif_transpose(image))
+        if not is_own:
+            return _bgr(ImageOps.exif_transpose(image))
+        ImageOps.exif_transpose(image, in_place=True)
+        return _bgr(image)
     except (*DECODING_ERRORS, AssertionError, AttributeError) as error:  # the last two, once its file is closed
         raise _unreadable(name, error) from None
 
@@ -53,7 +59,15 @@ def from_array(array: Array) -> Array:
             "the image: an array must be uint8, of shape (height, width), or with 3 (RGB) or 4 (RGBA) channels. "
             f"This one is {array.dtype}, of shape {array.shape}"
         )
-    return from_pillow(Image.fromarray(array))
+    return from_pillow(Image.fromarray(array), is_own=True)
+
+
+def shrunk(picture: Array) -> tuple[Array, int]:
+    """Return a picture that is small enough to be read in under 1 GB, and the whole factor that it was shrunk by."""
+    factor = math.ceil(math.sqrt(picture[..., 0].size / MAX_READ_PIXELS))
+    if factor == 1 or factor > min(picture.shape[:2]):
+        return picture, 1
+    return cv2.resize(picture, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA), factor
 
 
 def _too_big(name: object) -> InputError:
@@ -79,10 +93,18 @@ def png(picture: Array) -> bytes:
 
 
 def _bgr(image: Image.Image) -> Array:
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = image.convert("RGBA")
-        if image.getchannel("A").getbbox():  # some capture tools leave every alpha byte at 0
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
+    """Convert a few rows at a time, so that a large picture is not held many times over."""
+    boxes = [(0, top, image.width, min(image.height, top + STRIP_ROWS)) for top in range(0, image.height, STRIP_ROWS)]
+    # Some capture tools leave every alpha byte at 0.
+    has_alpha = image.has_transparency_data and any(
+        image.crop(box).convert("RGBA").getchannel("A").getbbox() for box in boxes
+    )
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    for box in boxes:
+        strip = image.crop(box)
+        if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+            strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        if has_alpha:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
+        picture[box[1] : box[3]] = cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return picture

@@ -143,6 +143,8 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
             for number, line in enumerate(iter(lambda: log.readline(MAX_LINE_BYTES), b""), 2):
                 if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                     return
+                if not line.strip():
+                    continue
                 source = f"{path}, line {number}"
                 data = parse_json(decode_text(line, source), source, "recording") | {
                     "view": None,

@@ -6,7 +6,7 @@ from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, Region, resized
+from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, resized
 
 
 class Annotations:
@@ -22,7 +22,7 @@ class Annotations:
         if picture is None:
             picture, grid = resized(seen.view, (2 * VIEW_PX, 2 * VIEW_PX)), GRID_IN_VIEW.scaled(2)
         else:
-            picture, grid = picture.copy(), Region(*seen.region or GRID_IN_VIEW)
+            picture, grid = picture.copy(), seen.reading.grid.region if seen.reading.grid else GRID_IN_VIEW
         if seen.board:
             draw_grid(picture, grid, seen.board.cells, click=seen.click.position if seen.click else None)
         else:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from tenwater_bot.errors import TenwaterError
-from tenwater_bot.storage.images import load_image
+from tenwater_bot.storage.images import load_image, shrunk
 from tenwater_bot.storage.inputs import SUFFIXES
 from tenwater_calibration.draft import COUNTER_NAMES, Draft
 from tenwater_calibration.wizard.canvas import Canvas, pixmap_of
@@ -160,7 +160,7 @@ class Window(QWidget):
     def _open_picture(self) -> None:
         pictures = f"Pictures ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
         if name := QFileDialog.getOpenFileName(self, "Open a screenshot", "", pictures)[0]:
-            self.editor.take_picture(load_image(Path(name)))
+            self.editor.take_picture(shrunk(load_image(Path(name)))[0])
 
     def _save_and_close(self) -> None:
         self._save(self.editor.draft)

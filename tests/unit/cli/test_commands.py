@@ -84,7 +84,7 @@ def test_solve_steps_on_a_key_or_a_timer(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        (["solve", "100000/000000/000000/000000/000000/000000", "--tank", 2], 1, "no clearing plan"),
+        (["solve", "100000/000000/000000/000000/000000/000000", "--tank", 2], 1, "cannot be won"),
         (["solve", "missing.csv"], 2, "missing.csv: cannot be read"),
         (["solve", BOARD[:-1]], 2, "is not a board"),
         (["solve", BOARD, "--rules", "chess"], 2, "ten-drops"),
@@ -217,3 +217,23 @@ def test_help_loads_no_heavy_library():
 
 def test_version(cli):
     assert cli("--version").out.startswith("tenwater-bot 0.")
+
+
+def test_solve_says_how_far_a_plan_can_be_from_the_best_or_that_there_is_none(cli):
+    hard, lost = "112021/201102/121210/012021/210112/121201", "100000/" + "000000/" * 4 + "000001"
+    (plan,) = cli("solve", hard, "--strategy", "heuristic", "--seed", 1, "--json").lines
+    shown = cli("solve", hard, "--strategy", "heuristic", "--seed", 1).out
+    assert f"at most {plan['bound'] - plan['net']} below the best" in shown
+    result = cli("solve", lost, "--tank", 5)
+    assert result.status == 1 and "cannot be won" in result.out
+    assert cli("solve", lost, "--tank", 5, "--json").lines[0]["winnable"] is False
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("arguments", [["--version"], ["simulate", "preset1", "--json"]])
+def test_a_full_disk_under_the_output_is_named(arguments):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*BOT, *arguments], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.splitlines() == [
+        "error: the output cannot be written: No space left on device. Free some space, or send it elsewhere"
+    ]

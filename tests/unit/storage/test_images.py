@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from support.samples import POND, TRUTH
-from tenwater_bot.api import TenwaterError, read_image
+from tenwater_bot.api import Reader, TenwaterError, read_image
 from tenwater_bot.storage.inputs import images_in
 
 X, Y, WIDTH, HEIGHT = TRUTH["pond.png"]["region"]
@@ -93,3 +93,13 @@ def test_a_folder_is_taken_in_natural_order_without_other_files(tmp_path):
         (tmp_path / name).write_text("x")
     (tmp_path / "shot3").write_bytes(POND.read_bytes())
     assert [path.name for path in images_in(tmp_path)] == ["Shot2.JPG", "shot3", "shot10.png"]
+
+
+def test_a_huge_picture_is_read_shrunk_and_its_places_are_given_in_its_own_pixels(cli, monkeypatch):
+    whole = read_image(POND)
+    monkeypatch.setattr("tenwater_bot.storage.images.MAX_READ_PIXELS", 400_000)
+    reader = Reader()
+    seen, (line,) = reader.read(POND), cli("read", POND, "--json").lines
+    assert seen.board == whole.board and seen._seen.reading.grid.region.width < whole.region[2] * 0.6
+    assert [*seen.region, *line["region"]] == pytest.approx(whole.region * 2, abs=6)
+    assert reader.pixel((1, 1)) == pytest.approx([at + whole.region[2] / 12 for at in whole.region[:2]], abs=6)

@@ -165,3 +165,19 @@ def test_recordings_stay_within_their_cap(tmp_path, monkeypatch):
         recorder(MoveEvent(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
     assert [seen.view is not None for seen in read_events(recorder.folder)] == [False] * 4 + [True] * 2
     assert {path.name for path in tmp_path.iterdir()} == {recorder.folder.name, "kept by the user"}
+
+
+def test_blank_lines_in_a_recording_are_passed_over(tmp_path):
+    content = (RECORDING / "events.jsonl").read_bytes()
+    (tmp_path / "events.jsonl").write_bytes(content + b"\r\n\n")
+    assert len(list(read_events(tmp_path))) == content.count(b"\n") - 1
+
+
+def test_a_profile_name_with_signs_is_kept_in_the_config_folder(cli, tmp_path):
+    assert cli("calibrate", "--image", POND, "--yes", "--profile", "my game (old)").status == 0
+    assert [path.name for path in profiles.saved()] == ["my game (old).json"]
+    assert [path.name for path in tmp_path.iterdir()] == ["config"]
+    refused = cli("calibrate", "--image", POND, "--yes", "--profile", "what?")
+    assert refused.status == 2 and "cannot be a profile's name" in refused.err
+    shutil.copy(FORMATS / "profile-1.json", "as saved (before)")
+    assert profiles.path_of("as saved (before)") == Path("as saved (before)")
