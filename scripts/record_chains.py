@@ -1,7 +1,8 @@
-"""Records chains from a real game's own code, as the truth that its named rules are tested against.
+"""Records chains from a real game's own code, as the truth that named and fitted rules are tested against.
 
 python scripts/record_chains.py ten-drops fixtures/chains/ten-drops.txt
 python scripts/record_chains.py FOLDER fixtures/chains/bupt.txt      # a copy of BUPT-HJM/ten-drop
+python scripts/record_chains.py FOLDER fixtures/chains/tenwater.txt  # a copy of dxalh/tenWater; it takes 15 minutes
 
 Each line is a board, a click and the board that the game made of it. The boards are seeded, and rich in big drops,
 since only long chains tell one timing from another.
@@ -24,6 +25,7 @@ from tenwater_bot.storage.files import write_atomically
 
 # Runs in the page: sets each board, clicks, and steps the game's own frame function until the droplets are gone.
 PLAY_IN_BUPT = """
+window.EvenCompEllipse = () => {};
 for (const [cells, [row, column]] of %s) {
   const drops = game.dropCollection, at = drop => Math.floor(drop.y / 100) * 6 + Math.floor(drop.x / 100);
   for (const drop of drops.dropArr) drop.generation = cells[at(drop)] || 6;
@@ -34,7 +36,29 @@ for (const [cells, [row, column]] of %s) {
   for (const drop of drops.dropArr) cells[at(drop)] = drop.generation %% 6;
   (window.results ??= []).push(cells);
 }
-fetch("/referee", { method: "POST", body: JSON.stringify(results) });"""
+fetch("/referee", { method: "POST", body: JSON.stringify({ on: "results", results }) });"""
+# Each droplet of this game has a timer of its own, so it is played in real time, in a few frames at once.
+PLAY_IN_TENWATER = """
+const asked = [...%s.entries()], results = [], pause = () => new Promise(done => setTimeout(done, 50));
+async function play() {
+  const frame = document.createElement("iframe");
+  frame.style = "position: fixed; width: 1200px; height: 800px; visibility: hidden";
+  frame.srcdoc = (await (await fetch("/index.html")).text()).split("</html>")[0];
+  await new Promise(loaded => document.body.appendChild(frame).onload = loaded);
+  const game = (await frame.contentWindow.eval(`import("${location.origin}/js/Game.js")`)).default;
+  game.start = frame.contentWindow.alert = () => {};
+  Object.defineProperty(game.wrap, "innerHTML", { set() {} });
+  while (asked.length) {
+    const [index, [cells, [row, column]]] = asked.shift();
+    game.waterPolos.forEach((drop, at) => drop.level = cells[at]);
+    game.water = 10;
+    game.waterPolos[row * 6 + column - 7].div.click();
+    while (game.bullets.length) await pause();
+    results[index] = game.waterPolos.map(drop => drop.level);
+  }
+}
+Promise.all(Array.from({ length: 5 }, play))
+  .then(() => fetch("/referee", { method: "POST", body: JSON.stringify({ on: "results", results }) }));"""
 
 
 def questions(count):
@@ -45,11 +69,12 @@ def questions(count):
         yield Board.of(cells), Cell.at(position)
 
 
-def play_in_bupt(folder, asked):
+def play_in_browser(folder, asked):
+    script = PLAY_IN_TENWATER if Path(folder, "js", "Game.js").exists() else PLAY_IN_BUPT
     with tempfile.TemporaryDirectory() as home, Desk(home) as desk:
         game = WebGame(desk, folder)
-        game.order("window.EvenCompEllipse = () => {};" + PLAY_IN_BUPT % json.dumps([(b.cells, c) for b, c in asked]))
-        return map(Board.of, wait_until(lambda: game.presses, 300)[0])
+        game.order(script % json.dumps([(board.cells, cell) for board, cell in asked]))
+        return map(Board.of, wait_until(lambda: game.presses, 30 + 3 * len(asked))[0]["results"])
 
 
 def play_in_ten_drops(asked):
@@ -90,6 +115,6 @@ parser.add_argument("out", type=Path)
 parser.add_argument("--count", type=int, default=1000)
 given = parser.parse_args()
 asked = list(questions(given.count))
-results = play_in_ten_drops(asked) if given.game == "ten-drops" else play_in_bupt(given.game, asked)
+results = play_in_ten_drops(asked) if given.game == "ten-drops" else play_in_browser(given.game, asked)
 lines = (f"{board} {cell} {after}\n" for (board, cell), after in zip(asked, results, strict=True))
 write_atomically(given.out, "".join(lines).encode())
