@@ -4,8 +4,7 @@ python scripts/record_chains.py ten-drops fixtures/chains/ten-drops.txt
 python scripts/record_chains.py FOLDER fixtures/chains/bupt.txt      # a copy of BUPT-HJM/ten-drop
 python scripts/record_chains.py FOLDER fixtures/chains/tenwater.txt  # a copy of dxalh/tenWater; it takes 15 minutes
 
-Each line is a board, a click and the board that the game made of it. The boards are seeded, and rich in big drops,
-since only long chains tell one timing from another.
+Each line is a board, a click and the board that the game made of it.
 """
 
 import argparse
@@ -18,9 +17,10 @@ from pathlib import Path
 from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from support.clones import questions
 from support.desk import Desk, wait_until
 from support.games import WebGame
-from tenwater_bot.game.board import CELLS, FULL, Board, Cell
+from tenwater_bot.game.board import CELLS, Board
 from tenwater_bot.storage.files import write_atomically
 
 # Runs in the page: sets each board, clicks, and steps the game's own frame function until the droplets are gone.
@@ -59,14 +59,6 @@ async function play() {
 }
 Promise.all(Array.from({ length: 5 }, play))
   .then(() => fetch("/referee", { method: "POST", body: JSON.stringify({ on: "results", results }) }));"""
-
-
-def questions(count):
-    rng = random.Random(0)
-    for _ in range(count):
-        cells, position = rng.choices(range(FULL + 1), (3, 2, 3, 4, 3), k=CELLS), rng.randrange(CELLS)
-        cells[position] = FULL
-        yield Board.of(cells), Cell.at(position)
 
 
 def play_in_browser(folder, asked):

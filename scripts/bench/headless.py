@@ -17,8 +17,8 @@ from support.ten_drops_game import board_of
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TEN_DROPS
 from tenwater_bot.game.simulator import click
-from tenwater_bot.learning.physics import nearby_rules
 from tenwater_bot.learning.rules import MAX_RIVALS
+from tenwater_bot.learning.timings import nearby_rules
 from tenwater_bot.solver.search import search
 
 START = (660, 425)

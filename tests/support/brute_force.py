@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, Board
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 from tenwater_bot.solver.plan import Plan
@@ -23,7 +23,7 @@ POWERS = 5 ** np.arange(CELLS // 2)
 
 def fullest_tank(board, rules, tank):
     """The fullest tank that any clearing plan ends with, or -1."""
-    code, work, payouts = kernel.pack(rules), kernel.scratch(), rules.payouts
+    code, work, payouts = packing.pack(rules), packing.scratch(), rules.payouts
     after_click = np.array([[payouts.after_click(had, bursts) for bursts in range(CELLS + 1)] for had in range(40)])
     boards, tanks, best = np.array([board.cells], np.uint8), np.array([tank]), -1
     while len(boards := boards[tanks > payouts.ends_at_zero]):
@@ -50,6 +50,7 @@ def small_case(seed):
         speed=rng.choice([60, 130, 500, 1000]),
         reach_across=reach,
         reach_down=reach,
+        joins=rng.choice(["later", "at once", "counted"]),
         **{name: rng.choice([0, 0, 1, 4]) for name in ("growth", "pause", "delay")},
         **{name: rng.random() < 0.3 for name, it in Timing.model_fields.items() if it.annotation is bool},
     )

@@ -19,8 +19,10 @@ timings = st.builds(
     growth=st.integers(0, 12),
     pause=st.integers(0, 4),
     delay=st.integers(0, 6),
+    edge=st.integers(1, 2000),
+    joins=st.sampled_from(["later", "at once", "counted"]),
     launch=st.sampled_from(["hit", "rows", "columns"]),
-    **dict.fromkeys(["absorbs", "fly_on", "aimed", "newest_first"], st.booleans()),
+    **dict.fromkeys(["absorbs", "fly_on", "aimed", "newest_first", "by_way", "skips"], st.booleans()),
 )
 orders = st.permutations("LURD").map("".join)
 any_rules = st.one_of(

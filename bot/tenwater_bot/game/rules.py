@@ -36,6 +36,16 @@ class Timing(Data):
     aimed: bool = False  # a droplet is lost if the drop it set out for has gone
     newest_first: bool = False  # which droplet lands first within one frame
     launch: Literal["hit", "rows", "columns"] = "hit"  # the order of bursts within one frame
+    by_way: bool = False  # within one frame, all the droplets of one way move before any of the next
+    skips: bool = False  # when a droplet is taken off the list, the next one misses that frame
+    edge: Annotated[int, Field(ge=1, le=2 * CELL_LENGTH)] = 500  # this far past the last cell's centre, it is taken off
+    # Whether a burst's droplets move in its own frame: never, always, or while fewer have moved than the frame began
+    # with, as in JavaScript's forEach. It counts only where the oldest move first, whatever their way.
+    joins: Literal["later", "at once", "counted"] = "later"
+
+    @property
+    def joins_early(self) -> bool:
+        return self.joins != "later" and not (self.newest_first or self.by_way)
 
 
 class Payouts(Data):
@@ -85,7 +95,7 @@ class Rules(Data):
     @field_validator("format")
     @classmethod
     def _upgrade(cls, _: int) -> int:
-        return FORMAT  # format 1 only lacks `ends_at_zero`
+        return FORMAT  # format 1 only lacks some keys, whose defaults keep its meaning
 
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:

@@ -1,5 +1,6 @@
 """The readable simulator for timed physics: droplets move a fraction of a cell per frame."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +21,7 @@ class Flying(NamedTuple):
 Watcher = Callable[[list[int], list[Flying]], None]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Droplet:
     origin: int
     way: str
@@ -34,23 +35,47 @@ class TimedChain:
     def __init__(self, cells: list[int], order: str, timing: Timing) -> None:
         self.cells, self.order, self.timing = cells, order, timing
         self.frame = 0
+        self.flying: list[_Droplet] = []  # the oldest first
         self.last_hit: dict[int, int] = {}  # position -> frame
         self.bursts: list[int] = []  # of this frame
 
     def run(self, position: int, watch: Watcher | None) -> None:
         self.cells[position] = 0
-        flying = self._launch(position)
-        while flying:
+        self.flying = self._launch(position)
+        while self.flying:
             self.frame += 1
             if watch:
-                watch(self.cells, [self._shown(droplet) for droplet in flying if droplet.launched < self.frame])
-            turn = -1 if self.timing.newest_first else 1
-            flying = [droplet for droplet in flying[::turn] if self._flies_on(droplet)][::turn]
-            if self.timing.launch != "hit":
-                self.bursts.sort(key=(lambda at: (at % SIDE, at)) if self.timing.launch == "columns" else None)
-            for burst in self.bursts:
-                flying += self._launch(burst)
-            self.bursts = []
+                watch(self.cells, [self._shown(droplet) for droplet in self.flying if droplet.launched < self.frame])
+            if self.timing.by_way:
+                lists = [[droplet for droplet in self.flying if droplet.way == way] for way in self.order]
+            else:
+                lists = [self.flying.copy()]
+            for droplets in lists:
+                self._walk(droplets[::-1] if self.timing.newest_first else droplets)
+            self._launch_bursts()
+
+    def _walk(self, droplets: list[_Droplet]) -> None:
+        """Move each droplet of one list. One that is passed over loses the frame."""
+        timing, is_skipped = self.timing, False
+        moves_left = len(droplets) if timing.joins == "counted" else math.inf
+        for droplet in droplets:
+            if is_skipped or not moves_left:
+                droplet.launched, is_skipped = droplet.launched + 1, False
+                continue
+            moves_left -= 1
+            if not self._flies_on(droplet):
+                self.flying.remove(droplet)
+                is_skipped = timing.skips
+            for new in self._launch_bursts() if timing.joins_early else ():
+                new.launched -= 1
+                droplets.append(new)
+
+    def _launch_bursts(self) -> list[_Droplet]:
+        if self.timing.launch != "hit":
+            self.bursts.sort(key=(lambda at: (at % SIDE, at)) if self.timing.launch == "columns" else None)
+        launched, self.bursts = [droplet for burst in self.bursts for droplet in self._launch(burst)], []
+        self.flying += launched
+        return launched
 
     def _launch(self, position: int) -> list[_Droplet]:
         droplets = []
@@ -105,4 +130,4 @@ class TimedChain:
                 if size < FULL or not timing.fly_on:
                     return False
             del droplet.ahead[0]
-        return flown < (len(ray(droplet.origin, droplet.way)) + 0.5) * CELL_LENGTH
+        return flown < len(ray(droplet.origin, droplet.way)) * CELL_LENGTH + timing.edge

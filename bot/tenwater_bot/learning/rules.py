@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import BUPT, FLASH, RECURSIVE, TEN_DROPS, TICK, Rules
+from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.fit import takes_empty_clicks
 from tenwater_bot.learning.payouts import KNOWN, RECENT_MOVES, fit_payouts, hoped_for, wrong_tanks
-from tenwater_bot.learning.physics import Chains, fit_physics, nearby_rules
+from tenwater_bot.learning.physics import fit_physics
+from tenwater_bot.learning.timings import nearby_rules
 from tenwater_bot.profile import MAX_MOVES, PlayRecord
 
 MAX_RIVALS = 4
@@ -64,7 +66,7 @@ class RulesLearner:
         if self.named:
             return False
         chains = Chains.of(self._moves)
-        limit = max(self._refit_at, 1 + MAX_MISPREDICTED_SHARE * len(chains.clicks))
+        limit = max(self._refit_at, 1 + MAX_MISPREDICTED_SHARE * len(chains))
         return chains.count_mispredicted(self.rules) >= limit
 
     def fit(self) -> None:

@@ -5,7 +5,7 @@ Everything here is pure. It has no clock, no device and no file. docs/architectu
 
 from dataclasses import replace
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import FULL, Board
 from tenwater_bot.game.moves import Move, droplets_can_make
 from tenwater_bot.learning.tank import TankCount
@@ -148,7 +148,7 @@ def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
     change = click.change_to(board)
     if not click.is_chain or click.disturbed or change not in ("possible", "unexplained"):
         return False
-    ends = [click.predicted, *(kernel.click(click.before, click.cell, kernel.pack(it))[0] for it in advice.rivals)]
+    ends = [click.predicted, *(kernel.click(click.before, click.cell, packing.pack(it))[0] for it in advice.rivals)]
     return change == "unexplained" or (board not in ends and any(droplets_can_make(board, end) for end in ends))
 
 
@@ -188,7 +188,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     if not advice.plan:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
-    predicted = kernel.click(state.board, cell, kernel.pack(advice.rules))[0]
+    predicted = kernel.click(state.board, cell, packing.pack(advice.rules))[0]
     cost, followed = person.review(state, advice)
     event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
         update={

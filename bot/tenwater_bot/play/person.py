@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.game.rules import Payouts, Rules
@@ -40,7 +40,7 @@ def as_played(click: PendingClick, board: Board, advice: Advice, shown_tank: int
         click,
         before=last.before,
         cell=last.click,
-        predicted=kernel.click(last.before, last.click, kernel.pack(physics[0]))[0],
+        predicted=kernel.click(last.before, last.click, packing.pack(physics[0]))[0],
         earlier=(*click.earlier, *earlier),
         disturbed=not exact,
         is_inferred=True,
@@ -80,7 +80,7 @@ def _candidates(click: PendingClick, board: Board) -> Iterator[Clicks]:
 
 
 def _moves(board: Board, clicks: Clicks, rules: Rules) -> list[Move]:
-    moves, code = list[Move](), kernel.pack(rules)
+    moves, code = list[Move](), packing.pack(rules)
     for cell in clicks:
         after = kernel.click(board, cell, code)[0]
         moves.append(Move(before=board, click=cell, after=after))

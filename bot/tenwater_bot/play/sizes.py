@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.moves import can_follow
 from tenwater_bot.play.actions import Decision, Wait
@@ -60,5 +60,5 @@ def _renumbered(state: State, renumbering: Mapping[int, int], advice: Advice) ->
     click = state.pending
     if click:
         before = _board(click.before, renumbering)
-        click = replace(click, before=before, predicted=kernel.click(before, click.cell, kernel.pack(advice.rules))[0])
+        click = replace(click, before=before, predicted=kernel.click(before, click.cell, packing.pack(advice.rules))[0])
     return replace(state, pending=click, board=state.board and _board(state.board, renumbering))

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, FULL, Board, Cell
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import apply, tank_after
@@ -17,7 +17,7 @@ ROLLOUTS = 10_000
 
 def greedy(board: Board, rules: Rules, tank: int) -> Plan:
     """Fill and burst the drop that leaves the least water missing, counting the clicks it takes."""
-    code, clicks, now, left = kernel.pack(rules), list[Cell](), board, tank
+    code, clicks, now, left = packing.pack(rules), list[Cell](), board, tank
 
     def cost(cell: Cell) -> int:
         full = Board.of(FULL if at == cell.position else size for at, size in enumerate(now.cells))
@@ -34,7 +34,7 @@ def rollouts(board: Board, rules: Rules, tank: int, rng: random.Random) -> Plan:
     """Return the best of many games of random clicks on drops."""
     dice = np.random.default_rng(rng.getrandbits(32)).integers(0, 2**30, (ROLLOUTS, MAX_CLICKS), np.int32)
     cells, scores = np.tile(np.array(board.cells, np.uint8), (ROLLOUTS, 1)), np.zeros(ROLLOUTS, np.int32)
-    _play_out(cells, dice, scores, tank, kernel.pack(rules), kernel.scratch())
+    _play_out(cells, dice, scores, tank, packing.pack(rules), packing.scratch())
     best = dice[scores.argmax()].tolist()
     return Plan.of(board, [Cell.at(at) for at in best[: best.index(-1)]], rules, tank)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.jit import Array
 from tenwater_bot.game.rules import Rules
@@ -47,9 +47,9 @@ class Beam:
         improved: Callable[[tuple[Cell, ...]], None] = lambda _: None,
     ) -> None:
         self.board, self.rules, self.tank, self.cancelled, self.improved = board, rules, tank, cancelled, improved
-        self.code, self.table, self.refunds = kernel.pack(rules), tables(rules.payouts), refund_limits(rules.payouts)
-        self.other_codes = [kernel.pack(other) for other in others]
-        self.scratch = [(kernel.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
+        self.code, self.table, self.refunds = packing.pack(rules), tables(rules.payouts), refund_limits(rules.payouts)
+        self.other_codes = [packing.pack(other) for other in others]
+        self.scratch = [(packing.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
         self.best: list[int] = []  # a clearing plan
         self.best_value = -1.0 - LOSS_PENALTY_DROPS  # its expected final tank
         self.nearest: list[int] = []  # the line to play when nothing clears
@@ -173,7 +173,7 @@ class Beam:
         finishers = np.flatnonzero(layer["finish"] >= 0)
         drops = np.count_nonzero(layer["cells"][finishers], axis=1)
         before = layer["tank"][finishers] - 1
-        ends = np.maximum(before, np.minimum(before + self.code[kernel.REFUND + drops], self.code[kernel.CAP]))
+        ends = np.maximum(before, np.minimum(before + self.code[packing.REFUND + drops], self.code[packing.CAP]))
         for choice in np.argsort(-ends, kind="stable")[:MAX_PLANS_PER_LAYER]:
             if ends[choice] > self.best_value:
                 self.offer([*_path(history, finishers[choice]), int(layer["finish"][finishers[choice]])])
@@ -191,7 +191,7 @@ class Beam:
         """Return the tank to expect from these clicks, and whether they clear the board."""
         cells, tank = np.array(self.board.cells, np.uint8), self.tank
         for position in clicks:
-            if tank < 1 or not (cells[position] or code[kernel.EMPTY_CLICK]):
+            if tank < 1 or not (cells[position] or code[packing.EMPTY_CLICK]):
                 break
             tank = kernel.tank_after(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
         rest, drops = estimate_net(cells, self.table)

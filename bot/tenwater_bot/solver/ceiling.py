@@ -6,7 +6,7 @@ import numpy as np
 
 from tenwater_bot.game.board import CELLS, FULL, SIDE
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import EMPTY_CLICK, FLY_ON
+from tenwater_bot.game.packing import EMPTY_CLICK, FLY_ON
 from tenwater_bot.game.rules import Payouts
 from tenwater_bot.solver.estimate import count_lines
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from tenwater_bot.game.board import CELLS, FULL, SIDE
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import EMPTY_CLICK, PAUSE, REFUND, SIZE_MATTERS, apply, tank_after
+from tenwater_bot.game.kernel import apply, tank_after
+from tenwater_bot.game.packing import EMPTY_CLICK, PAUSE, REFUND, SIZE_MATTERS
 from tenwater_bot.solver.ceiling import ceiling, most_refunded
 from tenwater_bot.solver.layers import copy_cells
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from tenwater_bot.game.board import CELLS, FULL
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.kernel import EMPTY_CLICK, apply, tank_after
+from tenwater_bot.game.kernel import apply, tank_after
+from tenwater_bot.game.packing import EMPTY_CLICK
 from tenwater_bot.solver.ceiling import ceiling
 from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, estimate_net
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, Board
 from tenwater_bot.game.jit import Array
 from tenwater_bot.game.rules import Rules
@@ -23,7 +23,7 @@ class _Explorer:
         self.stack, self.height = np.empty(exhaustive.STACK_SIZE, exhaustive.BRANCH), 0
         self.path = np.empty(exhaustive.MAX_CHAINS, exhaustive.BRANCH)
         seen = np.zeros((exhaustive.SEEN_SIZE, 3), np.int64)
-        self._arguments = target, self.path, seen, code, refunds, kernel.scratch(), np.zeros(CELLS, np.uint8)
+        self._arguments = target, self.path, seen, code, refunds, packing.scratch(), np.zeros(CELLS, np.uint8)
 
     def push(self, branches: Array) -> None:
         self.stack[self.height : self.height + len(branches)] = branches
@@ -38,11 +38,11 @@ class Prover:
 
     def __init__(self, board: Board, rules: Rules, tank: int, threads: int) -> None:
         self._board, self._tank, self._threads = board, tank, threads
-        self._code, self._refunds = kernel.pack(rules), refund_limits(rules.payouts)
+        self._code, self._refunds = packing.pack(rules), refund_limits(rules.payouts)
         self.bound = tank
         if board.drops:
             most = tank + ceiling(np.array(board.cells, np.uint8), self._code, self._refunds)
-            self.bound = min(most, max(tank - 1, int(self._code[kernel.CAP]))) if tank else -1
+            self.bound = min(most, max(tank - 1, int(self._code[packing.CAP]))) if tank else -1
         self.plan: list[int] = []  # one that reaches the bound, once it is found
         self._is_over = not board.drops
         self._explorers: list[_Explorer] = []  # these two are of the target in hand, which is the bound
@@ -101,5 +101,5 @@ class Prover:
         for chain in chains:
             clicks += [*np.repeat(range(CELLS), chain["cells"] - cells).tolist(), int(chain["trigger"])]
             cells = chain["cells"].copy()
-            kernel.apply(cells, clicks[-1], self._code, kernel.scratch())
+            kernel.apply(cells, clicks[-1], self._code, packing.scratch())
         return clicks

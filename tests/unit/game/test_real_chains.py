@@ -3,7 +3,7 @@
 import pytest
 
 from support.samples import FIXTURES
-from tenwater_bot.game import kernel
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import NAMED
 
@@ -13,7 +13,7 @@ from tenwater_bot.game.rules import NAMED
 def test_named_rules_predict_the_chains_of_their_game(name, at_least):
     chains, code = (
         (FIXTURES / "chains" / f"{name}.txt").read_text(encoding="utf-8").splitlines(),
-        kernel.pack(NAMED[name]),
+        packing.pack(NAMED[name]),
     )
     predicted = sum(
         str(kernel.click(Board.parse(before), Cell.parse(click), code)[0]) == after

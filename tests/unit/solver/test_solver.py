@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.brute_force import check_promises, fullest_tank, small_case
 from support.generators import any_rules, boards
-from tenwater_bot.game import kernel, simulator
+from tenwater_bot.game import kernel, packing, simulator
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.board_text import PRESETS
 from tenwater_bot.game.rules import RECURSIVE, TEN_DROPS, TICK, Payouts
@@ -48,7 +48,7 @@ def test_a_hard_board_gets_a_bound_below_its_ceiling():
 @settings(max_examples=40)
 @given(boards, any_rules, st.integers(0, 12))
 def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
-    found, code = [], kernel.pack(rules)
+    found, code = [], packing.pack(rules)
     plan = search(board, rules, tank, 0, improved=found.append)
     now, left = board, tank
     for cell in plan.clicks:  # refereed by the simulator, since the plan's own figures come from the kernel

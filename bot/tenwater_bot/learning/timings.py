@@ -1,0 +1,98 @@
+"""Moving about among timed rules: a random one, a small change to one, and how unusual one is."""
+
+import itertools
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from tenwater_bot.game.board import FULL
+from tenwater_bot.game.rules import CELL_LENGTH, Rules, Timing
+
+ORDERS = ["".join(order) for order in itertools.permutations("LURD")]
+QUIRKS = ("absorbs", "fly_on", "aimed", "newest_first", "by_way", "skips")
+CHOICES = {"launch": ("hit", "rows", "columns"), "joins": ("later", "at once", "counted")}
+REACHES = ("reach_across", "reach_down", "reach_growing")
+
+
+def count_quirks(rules: Rules) -> int:
+    """Return in how many ways the physics differ from round drops of one reach, which take every droplet."""
+    if not (timing := rules.timing):
+        return 0
+    across, down = timing.reach_across, timing.reach_down
+    odd = (timing.pause, timing.pause > 1, timing.delay, timing.lead, timing.growth, timing.joins != "later")
+    shapes = (across != down, len(set(across)) > 1, *(list(reach) != sorted(reach) for reach in (across, down)))
+    return sum(map(bool, (*odd, *shapes, *(getattr(timing, quirk) for quirk in QUIRKS))))
+
+
+def nearby_rules(rules: Rules, count: int) -> list[Rules]:
+    """Return timed rules that differ slightly from these. They stand in for what no model captures."""
+    rng = random.Random(0)
+    if not (timing := rules.timing):
+        return []
+
+    def perturbed(reach: Sequence[int]) -> tuple[int, ...]:
+        return tuple(_clamp_reach(value + rng.uniform(-0.3, 0.3) * min(timing.speed, 150)) for value in reach)
+
+    return [_changed(rules, {field: perturbed(getattr(timing, field)) for field in REACHES}) for _ in range(count)]
+
+
+def random_rules(rng: random.Random) -> Rules:
+    speed = rng.choice([CELL_LENGTH, CELL_LENGTH, 6 * CELL_LENGTH, *(round(10 * 50 ** rng.random()) for _ in range(8))])
+    smallest = rng.uniform(0, 800) * (speed < CELL_LENGTH)
+    step = rng.choice([0, 0, rng.uniform(0, 130)])
+    reach = [_clamp_reach(smallest + step * size) for size in range(FULL)]
+    timing = {
+        "speed": speed,
+        "reach_across": reach,
+        "reach_down": reach,
+        "reach_growing": reach[:3],
+        "pause": rng.choice([0, 0, 0, 1]),
+        "delay": rng.choice([0, 0, 0, rng.randint(0, 1 + CELL_LENGTH // speed)]),
+        "launch": rng.choice(["hit", *CHOICES["launch"]]),
+        "joins": rng.choice(["later", "later", *CHOICES["joins"]]),
+        **{quirk: rng.random() < 0.2 for quirk in QUIRKS},
+    }
+    return Rules(physics="timed", order=rng.choice(ORDERS), timing=Timing.model_validate(timing))
+
+
+def mutated(rules: Rules, rng: random.Random) -> Rules:
+    """Return the same timed rules with one setting altered at random."""
+    assert rules.timing
+    timing, change = rules.timing, dict[str, Any]()
+    per_cell = max(2, CELL_LENGTH // timing.speed)  # frames
+    match rng.choice(["order", "speed", "reach", "reach", "reach", "tidy", "frames", "quirk", "quirk", "other"]):
+        case "order":
+            return rules.replace(order=rng.choice(ORDERS))
+        case "speed":
+            speed = timing.speed * math.exp(rng.gauss(0, rng.choice([0.1, 0.5])))
+            change["speed"] = min(6 * CELL_LENGTH, max(5, round(speed)))
+        case "reach":
+            shift, sizes = rng.gauss(0, rng.choice([25, 100])), rng.choice([range(FULL), [rng.randrange(FULL)]])
+            for field in rng.choice([REACHES, REACHES, REACHES[:2], *zip(REACHES)]):
+                values = enumerate(getattr(timing, field))
+                change[field] = tuple(_clamp_reach(value + shift * (size in sizes)) for size, value in values)
+        case "tidy":
+            reach = rng.choice([timing.reach_across, timing.reach_down, (rng.choice(timing.reach_across),) * FULL])
+            change = dict(zip(REACHES, (reach, reach, reach[:3]), strict=True))
+        case "frames":
+            field = rng.choice(["growth", "pause", "delay"])
+            nearby = getattr(timing, field) + rng.choice([-1, 1])
+            change[field] = min(200, max(0, rng.choice([0, 1, nearby, rng.randint(0, 2 * per_cell)])))
+        case "quirk":
+            field = rng.choice([*QUIRKS, *CHOICES])
+            change[field] = rng.choice(CHOICES[field]) if field in CHOICES else not getattr(timing, field)
+        case _:
+            lead = rng.choice([0, 0, -1, 1]) * min(200, rng.randint(1, timing.speed))
+            edge = min(2 * CELL_LENGTH, max(1, round(rng.gauss(timing.edge, rng.choice([50, 400])))))
+            change = {"edge": edge} if timing.skips and rng.random() < 0.7 else {"lead": lead}
+    return _changed(rules, change)
+
+
+def _changed(rules: Rules, change: dict[str, Any]) -> Rules:
+    assert rules.timing
+    return rules.replace(timing=rules.timing.model_copy(update=change))
+
+
+def _clamp_reach(value: float) -> int:
+    return min(900, max(0, round(value)))
