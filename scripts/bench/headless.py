@@ -17,8 +17,7 @@ from support.ten_drops_game import board_of
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TEN_DROPS
 from tenwater_bot.game.simulator import click
-from tenwater_bot.learning.rules import MAX_RIVALS
-from tenwater_bot.learning.timings import nearby_rules
+from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.search import search
 
 START = (660, 425)
@@ -44,9 +43,7 @@ class Player:
             return self.press(self.pointer)
         board = Board.parse(board_of(game))
         if not self.plan or board != self.predicted:
-            self.plan = list(
-                search(board, TEN_DROPS, game.hp, self.budget, others=nearby_rules(TEN_DROPS, MAX_RIVALS)).clicks
-            )
+            self.plan = list(search(board, TEN_DROPS, game.hp, self.budget, others=rivals_of(TEN_DROPS)).clicks)
         cell = self.plan.pop(0)
         self.predicted = click(board, cell, TEN_DROPS)[0]
         return self.press((90 * cell.column - 15, 90 * cell.row - 15))

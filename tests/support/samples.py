@@ -3,8 +3,17 @@
 import json
 from pathlib import Path
 
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.moves import Move
+
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SCREENSHOTS, FORMATS = FIXTURES / "screenshots", FIXTURES / "formats"
 TRUTH = json.loads((SCREENSHOTS / "truth.json").read_text(encoding="utf-8"))
 SCREENS = FIXTURES / "screens"
 POND = SCREENSHOTS / "pond.png"
+
+
+def real_chains(name):
+    """The moves that scripts/record_chains.py took from a real game."""
+    lines = map(str.split, (FIXTURES / "chains" / f"{name}.txt").read_text(encoding="utf-8").splitlines())
+    return [Move(before=Board.parse(it[0]), click=Cell.parse(it[1]), after=Board.parse(it[2])) for it in lines]

@@ -1,5 +1,6 @@
 """Rules as data: when droplets land, and what the game pays. docs/rules.md describes the file."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -9,6 +10,7 @@ from tenwater_bot.game.board import CELLS
 FORMAT = 2
 CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
 MAX_TANK = 9999
+MAX_RIVALS = 4  # each is one more simulation of every plan that clears
 
 Reach = Annotated[int, Field(ge=0, le=900)]
 Frames = Annotated[int, Field(ge=0, le=200)]
@@ -81,21 +83,12 @@ class Payouts(Data):
         return tank + drops if self.cap is None else max(tank, min(tank + drops, self.cap))
 
 
-class Rules(Data):
-    """One version of the game."""
+class Physics(Data):
+    """When droplets land."""
 
-    format: Literal[1, 2] = 2
-    name: Annotated[str, Field(max_length=80)] = "custom"
     physics: Literal["recursive", "tick", "timed"] = "tick"
     order: str = "URLD"  # the order in which a burst sends its droplets
     timing: Timing | None = None
-    empty_click: bool = True  # a click on an empty cell makes a 1
-    payouts: Payouts = Payouts()
-
-    @field_validator("format")
-    @classmethod
-    def _upgrade(cls, _: int) -> int:
-        return FORMAT  # format 1 only lacks some keys, whose defaults keep its meaning
 
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:
@@ -104,6 +97,34 @@ class Rules(Data):
         if (self.physics == "timed") != (self.timing is not None):
             raise ValueError("timing goes with timed physics, and only with it")
         return self
+
+
+class _Heading(Data):
+    format: Literal[1, 2] = 2
+    name: Annotated[str, Field(max_length=80)] = "custom"
+
+    @field_validator("format")
+    @classmethod
+    def _upgrade(cls, _: int) -> int:
+        return FORMAT  # format 1 only lacks some keys, whose defaults keep its meaning
+
+
+class Rules(Physics, _Heading):
+    """One version of the game."""
+
+    empty_click: bool = True  # a click on an empty cell makes a 1
+    payouts: Payouts = Payouts()
+    rivals: Annotated[tuple[Physics, ...], Field(max_length=MAX_RIVALS)] = ()  # that explain the fitted moves too
+
+    def physics_alone(self) -> Physics:
+        return Physics(physics=self.physics, order=self.order, timing=self.timing)
+
+    def with_rivals(self, rivals: Sequence["Rules"]) -> Self:
+        return self.replace(rivals=tuple(rival.physics_alone() for rival in rivals[:MAX_RIVALS]))
+
+    def rival_rules(self) -> list[Self]:
+        """Return these rules with the physics of each rival."""
+        return [self.replace(**dict(rival), rivals=()) for rival in self.rivals]
 
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)

@@ -11,7 +11,7 @@ from tenwater_bot.learning.physics import fit_physics
 
 def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
     """Return the rules that best explain the moves. It pays only what their tank readings show."""
-    physics = fit_physics(moves)[0]
+    physics = fit_physics(moves)
     empty_click = takes_empty_clicks(moves)
     return physics.replace(
         name=name,

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tenwater_bot.game import packing
+from tenwater_bot.game.board import CELLS
+from tenwater_bot.game.jit import Array
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import NAMED, RECURSIVE, TICK, Rules
+from tenwater_bot.game.rules import MAX_RIVALS, NAMED, RECURSIVE, TICK, Rules
 from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.timings import ORDERS, count_quirks, mutated, random_rules
 
@@ -22,14 +24,16 @@ FIRST_CHAINS = 24  # the most telling ones, on which most changes already fail
 RANDOM_STARTS = 60  # for each walk, which takes the best
 SAMPLES_PER_WALK = 8  # from its second half
 TEST_CHAINS = 1500  # made-up ones, on which the rules that fit are compared with each other
-MAX_RESULTS = 12
+HASH_KEYS = np.random.default_rng(0).integers(0, 2**56, CELLS)
 
 
 class _Cost:
     """How badly rules explain some chains."""
 
     def __init__(self, chains: Chains, rng: random.Random) -> None:
-        misses = sum(chains.wrong_cells(packing.pack(random_rules(rng))) > 0 for _ in range(RANDOM_STARTS))
+        misses = np.count_nonzero(
+            [chains.wrong_cells(packing.pack(random_rules(rng))) for _ in range(RANDOM_STARTS)], 0
+        )
         self._parts = [chains.part(it) for it in np.split(np.argsort(-misses, kind="stable"), [FIRST_CHAINS])]
 
     def __call__(self, rules: Rules, limit: float = math.inf) -> float:
@@ -44,11 +48,11 @@ class _Cost:
 
 def fit_physics(
     moves: Sequence[Move], starts: Sequence[Rules] = tuple(NAMED.values()), walks: int = 32, steps: int = 2000
-) -> list[Rules]:
-    """Return the physics that fit the moves best, the most typical of them first.
+) -> Rules:
+    """Return the physics that fit the moves best, with the rivals that fit them too.
 
     A few dozen chains leave many settings open. The one that agrees most with the others that fit is the safest guess
-    about chains not seen yet. A rule set in `starts` that nothing beats comes first, as it is.
+    about chains not seen yet. A rule set in `starts` that nothing beats is preferred.
     """
     chains, rng = Chains.of(moves), random.Random(0)
     cost = _Cost(chains, rng)
@@ -65,22 +69,40 @@ def fit_physics(
     plain = {it: cost(it) for it in (rules.replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)}
     costs = plain | costs
     lowest = min(costs.values())
-    found = _by_typicality({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})
+    fitting = _Fitting({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})
+    best = fitting.most_typical()
     # Known rules may miss a little more: a search over so many settings also fits noise.
+    allowed = chains.count_mispredicted(best) + round(len(chains) / 100)
     missed = {rules: chains.count_mispredicted(rules) for rules in starts}
-    allowed = chains.count_mispredicted(found[0]) + round(len(chains) / 100)
-    known = sorted((rules for rules in starts if missed[rules] <= allowed), key=missed.__getitem__)
-    return list(dict.fromkeys([*known, *found]))[:MAX_RESULTS]
+    best = min((rules for rules in starts if missed[rules] <= allowed), key=missed.__getitem__, default=best)
+    return best.with_rivals(fitting.rivals_of(best))
 
 
-def _by_typicality(excess: dict[Rules, float]) -> list[Rules]:
-    """Sort rules by how often they agree with the others on made-up chains. One that costs more has less say."""
-    probes, candidates = Chains.made_up(TEST_CHAINS), list(excess)
-    keys = np.random.default_rng(0).integers(0, 2**56, probes.before.shape[1])
-    answers = np.array([probes.predict(packing.pack(rules)) @ keys for rules in candidates])  # a hash of each board
-    weights = np.exp(-np.array(list(excess.values())) / SAY_TEMPERATURE)
-    agreement = [(answers == answer).mean(axis=1) @ weights for answer in answers]
-    return [candidates[index] for index in np.argsort(np.negative(agreement), kind="stable")]
+class _Fitting:
+    """Rules that fit, compared on made-up chains. Each has less say, the more its cost is in `excess` of the lowest."""
+
+    def __init__(self, excess: dict[Rules, float]) -> None:
+        self._rules, self._chains = list(excess), Chains.made_up(TEST_CHAINS)
+        self._say = np.exp(-np.array(list(excess.values())) / SAY_TEMPERATURE)
+        self._answers = np.array([self._answers_of(rules) for rules in excess])
+
+    def most_typical(self) -> Rules:
+        agreement = [(self._answers == answers).mean(axis=1) @ self._say for answers in self._answers]
+        return self._rules[np.argmax(agreement)]
+
+    def rivals_of(self, rules: Rules) -> list[Rules]:
+        """Return a few that between them differ from these rules on the chains that are most in doubt."""
+        differs = self._answers != self._answers_of(rules)
+        doubt, rivals = self._say @ differs, list[Rules]()
+        while doubt.any() and len(rivals) < MAX_RIVALS:
+            index = np.argmax(differs @ doubt)
+            rivals.append(self._rules[index])
+            doubt[differs[index]] = 0
+        return rivals
+
+    def _answers_of(self, rules: Rules) -> Array:
+        """Return a hash of each board that the rules predict."""
+        return np.asarray(self._chains.predict(packing.pack(rules)) @ HASH_KEYS)
 
 
 def _anneal(cost: _Cost, rules: Rules, steps: int, rng: random.Random) -> dict[Rules, float]:

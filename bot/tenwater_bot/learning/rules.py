@@ -4,15 +4,14 @@ from collections import deque
 from collections.abc import Sequence
 
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import BUPT, FLASH, RECURSIVE, TEN_DROPS, TICK, Rules
+from tenwater_bot.game.rules import BUPT, FLASH, MAX_RIVALS, RECURSIVE, TEN_DROPS, TICK, Rules
 from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.fit import takes_empty_clicks
 from tenwater_bot.learning.payouts import KNOWN, RECENT_MOVES, fit_payouts, hoped_for, wrong_tanks
 from tenwater_bot.learning.physics import fit_physics
-from tenwater_bot.learning.timings import nearby_rules
+from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.profile import MAX_MOVES, PlayRecord
 
-MAX_RIVALS = 4
 MAX_CANDIDATES = 12
 MAX_MISPREDICTED_SHARE = 0.04  # of chains: no model is perfect, so fewer start no new fit
 MAX_IGNORED_CLICKS = 2  # on empty cells, before they are given up: one may have been swallowed
@@ -28,11 +27,19 @@ class RulesLearner:
     def __init__(self, record: PlayRecord, named: Rules | None = None, rivals: Sequence[Rules] | None = None) -> None:
         self._record = record
         self._moves = deque(record.moves, maxlen=MAX_MOVES)
-        self._candidates = [rules for rules in (record.rules, TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH) if rules]
+        self._candidates = [
+            *(_and_rivals(record.rules) if record.rules else ()),
+            TICK,
+            TEN_DROPS,
+            BUPT,
+            RECURSIVE,
+            FLASH,
+        ]
+        self._fitting: list[Rules] = []  # the candidates that predict as many chains as the rules do
         self._refit_at = 2  # mispredicted chains
         self.named = named or (record.rules if record.named else None)
         self.rules = self.named or self._candidates[0]
-        self.rivals = nearby_rules(self.rules, MAX_RIVALS) if rivals is None else list(rivals)
+        self.rivals = rivals_of(self.rules) if rivals is None else list(rivals)
         self.payouts = {self.rules.payouts}  # the likely ones that fit, to count the tank by
         self.hoped_for = self.rules.payouts  # for a board that cannot be cleared with what has been seen to be paid
         if not self.named:
@@ -71,7 +78,7 @@ class RulesLearner:
 
     def fit(self) -> None:
         """Search briefly for better physics. It takes a second or two."""
-        found = fit_physics(list(self._moves), self._candidates[:3], walks=6, steps=700)[: MAX_RIVALS + 1]
+        found = _and_rivals(fit_physics(list(self._moves), self._candidates[:3], walks=6, steps=700))
         new = [it.replace(name="learnt", payouts=self.rules.payouts) for it in found if it not in self._candidates]
         self._candidates = [*new, *self._candidates][:MAX_CANDIDATES]
         self._revise()
@@ -79,7 +86,7 @@ class RulesLearner:
 
     def record(self) -> PlayRecord:
         """Return what to keep in the profile. Rules named for one run do not replace what it had."""
-        rules = self._record.rules if self.named else self.rules
+        rules = self._record.rules if self.named else self.rules.with_rivals(self._fitting)
         return PlayRecord(rules=rules, named=self._record.named, moves=tuple(self._moves))
 
     def _revise(self) -> None:
@@ -90,10 +97,11 @@ class RulesLearner:
             for rules in self._candidates
         }
         best, *rest = sorted(errors, key=errors.__getitem__)
-        fitting = [rules for rules in rest if errors[rules][0] == errors[best][0]]
+        fitting = {it.physics_alone(): it for it in (best, *rest) if errors[it][0] == errors[best][0]}
+        self._fitting = list(fitting.values())[1:]
         name = best.name if best.payouts == self.rules.payouts else "learnt"
         self.rules = best.replace(name=name, payouts=self.rules.payouts, empty_click=bool(empty_click))
-        self.rivals = [*fitting, *nearby_rules(best, MAX_RIVALS)][:MAX_RIVALS]
+        self.rivals = [*self._fitting, *rivals_of(best)][:MAX_RIVALS]
 
     def _revise_payouts(self, afresh: bool) -> None:
         """Fit the payouts to the tank readings, if the latest one disagrees. The physics have no say."""
@@ -106,3 +114,8 @@ class RulesLearner:
         self.payouts = {known for known in KNOWN if wrong_tanks(recent, known) <= fewest}
         if fewest or not self.payouts or any(move.next_tank for move in recent):
             self.payouts.add(payouts)
+
+
+def _and_rivals(rules: Rules) -> list[Rules]:
+    """Return rules and their rivals as candidates of equal standing."""
+    return [rules.with_rivals(()), *(rival.replace(name="learnt") for rival in rules.rival_rules())]

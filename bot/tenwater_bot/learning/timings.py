@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tenwater_bot.game.board import FULL
-from tenwater_bot.game.rules import CELL_LENGTH, Rules, Timing
+from tenwater_bot.game.rules import CELL_LENGTH, MAX_RIVALS, Rules, Timing
 
 ORDERS = ["".join(order) for order in itertools.permutations("LURD")]
 QUIRKS = ("absorbs", "fly_on", "aimed", "newest_first", "by_way", "skips")
@@ -25,16 +25,20 @@ def count_quirks(rules: Rules) -> int:
     return sum(map(bool, (*odd, *shapes, *(getattr(timing, quirk) for quirk in QUIRKS))))
 
 
-def nearby_rules(rules: Rules, count: int) -> list[Rules]:
-    """Return timed rules that differ slightly from these. They stand in for what no model captures."""
-    rng = random.Random(0)
+def rivals_of(rules: Rules) -> list[Rules]:
+    """Return the rules that a game may follow instead of these: those that their fit left open, then some nearby.
+
+    The nearby ones stand in for what no model captures.
+    """
+    rng, fitted = random.Random(0), rules.rival_rules()
     if not (timing := rules.timing):
-        return []
+        return fitted
 
     def perturbed(reach: Sequence[int]) -> tuple[int, ...]:
         return tuple(_clamp_reach(value + rng.uniform(-0.3, 0.3) * min(timing.speed, 150)) for value in reach)
 
-    return [_changed(rules, {field: perturbed(getattr(timing, field)) for field in REACHES}) for _ in range(count)]
+    changes = ({field: perturbed(getattr(timing, field)) for field in REACHES} for _ in range(MAX_RIVALS))
+    return [*fitted, *(_changed(rules.with_rivals(()), change) for change in changes)][:MAX_RIVALS]
 
 
 def random_rules(rng: random.Random) -> Rules:

@@ -2,12 +2,16 @@ import random
 
 import pytest
 
+from support import clones
+from support.samples import real_chains
+from tenwater_bot.api import solve
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 from tenwater_bot.learning.fit import agreement, fit_rules
 from tenwater_bot.learning.payouts import fit_payouts
+from tenwater_bot.learning.physics import fit_physics
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.profile import PlayRecord
 
@@ -35,6 +39,50 @@ def test_fitting_learns_a_game_that_no_named_rules_describe():
     assert agreement(later, fitted) >= 0.9 > max(agreement(later, rules) for rules in NAMED.values())
     assert fitted.empty_click
     assert [fitted.payouts.refund(bursts) for bursts in range(30)] == [bursts // 5 for bursts in range(30)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ten-drops", "bupt", "tenwater"])
+def test_150_moves_and_no_named_rules_predict_a_real_game(name):
+    chains = real_chains(name)
+    assert agreement(chains[150:], fit_physics(chains[:150], starts=())) >= 0.97
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", clones.CLONES)
+def test_a_fit_predicts_clones_that_were_written_apart_from_the_model(name):
+    chains = clones.chains_of(name, 1000)
+    named = max(agreement(chains[150:], it) for it in NAMED.values())
+    assert agreement(chains[150:], fit_physics(chains[:150], starts=())) >= 0.95 > named
+
+
+def test_a_fit_to_few_chains_keeps_rivals_that_fit_them_too_and_differ_on_others():
+    chains = clones.chains_of("a list for each way", 400)
+    seen, later = chains[:15], chains[15:]
+    fitted = fit_physics(seen, starts=(), walks=6, steps=400)
+    rivals = fitted.rival_rules()
+    assert all(agreement(seen, it) >= 14 / 15 for it in (fitted, *rivals))
+    assert len({agreement(later, it) for it in (fitted, *rivals)}) > 2
+
+
+def test_solve_prefers_a_plan_that_holds_under_the_rivals_too():
+    rules, rival, rng = NAMED["tick"], NAMED["recursive"].replace(empty_click=True), random.Random(0)
+    boards = [Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)) for _ in range(20)]
+
+    def failures(given):
+        plans = [(it, solve(it, given, tank=10, budget=0.02).clicks) for it in boards]
+        return sum(bool(simulator.play(it, clicks, rival, 99).board.drops) for it, clicks in plans)
+
+    assert failures(rules.with_rivals([rival])) < failures(rules) / 2
+
+
+def test_the_rivals_that_still_fit_are_saved_and_planned_with_next_time():
+    rival = Rules(order="DRUL")
+    learner = RulesLearner(PlayRecord(rules=NAMED["tick"].with_rivals([rival])))
+    assert learner.rivals[0].order == learner.record().rules.rivals[0].order == "DRUL"
+    for move in observed(NAMED["tick"], 60, 1):
+        learner.observe(move)
+    assert "DRUL" not in [it.order for it in (*learner.rivals, *learner.record().rules.rivals)]
 
 
 @pytest.mark.parametrize("tanks", [[13, 20, 20], [10, 10, 10]])
