@@ -102,7 +102,7 @@ def test_a_whole_plan_played_at_once_is_counted_and_costs_nothing():
     [
         (9, (1, 2), 0, "cost nothing"),
         (9, (6, 5), 5, "cost 5 drops against the best plan"),
-        (2, (6, 5), None, "No way to clear the board was found with about 1 drop."),
+        (2, (6, 5), None, "this board cannot be won with 1 drop."),
     ],
 )
 def test_a_move_is_weighed_against_the_best_plan(tank, cell, cost, words):

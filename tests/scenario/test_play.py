@@ -1,6 +1,5 @@
 """Whole runs against the fake device, when little gets in the way."""
 
-import itertools
 import time
 
 import pytest
@@ -35,20 +34,6 @@ def test_a_lull_in_a_chain_is_not_taken_for_its_end():
     desktop.assert_clean()
 
 
-def test_a_predicted_board_is_clicked_without_a_long_wait():
-    desktop = FakeDesktop()
-    desktop.play(levels=1, rules=TICK)
-    assert desktop.presses[0].board[desktop.presses[0].on] < 4
-    assert desktop.presses[1].time - desktop.presses[0].time < 0.3
-
-
-def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
-    desktop = FakeDesktop(wobbles=True, rules=BUPT)
-    assert desktop.play(levels=3, rules=BUPT).levels == 3
-    gaps = [later.time - earlier.time for earlier, later in itertools.pairwise(desktop.presses)]
-    assert gaps[0] > 1 and min(gaps) < 0.6
-
-
 def test_the_background_search_improves_a_hasty_plan(monkeypatch):
     monkeypatch.setattr(time, "perf_counter", time.process_time)  # so that a busy machine takes none of its budget
     tanks = []
@@ -64,6 +49,14 @@ def test_a_board_for_which_the_search_has_no_line_is_still_played():
     profile, desktop.game.board = desktop.profile(), Board.parse("101010/010101/101010/010101/101010/010101")
     ended = desktop.play(reader(profile, live=True), rules=BUPT, tank=1)
     assert (ended.ended, ended.clicks) == ("lost", 1)
+    assert desktop.said("this deal cannot be won") and desktop.of("seen")[0].winnable is False
+
+
+def test_a_deal_is_not_called_lost_while_the_payouts_are_a_guess():
+    desktop = FakeDesktop(rules=BUPT, tank=1)
+    desktop.play(tank=1, patience_s=1)
+    first = desktop.of("seen")[0]
+    assert not desktop.said("cannot be won") and (first.clears, first.winnable) == (False, None)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,11 @@ class FakeGame:
     miscounts: int = 0  # the counter shows this much too many
     notice_moves: bool = False  # a spinner turns on the notice
     notice_sticks: bool = False  # a click does not close it
-    wobbles: bool = False
+    wobbles: bool = False  # always
+    top_up_s: float = 0  # that drops wobble after a top-up
+    growth_s: float = 0  # of that, in which a click on the same drop costs one and does nothing
+    hover_s: float = 0  # that they wobble when the pointer comes to a drop
+    deaf_s: float = 0  # after a top-up, in which clicks are ignored
     highlights: bool = False  # the cell under the pointer
     swallows: int = 0  # the next so many clicks
     counter_lag_s: float = 0
@@ -69,6 +73,8 @@ class FakeGame:
     showing: str | None = None  # "title", "lost", or a level end
     alert: bool = False
     time: float = 0
+    topped_up: tuple = (None, -9)  # the last cell, and when
+    hovered: tuple = (None, -9)
     timers: list = field(default_factory=list)
     flight: tuple = ()  # the cells and droplets of a chain, while it runs
 
@@ -116,7 +122,9 @@ class FakeGame:
             self.deal()
         elif isinstance(target, Cell) and self.tank < 1:
             self.alert = self.game_over == "alert"
-        elif isinstance(target, Cell) and not self.flight:
+        elif target == self.topped_up[0] and self.time - self.topped_up[1] < self.growth_s:
+            self.set_tank(self.tank - 1)
+        elif isinstance(target, Cell) and not self.flight and self.time - self.topped_up[1] >= self.deaf_s:
             self.click(target)
 
     def click(self, cell):
@@ -130,6 +138,8 @@ class FakeGame:
         self.score += 10 * bursts
         if self.board != before:
             self.set_tank(self.rules.payouts.after_click(self.tank, bursts))
+        if not bursts:
+            self.topped_up = cell, self.time
         if not steps:
             return self.come_to_rest()
         self.flight = tuple(size * (at != cell.position) for at, size in enumerate(before.cells)), ()
@@ -166,6 +176,10 @@ class FakeGame:
         cells, droplets = self.flight or (self.board.cells, ())
         beat = int(self.time * 10) % 4
         hovered = self.target(pointer) if self.highlights else None
+        if self.target(pointer) != self.hovered[0]:
+            self.hovered = self.target(pointer), self.time
+        is_stirred = isinstance(self.hovered[0], Cell) and self.time - self.hovered[1] < self.hover_s
+        wobbles = self.wobbles or is_stirred or self.time - self.topped_up[1] < self.top_up_s
         return (
             self.skin,
             cells,
@@ -173,7 +187,7 @@ class FakeGame:
             self.counter + self.miscounts if self.shows_tank else "",
             self.showing,
             beat if self.showing and self.notice_moves else None,
-            round(self.time * 20) % 3 - 1 if self.wobbles else 0,
+            round(self.time * 20) % 3 - 1 if wobbles else 0,
             hovered if isinstance(hovered, Cell) else None,
             self.look,
             self.drop_zoom,

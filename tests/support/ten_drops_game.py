@@ -23,9 +23,12 @@ def board_of(game):
 
 def play_with_referee(game):
     real_events, rested, had_notice = pygame.event.get, time.monotonic(), False
+    ticked, animated = rested, 0  # the seconds in which a droplet flew or a drop grew
 
     def events():
-        nonlocal rested, had_notice
+        nonlocal rested, had_notice, ticked, animated
+        busy = bool(game.droplets) or any(drop.action_type == "change" for drop in game.drops)
+        ticked, animated = time.monotonic(), animated + busy * (time.monotonic() - ticked)
         if had_notice != bool(game.notifications):
             had_notice = not had_notice
             print(json.dumps({"notice": (300, 300) if had_notice else None}), flush=True)
@@ -37,7 +40,6 @@ def play_with_referee(game):
                 on_start = any(isinstance(it, StartButton) and it.rect.collidepoint(x, y) for it in game.buttons)
                 on_notice = any(it.rect.collidepoint(x, y) for it in game.notifications)
                 on = "start" if on_start else "notice" if on_notice else "cell" if inside else "stray"
-                busy = bool(game.droplets) or any(drop.action_type == "change" for drop in game.drops)
                 press = {
                     "on": on,
                     "cell": [(y - 30) // 90 + 1, (x - 30) // 90 + 1],
@@ -45,6 +47,8 @@ def play_with_referee(game):
                     "busy": busy,
                     "playing": game.start_game,
                     "score": game.score,
+                    "time": ticked,
+                    "animated": animated,
                 }
                 print(
                     json.dumps(press | {"level": game.level, "tank": game.hp, "waited": time.monotonic() - rested}),

@@ -50,6 +50,24 @@ class _FirstCompile(event.Listener):  # type: ignore[misc]
         """Ignore the end of a compilation."""
 
 
+class _NotOnDisk(Exception):
+    """A kernel would have to be compiled."""
+
+
+def loads_from_disk(use_kernels: Callable[[], None]) -> bool:
+    """Call a function, but break it off and return False if it comes to a kernel that has not been compiled."""
+
+    def refuse() -> None:
+        raise _NotOnDisk
+
+    try:
+        with event.install_listener("numba:compile", _FirstCompile(refuse)):
+            use_kernels()
+    except _NotOnDisk:
+        return False
+    return True
+
+
 def before_compiling(tell: Callable[[], None]) -> None:
     """Call `tell` once, if a kernel turns out not to be on disk."""
     event.register("numba:compile", _FirstCompile(tell))

@@ -27,14 +27,8 @@ class RulesLearner:
     def __init__(self, record: PlayRecord, named: Rules | None = None, rivals: Sequence[Rules] | None = None) -> None:
         self._record = record
         self._moves = deque(record.moves, maxlen=MAX_MOVES)
-        self._candidates = [
-            *(_and_rivals(record.rules) if record.rules else ()),
-            TICK,
-            TEN_DROPS,
-            BUPT,
-            RECURSIVE,
-            FLASH,
-        ]
+        saved = _and_rivals(record.rules) if record.rules else []
+        self._candidates = [*saved, TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH]
         self._fitting: list[Rules] = []  # the candidates that predict as many chains as the rules do
         self._refit_at = 2  # mispredicted chains
         self.named = named or (record.rules if record.named else None)

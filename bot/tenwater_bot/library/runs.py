@@ -15,6 +15,7 @@ from pydantic import Field
 from tenwater_bot.devices import base, checks
 from tenwater_bot.errors import InputError
 from tenwater_bot.library.arguments import AS_GIVEN, Count, Duration, RulesLike, Tank, as_rules, checked
+from tenwater_bot.library.compiling import compiling_in_background
 from tenwater_bot.library.devices import Browser, Desktop, Device, check_device, opened
 from tenwater_bot.play.events import AnyEvent, EndedEvent, MoveEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
@@ -24,7 +25,6 @@ from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.reader import Reader
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.profile import Profile
-from tenwater_bot.solver.search import warm_up
 from tenwater_bot.storage.profiles import ProfileWriter
 from tenwater_bot.vision.text import load_models
 from tenwater_calibration.reader import CALIBRATOR, open_reader
@@ -117,7 +117,7 @@ class _Run:
             device = stack.enter_context(opened(given, self._settings))
             state = State.initial(_settings_on(device, self._settings))
             text_worker.submit(load_models)
-            warm_up()
+            self._finish_compiling = stack.enter_context(compiling_in_background())
             planner, device = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(device))
             if isinstance(given, Desktop):
                 checks.check_capture(device)
@@ -135,7 +135,10 @@ class _Run:
             self._listen(
                 NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
             )
-        return self._frontend.approve(found, bool(path or self._tracker.shows_known_menu))
+        is_approved = self._frontend.approve(found, bool(path or self._tracker.shows_known_menu))
+        if is_approved and found.board:
+            self._finish_compiling()
+        return is_approved
 
     def _ask_tank(self) -> int | None:
         if not (drops := self._frontend.ask_tank()):

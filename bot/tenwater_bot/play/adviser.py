@@ -4,10 +4,11 @@ import logging
 import time
 from dataclasses import dataclass, replace
 
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.tank import TankCount, TankEstimate
+from tenwater_bot.play.observation import Observation, Playing
 from tenwater_bot.play.planner import Planner
 from tenwater_bot.play.state import Phase, State
 
@@ -28,6 +29,7 @@ class Advice:
     is_probing: bool = False  # it is unknown whether empty cells take a click
     plan: tuple[Cell, ...] = ()  # only in the phase READY
     clears: bool = False
+    winnable: bool | None = None  # None if that is not known
     planning_s: float = 0
     net: int = 0  # of the plan
     may_pay_more: bool = False  # the plan counts on no refund, since the game has had no occasion to show one
@@ -63,6 +65,18 @@ class Adviser:
         rules, rivals = self._learner.for_planning(tank, state.may_probe)
         self._planner.think_ahead(click.predicted, click.event.plan[1:], rules, rivals, tank)
 
+    def plan_deal(self, state: State, observation: Observation) -> None:
+        """Start the search on what looks like a new deal, while the decision still waits for it to hold."""
+        scene, click, count = observation.scene, state.pending, state.tank
+        if not isinstance(scene, Playing) or state.phase is Phase.READY or not observation.still_s:
+            return
+        if click and click.change_to(scene.board) == "new level":
+            count = count.after(click.predicted_move.model_copy(update={"after": EMPTY}))
+        elif click or state.board != EMPTY:
+            return
+        tank = self.estimate(count).low
+        self._planner.plan_ahead(scene.board, *self._learner.for_planning(tank, state.may_probe), tank)
+
     def _without_plan(self, state: State) -> Advice:
         learner, known, tank = self._learner, self._learner.named is not None, self.estimate(state.tank)
         rules, rivals = learner.for_planning(tank.low, state.may_probe)
@@ -80,6 +94,6 @@ class Adviser:
             plan = self._planner.plan(board, hopeful, rivals, drops)
         seconds = time.perf_counter() - began
         log.debug("planned %s for %s in %.3f s, with %s", " ".join(map(str, plan.clicks)), board, seconds, tank)
-        return replace(
-            advice, plan=plan.clicks, clears=clears, planning_s=seconds, net=plan.net, may_pay_more=hopeful != rules
-        )
+        is_lost = plan.winnable is False and tank.is_exact and hopeful == rules and not advice.is_probing
+        advice = replace(advice, plan=plan.clicks, clears=clears, winnable=clears or (False if is_lost else None))
+        return replace(advice, planning_s=seconds, net=plan.net, may_pay_more=hopeful != rules)

@@ -9,12 +9,11 @@ from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import FULL, Board
 from tenwater_bot.game.moves import Move, droplets_can_make
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play import endings, menus, obstacles, person, results, sizes
+from tenwater_bot.play import endings, menus, obstacles, pace, person, results, sizes
 from tenwater_bot.play.actions import (
     MIN_REST_S,
     RESPONSE_S,
     SLOW_TICK_S,
-    TICK_S,
     AskTank,
     ClickCell,
     Decision,
@@ -27,16 +26,9 @@ from tenwater_bot.play.actions import (
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
 from tenwater_bot.play.observation import Moving, Observation, Playing
-from tenwater_bot.play.state import Change, PendingClick, Phase, State
+from tenwater_bot.play.state import Pace, PendingClick, Phase, State
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
-# How long a board must be still. The less it was expected, the longer.
-STILL_S: dict[Change, float] = {
-    "predicted": MIN_REST_S, "possible": 0.35, "new level": 0.35, "none": 0.35, "unexplained": 1.0,
-}  # fmt: skip
-WOBBLE_S = 1.2  # more of one steady reading, when the picture does not come to rest
-GROWTH_S = 0.3  # the same in a game that is known to wobble: a drop that is still growing takes no click
-WOBBLY_WAITS = 2  # in a row, after which the game is known to wobble
 
 
 def decide(state: State, observation: Observation, advice: Advice | None) -> Decision:
@@ -77,6 +69,7 @@ def pause(state: State, why: str | None = None) -> Decision:
         state = replace(state, pending=replace(state.pending, disturbed=True))
     if state.phase is Phase.READY:
         state = replace(state, phase=Phase.WAITING)
+    state = replace(state, pace=replace(state.pace, hovered_at=None, shown_at=None))
     text = "paused: you have the mouse. Let go of it to resume, or move it to a corner to stop"
     if state.settings.browser:
         text = "paused: you have the game. The browser's window says how to resume"
@@ -104,13 +97,11 @@ def _confirm(state: State, observation: Observation) -> Decision:
 def _await_rest(state: State, observation: Observation, advice: Advice, board: Board) -> Decision:
     """Record the last click's result once the board is at rest."""
     click = state.pending
-    change = click.change_to(board) if click else "possible"
-    needed_s = STILL_S["possible" if state.settings.hints else change]
-    if observation.numbers.tank.value == 0 or (click and _counter_is_late(click, observation, change)):
-        needed_s = STILL_S["unexplained"]
-    is_still = observation.still_s >= needed_s
-    if not is_still and observation.scene_s < needed_s + (WOBBLE_S if state.wobbly_waits < WOBBLY_WAITS else GROWTH_S):
-        return Decision(state, Wait(min(TICK_S, needed_s - observation.still_s)))
+    was_ready = board == state.board and state.pace.shown_at is not None  # until a wobble blurred it for a frame
+    change = click.change_to(board) if click else "predicted" if was_ready else "possible"
+    state = replace(state, pace=pace.seeing(state, observation, change))
+    if wait := pace.wait_for_rest(state, observation, change):
+        return Decision(state, wait)
     if click and change == "none" and observation.numbers.tank.value != 0:
         return _no_response(state, observation, advice, click)
     if observation.is_reading:
@@ -120,24 +111,18 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
     if click and change == "unexplained" and not (click.disturbed or state.settings.hints):
         if state.parked_at is None:
             return obstacles.park(state, observation)
-        if observation.time - state.parked_at < needed_s:
+        if observation.time - state.parked_at < pace.STILL_S[change]:
             return Decision(state, Wait())
     if click and not state.settings.hints and observation.scene_s < RESPONSE_S and _stops_short(click, board, advice):
         text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
         return Decision(state, Wait(SLOW_TICK_S)).saying(text)
-    state = replace(state, wobbly_waits=0 if is_still else state.wobbly_waits + 1)
+    state = replace(state, pace=pace.after_rest(state, observation, change))
     decision = results.record_board(state, observation, advice, board)
     return replace(decision, evidence=(*decision.evidence, *_found(observation)))
 
 
 def _found(observation: Observation) -> tuple[Evidence, ...]:
     return (observation.counters,) if observation.counters else ()
-
-
-def _counter_is_late(click: PendingClick, observation: Observation, change: Change) -> bool:
-    """Return whether a click has plainly cost a drop that the tank does not show yet."""
-    unchanged = click.tank.source == "read" and observation.numbers.tank.value == click.tank.low
-    return unchanged and change == "predicted" and not click.is_chain
 
 
 def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
@@ -166,11 +151,12 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
     if state.settings.hints:
         return Decision(state, Wait())
     assert state.place
+    careful = Pace(state.pace.restless_waits, is_careful=True)
     again = replace(
         click, time=observation.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False
     )
     return Decision(
-        replace(state, pending=again, clicks=state.clicks + 1),
+        replace(state, pending=again, clicks=state.clicks + 1, pace=careful),
         ClickCell(state.place.centre_of(click.cell.position), click.before),
         (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
     )
@@ -188,6 +174,8 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     if not advice.plan:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
+    if not state.settings.hints and (first := pace.before_click(state, observation, advice, cell)):
+        return first
     predicted = kernel.click(state.board, cell, packing.pack(advice.rules))[0]
     cost, followed = person.review(state, advice)
     event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
@@ -201,6 +189,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
             "click": cell,
             "plan": advice.plan,
             "clears": advice.clears,
+            "winnable": advice.winnable,
             "net": advice.net if advice.clears else None,
             "may_pay_more": advice.may_pay_more,
             "cost": cost,
@@ -212,16 +201,23 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     events: tuple[AnyEvent, ...] = (event,)
     if state.announced != (advice.rules, advice.rivals):
         events = (RulesEvent(rules=advice.rules, rivals=list(advice.rivals)), event)
+    if advice.winnable is False and state.board in state.deals and not state.settings.hints:
+        text = "by the rules in use, this deal cannot be won with this tank: playing the line that comes nearest"
+        events = (NoteEvent(text=text), *events)
     if state.settings.once:
         return Decision(state, Finish("planned", "planned one move, and clicked nothing"), events)
     action = ClickCell(state.place.centre_of(cell.position), state.board)
+    is_moving = state.pace.hovered_at is not None and observation.still_s < MIN_REST_S
     state = replace(
         state,
         phase=Phase.WAITING,
         clicks=state.clicks + (not state.settings.hints),
         score=None if state.board[cell] == FULL and not state.settings.hints else state.score,
         played=None,
-        pending=PendingClick(state.board, cell, predicted, advice.tank, observation, event, observation.time),
+        pending=PendingClick(
+            state.board, cell, predicted, advice.tank, observation, event, observation.time, is_moving
+        ),
+        pace=replace(state.pace, hovered_at=None, last_click=cell, shown_at=None),
         announced=(advice.rules, advice.rivals),
     )
     return Decision(state, action, events)

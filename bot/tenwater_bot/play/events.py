@@ -64,6 +64,7 @@ class MoveEvent(Event):
     click: CellField | None = None
     plan: tuple[CellField, ...] = ()
     clears: bool = False
+    winnable: bool | None = None  # False only if that is proven, for a tank and payouts that are known
     net: int | None = None  # drops that a clearing plan is expected to gain, without the level's reward
     may_pay_more: bool = False  # `net` counts on no refund, since the game has had no occasion to show one
     cost: int | None = None  # drops that a person's last move lost against the plan before this one

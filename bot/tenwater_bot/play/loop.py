@@ -8,7 +8,7 @@ from dataclasses import replace
 from tenwater_bot.devices.base import Clock, Device, bounds
 from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError, full_disk_message
 from tenwater_bot.play import endings, results
-from tenwater_bot.play.actions import AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
+from tenwater_bot.play.actions import TICK_S, AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
 from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, Listener, MoveEvent, NoteEvent
@@ -54,6 +54,7 @@ class Loop:
         self._guard = Guard(clickable, clock, state.settings.patience_s, approve, device.page)
         self._began = clock.monotonic()
         self._searching = False  # whether this tick searches the whole screen
+        self._ready: tuple[Observation, float] | None = None  # and when the decision on it was made
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
         self._saved_levels = state.levels_cleared
@@ -100,19 +101,30 @@ class Loop:
     def _tick(self) -> Decision | None:
         """Take one frame through to its action. Return the decision that then holds, or None if it was refused."""
         advice = self._advise()
-        observation = self._observe()
+        observation = self._frame_at_rest() or self._observe()
         self._show(current_hint(self._state, observation))
         decision = decide(self._state, observation, advice)
+        if self._adviser:
+            self._adviser.plan_deal(decision.state, observation)
         verdict = self._guard.carry_out(decision.action, self._state.progress_at, self._observe)
         self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
         if verdict is Verdict.PAUSED:
             return pause(self._state)
         if verdict is Verdict.GAVE_UP:
             return endings.give_up(self._state, observation, advice)
-        return decision if verdict is Verdict.DONE else None
+        if verdict is not Verdict.DONE:
+            return None
+        if decision.state.phase is Phase.READY and self._state.phase is not Phase.READY:
+            self._ready = observation, self._clock.monotonic()
+        return decision
 
     def _advise(self) -> Advice | None:
         return self._adviser.advise(self._state) if self._adviser else None
+
+    def _frame_at_rest(self) -> Observation | None:
+        """Return the frame that has just made a board ready, unless planning took time. The guard looks once more."""
+        ready, self._ready = self._ready, None
+        return ready[0] if ready and self._clock.monotonic() - ready[1] < TICK_S else None
 
     def _observe(self) -> Observation:
         """Capture one frame, and perceive it."""
@@ -130,7 +142,8 @@ class Loop:
         if not place:
             return self._tracker.find_game(view)
         is_over, wants_score = state.phase is Phase.GAME_OVER, state.settings.score is not None
-        needs = Needs(self._searching, state.may_look_for_counters, is_over, self._count(), wants_score)
+        count, quick = self._count(), state.quick_result
+        needs = Needs(self._searching, state.may_look_for_counters, is_over, count, wants_score, quick)
         return self._tracker.perceive(view, place, state.expected, needs)
 
     def _count(self) -> int | None:

@@ -63,6 +63,7 @@ class Needs(NamedTuple):
     restart: bool = False  # the button to be found
     tank: int | None = None  # what the tank should show, which makes reading it quicker
     score: bool = False  # to be read on every board
+    at_once: Board | None = None  # whose numbers are to be read in its first frame
 
 
 class _Attempt(NamedTuple):
@@ -189,7 +190,7 @@ class BoardTracker:
         may_be_alert = alert or (is_reading and self.suspects_alert)
         if grid and counters and not (may_be_alert or isinstance(scene, Moving | NotFound)):
             lasted_s = max(scene_s, self._motion.still_s)
-            if isinstance(scene, Playing) and lasted_s < MIN_REST_S:
+            if isinstance(scene, Playing) and lasted_s < MIN_REST_S and scene.board != needs.at_once:
                 wants_all = needs.score or scene.board not in expected
                 self._numbers.read_ahead(frame.pixels, grid.region, counters, wants_all, needs.tank)
             else:

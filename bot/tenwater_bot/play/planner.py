@@ -1,9 +1,9 @@
 """Planning that costs little waiting: a plan is kept while the screen confirms it, and improved during animations."""
 
 import threading
-from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tenwater_bot.game.board import Board, Cell
@@ -28,6 +28,15 @@ class _KeptPlans:
     cancel: threading.Event = field(default_factory=threading.Event)
 
 
+@dataclass(frozen=True)
+class _EarlyPlan:
+    """A whole search, begun before it was asked for."""
+
+    question: tuple[Board, Rules, Sequence[Rules], int]
+    answer: Future[Plan]
+    cancel: threading.Event
+
+
 class Planner:
     """Makes plans. As a context manager, it stops its background search on leaving."""
 
@@ -37,6 +46,7 @@ class Planner:
         self._budget_s, self._background_s = budget_s, background_s
         self._worker = worker or ThreadPoolExecutor(1, "background-search")
         self._kept: _KeptPlans | None = None
+        self._early: _EarlyPlan | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -50,16 +60,40 @@ class Planner:
 
         A board that is hard to clear gets more time. `known` is a plan to beat, where none was kept for this board.
         """
+        if self._early and self._early.question == (board, rules, rivals, tank):
+            return self._early.answer.result()
         self._stop_background_search()
         kept = self._kept if self._kept and self._kept.board == board else None
         known = kept.plans[-1] if kept else known
         ample = tank >= len(known) + TIGHT_DROPS  # then a count that is a little out changes nothing
         if known and kept and kept.basis and kept.basis[0] == rules and (kept.basis[1] == tank or ample):
             return Plan.of(board, known, rules, tank)
-        plan = search(board, rules, tank, self._budget_s, others=rivals, known=known)
-        if not plan.proven and (not plan.cleared or tank + plan.net < TIGHT_DROPS):
-            plan = search(board, rules, tank, self._budget_s * TIGHT_BUDGET_FACTOR, others=rivals, known=plan.clicks)
-        return plan if plan.clicks else greedy(board, rules, tank)  # the search prunes a hopeless board whole
+        return self._search(board, rules, rivals, tank, known)
+
+    def plan_ahead(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> None:
+        """Begin `plan` in the background, for a board that is about to be ready."""
+        question, cancel = (board, rules, rivals, tank), threading.Event()
+        if not self._early or self._early.question != question:
+            self._stop_background_search()
+            self._early = _EarlyPlan(question, self._worker.submit(self._search, *question, (), cancel.is_set), cancel)
+
+    def _search(
+        self,
+        board: Board,
+        rules: Rules,
+        rivals: Sequence[Rules],
+        tank: int,
+        known: Sequence[Cell],
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Plan:
+        plan = search(board, rules, tank, self._budget_s, others=rivals, known=known, cancelled=cancelled)
+        is_tight = not plan.cleared or tank + plan.net < TIGHT_DROPS
+        if is_tight and not plan.proven and plan.winnable is not False:
+            budget_s = self._budget_s * TIGHT_BUDGET_FACTOR
+            plan = search(board, rules, tank, budget_s, others=rivals, known=plan.clicks, cancelled=cancelled)
+        if not plan.clicks:  # the search prunes a hopeless board whole
+            plan = replace(greedy(board, rules, tank), winnable=plan.winnable)
+        return plan
 
     def suggest(self, board: Board, clicks: Sequence[Cell]) -> None:
         """Give a plan to beat, should this board come."""
@@ -79,3 +113,6 @@ class Planner:
     def _stop_background_search(self) -> None:
         if self._kept:
             self._kept.cancel.set()
+        if self._early:
+            self._early.cancel.set()
+            self._early = None

@@ -59,6 +59,7 @@ class PendingClick:
     observation: Observation  # just before the click
     event: MoveEvent
     time: float
+    is_on_moving_drop: bool = False
     tries: int = 1
     alerts: int = 0  # tries that were answered by an alert
     alerted: bool = False  # since the latest try
@@ -121,6 +122,21 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Pace:
+    """What a game has shown about the waits that it needs."""
+
+    restless_waits: int = 0  # in a row, that ended with the drops still moving
+    is_careful: bool = False  # a click has gone unanswered, so no wait is left out any more
+    unanimated: frozenset[int] = frozenset()  # the sizes whose top-up shows whole in its first frame
+    top_up_s: float = 0  # the longest that the picture has moved on, once it showed a top-up's result
+    takes_clicks_in_motion: bool = False
+    hovers: int = 0  # the times that the pointer was rested on a drop, to find that out
+    hovered_at: float | None = None  # if it rests there now
+    last_click: Cell | None = None
+    shown_at: float | None = None  # when its result first showed, if it was a top-up
+
+
+@dataclass(frozen=True)
 class State:
     """All that the decision remembers between frames."""
 
@@ -153,7 +169,7 @@ class State:
     blocked_at: float = 0  # when something that the bot is to close was last in the way
     rested_at: float = 0  # when the board that is ready was found to be at rest
     settled_s: float = 0  # how long that took
-    wobbly_waits: int = 0  # in a row, that ended with the drops still moving
+    pace: Pace = Pace()
     pages: tuple[tuple[str, Button], ...] = ()  # the scenes and buttons pressed on the way to a game's first board
     was_asked: bool = False  # the user has been asked to click, and no board has shown since
     notice: Notice | None = None
@@ -180,6 +196,16 @@ class State:
     def may_look_for_counters(self) -> bool:
         """Return whether a board may wait for a search. After a top-up the tank is found by what has changed."""
         return self.phase is Phase.CONFIRMING or self.board == EMPTY or bool(self.pending and self.pending.is_chain)
+
+    @property
+    def expects_no_animation(self) -> bool:
+        return self.pending is not None and self.pending.before[self.pending.cell] in self.pace.unanimated
+
+    @property
+    def quick_result(self) -> Board | None:
+        """Return the board that may be clicked on before it has held, if the pending click makes it."""
+        click, is_quick = self.pending, self.expects_no_animation or self.pace.takes_clicks_in_motion
+        return click.predicted if click and is_quick and not click.is_chain else None
 
     @property
     def expected(self) -> tuple[Board, ...]:

@@ -10,7 +10,9 @@ Tone = Literal["plain", "good", "bad"]
 def advice_lines(move: MoveEvent) -> list[tuple[str, Tone]]:
     """Return what the plan should gain or that it cannot clear the board, and what the person's last move cost."""
     lines: list[tuple[str, Tone]] = []
-    if not move.clears:
+    if move.winnable is False:
+        lines.append((f"By the rules in use, this board cannot be won with {_counted(move.count, 'drop')}.", "bad"))
+    elif not move.clears:
         tank = (
             _counted(move.count, "drop") if move.tank_source != "counted" else f"about {_counted(move.count, 'drop')}"
         )

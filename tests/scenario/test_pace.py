@@ -1,0 +1,95 @@
+"""How soon the next click comes, and that none is lost for it."""
+
+import itertools
+from unittest import mock
+
+import pytest
+
+from support.fake import FakeDesktop
+from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
+from tenwater_bot.play import planner
+
+WOBBLING = {"top_up_s": 0.8, "growth_s": 0.25, "hover_s": 0.6}
+
+
+def gaps_after_top_ups(desktop):
+    pairs = itertools.pairwise(desktop.cell_presses)
+    return [later.time - earlier.time for earlier, later in pairs if earlier.board[earlier.on] < 4]
+
+
+def unanswered(desktop):
+    return sum(earlier.board == later.board for earlier, later in itertools.pairwise(desktop.cell_presses))
+
+
+def played(**game):
+    desktop = FakeDesktop(tank=30, **game)
+    assert desktop.play(levels=3, rules=TICK, tank=30).levels == 3
+    desktop.assert_clean()
+    return desktop
+
+
+def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for():
+    desktop = played(shows_tank=True)
+    gaps = gaps_after_top_ups(desktop)
+    assert 0.1 <= gaps[0] < 0.3 and min(gaps) < 0.1
+    assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
+
+
+def test_a_game_whose_drops_wobble_under_the_pointer_is_clicked_while_they_do():
+    desktop = played(**WOBBLING)
+    gaps = gaps_after_top_ups(desktop)
+    assert gaps[0] > 0.8 and max(gaps[-4:]) < 0.6 and not unanswered(desktop)
+
+
+def test_the_same_game_at_a_slower_speed_is_given_longer_to_grow_a_drop():
+    desktop = played(top_up_s=1.1, growth_s=0.52, hover_s=0.8)
+    assert min(gaps_after_top_ups(desktop)) < 0.8 and not unanswered(desktop)
+    assert any(earlier.on == later.on for earlier, later in itertools.pairwise(desktop.cell_presses[4:]))
+
+
+def test_a_game_that_ignores_clicks_during_its_animation_loses_none():
+    desktop = played(top_up_s=0.8, deaf_s=0.8, hover_s=0.15)
+    assert not unanswered(desktop)
+
+
+@pytest.mark.parametrize("game", [{"deaf_s": 0.09}, WOBBLING | {"deaf_s": 0.8}], ids=["unseen", "despite its hover"])
+def test_after_one_unanswered_click_every_wait_is_kept(game):
+    assert unanswered(played(**game)) == 1
+
+
+@pytest.mark.parametrize("rivals", [(), (Rules(physics="timed", timing=Timing(fly_on=True, pause=60)),)])
+def test_a_chain_that_the_rivals_dispute_waits_until_no_drop_wobbles(rivals):
+    desktop = FakeDesktop(tank=30, **WOBBLING)
+    desktop.play(levels=3, rules=TICK, tank=30, rivals=rivals)
+    pairs = itertools.pairwise(desktop.cell_presses[5:])
+    gaps = [two.time - one.time for one, two in pairs if one.board[one.on] < 4 == two.board[two.on]]
+    assert (max(gaps) > 0.8) == bool(rivals)
+
+
+def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
+    desktop = FakeDesktop(wobbles=True, rules=BUPT)
+    assert desktop.play(levels=3, rules=BUPT).levels == 3
+    gaps = [later.time - earlier.time for earlier, later in itertools.pairwise(desktop.presses)]
+    assert gaps[0] > 1 and min(gaps) < 0.6
+
+
+def test_a_new_deal_is_planned_once_and_before_it_is_ready():
+    desktop, searched = FakeDesktop(tank=30, level_end="notice"), []
+
+    def spy(board, *arguments, real=planner.search, **options):
+        searched.append((board, desktop.now))
+        return real(board, *arguments, **options)
+
+    with mock.patch.object(planner, "search", spy):
+        desktop.play(levels=2, rules=TICK, tank=30)
+    first = next(press for press in desktop.cell_presses if press.time > desktop.on("notice")[0].time)
+    (began,) = [time for board, time in searched if board == first.board]
+    assert first.time - began >= 0.2
+
+
+def test_a_board_is_grabbed_once_between_its_rest_and_the_click():
+    desktop, grabs = FakeDesktop(), []
+    capture = desktop.capture
+    desktop.capture = lambda area: grabs.append((desktop.now, len(desktop.presses))) or capture(area)
+    desktop.play(levels=1, rules=TICK)
+    assert grabs.count((desktop.presses[1].time, 1)) == 2  # the frame at rest, and the guard's last look
