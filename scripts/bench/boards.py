@@ -1,20 +1,46 @@
-"""Compares the search with the best nets known. Each line of FILE is a board and its best net under tick rules."""
+"""Solves seeded boards under tick rules with an ample tank, with this installation and with a baseline.
+
+python scripts/bench/boards.py OTHER/bin/tenwater-bot
+"""
 
 import argparse
-import resource
+import json
+import os
+import random
 import statistics
+import subprocess
+import sys
+import tempfile
+import time
 from pathlib import Path
 
-from tenwater_bot.api import parse_board, solve
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+from support.desk import BOT
+from tenwater_bot.game.board import Board
+from tenwater_bot.solver.strategies import LATE, deal
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("file", type=Path)
+
+def solve(command, file, budget):
+    began, options = time.perf_counter(), ["--rules", "tick", "--tank", "99", "--budget", str(budget), "--json"]
+    process = subprocess.Popen([*command, "solve", file, *options], stdout=subprocess.PIPE)
+    plans, peak = list(map(json.loads, process.stdout)), os.wait4(process.pid, 0)[2].ru_maxrss >> 10
+    near = sum(plan["proven"] or plan.get("bound", 99) - plan["net"] <= 1 for plan in plans)
+    return (
+        f"mean net {statistics.mean(plan['net'] for plan in plans):.2f}, "
+        f"{sum(plan['proven'] for plan in plans)} of {len(plans)} proven, {near} within 1 of their bound, "
+        f"{(time.perf_counter() - began) / len(plans):.2f} s a board, peak memory {peak} MB"
+    )
+
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("baseline", help="the other installation's command")
+parser.add_argument("--boards", type=int, default=100)
 parser.add_argument("--budget", type=float, default=2)
 given = parser.parse_args()
-boards, known = zip(*(line.split() for line in given.file.read_text().splitlines()), strict=True)
-plans = [solve(parse_board(board), tank=99, budget=given.budget) for board in boards]
-print(
-    f"mean net {statistics.mean(plan.net for plan in plans):.2f}, best known {statistics.mean(map(int, known)):.2f},",
-    f"proven {sum(plan.proven for plan in plans)} of {len(plans)},",
-    f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB",
-)
+for kind, make in {"uniform": Board.random, "sparse": lambda rng: deal(LATE + 1, rng)}.items():
+    with tempfile.TemporaryDirectory() as folder:
+        boards, rng = Path(folder, "boards.txt"), random.Random(kind)
+        boards.write_text("".join(f"{make(rng)}\n" for _ in range(given.boards)))
+        for name, command in {"baseline": [given.baseline], "this": BOT}.items():
+            subprocess.run([*command, "solve", "preset1"], capture_output=True, check=True)  # compiles, if need be
+            print(f"{kind}, {name}: {solve(command, boards, given.budget)}", flush=True)

@@ -17,9 +17,7 @@ from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
 
 MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
-MAX_FREE_FORM_BYTES = (
-    256 << 10
-)  # a larger file is taken only if it is a list of boards, so that a log is refused at once
+MAX_FREE_FORM_BYTES = 256 << 10  # a larger file must be a list of boards, so that a log is refused at once
 STARTS_WITH_BOARD = re.compile(rb"[\s\"']*" + NOTATION.pattern.encode())
 SPREADSHEET = "a spreadsheet or another packed file, which is not read. Save the board as CSV"
 MAT_FILE = "a MATLAB file, which is not read. Save the board as CSV: writematrix(A, 'board.csv')"
