@@ -21,7 +21,7 @@ from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.search import search
 from tenwater_bot.solver.strategies import deal
 
-SEEN, FEW = 150, 40  # chains. 150 moves of ordinary play hold about 40
+SEEN, FEW = 150, 40  # chains
 
 
 def predictions(name, chains, fits):

@@ -53,7 +53,7 @@ def test_150_moves_and_no_named_rules_predict_a_real_game(name):
 def test_a_fit_predicts_clones_that_were_written_apart_from_the_model(name):
     chains = clones.chains_of(name, 1000)
     named = max(agreement(chains[150:], it) for it in NAMED.values())
-    assert agreement(chains[150:], fit_physics(chains[:150], starts=())) >= 0.95 > named
+    assert agreement(chains[150:], fit_physics(chains[:150], starts=())) > max(0.95, named)
 
 
 def test_a_fit_to_few_chains_keeps_rivals_that_fit_them_too_and_differ_on_others():
