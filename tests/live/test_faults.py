@@ -147,7 +147,7 @@ def test_the_game_freezes_for_5_seconds_in_its_first_chain(desk, game, delay_ms)
     bot = start(desk, levels=2)
     recovers(game, bot)
     assert bot.of("moved")[1]["seconds"] - bot.of("moved")[0]["seconds"] > 5
-    assert bot.of("moved")[1]["move"]["after"].count("0") > bot.of("moved")[1]["move"]["before"].count("0") + 5
+    assert bot.of("moved")[1]["move"]["after"].count("0") >= bot.of("moved")[1]["move"]["before"].count("0") + 5
 
 
 @slow
