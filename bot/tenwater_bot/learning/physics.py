@@ -71,10 +71,10 @@ def fit_physics(
     lowest = min(costs.values())
     fitting = _Fitting({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})
     best = fitting.most_typical()
-    # Known rules may miss a little more: a search over so many settings also fits noise.
-    allowed = chains.count_mispredicted(best) + round(len(chains) / 100)
-    missed = {rules: chains.count_mispredicted(rules) for rules in starts}
-    best = min((rules for rules in starts if missed[rules] <= allowed), key=missed.__getitem__, default=best)
+    # Known timed rules may miss a little more: none is exact, and a search over so many settings also fits noise.
+    fewest, missed = chains.count_mispredicted(best), {rules: chains.count_mispredicted(rules) for rules in starts}
+    known = [it for it in starts if missed[it] <= fewest + bool(it.timing) * round(len(chains) / 100)]
+    best = min(known, key=lambda it: (missed[it], -fitting.agreement_with(it)), default=best)
     return best.with_rivals(fitting.rivals_of(best))
 
 
@@ -87,8 +87,10 @@ class _Fitting:
         self._answers = np.array([self._answers_of(rules) for rules in excess])
 
     def most_typical(self) -> Rules:
-        agreement = [(self._answers == answers).mean(axis=1) @ self._say for answers in self._answers]
-        return self._rules[np.argmax(agreement)]
+        return self._rules[np.argmax([self._agreement(answers) for answers in self._answers])]
+
+    def agreement_with(self, rules: Rules) -> float:
+        return self._agreement(self._answers_of(rules))
 
     def rivals_of(self, rules: Rules) -> list[Rules]:
         """Return a few that between them differ from these rules on the chains that are most in doubt."""
@@ -99,6 +101,9 @@ class _Fitting:
             rivals.append(self._rules[index])
             doubt[differs[index]] = 0
         return rivals
+
+    def _agreement(self, answers: Array) -> float:
+        return float((self._answers == answers).mean(axis=1) @ self._say)
 
     def _answers_of(self, rules: Rules) -> Array:
         """Return a hash of each board that the rules predict."""

@@ -65,6 +65,12 @@ def test_a_fit_to_few_chains_keeps_rivals_that_fit_them_too_and_differ_on_others
     assert len({agreement(later, it) for it in (fitted, *rivals)}) > 2
 
 
+def test_of_named_rules_that_fit_alike_it_takes_those_nearest_to_all_else_that_fits():
+    chains, starts = real_chains("ten-drops")[:200], (NAMED["recursive"], NAMED["ten-drops"])
+    alike = [it for it in chains if all(agreement([it], rules) for rules in starts)][:30]
+    assert fit_physics(alike, starts, walks=6, steps=400).name == "ten-drops"
+
+
 def test_solve_prefers_a_plan_that_holds_under_the_rivals_too():
     rules, rival, rng = NAMED["tick"], NAMED["recursive"].replace(empty_click=True), random.Random(0)
     boards = [Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)) for _ in range(20)]
