@@ -35,8 +35,9 @@ def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for():
     assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
 
 
-def test_a_game_whose_drops_wobble_under_the_pointer_is_clicked_while_they_do():
-    desktop = played(**WOBBLING)
+@pytest.mark.parametrize("blurs", [False, True])
+def test_a_game_whose_drops_wobble_under_the_pointer_is_clicked_while_they_do(blurs):
+    desktop = played(**WOBBLING, blurs=blurs)
     gaps = gaps_after_top_ups(desktop)
     assert gaps[0] > 0.8 and max(gaps[-4:]) < 0.6 and not unanswered(desktop)
 

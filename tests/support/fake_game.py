@@ -59,6 +59,7 @@ class FakeGame:
     top_up_s: float = 0  # that drops wobble after a top-up
     growth_s: float = 0  # of that, in which a click on the same drop costs one and does nothing
     hover_s: float = 0  # that they wobble when the pointer comes to a drop
+    blurs: bool = False  # every third frame of that wobble cannot be read
     deaf_s: float = 0  # after a top-up, in which clicks are ignored
     highlights: bool = False  # the cell under the pointer
     swallows: int = 0  # the next so many clicks
@@ -180,6 +181,8 @@ class FakeGame:
             self.hovered = self.target(pointer), self.time
         is_stirred = isinstance(self.hovered[0], Cell) and self.time - self.hovered[1] < self.hover_s
         wobbles = self.wobbles or is_stirred or self.time - self.topped_up[1] < self.top_up_s
+        if self.blurs and wobbles and round(self.time * 20) % 3 == 0:
+            droplets = (*droplets, (2.5, 3), (4, 1.5))
         return (
             self.skin,
             cells,

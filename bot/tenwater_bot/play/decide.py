@@ -165,6 +165,8 @@ def _no_response(state: State, observation: Observation, advice: Advice, click: 
 def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     """Click the plan's first cell, if the board is still the one that was planned for."""
     assert state.place and state.board
+    if state.quick_result and isinstance(observation.scene, Moving) and observation.hidden_s < pace.GROWTH_S:
+        return Decision(state, Wait())  # a wobble has blurred a drop
     if not isinstance(observation.scene, Playing) or observation.scene.board != state.board:
         return Decision(replace(state, phase=Phase.WAITING), Wait())
     if loss := endings.loss(state, observation, advice):

@@ -20,7 +20,7 @@ WOBBLE_S = 1.2  # more of one steady reading, when the picture does not come to 
 GROWTH_S = 0.3  # the same where motion does no harm: a drop that is still growing takes no click
 RESTLESS_WAITS = 2  # in a row, after which the game's drops are known never to rest
 PROMPT_S = 0.25  # from a click to the first frame with its result. An animation may have been missed before a later one
-MAX_HOVERS = 3  # in a run
+MAX_HOVERS = 5  # in a run
 
 
 def seeing(state: State, observation: Observation, change: Change) -> Pace:

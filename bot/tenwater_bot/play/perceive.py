@@ -63,7 +63,7 @@ class Needs(NamedTuple):
     restart: bool = False  # the button to be found
     tank: int | None = None  # what the tank should show, which makes reading it quicker
     score: bool = False  # to be read on every board
-    at_once: Board | None = None  # whose numbers are to be read in its first frame
+    at_once: Board | None = None  # a top-up's result: it has no droplets, and is read in full in its first frame
 
 
 class _Attempt(NamedTuple):
@@ -175,7 +175,7 @@ class BoardTracker:
         frame = whole.part(place.grown(SURROUNDINGS_CELLS))
         if place != self._place:
             self._follow(place, time)
-        self._read(frame, time, place, self.profile)
+        self._read(frame, time, place, self.profile, needs.at_once)
         screen, is_reading = self._read_screen(view, frame, place, needs)
         alert = scenes.by_words(whole, screen) if screen and screen.is_alert else None
         scene = alert or self._recognise(frame, time, self.profile, expected, screen)
@@ -246,7 +246,7 @@ class BoardTracker:
         screen = self._screens.read(frame, view.time, place, search if is_due else None)
         return screen, not screen or self._screens.is_outdated(frame, self._scene_since)
 
-    def _read(self, frame: Frame, time: float, place: Region, profile: Profile) -> None:
+    def _read(self, frame: Frame, time: float, place: Region, profile: Profile, at_once: Board | None) -> None:
         """Read the grid, unless it has not changed since the last frame."""
         region = frame.in_pixels(place)
         if not region.inside(frame.pixels):
@@ -268,7 +268,8 @@ class BoardTracker:
         marked = self.reading.grid.match.cells(Reason.MARKED) if self.reading.grid else []
         if marked != self._marks[0]:
             self._marks = marked, time
-        if marked and self._motion.still_s < STILL_SCENE_S and time - self._marks[1] < STEADY_MARKS_S:
+        may_be_droplets = marked and board != at_once and self._motion.still_s < STILL_SCENE_S
+        if may_be_droplets and time - self._marks[1] < STEADY_MARKS_S:
             board = None
         if board != self._board:
             self._board, self._board_since, self._is_checked = board, time, False

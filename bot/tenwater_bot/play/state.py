@@ -203,9 +203,13 @@ class State:
 
     @property
     def quick_result(self) -> Board | None:
-        """Return the board that may be clicked on before it has held, if the pending click makes it."""
-        click, is_quick = self.pending, self.expects_no_animation or self.pace.takes_clicks_in_motion
-        return click.predicted if click and is_quick and not click.is_chain else None
+        """Return the last top-up's result, if it may be clicked on before it is still."""
+        click, pace = self.pending, self.pace
+        if not (self.expects_no_animation or pace.takes_clicks_in_motion or pace.hovered_at is not None):
+            return None
+        if not click:
+            return None if pace.shown_at is None else self.board
+        return None if click.is_chain else click.predicted
 
     @property
     def expected(self) -> tuple[Board, ...]:
