@@ -48,6 +48,12 @@ def test_the_same_game_at_a_slower_speed_is_given_longer_to_grow_a_drop():
     assert any(earlier.on == later.on for earlier, later in itertools.pairwise(desktop.cell_presses[4:]))
 
 
+def test_motion_after_a_chain_is_always_waited_out():
+    desktop = FakeDesktop(rules=BUPT, spent_s=0.8, **WOBBLING)
+    assert desktop.play(levels=4, rules=BUPT).levels == 4 and not unanswered(desktop)
+    assert min(gaps_after_top_ups(desktop)) < 0.6
+
+
 def test_a_game_that_ignores_clicks_during_its_animation_loses_none():
     desktop = played(top_up_s=0.8, deaf_s=0.8, hover_s=0.15)
     assert not unanswered(desktop)

@@ -59,6 +59,7 @@ class FakeGame:
     top_up_s: float = 0  # that drops wobble after a top-up
     growth_s: float = 0  # of that, in which a click on the same drop costs one and does nothing
     hover_s: float = 0  # that they wobble when the pointer comes to a drop
+    spent_s: float = 0  # after a chain, in which the board reads as its result, still moves, and takes no click
     blurs: bool = False  # every third frame of that wobble cannot be read
     deaf_s: float = 0  # after a top-up, in which clicks are ignored
     highlights: bool = False  # the cell under the pointer
@@ -75,6 +76,7 @@ class FakeGame:
     alert: bool = False
     time: float = 0
     topped_up: tuple = (None, -9)  # the last cell, and when
+    chain_ended: float = -9
     hovered: tuple = (None, -9)
     timers: list = field(default_factory=list)
     flight: tuple = ()  # the cells and droplets of a chain, while it runs
@@ -123,6 +125,8 @@ class FakeGame:
             self.deal()
         elif isinstance(target, Cell) and self.tank < 1:
             self.alert = self.game_over == "alert"
+        elif self.time - self.chain_ended < self.spent_s:
+            pass
         elif target == self.topped_up[0] and self.time - self.topped_up[1] < self.growth_s:
             self.set_tank(self.tank - 1)
         elif isinstance(target, Cell) and not self.flight and self.time - self.topped_up[1] >= self.deaf_s:
@@ -153,7 +157,7 @@ class FakeGame:
         return self.advance(0)
 
     def come_to_rest(self):
-        self.flight = ()
+        self.flight, self.chain_ended = (), self.time if self.flight else self.chain_ended
         if self.board == EMPTY:
             self.levels += 1
             self.showing = self.level_end if self.level_end in ("notice", "card", "picture", "banner") else None
@@ -181,6 +185,7 @@ class FakeGame:
             self.hovered = self.target(pointer), self.time
         is_stirred = isinstance(self.hovered[0], Cell) and self.time - self.hovered[1] < self.hover_s
         wobbles = self.wobbles or is_stirred or self.time - self.topped_up[1] < self.top_up_s
+        wobbles |= self.time - self.chain_ended < self.spent_s
         if self.blurs and wobbles and round(self.time * 20) % 3 == 0:
             droplets = (*droplets, (2.5, 3), (4, 1.5))
         return (

@@ -38,7 +38,8 @@ def wait_for_rest(state: State, observation: Observation, change: Change) -> Wai
     if observation.scene_s >= needed_s + (GROWTH_S if pace.restless_waits >= RESTLESS_WAITS else WOBBLE_S):
         return None
     grown_s = max(needed_s + GROWTH_S, pace.top_up_s / 2)  # a game that runs slowly also grows its drops slowly
-    if is_expected and pace.takes_clicks_in_motion and _shown_s(state, observation) >= grown_s:
+    is_wobble = pace.takes_clicks_in_motion and pace.shown_at is not None  # after a chain, it may be droplets that move
+    if is_expected and is_wobble and _shown_s(state, observation) >= grown_s:
         return None
     return Wait(min(TICK_S, needed_s - observation.still_s))
 
