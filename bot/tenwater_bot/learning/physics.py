@@ -18,8 +18,8 @@ from tenwater_bot.learning.timings import ORDERS, count_quirks, mutated, random_
 QUIRK_COST = 0.4  # a quirk has to explain something to be believed
 WRONG_CELL_COST = 0.02  # gives the walk a slope towards nearly right answers
 HOT, COLD = 1.0, 0.2
-SLACK = 1.0  # rules that cost this much more than the cheapest still have a say
-SAY_TEMPERATURE = 0.5  # for each such step in cost, their say falls by a factor of e
+SLACK = 1.0  # rules that cost this much more than the cheapest still count as fitting
+WEIGHT_TEMPERATURE = 0.5  # for each such step in cost, their weight falls by a factor of e
 FIRST_CHAINS = 24  # the most telling ones, on which most changes already fail
 RANDOM_STARTS = 60  # for each walk, which takes the best
 SAMPLES_PER_WALK = 8  # from its second half
@@ -71,7 +71,7 @@ def fit_physics(
     lowest = min(costs.values())
     fitting = _Fitting({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})
     best = fitting.most_typical()
-    # Known timed rules may miss a little more: none is exact, and a search over so many settings also fits noise.
+    # Known timed rules may miss a little more: they may be inexact, and so wide a search also fits noise.
     fewest, missed = chains.count_mispredicted(best), {rules: chains.count_mispredicted(rules) for rules in starts}
     known = [it for it in starts if missed[it] <= fewest + bool(it.timing) * round(len(chains) / 100)]
     best = min(known, key=lambda it: (missed[it], -fitting.agreement_with(it)), default=best)
@@ -79,11 +79,11 @@ def fit_physics(
 
 
 class _Fitting:
-    """Rules that fit, compared on made-up chains. Each has less say, the more its cost is in `excess` of the lowest."""
+    """Rules that fit, compared on made-up chains. Each weighs less, the more its cost is in `excess` of the lowest."""
 
     def __init__(self, excess: dict[Rules, float]) -> None:
         self._rules, self._chains = list(excess), Chains.made_up(TEST_CHAINS)
-        self._say = np.exp(-np.array(list(excess.values())) / SAY_TEMPERATURE)
+        self._weights = np.exp(-np.array(list(excess.values())) / WEIGHT_TEMPERATURE)
         self._answers = np.array([self._answers_of(rules) for rules in excess])
 
     def most_typical(self) -> Rules:
@@ -95,7 +95,7 @@ class _Fitting:
     def rivals_of(self, rules: Rules) -> list[Rules]:
         """Return a few that between them differ from these rules on the chains that are most in doubt."""
         differs = self._answers != self._answers_of(rules)
-        doubt, rivals = self._say @ differs, list[Rules]()
+        doubt, rivals = self._weights @ differs, list[Rules]()
         while doubt.any() and len(rivals) < MAX_RIVALS:
             index = np.argmax(differs @ doubt)
             rivals.append(self._rules[index])
@@ -103,7 +103,7 @@ class _Fitting:
         return rivals
 
     def _agreement(self, answers: Array) -> float:
-        return float((self._answers == answers).mean(axis=1) @ self._say)
+        return float((self._answers == answers).mean(axis=1) @ self._weights)
 
     def _answers_of(self, rules: Rules) -> Array:
         """Return a hash of each board that the rules predict."""

@@ -4,6 +4,7 @@ import logging
 import time
 from dataclasses import dataclass, replace
 
+from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.rules import RulesLearner
@@ -36,6 +37,10 @@ class Advice:
 
     def estimate(self, count: TankCount) -> TankEstimate:
         return count.estimate(self.payouts, self.payouts_known)
+
+    def rival_results(self, board: Board, cell: Cell) -> set[Board]:
+        """Return the boards that a click makes under the rivals."""
+        return {kernel.click(board, cell, packing.pack(rival))[0] for rival in self.rivals}
 
 
 class Adviser:

@@ -99,7 +99,7 @@ def _await_rest(state: State, observation: Observation, advice: Advice, board: B
     click = state.pending
     was_ready = board == state.board and state.pace.shown_at is not None  # until a wobble blurred it for a frame
     change = click.change_to(board) if click else "predicted" if was_ready else "possible"
-    state = replace(state, pace=pace.seeing(state, observation, change))
+    state = replace(state, pace=pace.with_result_time(state, observation, change))
     if wait := pace.wait_for_rest(state, observation, change):
         return Decision(state, wait)
     if click and change == "none" and observation.numbers.tank.value != 0:
@@ -133,7 +133,7 @@ def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
     change = click.change_to(board)
     if not click.is_chain or click.disturbed or change not in ("possible", "unexplained"):
         return False
-    ends = [click.predicted, *(kernel.click(click.before, click.cell, packing.pack(it))[0] for it in advice.rivals)]
+    ends = {click.predicted, *advice.rival_results(click.before, click.cell)}
     return change == "unexplained" or (board not in ends and any(droplets_can_make(board, end) for end in ends))
 
 
@@ -176,9 +176,9 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     if not advice.plan:
         return Decision(state, Finish("stuck", f"no move was found on the board {state.board}"))
     cell = advice.plan[0]
-    if not state.settings.hints and (first := pace.before_click(state, observation, advice, cell)):
-        return first
     predicted = kernel.click(state.board, cell, packing.pack(advice.rules))[0]
+    if not state.settings.hints and (first := pace.before_click(state, observation, advice, cell, predicted)):
+        return first
     cost, followed = person.review(state, advice)
     event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
         update={

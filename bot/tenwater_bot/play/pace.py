@@ -1,12 +1,12 @@
 """The part of the decision that says when a board is at rest, and learns which waits a game does not need.
 
-A game may ignore a click during its animation, or even charge for it. So no wait is left out just to see what happens.
+A game may ignore a click during its animation, or even charge for it. So a wait is left out only after a sign
+that it is not needed, and all are kept again once a click goes unanswered.
 """
 
 from dataclasses import replace
 
-from tenwater_bot.game import kernel, packing
-from tenwater_bot.game.board import FULL, Cell
+from tenwater_bot.game.board import FULL, Board, Cell
 from tenwater_bot.play.actions import MIN_REST_S, TICK_S, Decision, Park, Wait
 from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.observation import Observation
@@ -23,7 +23,7 @@ PROMPT_S = 0.25  # from a click to the first frame with its result. An animation
 MAX_HOVERS = 5  # in a run
 
 
-def seeing(state: State, observation: Observation, change: Change) -> Pace:
+def with_result_time(state: State, observation: Observation, change: Change) -> Pace:
     """Return the pace with the time at which a top-up's result has first shown."""
     is_first = state.pending and not state.pending.is_chain and change == "predicted" and state.pace.shown_at is None
     return replace(state.pace, shown_at=observation.time) if is_first else state.pace
@@ -72,22 +72,25 @@ def after_rest(state: State, observation: Observation, change: Change) -> Pace:
     )
 
 
-def before_click(state: State, observation: Observation, advice: Advice, cell: Cell) -> Decision | None:
+def before_click(
+    state: State, observation: Observation, advice: Advice, cell: Cell, predicted: Board
+) -> Decision | None:
     """Return what to do first, if a click on this cell is not to be made yet.
 
     Where drops wobble, the pointer first rests on one. If that sets it moving too, the click is made meanwhile, as any
-    person's is. That shows at no risk whether the game takes clicks while drops move.
+    person's is. If the game takes it, it is believed to take any click while drops wobble.
     """
     assert state.board and state.place
     pace, size = state.pace, state.board[cell]
     if pace.hovered_at is not None:
         return Decision(state, Wait()) if observation.time - pace.hovered_at < GROWTH_S else None
-    is_open = pace.top_up_s >= GROWTH_S and not pace.takes_clicks_in_motion and pace.hovers < MAX_HOVERS
-    if is_open and 0 < size < FULL and cell != pace.last_click and observation.still_s >= MIN_REST_S:
+    may_hover = pace.top_up_s >= GROWTH_S and not pace.takes_clicks_in_motion and pace.hovers < MAX_HOVERS
+    if may_hover and 0 < size < FULL and cell != pace.last_click and observation.still_s >= MIN_REST_S:
         pace = replace(pace, hovers=pace.hovers + 1, hovered_at=observation.time)
         return Decision(replace(state, pace=pace), Park((state.place.centre_of(cell.position),)))
     is_settling = observation.still_s < MIN_REST_S and observation.scene_s < MIN_REST_S + WOBBLE_S
-    if is_settling and size == FULL and pace.restless_waits < RESTLESS_WAITS and _is_close_run(state, advice, cell):
+    may_be_upset = is_settling and size == FULL and pace.restless_waits < RESTLESS_WAITS  # by a wobbling drop's shape
+    if may_be_upset and advice.rival_results(state.board, cell) - {predicted}:  # the chain depends on fine timing
         return Decision(state, Wait())
     return None
 
@@ -95,12 +98,6 @@ def before_click(state: State, observation: Observation, advice: Advice, cell: C
 def _shown_s(state: State, observation: Observation) -> float:
     """Return for how long the board has shown. After a top-up, a frame in which a wobble blurs it does not count."""
     return observation.scene_s if state.pace.shown_at is None else observation.time - state.pace.shown_at
-
-
-def _is_close_run(state: State, advice: Advice, cell: Cell) -> bool:
-    """Return whether a chain depends on fine timing, which the changing shape of a wobbling drop could upset."""
-    assert state.board
-    return len({kernel.click(state.board, cell, packing.pack(it))[0] for it in (advice.rules, *advice.rivals)}) > 1
 
 
 def _counter_is_late(click: PendingClick, observation: Observation, change: Change) -> bool:
