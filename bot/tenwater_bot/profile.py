@@ -29,6 +29,11 @@ class PlayRecord(BaseModel):
     named: bool = False  # the user chose these rules, so they are not revised
     moves: Annotated[tuple[Move, ...], Field(max_length=MAX_MOVES)] = ()
 
+    @property
+    def known_rules(self) -> Rules | None:
+        """Return the rules, unless they were neither named nor held against a single chain."""
+        return self.rules if self.named or any(move.is_chain for move in self.moves) else None
+
 
 @dataclass(frozen=True, eq=False)
 class Profile:

@@ -42,6 +42,14 @@ RulesName = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_H
 KnownRules = Annotated[
     str | None, typer.Option("--rules", metavar="RULES", help=f"{RULES_HELP} Learnt from play if left out.")
 ]
+OfflineRules = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help=f"{RULES_HELP} If left out, the profile's, or else the plan holds in every known game.",
+    ),
+]
 ProfileName = Annotated[
     str | None, typer.Option("--profile", metavar="NAME", help=f"{PROFILE_HELP} Found or learnt if left out.")
 ]

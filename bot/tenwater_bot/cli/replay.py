@@ -14,7 +14,7 @@ from tenwater_bot.errors import TenwaterError
 def replay(
     paths: Annotated[list[Path], options.argument("PATH...")],
     profile: options.ProfileName = None,
-    rules_name: options.KnownRules = None,
+    rules_name: options.OfflineRules = None,
     tank: options.Tank = None,
     budget: options.Budget = 0.1,
     annotate: Annotated[

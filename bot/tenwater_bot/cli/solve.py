@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from tenwater_bot.solver.plan import Plan
     from tenwater_bot.ui.animations import Step
 
+CANNOT_BE_WON = "this deal cannot be won with this tank"
+NONE_FOUND = "no clearing plan was found, though one may exist; this comes nearest"
+
 
 class Strategy(enum.StrEnum):
     search = "search"
@@ -26,12 +29,7 @@ class Strategy(enum.StrEnum):
 
 def solve(
     given: Annotated[str, options.argument("BOARD")],
-    rules_name: Annotated[
-        str | None,
-        typer.Option(
-            "--rules", metavar="RULES", help=f"{options.RULES_HELP} If left out, the profile's, or else tick."
-        ),
-    ] = None,
+    rules_name: options.OfflineRules = None,
     strategy: Annotated[
         Strategy, typer.Option(metavar="NAME", help="search, or heuristic: the original program's rule of thumb.")
     ] = Strategy.search,
@@ -74,12 +72,13 @@ def solve(
     if len(boards) > 1 and (heatmap or gif or flight_gif):
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
 
+    from tenwater_bot.game.rules import ASSUMED, TICK
     from tenwater_bot.library import plans  # only now, so that a bad file is refused without loading the compiler
+    from tenwater_bot.play.offline import games_cleared
     from tenwater_bot.solver import heuristic, search
 
-    rules, rules_source = (
-        (named, "given") if named else (learnt, "profile") if learnt else (load_rules("tick"), "assumed")
-    )
+    assumed = ASSUMED if strategy is Strategy.search else TICK
+    rules, rules_source = (named, "given") if named else (learnt, "profile") if learnt else (assumed, "assumed")
     tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
     announce_compiling()
     if strategy is Strategy.search:
@@ -87,12 +86,13 @@ def solve(
     basis = {"rules": rules.name, "rules_source": rules_source, "tank": tank, "tank_source": tank_source}
     cleared = True
     for board in boards:
-        if strategy is Strategy.search and tank is not None:
-            plan = plans.solve(board, rules, tank, budget)
-        else:  # the original has no tank, so none is imposed on it
-            drops = heuristic.MAX_CLICKS if tank is None else tank
+        drops = heuristic.MAX_CLICKS if tank is None else tank  # the original has no tank, so none is imposed on it
+        if strategy is Strategy.search:
+            plan = plans.solve(board, rules, drops, budget)
+        else:
             plan = search.bounded(heuristic.heuristic(board, rules, drops, rng), board, rules, drops)
         cleared &= plan.cleared
+        games = games_cleared(board, plan.clicks, drops) if rules_source == "assumed" else None
         extra = {"scores": heuristic.scores(board)} if scores else {}
         if as_json:
             print_json(
@@ -103,11 +103,13 @@ def solve(
                 proven=plan.proven,
                 bound=plan.bound,
                 winnable=plan.winnable,
+                clears_in=games,
                 **basis,
                 **extra,
             )
         else:
-            _show(board, plan, extra.get("scores"), _describe(rules, rules_source, tank, tank_source))
+            verdict = [_verdict(plan, rules)] if games is None else _verdict_in_games(plan, games)
+            _show(board, plan, extra.get("scores"), [*verdict, _describe(rules, rules_source, tank, tank_source)])
         if step or play or heatmap or gif or flight_gif:
             from tenwater_bot.ui.animations import steps
 
@@ -127,14 +129,14 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
             return load_boards(given, seed), None, None
         from tenwater_bot.storage import profiles
 
-        return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.rules
+        return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.known_rules
     from tenwater_bot.library.images import read_image
 
-    seen = read_image(given, profile)._seen
-    if not (seen.board and seen.reading.profile):
+    seen = read_image(given, profile)
+    if not seen.board:
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)
-    return [seen.board], seen.tank, seen.reading.profile.play.rules
+    return [seen.board], seen.tank, seen.rules
 
 
 def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: str) -> str:
@@ -144,18 +146,37 @@ def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: 
     return f"rules {name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
 
 
-def _verdict(plan: "Plan") -> str:
+def _verdict(plan: "Plan", rules: "Rules") -> str:
     if plan.bound is None:
-        return "this deal cannot be won with this tank"
+        return CANNOT_BE_WON
+    if not plan.cleared and rules.rivals:
+        return "no plan was found that clears the board under all the physics that fit; this is the best chance"
     if not plan.cleared:
-        return "no clearing plan was found, though one may exist; this comes nearest"
+        return NONE_FOUND
     return "clears the board, " + ("proven best" if plan.proven else f"at most {plan.bound - plan.net} below the best")
 
 
-def _show(board: "Board", plan: "Plan", scores: list[int] | None, basis: str) -> None:
+def _verdict_in_games(plan: "Plan", games: list[str]) -> list[str]:
+    """Say in which of the known games a plan clears the board, for a game whose rules are unknown."""
+    from tenwater_bot.game.rules import KNOWN_GAMES
+
+    if plan.winnable is False and not games:
+        return [CANNOT_BE_WON]
+    if not games:
+        verdict = NONE_FOUND
+    elif not plan.cleared:
+        verdict = f"no plan was found that is sure to clear the board; this one does in {', '.join(games)}"
+    elif others := [game.name for game in KNOWN_GAMES if game.name not in games]:
+        verdict = f"clears the board in {', '.join(games)}, but not in {', '.join(others)}"
+    else:
+        verdict = "clears the board in every known game"
+    return [verdict, "naming the rules with --rules may gain more"]
+
+
+def _show(board: "Board", plan: "Plan", scores: list[int] | None, notes: list[str]) -> None:
     from tenwater_bot.ui.terminal import beside, clicks_text
 
-    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", _verdict(plan), basis]
+    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", *notes]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
     for start in range(0, len(scores or []), 6):
         console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))

@@ -161,3 +161,5 @@ FLASH = Rules(
     timing=Timing(speed=33, start=190, reach_across=(467,) * 4, reach_down=(467,) * 4, absorbs=True, launch="rows"),
 )
 NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT, FLASH)}
+KNOWN_GAMES = (TICK, TEN_DROPS, BUPT, FLASH)  # `recursive` is only a simulator's
+ASSUMED = TICK.replace(empty_click=False).with_rivals(KNOWN_GAMES[1:])  # for a game that may be any of them

@@ -13,6 +13,7 @@ from PIL import Image
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.library.arguments import AS_GIVEN, checked
 from tenwater_bot.play.events import MoveEvent, SceneName
 from tenwater_bot.play.pictures import read_picture
@@ -39,6 +40,7 @@ class Screenshot:
     button: tuple[int, int] | None = None
     level: int | None = None
     score: int | None = None
+    rules: Rules | None = field(default=None, repr=False)  # from the game's profile, for `solve`
     _seen: MoveEvent = field(default_factory=MoveEvent, repr=False, compare=False)  # in full, for the command line
 
 
@@ -57,9 +59,9 @@ class Reader:
         picture, self._factor = shrunk(as_picture(image))
         seen = read_picture(self._reader, picture).scaled(self._factor)
         self._last = seen.reading
-        numbers = seen.level, seen.score
+        rest = seen.level, seen.score, seen.reading.rules
         return Screenshot(
-            seen.board, seen.region, seen.tank, seen.confidence, seen.why, seen.scene, seen.button, *numbers, seen
+            seen.board, seen.region, seen.tank, seen.confidence, seen.why, seen.scene, seen.button, *rest, seen
         )
 
     @checked

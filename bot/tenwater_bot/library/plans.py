@@ -1,18 +1,17 @@
 """Solving boards."""
 
-from tenwater_bot.learning.timings import rivals_of
+from tenwater_bot.game.rules import ASSUMED
 from tenwater_bot.library.arguments import Duration, RulesLike, Tank, as_rules, checked
 from tenwater_bot.library.boards import BoardLike, parse_board
+from tenwater_bot.play.offline import plan_offline
 from tenwater_bot.solver.plan import Plan
-from tenwater_bot.solver.search import search
 
 
 @checked
-def solve(board: BoardLike, rules: RulesLike = "tick", tank: Tank | None = 10, budget: Duration = 1.0) -> Plan:
-    """Return the best plan found in `budget` seconds. With no tank, it is the one that the rules start with.
+def solve(board: BoardLike, rules: RulesLike | None = "tick", tank: Tank | None = 10, budget: Duration = 1.0) -> Plan:
+    """Return the best plan found in `budget` seconds.
 
-    As in play, a plan that holds under the rules' rivals too is preferred.
+    With no rules, the plan holds in every known game. With no tank, it is the one that the rules start with.
     """
-    loaded = as_rules(rules)
-    tank = loaded.payouts.start if tank is None else tank
-    return search(parse_board(board), loaded, tank, budget, others=rivals_of(loaded))
+    loaded = ASSUMED if rules is None else as_rules(rules)
+    return plan_offline(parse_board(board), loaded, loaded.payouts.start if tank is None else tank, budget)

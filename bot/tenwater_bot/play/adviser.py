@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import EMPTY, Board, Cell
-from tenwater_bot.game.rules import Payouts, Rules
+from tenwater_bot.game.rules import ASSUMED, Payouts, Rules
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.tank import TankCount, TankEstimate
 from tenwater_bot.play.observation import Observation, Playing
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.offline import plan_offline
+from tenwater_bot.play.planner import BUDGET_S, Planner
 from tenwater_bot.play.state import Phase, State
 
 SPARE_DROPS = 10  # that an uncertain tank is assumed to have, when its count is too low to clear the board
@@ -55,8 +56,11 @@ class Adviser:
         key = (board, state.tank, state.may_probe, self._learner.rules)
         if not self._cached or self._cached[0] != key:
             advice = self._without_plan(state)
-            known = state.played.rest_of_plan if state.played else ()
-            self._cached = key, self._with_plan(advice, board, known) if board else advice
+            if board and (rules := self._rules_in_doubt(state)):
+                advice = self._with_offline_plan(advice, board, rules)
+            elif board:
+                advice = self._with_plan(advice, board, state.played.rest_of_plan if state.played else ())
+            self._cached = key, advice
         return self._cached[1]
 
     def estimate(self, count: TankCount) -> TankEstimate:
@@ -86,6 +90,17 @@ class Adviser:
         learner, known, tank = self._learner, self._learner.named is not None, self.estimate(state.tank)
         rules, rivals = learner.for_planning(tank.low, state.may_probe)
         return Advice(rules, rivals, tank, frozenset(learner.payouts), known, learner.is_probing)
+
+    def _rules_in_doubt(self, state: State) -> Rules | None:
+        """Return a dry run's rules if they have rivals, since no play follows that could tell them apart."""
+        rules = state.settings.rules or self._learner.record().known_rules or ASSUMED
+        is_recorded_play = bool(state.settings.rivals)
+        return rules if state.settings.once and rules.rivals and not is_recorded_play else None
+
+    def _with_offline_plan(self, advice: Advice, board: Board, rules: Rules) -> Advice:
+        plan = plan_offline(board, rules, advice.tank.low, BUDGET_S)
+        advice = replace(advice, rules=rules, rivals=(), plan=plan.clicks, clears=plan.cleared, net=plan.net)
+        return replace(advice, winnable=plan.winnable if plan.cleared or advice.tank.is_exact else None)
 
     def _with_plan(self, advice: Advice, board: Board, known: tuple[Cell, ...]) -> Advice:
         """Plan with what the game has been seen to pay. Only if that cannot clear the board, hope for more."""

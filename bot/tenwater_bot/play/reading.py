@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tenwater_bot.game.board import Board
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region
@@ -46,6 +47,11 @@ class Reading:
     @property
     def board(self) -> Board | None:
         return Board(self.grid.match.sizes) if self.grid and not self.why else None
+
+    @property
+    def rules(self) -> Rules | None:
+        """Return the game's rules, if its profile knows them."""
+        return self.profile.play.known_rules if self.profile else None
 
     @property
     def confidence(self) -> float:

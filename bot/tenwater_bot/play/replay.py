@@ -1,13 +1,15 @@
-"""Saved frames through the play loop: each is shown to a run that plans one move and clicks nothing."""
+"""Advice for saved pictures. A recording's frames go through the play loop again, as dry runs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tenwater_bot.devices.replay import ReplayDevice
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game import kernel, packing
+from tenwater_bot.game.rules import ASSUMED, Rules
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.events import AnyEvent, MoveEvent, RulesEvent
 from tenwater_bot.play.loop import Loop
+from tenwater_bot.play.offline import plan_offline
 from tenwater_bot.play.perceive import BoardTracker
 from tenwater_bot.play.pictures import read_picture
 from tenwater_bot.play.planner import Planner
@@ -19,27 +21,36 @@ KEPT_FROM_RECORDING = (
     "seconds", "file", "region", "tank", "count", "tank_source", "level", "level_source", "score", "waits", "cost",
     "followed",
 )  # fmt: skip
-KEPT_FROM_READING = ("others", "level", "level_source", "score", "reading")
 
 
 class Replay:
-    """Shows what a run would read and click in screenshots or a recording."""
+    """Shows what the bot reads and would click in screenshots or a recording."""
 
     def __init__(self, reader: Reader, rules: Rules | None, tank: int | None, budget_s: float) -> None:
-        self._reader, self._planner = reader, Planner(budget_s)
+        self._reader, self._budget_s, self._planner = reader, budget_s, Planner(budget_s)
         self._settings = Settings(rules, tank, patience_s=0, hints=True, once=True)
 
     def screenshot(self, picture: Array) -> MoveEvent:
-        seen = read_picture(self._reader, picture)
-        if not (seen.board and seen.reading.grid):
+        """Return a picture's reading, with the plan that `solve` gives for it."""
+        seen, given = read_picture(self._reader, picture), self._settings.tank
+        if not seen.board:
             return seen
-        picture = picture if seen.reading.straightened is None else seen.reading.straightened
-        tank = State.initial(self._settings).tank
-        move = self._run(picture, State(self._settings, Phase.CONFIRMING, seen.reading.grid.region, tank=tank))
-        return (
-            move.model_copy(update={key: getattr(seen, key) for key in KEPT_FROM_READING})
-            if move.board == seen.board
-            else seen
+        rules = self._settings.rules or seen.reading.rules or ASSUMED
+        tanks = {"given": given, "read": seen.tank, "counted": rules.payouts.start}
+        source, tank = next((source, tank) for source, tank in tanks.items() if tank is not None)
+        plan = plan_offline(seen.board, rules, tank, self._budget_s)
+        click = plan.clicks[0] if plan.clicks else None
+        return seen.model_copy(
+            update={
+                "count": tank,
+                "tank_source": source,
+                "click": click,
+                "plan": plan.clicks,
+                "clears": plan.cleared,
+                "winnable": None if source == "counted" and not plan.cleared else plan.winnable,
+                "net": plan.net if plan.cleared else None,
+                "predicted": click and kernel.click(seen.board, click, packing.pack(rules))[0],
+            }
         )
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:

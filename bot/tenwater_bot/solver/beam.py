@@ -34,7 +34,10 @@ Result = TypeVar("Result")
 
 
 class Beam:
-    """One board's beam search: passes of growing width that share the best plan so far."""
+    """One board's beam search: passes of growing width that share the best plan so far.
+
+    A chain is played only if all the `required` rules agree on its result. Plans that hold under `others` rank higher.
+    """
 
     def __init__(
         self,
@@ -45,10 +48,12 @@ class Beam:
         threads: int = 1,
         cancelled: Callable[[], bool] = lambda: False,
         improved: Callable[[tuple[Cell, ...]], None] = lambda _: None,
+        required: Sequence[Rules] = (),
     ) -> None:
         self.board, self.rules, self.tank, self.cancelled, self.improved = board, rules, tank, cancelled, improved
         self.code, self.table, self.refunds = packing.pack(rules), tables(rules.payouts), refund_limits(rules.payouts)
         self.other_codes = [packing.pack(other) for other in others]
+        self.required = np.array([packing.pack(it) for it in required], np.int32).reshape(-1, packing.SLOTS)
         self.scratch = [(packing.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
         self.best: list[int] = []  # a clearing plan
         self.best_value = -1.0 - LOSS_PENALTY_DROPS  # its expected final tank
@@ -126,10 +131,9 @@ class Beam:
 
         def expand(start: int, end: int, scratch: Scratch) -> Array:
             part = room[start * CELLS : end * CELLS]
-            part = part[
-                : layers.expand(layer, start, end, part, seen, self.best_value, self.code, self.refunds, scratch[0])
-            ]
-            layers.rank(part, False, self.code, self.table, *scratch)
+            codes = self.code, self.required
+            part = part[: layers.expand(layer, start, end, part, seen, self.best_value, *codes, self.refunds, *scratch)]
+            layers.rank(part, False, *codes, self.table, *scratch)
             return part.view(RAW)
 
         parts = self._in_parallel(len(layer), expand)
@@ -140,7 +144,7 @@ class Beam:
 
     def _rank(self, nodes: Array) -> None:
         def rank(start: int, end: int, scratch: Scratch) -> None:
-            layers.rank(nodes[start:end], True, self.code, self.table, *scratch)
+            layers.rank(nodes[start:end], True, self.code, self.required, self.table, *scratch)
 
         self._in_parallel(len(nodes), rank)
 

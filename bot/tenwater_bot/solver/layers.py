@@ -22,6 +22,7 @@ NODE = np.dtype(
     align=True,
 )
 UNFINISHED = -1
+NO_DROPS = np.zeros(CELLS, np.uint8)
 EVERY_TRIGGER = (1 << CELLS) - 1
 TANK_BITS = 16  # a table entry is a board's hash with the best tank seen for it in the low bits
 KEYS = np.random.default_rng(0).integers(1, 2**62, CELLS * 8) >> TANK_BITS << TANK_BITS
@@ -55,6 +56,18 @@ def _is_new(seen: Array, key: int, tank: int) -> bool:
 
 
 @compiled
+def _is_disputed(before: Array, at: int, after: Array, required: Array, work: Array, trial: Array) -> bool:
+    """Return whether a click leaves another board than `after` under any of the `required` rules."""
+    for index in range(len(required)):
+        copy_cells(before, trial)
+        apply(trial, at, required[index], work)
+        for cell in range(CELLS):
+            if trial[cell] != after[cell]:
+                return True
+    return False
+
+
+@compiled
 def expand(
     parents: Array,
     start: int,
@@ -63,8 +76,10 @@ def expand(
     seen: Array,
     best_value: float,
     code: Array,
+    required: Array,
     refunds: Array,
     work: Array,
+    trial: Array,
 ) -> int:
     """Fill `children` with the new positions, one click on, that may end above `best_value`. Return their count."""
     count = 0
@@ -84,6 +99,8 @@ def expand(
             else:
                 copy_cells(cells, child["cells"])
                 tank = tank_after(tank + 1, apply(child["cells"], at, code, work), code)
+                if len(required) and _is_disputed(cells, at, child["cells"], required, work, trial):
+                    continue
                 if not _is_new(seen, _key(child["cells"]), tank):
                     continue
                 child["triggers"] = EVERY_TRIGGER
@@ -93,7 +110,7 @@ def expand(
 
 
 @compiled
-def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, trial: Array) -> None:
+def rank(nodes: Array, thorough: bool, code: Array, required: Array, table: Array, work: Array, trial: Array) -> None:
     """Rate each position by the best of standing still and bursting one more drop.
 
     A top-up seldom changes which 4 is the best to burst, so a quick pass tries only those in `triggers`.
@@ -114,6 +131,8 @@ def rank(nodes: Array, thorough: bool, code: Array, table: Array, work: Array, t
             value, remaining = estimate_net(trial, table)
             value += left + table[BY_CHAIN + drops - remaining]
             if not remaining:
+                if thorough and len(required) and _is_disputed(cells, at, NO_DROPS, required, work, trial):
+                    continue
                 finish = at
             if value > first:
                 first, second, first_bit, second_bit = value, first, 1 << at, first_bit

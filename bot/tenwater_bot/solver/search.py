@@ -1,12 +1,14 @@
 """The search for the plan that ends the level with the fullest tank. docs/solver.md explains it."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.rules import TICK, Rules
-from tenwater_bot.solver.beam import Beam
+from tenwater_bot.solver.beam import MAX_WIDTH, Beam
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.threads import CORES
@@ -14,6 +16,7 @@ from tenwater_bot.solver.threads import CORES
 QUICK_PROOF_SHARE = 0.08  # of the budget: an easy board is proven before the beam has spent its time on it
 # The beam's time, by the budget, in seconds. A wider beam soon finds little more, while a proof needs all it can get.
 BEAM_FIRST_S, BEAM_LATER_SHARE = 0.25, 0.45
+CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.05 drops a board
 
 
 def search(
@@ -40,10 +43,30 @@ def search(
     return _search(beam, Prover(board, rules, tank, threads), budget)
 
 
-def bounded(plan: Plan, board: Board, rules: Rules, tank: int) -> Plan:
-    """Return another strategy's plan, with the bound that can be had without a search."""
+def cautious_search(board: Board, rules: Rules, tank: int, budget: float) -> Plan:
+    """Return the best plan whose every chain ends alike under the rules and their rivals. It has no bound.
+
+    With no such plan, return the best chance, as not clearing. The search runs on one thread and ignores the clock, so
+    a board always gets the same plan. Only a `budget` of over a second changes it, by widening the beam.
+    """
+    spendable, drops = _spendable(rules, tank)
+    beam = Beam(board, spendable, drops, required=rules.rival_rules())
+    if board.drops and drops:
+        beam.first_pass()
+        beam.sweep(int(min(MAX_WIDTH, CAUTIOUS_WIDTH * max(1, budget))), math.inf)
+    if beam.best or not board.drops:
+        return Plan.of(board, [Cell.at(position) for position in beam.best], rules, tank)
+    chance = search(board, rules, tank, 0, threads=1)
+    return replace(Plan.of(board, chance.clicks, rules, tank), cleared=False, winnable=None)
+
+
+def bounded(plan: Plan, board: Board, rules: Rules, tank: int, budget: float | None = None) -> Plan:
+    """Return another strategy's plan, with the bound that `budget` seconds prove, or else one that needs no search."""
     rules, tank = _spendable(rules, tank)
-    return plan.with_bound(Prover(board, rules, tank, 1).net_bound)
+    prover = Prover(board, rules, tank, CORES if budget else 1)
+    if budget is not None:
+        prover.run(tank + plan.net if plan.cleared else -1, time.perf_counter() + budget, lambda: False)
+    return plan.with_bound(prover.net_bound)
 
 
 @cache

@@ -221,8 +221,8 @@ def test_version(cli):
 
 def test_solve_says_how_far_a_plan_can_be_from_the_best_or_that_there_is_none(cli):
     hard, lost = "112021/201102/121210/012021/210112/121201", "100000/" + "000000/" * 4 + "000001"
-    (plan,) = cli("solve", hard, "--strategy", "heuristic", "--seed", 1, "--json").lines
-    shown = cli("solve", hard, "--strategy", "heuristic", "--seed", 1).out
+    command = "solve", hard, "--strategy", "heuristic", "--seed", 1, "--rules", "tick"
+    (plan,), shown = cli(*command, "--json").lines, cli(*command).out
     assert f"at most {plan['bound'] - plan['net']} below the best" in shown
     result = cli("solve", lost, "--tank", 5)
     assert result.status == 1 and "cannot be won" in result.out

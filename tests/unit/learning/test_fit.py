@@ -71,7 +71,7 @@ def test_of_named_rules_that_fit_alike_it_takes_those_nearest_to_all_else_that_f
     assert fit_physics(alike, starts, walks=6, steps=400).name == "ten-drops"
 
 
-def test_solve_prefers_a_plan_that_holds_under_the_rivals_too():
+def test_solve_gives_a_plan_that_holds_under_the_rivals_too():
     rules, rival, rng = NAMED["tick"], NAMED["recursive"].replace(empty_click=True), random.Random(0)
     boards = [Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)) for _ in range(20)]
 
@@ -79,7 +79,7 @@ def test_solve_prefers_a_plan_that_holds_under_the_rivals_too():
         plans = [(it, solve(it, given, tank=10, budget=0.02).clicks) for it in boards]
         return sum(bool(simulator.play(it, clicks, rival, 99).board.drops) for it, clicks in plans)
 
-    assert failures(rules.with_rivals([rival])) < failures(rules) / 2
+    assert failures(rules.with_rivals([rival])) == 0 < failures(rules)
 
 
 def test_the_rivals_that_still_fit_are_saved_and_planned_with_next_time():
