@@ -2,9 +2,14 @@
 
 import errno
 
+from tenwater_bot.escaping import escaped
+
 
 class TenwaterError(Exception):
     """The base of every error that the user can mend. It is shown without a traceback."""
+
+    def __str__(self) -> str:
+        return escaped(super().__str__())
 
 
 class CalibrationError(TenwaterError):

@@ -33,7 +33,6 @@ def bench(
     import statistics
     import time
 
-    from rich.console import Console
     from rich.progress import track
     from rich.table import Table
 
@@ -43,7 +42,7 @@ def bench(
     from tenwater_bot.storage.inputs import load_rules
 
     announce_compiling()
-    rules, rng, progress = load_rules(rules_name), random.Random(seed), Console(stderr=True)
+    rules, rng, progress = load_rules(rules_name), random.Random(seed), console(stderr=True)
     dealt, nets, reached = [Board.random(rng) for _ in range(boards)], {}, {}
     table = Table("strategy", "mean net", "seconds a board", f"median levels (of {levels})", "games survived")
     for name, strategy in strategies(budget, seed).items():

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import NO_ANSWER, console, is_verbose, print_json, warn
+from tenwater_bot.cli.output import NO_ANSWER, console, is_verbose, print_json, say, warn
 from tenwater_bot.errors import InputError
+from tenwater_bot.escaping import escaped
 
 if TYPE_CHECKING:
     from tenwater_bot.vision.geometry import Array, Region
@@ -43,7 +44,6 @@ def calibrate(
     import contextlib
     from dataclasses import replace
 
-    from tenwater_bot.cli.frames import printable
     from tenwater_bot.devices.desktop import open_screen
     from tenwater_bot.devices.screen import check_display
     from tenwater_bot.game.board import Board
@@ -73,7 +73,7 @@ def calibrate(
         grid = _region(region, picture) if region else None
         picture, factor = shrunk(picture)
         draft = Draft.of(picture, grid and grid.scaled(1 / factor), sizes, None if yes else saved)
-        made = draft if yes else run_wizard(draft, printable(path.stem), live, save)
+        made = draft if yes else run_wizard(draft, escaped(path.stem), live, save)
     if not made:
         warn("Nothing was saved.")
         raise typer.Exit(NO_ANSWER)
@@ -90,7 +90,7 @@ def calibrate(
         return
     if found.drops:
         console().print(board_text(found, None))
-    console().print(f"Saved {printable(path)}", soft_wrap=True)
+    say(f"Saved {path}")
     if is_verbose():
         console().print("grid at {},{},{},{}".format(*place))
 

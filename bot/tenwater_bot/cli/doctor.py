@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import BAD_INPUT, describe_import_error, print_json
+from tenwater_bot.cli.output import BAD_INPUT, describe_import_error, print_json, say
 from tenwater_bot.errors import TenwaterError
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class _Report:
         if self._as_json:
             print_json(check=name, ok=result != "FAIL", warning=result == "warn", detail=detail)
         else:
-            print(f"{result:5}{name:12}{detail}", flush=True)
+            say(f"{result:5}{name:12}{detail}")
         return result == "ok"
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
+from tenwater_bot.escaping import escaped
 from tenwater_bot.play.events import MoveEvent
 from tenwater_bot.storage.images import FORMAT_NAMES, load_image, shrunk
 from tenwater_bot.storage.inputs import images_in
@@ -29,9 +30,9 @@ class ImageBatch:
                 picture, factor = shrunk(load_image(path))
             except InputError as error:
                 self.fail(str(error))
-                yield MoveEvent(file=printable(path), scene="none", why=printable(error)), None
+                yield MoveEvent(file=name_as_text(path), scene="none", why=str(error)), None
             else:
-                yield read(picture).scaled(factor).model_copy(update={"file": printable(path)}), picture
+                yield read(picture).scaled(factor).model_copy(update={"file": name_as_text(path)}), picture
 
     def fail(self, message: str) -> None:
         warn(f"error: {message}")
@@ -43,7 +44,7 @@ class ImageBatch:
         if self._as_json:
             print_json(**seen.model_dump(mode="json", include=self._keys), **extra)
             return
-        console().print(seen.file, style="bold", soft_wrap=True)
+        console().print(escaped(seen.file), style="bold", soft_wrap=True)
         console().print(move_view(seen, is_verbose()))
         for other in seen.others if seen.board else ():
             place = ", at {},{}".format(*other) if is_verbose() else ""
@@ -52,6 +53,6 @@ class ImageBatch:
             console().print(f"differs from the recording: {seen.differs}", style="bold red")
 
 
-def printable(name: object) -> str:
+def name_as_text(name: object) -> str:
     """Return a file name as text, with any bytes that are not text replaced."""
     return str(name).encode(errors="replace").decode()

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import NO_ANSWER, console, print_json, warn
+from tenwater_bot.cli.output import NO_ANSWER, console, print_json, say, warn
+from tenwater_bot.escaping import escaped
 
 if TYPE_CHECKING:
     from tenwater_bot.storage.history import Entry
@@ -45,7 +46,7 @@ def history(
     elif games:
         _show(latest, len(games), bests)
     else:
-        print(f"No games of {profile!r} yet." if profile else "No games yet. `tenwater-bot run` plays one.")
+        say(f"No games of {profile!r} yet." if profile else "No games yet. `tenwater-bot run` plays one.")
     raise typer.Exit(NO_ANSWER if faults else 0)
 
 
@@ -69,8 +70,7 @@ def _show(latest: list["Entry"], total: int, bests: list[tuple[int, "Entry", "En
     from tenwater_bot.ui.terminal import table
 
     def who(game: "Entry") -> tuple[str, str]:
-        name = "".join(filter(str.isprintable, game.profile or "(none)"))  # the file may hold escape codes
-        return name, PLAYERS[game.player]
+        return escaped(game.profile or "(none)"), PLAYERS[game.player]
 
     if latest:
         console().print("Games" if len(latest) == total else f"The last {len(latest)} of {total} games", style="bold")

@@ -25,7 +25,7 @@ from tenwater_bot.cli import (
     simulate,
     solve,
 )
-from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_import_error, warn
+from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_import_error, say, warn
 from tenwater_bot.errors import TenwaterError, full_disk_message
 
 app = typer.Typer(
@@ -47,7 +47,7 @@ def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(f"tenwater-bot {version('tenwater-bot')}")
+        say(f"tenwater-bot {version('tenwater-bot')}")
         raise typer.Exit
 
 
@@ -87,7 +87,7 @@ def _set_encodings() -> None:
 def _flush_output() -> None:
     """Raise if the disk is full, which would otherwise show only as Python exits. A closed terminal is no error."""
     try:
-        print(end="", flush=True)
+        print(end="", flush=True)  # noqa: T201
     except OSError as error:
         if full_disk_message(error):
             raise

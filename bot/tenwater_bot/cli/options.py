@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tenwater_bot.escaping import escaped_lines
+
 
 def number(metavar: str, least: float, most: float = math.inf, *, help: str) -> Any:
     """Return an option for a number within limits. Typer's own would put them in the help as a formula."""
@@ -19,10 +21,17 @@ def number(metavar: str, least: float, most: float = math.inf, *, help: str) -> 
     return typer.Option(metavar=metavar, callback=check, help=help)
 
 
+class _EscapingFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return escaped_lines(super().format(record))
+
+
 def start_logging(verbose: bool) -> bool:
     """Send the bot's own log to standard error, if asked."""
     if verbose:
-        logging.basicConfig(format="%(relativeCreated)7.0f ms  %(name)s: %(message)s")
+        handler = logging.StreamHandler()
+        handler.setFormatter(_EscapingFormatter("%(relativeCreated)7.0f ms  %(name)s: %(message)s"))
+        logging.basicConfig(handlers=[handler])
         for package in ("tenwater_bot", "tenwater_calibration"):
             logging.getLogger(package).setLevel(logging.DEBUG)
     return verbose

@@ -1,4 +1,4 @@
-"""Printing and exit statuses, shared by all commands."""
+"""Printing and exit statuses, shared by all commands. All printing goes through here, so that it is escaped."""
 
 import json
 import logging
@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tenwater_bot.escaping import escaped
 from tenwater_bot.packages import OPENCV_LIBRARIES, how_to_install
 
 if TYPE_CHECKING:
@@ -15,11 +16,11 @@ DONE, NO_ANSWER, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
 @cache
-def console() -> "Console":
-    """Return the shared console, which never takes users' text for markup."""
-    from rich.console import Console
+def console(stderr: bool = False) -> "Console":
+    """Return the shared console of standard output, or of standard error."""
+    from tenwater_bot.ui.console import EscapingConsole
 
-    return Console(markup=False, highlight=False, emoji=False)
+    return EscapingConsole(stderr)
 
 
 def is_verbose() -> bool:
@@ -31,8 +32,12 @@ def print_json(**data: object) -> None:
     print(json.dumps(data), flush=True)
 
 
-def warn(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+def say(line: str) -> None:
+    print(escaped(line), flush=True)
+
+
+def warn(line: str) -> None:
+    print(escaped(line), file=sys.stderr, flush=True)
 
 
 def announce_compiling() -> None:

@@ -4,7 +4,7 @@ import time
 from typing import Annotated
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import print_json
+from tenwater_bot.cli.output import print_json, say
 from tenwater_bot.errors import InputError
 
 
@@ -37,7 +37,8 @@ def practice(
         if as_json:
             print_json(url=url)
         else:
-            print(f"Play at {url}\nCtrl-C stops the server.", flush=True)
+            say(f"Play at {url}")
+            say("Ctrl-C stops the server.")
         while True:
             time.sleep(3600)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import NO_ANSWER, is_verbose, print_json
+from tenwater_bot.cli.output import NO_ANSWER, is_verbose, print_json, say
 from tenwater_bot.errors import InputError, TenwaterError
 
 HELP = """List, show and remove the games that the bot knows.
@@ -44,9 +44,9 @@ def list_all(as_json: options.Json = False) -> None:
         if as_json:
             print_json(**facts)
         else:
-            print(line)
+            say(line)
     if not profiles.saved() and not as_json:
-        print(f"No profiles in {profiles.folder()}. `tenwater-bot run` saves one for each new game.")
+        say(f"No profiles in {profiles.folder()}. `tenwater-bot run` saves one for each new game.")
     raise typer.Exit(NO_ANSWER if damaged else 0)
 
 
@@ -70,7 +70,7 @@ def show(name: Name, as_json: options.Json = False, verbose: options.Verbose = F
     if not is_verbose():
         del facts["region"]
     for key, value in facts.items():
-        print(f"{key:8} {(', '.join(map(str, value)) or 'none') if isinstance(value, list) else value}")
+        say(f"{key:8} {(', '.join(map(str, value)) or 'none') if isinstance(value, list) else value}")
 
 
 @app.command()
@@ -95,7 +95,7 @@ def remove(name: Name, as_json: options.Json = False) -> None:
     if as_json:
         print_json(removed=str(path))
     else:
-        print(f"Removed {path}")
+        say(f"Removed {path}")
 
 
 def _facts(path: Path) -> dict[str, Any]:
@@ -107,7 +107,7 @@ def _facts(path: Path) -> dict[str, Any]:
         "profile": path.stem,
         "path": str(path),
         "region": list(profile.region.rounded),
-        "rules": ascii(rules.name)[1:-1] if rules else "unknown",  # a stranger's text must hold no escape codes
+        "rules": rules.name if rules else "unknown",
         "moves": len(profile.play.moves),
         "digits": list(string.digits) if profile.counters.tank else [],
         "counters": [role for role in ("tank", "level", "score") if getattr(profile.counters, role)],

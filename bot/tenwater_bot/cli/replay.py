@@ -33,7 +33,7 @@ def replay(
     Example:
       tenwater-bot replay shots --report report.html
     """
-    from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, printable
+    from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, name_as_text
     from tenwater_bot.play.events import AnyEvent, MoveEvent
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
@@ -72,7 +72,7 @@ def replay(
     for path in paths:
         folder = recording_at(path)
         if folder or not parts or parts[-1].is_recording:
-            parts.append(Part(printable((folder or path).absolute().name), is_recording=bool(folder)))
+            parts.append(Part(name_as_text((folder or path).absolute().name), is_recording=bool(folder)))
         try:
             for event in events(path, folder):
                 if report:
@@ -83,6 +83,6 @@ def replay(
     if report and frames.status == BAD_INPUT and report.is_file():
         warn(f"{report} is left as it was, because of the error above. For a report of the rest, give a new name.")
     elif report and (frames.status != BAD_INPUT or any(part.steps for part in parts)):
-        names = [printable(path.absolute().name) for path in paths]
+        names = [name_as_text(path.absolute().name) for path in paths]
         write_report(report, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), parts)
     raise typer.Exit(frames.status)

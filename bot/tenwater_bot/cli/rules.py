@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import announce_compiling, print_json
+from tenwater_bot.cli.output import announce_compiling, print_json, say
 from tenwater_bot.errors import InputError
 
 HELP = """Learn a game's rules.
@@ -59,4 +59,4 @@ def fit(
     if as_json:
         print_json(agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics)
     else:
-        print(f"Saved {out}: {rules.physics} physics that predict {share:.1%} of {len(moves)} moves ({chains} chains).")
+        say(f"Saved {out}: {rules.physics} physics that predict {share:.1%} of {len(moves)} moves ({chains} chains).")

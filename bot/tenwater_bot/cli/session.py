@@ -8,8 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from tenwater_bot.cli.output import (
     BAD_INPUT,
     DONE,
@@ -121,7 +119,7 @@ class Session(Frontend):
     def _ask_consent(self, found: MoveEvent) -> bool:
         with self._device.showing(found):
             if found.board:
-                Console(stderr=True).print(move_view(found, is_verbose()))
+                console(stderr=True).print(move_view(found, is_verbose()))
                 warn("Is that your board, and may the bot take the mouse? [y/N]")
             else:
                 place = "{},{}".format(*found.button or "??")

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import console, print_json
+from tenwater_bot.cli.output import console, print_json, say
 from tenwater_bot.errors import InputError
 
 
@@ -43,7 +43,7 @@ def simulate(
         if as_json:
             print_json(board=str(after), bursts=bursts)
         else:
-            print(f"{move.before}  {move.click}  ->  {after}  bursts {bursts}")
+            say(f"{move.before}  {move.click}  ->  {after}  bursts {bursts}")
     if not given:
         return
     if len(click or []) > 1 and given[1:]:

@@ -141,9 +141,8 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
 
 def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: str) -> str:
     """Return the rules and the tank that a plan rests on, for people."""
-    name = ascii(rules.name)[1:-1]  # a stranger's text must hold no escape codes
     origin = "from the profile" if rules_source == "profile" else rules_source
-    return f"rules {name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
+    return f"rules {rules.name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
 
 
 def _verdict(plan: "Plan", rules: "Rules") -> str:

@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from tenwater_bot.errors import InputError
+from tenwater_bot.escaping import escaped
 from tenwater_bot.game.board import NOTATION, SIDE, Board
 from tenwater_bot.game.grid_text import Row, grid_boards, rows_in_line
 from tenwater_bot.game.matrix_text import INNERMOST, rows_in_brackets
@@ -38,7 +39,7 @@ def parse_boards(text: str, source: str) -> list[Board]:
         raise InputError(f"{source}: holds no board: six rows of six values from 0 to 4 are expected")
     if comment := next((it for it in COMMENT.finditer(text) if _has_row(it[0])), None):
         line = text.count("\n", 0, comment.start()) + 1
-        log.warning("%s, line %d: what looks like a board is in a comment, and is left out", source, line)
+        log.warning("%s, line %d: what looks like a board is in a comment, and is left out", escaped(source), line)
     return boards
 
 

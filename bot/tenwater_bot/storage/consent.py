@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from tenwater_bot.errors import InputError
+from tenwater_bot.escaping import escaped
 from tenwater_bot.storage.files import read_bytes, write_atomically
 
 MAX_BYTES = 1 << 20
@@ -37,7 +38,9 @@ class ConsentTokens:
                 path.unlink(missing_ok=True)
         except (OSError, InputError) as error:
             if token:
-                log.warning("the desktop will ask again next time, since the consent cannot be kept: %s", error)
+                log.warning(
+                    "the desktop will ask again next time, since the consent cannot be kept: %s", escaped(error)
+                )
 
     def _path(self, with_pointer: bool) -> Path:
         return self.folder / ("screen-and-pointer" if with_pointer else "screen")

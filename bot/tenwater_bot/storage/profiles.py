@@ -1,7 +1,6 @@
 """Loading and saving profile files: by name in the user's config folder, or at a path."""
 
 import itertools
-import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +15,6 @@ from tenwater_bot.storage.files import read_bytes, write_atomically
 from tenwater_bot.storage.profile_file import decode, encode
 
 NAME = re.compile(r'(?![. ])[^<>:"|?*\x00-\x1f]{1,64}')  # what every system allows in a file's name
-PLAIN_NAME = re.compile(r"\w[\w .-]{0,63}")
 MAX_BYTES = 8 << 20  # a profile takes about 300 kB
 
 
@@ -28,9 +26,6 @@ def path_of(name: str) -> Path:
     """Return a profile's file. Anything with a slash, or ending in .json, is a path, and all else is a name."""
     if re.search(r"[/\\]|\.json$", name):
         return Path(name).expanduser()
-    # The first release took a name with other signs for a file in the current folder. That file still opens.
-    if not PLAIN_NAME.fullmatch(name) and os.path.isfile(name):  # noqa: PTH113
-        return Path(name)
     if not NAME.fullmatch(name):
         raise InputError(
             f"{name[:80]!r} cannot be a profile's name: use up to 64 characters, with no <>:\"|?* and no dot first. "

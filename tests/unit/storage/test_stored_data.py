@@ -180,4 +180,5 @@ def test_a_profile_name_with_signs_is_kept_in_the_config_folder(cli, tmp_path):
     refused = cli("calibrate", "--image", POND, "--yes", "--profile", "what?")
     assert refused.status == 2 and "cannot be a profile's name" in refused.err
     shutil.copy(FORMATS / "profile-1.json", "as saved (before)")
-    assert profiles.path_of("as saved (before)") == Path("as saved (before)")
+    assert profiles.path_of("as saved (before)").parent == profiles.folder()
+    assert cli("profiles", "show", "./as saved (before)").status == 0
