@@ -161,7 +161,10 @@ def wizard_and_plans(home):
         wizard.box((6.55, 5.2), (8.25, 5.8))
         x, y, width, height = wizard["box"]
         grab(desk, (x, y, x + width, y + height)).quantize(255).save(IMAGES / "wizard.png", optimize=True)
-        desk.bot("solve", "preset3", "--gif", IMAGES / "heat-map.gif", "--flight-gif", IMAGES / "flight.gif").finish()
+        steps, flight = IMAGES / "heat-map.gif", IMAGES / "flight.gif"
+        steps.unlink(missing_ok=True)
+        flight.unlink(missing_ok=True)
+        desk.bot("solve", "preset3", "--gif", steps, "--flight-gif", flight).finish()
 
 
 def evidence(_home):

@@ -38,9 +38,10 @@ def bench(
 
     from tenwater_bot.game.board import Board
     from tenwater_bot.solver.strategies import levels_cleared, strategies
-    from tenwater_bot.storage.files import write_atomically
     from tenwater_bot.storage.inputs import load_rules
+    from tenwater_bot.storage.outputs import PICTURE, Outputs
 
+    output = Outputs().add_optional(plot, PICTURE)
     announce_compiling()
     rules, rng, progress = load_rules(rules_name), random.Random(seed), console(stderr=True)
     dealt, nets, reached = [Board.random(rng) for _ in range(boards)], {}, {}
@@ -65,9 +66,7 @@ def bench(
             print_json(strategy=name, net=round(net, 3), seconds=round(seconds, 4), levels=median, survived=survived)
     if not as_json:
         console().print(table)
-    if plot:
+    if output:
         from tenwater_bot.ui.charts import comparison
 
-        write_atomically(
-            plot, comparison({"Net drops per board": nets, f"Levels cleared (stopped at {levels})": reached})
-        )
+        output.write(comparison({"Net drops per board": nets, f"Levels cleared (stopped at {levels})": reached}))

@@ -44,10 +44,12 @@ def demo(
     from tenwater_bot.cli.demo_session import DemoSession
     from tenwater_bot.library.devices import Browser, Desktop
     from tenwater_bot.practice.server import Server
+    from tenwater_bot.storage.outputs import PICTURE, Outputs
 
+    output = Outputs().add_optional(picture, PICTURE)
     with Server() as server:
         url = server.url(**choices, seed=seed, speed=speed, title=title)
-        session = DemoSession(server, url, picture, as_json, record)
+        session = DemoSession(server, url, output, as_json, record)
         play = functools.partial(session.play, levels=levels, minutes=minutes, remember=False)
         if not headless:
             try:

@@ -3,7 +3,6 @@
 import contextlib
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from tenwater_bot.cli.output import warn
 from tenwater_bot.cli.session import Session
@@ -13,8 +12,8 @@ from tenwater_bot.errors import BrowserError, DesktopError
 from tenwater_bot.play.events import AnyEvent, MoveEvent
 from tenwater_bot.practice.server import Server
 from tenwater_bot.practice.window import window
-from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
+from tenwater_bot.storage.outputs import Output
 from tenwater_bot.vision.geometry import Region
 
 BROWSER_START_S = 60
@@ -25,7 +24,7 @@ PICTURE_CELLS = Region(-0.6, -0.6, 10, 7.2)  # around the grid: the practice gam
 class DemoSession(Session):
     """One run on the practice game, which `server` has at `url`."""
 
-    def __init__(self, server: Server, url: str, picture: Path | None, as_json: bool, record: bool) -> None:
+    def __init__(self, server: Server, url: str, picture: Output | None, as_json: bool, record: bool) -> None:
         super().__init__(as_json, record, ask=False)
         self._server, self._url, self._picture, self._profile_name = server, url, picture, DEMO_PROFILE
         self._place: Region | None = None
@@ -56,7 +55,7 @@ class DemoSession(Session):
                 time.sleep(0.1)
             yield
 
-    def _save_picture(self, device: Device, place: Region, path: Path) -> None:
+    def _save_picture(self, device: Device, place: Region, output: Output) -> None:
         with contextlib.suppress(BrowserError, DesktopError):  # the run's ending has said so
-            write_atomically(path, png(device.capture(place.part(PICTURE_CELLS)).pixels))
-            warn(f"A picture of the game: {path}")
+            output.write(png(device.capture(place.part(PICTURE_CELLS)).pixels))
+            warn(f"A picture of the game: {output.path}")

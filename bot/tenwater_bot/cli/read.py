@@ -1,6 +1,5 @@
 """The `read` command."""
 
-import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ from tenwater_bot.cli.output import warn
 
 if TYPE_CHECKING:
     from tenwater_bot.play.events import MoveEvent
+    from tenwater_bot.storage.outputs import Outputs
     from tenwater_bot.vision.geometry import Array
 
 
@@ -38,36 +38,33 @@ def read(
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
     from tenwater_bot.play.pictures import read_picture
-    from tenwater_bot.storage.files import write_atomically
+    from tenwater_bot.storage.outputs import BOARDS, Outputs
     from tenwater_calibration.reader import open_reader
 
+    outputs = Outputs(*images)
+    table = outputs.add_optional(csv, BOARDS)
     reader, frames, boards = open_reader(profile, warn), ImageBatch(as_json, READ_KEYS), []
-    written: set[Path] = set()
     for given in images:
         for seen, picture in frames.each(given, lambda picture: read_picture(reader, picture)):
-            evidence = _save_evidence(seen, picture, written) if debug and picture is not None else {}
+            evidence = _save_evidence(seen, picture, outputs) if debug and picture is not None else {}
             frames.show(seen, **evidence)
             if evidence and not as_json:
                 warn(f"The evidence: {evidence['debug']}")
             boards += [seen.board] if seen.board else []
-    if csv and boards:
+    if table and boards:
         text = to_csv(boards[0]) if len(boards) == 1 else "".join(f"{board}\n" for board in boards)
-        write_atomically(csv, text.encode())
+        table.write(text.encode())
     raise typer.Exit(frames.status)
 
 
-def _save_evidence(seen: "MoveEvent", picture: "Array", written: set[Path]) -> dict[str, object]:
-    """Draw a reading's evidence in a file that this command has not yet written. Return the JSON keys for it."""
+def _save_evidence(seen: "MoveEvent", picture: "Array", outputs: "Outputs") -> dict[str, object]:
+    """Draw a reading's evidence in the current folder. Return the JSON keys for it."""
     from tenwater_bot.game.board import Cell
-    from tenwater_bot.storage.files import write_atomically
     from tenwater_bot.storage.images import png
     from tenwater_bot.ui.evidence import draw_evidence
 
-    stem = Path(seen.file or "").stem[:80]
-    names = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.debug.png") for number in itertools.count(1))
-    path = next(name for name in names if name not in written)
-    written.add(path)
-    write_atomically(path, png(draw_evidence(picture, seen.reading)))
+    output = outputs.add_picture(Path(), Path(seen.file or "").stem[:80], ".debug.png")
+    output.write(png(draw_evidence(picture, seen.reading)))
     match = seen.reading.grid.match if seen.reading.grid else None
     cells = (
         [
@@ -77,4 +74,4 @@ def _save_evidence(seen: "MoveEvent", picture: "Array", written: set[Path]) -> d
         if match
         else []
     )
-    return {"debug": str(path), "cells": cells}
+    return {"debug": str(output.path), "cells": cells}

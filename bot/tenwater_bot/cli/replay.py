@@ -37,12 +37,15 @@ def replay(
     from tenwater_bot.play.events import AnyEvent, MoveEvent
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
+    from tenwater_bot.storage.outputs import REPORT, Outputs
     from tenwater_bot.storage.recordings import PROFILE, read_events, recording_at
     from tenwater_bot.ui.annotation import Annotations
     from tenwater_bot.ui.report.page import write_report
     from tenwater_bot.ui.report.parts import Part
     from tenwater_calibration.reader import open_reader
 
+    outputs = Outputs(*paths)
+    page = outputs.add_optional(report, REPORT)
     announce_compiling()
     rules, frames = (
         load_rules(rules_name) if rules_name else None,
@@ -50,7 +53,7 @@ def replay(
     )
     screenshots, annotations = (
         Replay(open_reader(profile, warn), rules, tank, budget),
-        Annotations(annotate),
+        Annotations(annotate, outputs),
     )
 
     def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
@@ -75,14 +78,14 @@ def replay(
             parts.append(Part(name_as_text((folder or path).absolute().name), is_recording=bool(folder)))
         try:
             for event in events(path, folder):
-                if report:
+                if page:
                     parts[-1].add(event)
         except TenwaterError as error:
             frames.fail(str(error))
 
-    if report and frames.status == BAD_INPUT and report.is_file():
+    if page and frames.status == BAD_INPUT and page.path.is_file():
         warn(f"{report} is left as it was, because of the error above. For a report of the rest, give a new name.")
-    elif report and (frames.status != BAD_INPUT or any(part.steps for part in parts)):
+    elif page and (frames.status != BAD_INPUT or any(part.steps for part in parts)):
         names = [name_as_text(path.absolute().name) for path in paths]
-        write_report(report, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), parts)
+        write_report(page, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), parts)
     raise typer.Exit(frames.status)

@@ -36,9 +36,11 @@ def fit(
       tenwater-bot rules fit moves.jsonl --out rules.json
     """
     from tenwater_bot.play.events import ResultEvent
-    from tenwater_bot.storage.inputs import load_moves, save_rules
+    from tenwater_bot.storage.inputs import load_moves
+    from tenwater_bot.storage.outputs import RULES, Outputs
     from tenwater_bot.storage.recordings import read_events, recording_at
 
+    output = Outputs(given).add(out, RULES)
     if folder := recording_at(Path(given)):
         events = read_events(folder, frames=False)
         moves = [event.move for event in events if isinstance(event, ResultEvent) and not event.disturbed]
@@ -47,14 +49,12 @@ def fit(
     moves = [move for move in moves if move.after]
     if not moves:
         raise InputError(f"{given}: holds no move with a before, a click and an after")
-    if out.resolve() == Path(given).resolve():
-        raise InputError(f"{out}: holds the moves; choose another file for the rules")
 
     from tenwater_bot.learning.fit import agreement, fit_rules
 
     announce_compiling()
     rules = fit_rules(moves)
-    save_rules(out, rules)
+    output.write(rules.model_dump_json(indent=2).encode() + b"\n")
     share, chains = agreement(moves, rules), sum(move.is_chain for move in moves)
     if as_json:
         print_json(agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics)

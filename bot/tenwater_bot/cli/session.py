@@ -27,7 +27,7 @@ from tenwater_bot.library.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, GameEvent, GameResult, MoveEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.profile import Profile
-from tenwater_bot.storage import history
+from tenwater_bot.storage import history, outputs
 from tenwater_bot.storage.profiles import name_of
 from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
 from tenwater_bot.ui.overlay.device import OverlaidDevice
@@ -79,7 +79,7 @@ class Session(Frontend):
             with contextlib.suppress(TenwaterError):  # the recorder has said what is wrong with the disk
                 run = Part(folder.name, is_recording=True)
                 run.extend(read_events(folder))
-                write_report(folder / REPORT, f"Run {folder.name}", [run])
+                write_report(outputs.Outputs().add(folder / REPORT, outputs.REPORT), f"Run {folder.name}", [run])
                 warn(f"Recording and report: {folder / REPORT}")
 
     def listen(self, event: AnyEvent) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tenwater_bot.game.board import Board
     from tenwater_bot.game.rules import Rules
     from tenwater_bot.solver.plan import Plan
+    from tenwater_bot.storage.outputs import Output
     from tenwater_bot.ui.animations import Step
 
 CANNOT_BE_WON = "this deal cannot be won with this tank"
@@ -66,10 +67,13 @@ def solve(
     import random
 
     from tenwater_bot.storage.inputs import load_rules
+    from tenwater_bot.storage.outputs import ANIMATION, PICTURE, Outputs
 
+    outputs = Outputs(given)
+    pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
     named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
     boards, read, learnt = _boards(given, seed, profile)
-    if len(boards) > 1 and (heatmap or gif or flight_gif):
+    if len(boards) > 1 and any(pictures):
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
 
     from tenwater_bot.game.rules import ASSUMED, TICK
@@ -110,11 +114,11 @@ def solve(
         else:
             verdict = [_verdict(plan, rules)] if games is None else _verdict_in_games(plan, games)
             _show(board, plan, extra.get("scores"), [*verdict, _describe(rules, rules_source, tank, tank_source)])
-        if step or play or heatmap or gif or flight_gif:
+        if step or play or any(pictures):
             from tenwater_bot.ui.animations import steps
 
             shown = list(steps(board, plan.clicks, rules, tank))
-            _save_pictures(shown, rules, heatmap, gif, flight_gif)
+            _save_pictures(shown, rules, *pictures)
             if (step or play) and not as_json:
                 _step_through(shown, on_key=step)
     raise typer.Exit(0 if cleared else NO_ANSWER)
@@ -183,19 +187,18 @@ def _show(board: "Board", plan: "Plan", scores: list[int] | None, notes: list[st
 
 
 def _save_pictures(
-    steps: list["Step"], rules: "Rules", heatmap: Path | None, gif: Path | None, flight: Path | None
+    steps: list["Step"], rules: "Rules", heatmap: "Output | None", gif: "Output | None", flight: "Output | None"
 ) -> None:
-    from tenwater_bot.storage.files import write_atomically
     from tenwater_bot.ui import animations
 
     if heatmap:
         from tenwater_bot.ui.charts import heat_map
 
-        write_atomically(heatmap, heat_map(*steps[0]))
+        heatmap.write(heat_map(*steps[0]))
     if gif:
-        write_atomically(gif, animations.heat_map_gif(steps))
+        gif.write(animations.heat_map_gif(steps))
     if flight:
-        write_atomically(flight, animations.flight_gif(steps, rules))
+        flight.write(animations.flight_gif(steps, rules))
 
 
 def _step_through(steps: list["Step"], on_key: bool) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sys
 import time
 import uuid
@@ -57,16 +58,28 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    draft = path.parent / f".{uuid.uuid4().hex}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    """Yield a draft, which replaces the file once it is whole. A link to the file and its permissions stay."""
+    with write_errors_named(path):
+        target = Path(os.path.realpath(path))
+        draft = target.parent / f".{uuid.uuid4().hex}.part"
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
+                if os.name == "posix":
+                    with contextlib.suppress(OSError):  # the file is new, or its disk has no permissions
+                        shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            when_free(lambda: draft.replace(path))
+            when_free(lambda: draft.replace(target))
         finally:
             when_free(lambda: draft.unlink(missing_ok=True))
+
+
+@contextlib.contextmanager
+def write_errors_named(path: Path) -> Iterator[None]:
+    """Turn the system's errors into an InputError that names the path."""
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error

@@ -12,7 +12,7 @@ from pydantic import AwareDatetime
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import GameResult
 from tenwater_bot.storage.documents import parse_document
-from tenwater_bot.storage.files import decode_text, read_bytes, when_free
+from tenwater_bot.storage.files import read_bytes, when_free, write_errors_named
 
 FORMAT = 1
 MAX_BYTES = 64 << 20  # a game takes about 250
@@ -34,24 +34,24 @@ def history_path() -> Path:
 def append(entry: Entry) -> None:
     """Add a game in one write, so that two runs can share the file. A line that was cut off is ended first."""
     path = history_path()
-    try:
+    with write_errors_named(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with when_free(lambda: path.open("a+b")) as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
             start = b"" if file.read(1) in (b"", b"\n") else b"\n"
             file.write(start + json.dumps(entry.model_dump(mode="json")).encode() + b"\n")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def load(warn: Callable[[str], None]) -> list[Entry]:
     """Return the games, oldest first. A line that cannot be read is reported and skipped."""
     path, entries = history_path(), []
-    text = decode_text(read_bytes(path, MAX_BYTES), str(path)) if path.exists() else ""
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(read_bytes(path, MAX_BYTES).splitlines() if path.exists() else (), 1):
+        source = f"{path}, line {number}"
         try:
-            if line.strip():
-                entries.append(parse_document(line, Entry, f"{path}, line {number}", "history", FORMAT))
+            if text := line.decode("utf-8-sig").strip():
+                entries.append(parse_document(text, Entry, source, "history", FORMAT))
+        except UnicodeDecodeError:
+            warn(f"{source}: damaged history: not UTF-8 text. It is skipped")
         except InputError as error:
             warn(f"{error}. It is skipped")
     return entries

@@ -14,7 +14,7 @@ from tenwater_bot.game.board_text import LOOKS_LIKE_NOTATION, PRESETS, parse_boa
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import FORMAT, NAMED, Rules
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
-from tenwater_bot.storage.files import decode_text, read_bytes, write_atomically
+from tenwater_bot.storage.files import decode_text, read_bytes
 
 MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
 MAX_FREE_FORM_BYTES = 256 << 10  # a larger file must be a list of boards, so that a log is refused at once
@@ -87,11 +87,11 @@ def load_rules(given: str | Path) -> Rules:
         return NAMED[str(given)]
     if not is_file(str(given)):
         raise InputError(f"{given}: is neither a rules file nor one of {', '.join(NAMED)}")
-    return parse_document(read_bytes(Path(given), 1 << 20), Rules, str(given), "rules file", FORMAT)
+    return parse_rules(read_bytes(Path(given), 1 << 20), str(given))
 
 
-def save_rules(path: Path, rules: Rules) -> None:
-    write_atomically(path, rules.model_dump_json(indent=2).encode() + b"\n")
+def parse_rules(content: bytes, source: str) -> Rules:
+    return parse_document(content, Rules, source, "rules file", FORMAT)
 
 
 def load_moves(name: str) -> Iterator[Move]:

@@ -10,6 +10,7 @@ from tenwater_bot.game import simulator
 from tenwater_bot.game.board import SIDE, WAYS, Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.timed import Flying
+from tenwater_bot.storage.outputs import SIGNATURE
 
 STEP_MS = 500  # per click, as in the original program
 FRAME_MS = 40  # per frame of flight
@@ -110,5 +111,13 @@ def _gif(frames: list[tuple[Image.Image, int]]) -> bytes:
     """Encode frames as a looping GIF. They share the first one's palette, so that nothing flickers."""
     palette, buffer = frames[0][0].quantize(128), io.BytesIO()
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture, _ in frames)
-    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=[time for _, time in frames], loop=0)
+    first.save(
+        buffer,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=[time for _, time in frames],
+        loop=0,
+        comment=SIGNATURE,
+    )
     return buffer.getvalue()

@@ -3,8 +3,8 @@
 from pathlib import Path, PurePath
 
 from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.storage.files import write_atomically
 from tenwater_bot.storage.images import png
+from tenwater_bot.storage.outputs import Outputs
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, resized
 
@@ -12,8 +12,8 @@ from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, resized
 class Annotations:
     """Saves annotated frames in a folder, or does nothing if it is given none."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder, self._count = folder, 0
+    def __init__(self, folder: Path | None, outputs: Outputs) -> None:
+        self._folder, self._outputs, self._count = folder, outputs, 0
 
     def save(self, seen: MoveEvent, picture: Array | None) -> None:
         """Draw on `picture`, or else on the event's own view, and save it under a numbered name."""
@@ -28,6 +28,5 @@ class Annotations:
         else:
             draw_label(picture, f"no board: {seen.why}", (8, 8), 14, RED)
         self._count += 1
-        write_atomically(
-            self._folder / f"{self._count:04}-{PurePath(seen.file or '').stem[:80]}.annotated.png", png(picture)
-        )
+        stem = f"{self._count:04}-{PurePath(seen.file or '').stem[:80]}"
+        self._outputs.add_picture(self._folder, stem, ".annotated.png").write(png(picture))

@@ -39,3 +39,14 @@ def test_a_history_that_cannot_be_written_is_named():
     history.history_path().mkdir(parents=True)
     with pytest.raises(InputError, match=r"history\.jsonl: cannot be written"):
         history.append(history.Entry.model_validate_json(SAMPLE.splitlines()[0]))
+
+
+@pytest.mark.parametrize("junk", [bytes(range(128, 256)), b"\xff\xfe\x81\x00\x8d", bytes(300), b"\x81\x30"])
+@pytest.mark.parametrize("place", [0, 1, 3])
+def test_a_line_of_bytes_that_are_not_text_costs_no_game(junk, place, cli):
+    lines = SAMPLE.encode().splitlines()
+    write("")
+    history.history_path().write_bytes(b"\n".join([*lines[:place], junk, *lines[place:]]))
+    result = cli("history", "--json")
+    games = [(line["profile"], line["clicks"]) for line in result.lines if line["kind"] == "game"]
+    assert games == [("十滴水", 21), ("十滴水", 9), (None, 40)] and f"line {place + 1}: damaged" in result.err

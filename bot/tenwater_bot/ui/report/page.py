@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from tenwater_bot.storage.files import atomic_file
+from tenwater_bot.storage.outputs import Output
 from tenwater_bot.ui import scoreboard
 from tenwater_bot.ui.advice import cost_text
 from tenwater_bot.ui.report.parts import Level, Part, Step
@@ -16,11 +15,11 @@ from tenwater_bot.ui.scoreboard import duration_cell, number_cell
 LEVEL_HEADINGS = ("Level", "Tank before", "Tank after", "Clicks", "Time", "Score", "Ended")
 
 
-def write_report(path: Path, title: str, parts: Sequence[Part]) -> None:
+def write_report(output: Output, title: str, parts: Sequence[Part]) -> None:
     pages = files(__package__)
     loader = jinja2.FunctionLoader(lambda name: pages.joinpath(name).read_text("utf-8"))
     template = jinja2.Environment(autoescape=True, loader=loader).get_template("page.html")
-    with atomic_file(path) as file:
+    with output.open() as file:
         for text in template.generate(title=title, totals=_totals(parts), runs=list(_runs(parts)), steps=_steps(parts)):
             file.write(text.encode(errors="replace"))
 
