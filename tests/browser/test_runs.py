@@ -159,7 +159,9 @@ def test_two_runs_at_once(skins, machine, cli):
     endings = [bot.finish() for bot in bots]
     assert [assert_clean(game, bot)["levels"] for game, bot in zip(games, bots, strict=True)] == [3, 3]
     assert [it["tank"] for it in endings] == [game.state()["tank"] for game in games]
-    assert [len(profiles.load(path).play.moves) >= 9 for path in profiles.saved()] == [True] * (2 - is_shared)
+    kept = [move.model_dump(mode="json") for path in profiles.saved() for move in profiles.load(path).play.moves]
+    assert len(profiles.saved()) == 2 - is_shared
+    assert all(event["move"] in kept for bot in bots for event in bot.of("moved") if not event["disturbed"])
     for bot, ended in zip(bots, endings, strict=True):
         replayed = cli("replay", ended["recording"], "--json").lines
         assert [line["board"] for line in replayed] == [seen["board"] for seen in bot.of("seen")]
@@ -181,7 +183,7 @@ def test_doctor_tries_the_browser_with_no_display(machine):
 @pytest.mark.parametrize(("options", "is_warning"), [([], True), (["--browser"], False)])
 def test_a_missing_browser_fails_only_the_doctor_that_asks_for_it(options, is_warning, cli, monkeypatch):
     monkeypatch.setenv("TENWATER_BROWSER", "no-such-browser")
-    monkeypatch.setattr("tenwater_bot.cli.doctor._check_desktop", lambda _: None)
+    monkeypatch.setattr("tenwater_bot.cli.doctor._check_desktop", lambda *_: None)
     result = cli("doctor", "--json", *options)
     assert (result.status, result.lines[-1]["warning"]) == (0 if is_warning else 2, is_warning)
     assert "TENWATER_BROWSER" in result.lines[-1]["detail"]

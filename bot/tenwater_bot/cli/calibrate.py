@@ -57,13 +57,17 @@ def calibrate(
     from tenwater_calibration.wizard.launch import run_wizard
 
     path = profiles.path_of(profile) if profile else profiles.unused_path()
-    profiles.check_replaceable(path)
-    saved = profiles.load(path) if path.exists() else None
+    saved = profiles.check_replaceable(path)
     rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
 
     def save(draft: Draft) -> None:
+        nonlocal path
         play = draft.play.model_copy(update={"rules": rules, "named": True}) if rules else draft.play
-        profiles.save(path, replace(draft.profile(), play=play))
+        edited = replace(draft.profile(), play=play)
+        if profile:
+            profiles.save_changes(path, saved, edited)
+        else:  # a run may have taken the name meanwhile
+            path = profiles.save_as_new(edited)
 
     with contextlib.ExitStack() as stack:
         live = None if image else WizardDesktop(stack.enter_context(open_screen(not yes, ConsentTokens())))

@@ -4,16 +4,18 @@ import contextlib
 import importlib
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import BAD_INPUT, describe_import_error, print_json, say
-from tenwater_bot.errors import TenwaterError
+from tenwater_bot.errors import InputError, TenwaterError
 
 if TYPE_CHECKING:
     from tenwater_bot.devices.base import DesktopScreen
+    from tenwater_bot.storage.outputs import Output
 
 LIBRARIES = ("numpy", "cv2", "numba", "skimage", "mss", "PIL", "onnxruntime")
 SESSIONS = {"win32": "Windows", "darwin": "macOS"}
@@ -22,6 +24,12 @@ PAGE_S = 30
 
 def doctor(
     browser: Annotated[bool, typer.Option("--browser", help="Check only what `run --url` needs.")] = False,
+    bundle: Annotated[
+        Path | None, typer.Option(metavar="FILE.zip", help="Also save what a bug report needs. Nothing is sent.")
+    ] = None,
+    screenshot: Annotated[
+        bool, typer.Option("--screenshot", help="Add a picture of your whole desktop to the bundle.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Check that the bot can see and click here.
@@ -29,15 +37,24 @@ def doctor(
     It tries the libraries, the desktop's capture, scaling, mouse and permissions, and the bot's own browser, and says
     how to fix each fault. It moves the pointer a little, and clicks nothing.
 
+    A bundle holds the versions, the system, these checks, and the last run's events and pictures of the board.
+
     \b
-    Example:
+    Examples:
       tenwater-bot doctor
+      tenwater-bot doctor --bundle report.zip
     """
-    report = _Report(as_json)
+    from tenwater_bot.storage.outputs import BUNDLE, Outputs
+
+    if screenshot and (browser or not bundle):
+        raise InputError("--screenshot needs --bundle FILE.zip, and does not go with --browser")
+    output, report, picture = Outputs().add_optional(bundle, BUNDLE), _Report(as_json), None
     if report.check("libraries", _library_versions):
         if not browser:
-            _check_desktop(report)
+            picture = _check_desktop(report, screenshot)
         report.check("browser", _check_browser, is_needed=browser)
+    if output:
+        _save_bundle(output, report.lines, picture, as_json)
     raise typer.Exit(BAD_INPUT if report.has_failed else 0)
 
 
@@ -46,33 +63,58 @@ class _Report:
 
     def __init__(self, as_json: bool) -> None:
         self._as_json, self.has_failed = as_json, False
+        self.lines: list[str] = []
 
     def check(self, name: str, examine: Callable[[], str], is_needed: bool = True) -> bool:
         """Return whether a check passes. If it is not needed, its fault is only a warning."""
         try:
             detail, result = examine(), "ok"
-        except (TenwaterError, ImportError) as error:
-            detail = describe_import_error(error) if isinstance(error, ImportError) else str(error)
-            result = "FAIL" if is_needed else "warn"
+        except Exception as error:  # whatever fails is a finding, and the other checks go on
+            detail, result = _describe(error), "FAIL" if is_needed else "warn"
+        self.lines.append(f"{result:5}{name:12}{detail}")
         self.has_failed |= result == "FAIL"
         if self._as_json:
             print_json(check=name, ok=result != "FAIL", warning=result == "warn", detail=detail)
         else:
-            say(f"{result:5}{name:12}{detail}")
+            say(self.lines[-1])
         return result == "ok"
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, ImportError):
+        return describe_import_error(error)
+    return str(error) if isinstance(error, TenwaterError) else f"internal error: {error!r}"
+
+
+def _save_bundle(output: "Output", checks: list[str], picture: bytes | None, as_json: bool) -> None:
+    from tenwater_bot.storage.bundle import write_bundle
+
+    items = write_bundle(output, checks, picture)
+    if as_json:
+        print_json(bundle=str(output.path), holds={item.name: item.what for item in items})
+        return
+    say(f"Saved {output.path}. Nothing was sent. It holds:")
+    for item in items:
+        say(f"  {item.name:18}{item.what}")
+    if not picture:
+        say("It has no picture of your desktop. If no game was found there, open the game and add --screenshot.")
 
 
 def _library_versions() -> str:
     return ", ".join(f"{name} {importlib.import_module(name).__version__}" for name in LIBRARIES)
 
 
-def _check_desktop(report: _Report) -> None:
+def _check_desktop(report: _Report, wants_picture: bool) -> bytes | None:
+    """Check the desktop. Return it as a PNG, if that is wanted and can be had."""
     from tenwater_bot.devices import checks
+    from tenwater_bot.devices.base import bounds
     from tenwater_bot.devices.desktop import is_wayland, mouse_lock, open_screen
     from tenwater_bot.storage.consent import ConsentTokens
+    from tenwater_bot.storage.images import png
     from tenwater_bot.ui.qt import check_libraries
 
     screens: list[DesktopScreen] = []
+    pictures: list[bytes] = []
 
     def session() -> str:
         return "Wayland, through the desktop portal" if is_wayland() else SESSIONS.get(sys.platform, "X11")
@@ -90,6 +132,10 @@ def _check_desktop(report: _Report) -> None:
         with mouse_lock(), screens[0].open_mouse() as opened:
             return checks.check_mouse(opened, screens[0])
 
+    def screenshot() -> str:
+        pictures.append(png(screens[0].capture(bounds(screens[0].monitors())).pixels))
+        return "taken for the bundle"
+
     with contextlib.ExitStack() as stack:
         if report.check("session", session) and report.check("display", display):
             report.check("windows", check_libraries)
@@ -97,6 +143,9 @@ def _check_desktop(report: _Report) -> None:
             report.check("capture", lambda: checks.check_capture(screens[0]))
             report.check("scaling", lambda: checks.check_scaling(screens[0]))
             report.check("mouse", mouse)
+            if wants_picture:
+                report.check("screenshot", screenshot)
+    return pictures[0] if pictures else None
 
 
 def _check_browser() -> str:

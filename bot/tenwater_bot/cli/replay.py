@@ -38,7 +38,8 @@ def replay(
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.outputs import REPORT, Outputs
-    from tenwater_bot.storage.recordings import PROFILE, read_events, recording_at
+    from tenwater_bot.storage.recording_folders import PROFILE
+    from tenwater_bot.storage.recordings import read_events, recording_at
     from tenwater_bot.ui.annotation import Annotations
     from tenwater_bot.ui.report.page import write_report
     from tenwater_bot.ui.report.parts import Part
@@ -57,6 +58,10 @@ def replay(
     )
 
     def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
+        if folder and not any(isinstance(event, MoveEvent) for event in read_events(folder, frames=False)):
+            frames.no_answer(f"{folder}: this run played no board, so there is nothing to replay")
+            yield from read_events(folder)
+            return
         if folder:
             recorded = Replay(
                 open_reader(profile or str(folder.absolute() / PROFILE), warn),

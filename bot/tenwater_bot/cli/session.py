@@ -19,17 +19,19 @@ from tenwater_bot.cli.output import (
     print_json,
     warn,
 )
-from tenwater_bot.devices.base import Device
-from tenwater_bot.errors import TenwaterError
+from tenwater_bot.devices.base import Device, bounds
+from tenwater_bot.errors import BrowserError, DesktopError, TenwaterError
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.library.devices import Browser, Desktop
 from tenwater_bot.library.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, GameEvent, GameResult, MoveEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
+from tenwater_bot.play.loop import FAILURES
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage import history, outputs
 from tenwater_bot.storage.profiles import name_of
-from tenwater_bot.storage.recordings import REPORT, Recorder, read_events, recordings_folder
+from tenwater_bot.storage.recording_folders import REPORT, recordings_folder
+from tenwater_bot.storage.recordings import Recorder, read_events
 from tenwater_bot.ui.overlay.device import OverlaidDevice
 from tenwater_bot.ui.overlay.page import PageOverlay
 from tenwater_bot.ui.overlay.process import WindowProcess
@@ -41,14 +43,14 @@ STATUS: dict[Ending, int] = {
     "levels": DONE, "minutes": DONE, "score": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
     "desktop": BAD_INPUT, "browser": BAD_INPUT, "interrupted": INTERRUPTED, "fail-safe": INTERRUPTED,
 }  # fmt: skip
+FAULTS = ("no-board", *FAILURES)
 
 
 class Session(Frontend):
     """One run of `run` or `demo`."""
 
     def __init__(self, as_json: bool, record: bool, ask: bool, overlay: bool = True) -> None:
-        self._as_json, self._ask, self._has_overlay = as_json, ask, overlay
-        self._recorder = Recorder(recordings_folder(), warn) if record else None
+        self._as_json, self._ask, self._has_overlay, self._records = as_json, ask, overlay, record
         self._profile_name: str | None = None  # in the history
         self._approved = False
         announce_compiling()
@@ -58,10 +60,19 @@ class Session(Frontend):
         is_advice = bool(options.get("hint") or options.get("dry_run"))
         self._takes_mouse = isinstance(device, Desktop) and not is_advice
         self._view = LiveView(console(), every_board=is_advice, verbose=is_verbose())
+        self._recorder = Recorder(recordings_folder(), warn) if self._records else None
         try:
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
+        except (BrowserError, DesktopError) as error:  # raised before play, so no event has told of it
+            if self._recorder:
+                self._recorder(NoteEvent(text=f"the run could not start: {error}"))
+            raise
         finally:
-            self._write_report()
+            if self._recorder:
+                with contextlib.closing(self._recorder):
+                    self._write_report(self._recorder.folder)
+        if self._recorder and ended.ended in FAULTS:
+            warn("To report this, run `tenwater-bot doctor --bundle report.zip` and send that file.")
         return STATUS.get(ended.ended, NO_ANSWER)
 
     @contextlib.contextmanager
@@ -74,8 +85,8 @@ class Session(Frontend):
         with contextlib.closing(self._device):
             yield self._device
 
-    def _write_report(self) -> None:
-        if self._recorder and (folder := self._recorder.folder):
+    def _write_report(self, folder: Path | None) -> None:
+        if folder and self._approved:
             with contextlib.suppress(TenwaterError):  # the recorder has said what is wrong with the disk
                 run = Part(folder.name, is_recording=True)
                 run.extend(read_events(folder))
@@ -84,8 +95,10 @@ class Session(Frontend):
 
     def listen(self, event: AnyEvent) -> None:
         """Record an event and then show it, in that order because the terminal may have been closed."""
-        if self._recorder and self._approved:
+        if self._recorder:
             self._recorder(event)
+        if isinstance(event, EndedEvent) and event.ended == "no-board":
+            self._record_page()
         if isinstance(event, GameEvent) and event.game.clicks:
             self._add_to_history(event.game)
         if not self._as_json:
@@ -96,6 +109,12 @@ class Session(Frontend):
             warn(f"Stopped: {event.reason}.")
         else:
             print_json(**event.model_dump(mode="json"))
+
+    def _record_page(self) -> None:
+        """Keep a picture of the page in the bot's own browser. A desktop is the user's, and is never recorded."""
+        if self._recorder and self._device.page:
+            with contextlib.suppress(BrowserError):
+                self._recorder.save_page(self._device.capture(bounds(self._device.monitors())).pixels)
 
     def show_hint(self, hint: Hint | None) -> None:
         self._overlay.show_hint(hint)

@@ -92,7 +92,7 @@ class _Run:
 
     def __init__(self, reader: Reader, settings: Settings, remember: bool, frontend: Frontend) -> None:
         self._reader, self._settings, self._frontend = reader, settings, frontend
-        self._writer = ProfileWriter(log.warning) if remember else None
+        self._writer = ProfileWriter(reader.profiles, log.warning) if remember else None
         self._events: deque[AnyEvent] = deque()
 
     def events(self, device: Desktop | Browser | Device) -> Generator[AnyEvent, None, EndedEvent]:

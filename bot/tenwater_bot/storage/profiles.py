@@ -1,8 +1,9 @@
 """Loading and saving profile files: by name in the user's config folder, or at a path."""
 
+import contextlib
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +12,13 @@ import platformdirs
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.profile import Profile
-from tenwater_bot.storage.files import read_bytes, write_atomically
+from tenwater_bot.storage.files import read_bytes, write_atomically, write_errors_named
 from tenwater_bot.storage.profile_file import decode, encode
+from tenwater_bot.storage.profile_merge import merged
 
 NAME = re.compile(r'(?![. ])[^<>:"|?*\x00-\x1f]{1,64}')  # what every system allows in a file's name
 MAX_BYTES = 8 << 20  # a profile takes about 300 kB
+LOCK, LOCK_S = ".tenwater-bot.lock", 5
 
 
 def folder() -> Path:
@@ -72,32 +75,48 @@ def save(path: Path, profile: Profile) -> None:
 
 
 def save_as_new(profile: Profile) -> Path:
-    """Save under the first free name. A lock keeps two runs from taking the same one."""
-    try:
-        folder().mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder().with_suffix(".lock")):
-            save(path := unused_path(), profile)
-    except OSError as error:
-        raise InputError(f"{folder()}: cannot be written: {error.strerror}") from None
+    """Save under the first free name."""
+    with _locked(folder()):
+        save(path := unused_path(), profile)
     return path
 
 
-def check_replaceable(path: Path) -> None:
-    """Raise unless the path is free, or holds a profile that this version can read."""
-    try:
-        if path.exists():
-            load(path)
-    except InputError as error:
-        raise InputError(f"{error}. It was left as it is: remove it, or choose another name") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+def save_changes(path: Path, base: Profile | None, profile: Profile) -> None:
+    """Save what has changed since `base` was loaded or saved, and keep what others have saved there meanwhile."""
+    if not (base and path.exists()):
+        save(path, profile)
+        return
+    with _locked(path.resolve().parent):
+        write_atomically(path, encode(merged(base, profile, check_replaceable(path) or base)))
+
+
+@contextlib.contextmanager
+def _locked(parent: Path) -> Iterator[None]:
+    """Keep other writers out of a folder of profiles. The system drops the lock when its holder dies."""
+    with write_errors_named(parent):
+        parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with filelock.FileLock(parent / LOCK, timeout=LOCK_S):
+                yield
+        except filelock.Timeout:
+            raise InputError(f"{parent}: another tenwater-bot is saving there, and may be suspended") from None
+
+
+def check_replaceable(path: Path) -> Profile | None:
+    """Return the profile at a path, or None if the path is free. Raise if it holds anything else."""
+    with write_errors_named(path):
+        try:
+            return load(path) if path.exists() else None
+        except InputError as error:
+            raise InputError(f"{error}. It was left as it is: remove it, or choose another name") from None
 
 
 class ProfileWriter:
     """Saves one run's profile as it improves. A disk that refuses is reported once, and does not stop play."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self, loaded: Iterable[Profile], warn: Callable[[str], None]) -> None:
         self._warn, self._failed = warn, False
+        self._bases = {profile.path: profile for profile in loaded}  # as this run last loaded or saved each
         self.path: Path | None = None
 
     def save(self, profile: Profile) -> None:
@@ -105,9 +124,10 @@ class ProfileWriter:
         try:
             if path := self.path or profile.path:
                 self.path = path
-                save(path, profile)
+                save_changes(path, self._bases.get(path), profile)
             else:
                 self.path = save_as_new(profile)
+            self._bases[self.path] = profile
         except InputError as error:
             if not self._failed:
                 self._warn(f"what is learnt will not be kept: {error}")

@@ -4,14 +4,11 @@ import contextlib
 import functools
 import json
 import re
-import shutil
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
-import platformdirs
 from pydantic import BaseModel
 
 from tenwater_bot.errors import InputError, TenwaterError
@@ -21,23 +18,18 @@ from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, when_free, write_atomically
 from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
+from tenwater_bot.storage.recording_folders import LAST_PAGE, LOG, PROFILE, claim_folder
 from tenwater_bot.vision.geometry import VIEW_PX, Array
 
 FORMAT = 2
-LOG, PROFILE, REPORT = "events.jsonl", "profile.json", "report.html"
-FOLDER_NAME = re.compile(r"\d{8}-\d{6}(-\d+)?")
 FRAME_NAME = re.compile(r"frames/\d+\.png")
 # Bytes. With a report made of the same frames, all recordings together stay under 250 MB.
-MAX_EARLIER_BYTES, MAX_FRAME_BYTES, MAX_LOG_BYTES = 120 << 20, 70 << 20, 10 << 20
+MAX_FRAME_BYTES, MAX_LOG_BYTES = 70 << 20, 10 << 20
 MAX_LINE_BYTES = 1 << 20
 
 
 class Header(BaseModel):
     format: Literal[1, 2]
-
-
-def recordings_folder() -> Path:
-    return platformdirs.user_state_path("tenwater-bot", appauthor=False) / "recordings"
 
 
 class Recorder:
@@ -48,6 +40,7 @@ class Recorder:
         self._root, self._warn, self._failed = root, warn, False
         self._frames: deque[tuple[Path, int]] = deque()
         self._count = self._frame_bytes = self._log_bytes = 0
+        self._claim = contextlib.ExitStack()
 
     def __call__(self, event: AnyEvent) -> None:
         with self._writing() as folder:
@@ -64,6 +57,15 @@ class Recorder:
         with self._writing() as folder:
             if folder:
                 write_atomically(folder / PROFILE, encode(profile))
+
+    def save_page(self, picture: Array) -> None:
+        with self._writing() as folder:
+            if folder:
+                write_atomically(folder / LAST_PAGE, png(picture))
+
+    def close(self) -> None:
+        """Let later runs remove this recording once it is old."""
+        self._claim.close()
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[Path | None]:
@@ -83,15 +85,7 @@ class Recorder:
             self._warn(f"recording has stopped: {cause}")
 
     def _start(self) -> None:
-        self._root.mkdir(parents=True, exist_ok=True)
-        _prune(self._root)
-        stamp = time.strftime("%Y%m%d-%H%M%S")
-        folder = self._root / stamp
-        for number in range(2, 1000):
-            with contextlib.suppress(FileExistsError):
-                folder.mkdir()
-                break
-            folder = self._root / f"{stamp}-{number}"
+        folder = claim_folder(self._root, self._claim)
         self._append(folder, json.dumps({"format": FORMAT}))
         self.folder = folder
 
@@ -111,18 +105,6 @@ class Recorder:
             when_free(functools.partial(path.unlink, missing_ok=True))
             self._frame_bytes -= size
         return name
-
-
-def _prune(root: Path) -> None:
-    """Remove the oldest recordings. One that was renamed is the user's to keep."""
-    total = 0
-    for folder in sorted(
-        (it for it in root.iterdir() if FOLDER_NAME.fullmatch(it.name) and (it / LOG).exists()), reverse=True
-    ):
-        with contextlib.suppress(FileNotFoundError):  # another run is writing it, or removing it
-            total += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-        if total > MAX_EARLIER_BYTES:
-            shutil.rmtree(folder, ignore_errors=True)
 
 
 def recording_at(path: Path) -> Path | None:

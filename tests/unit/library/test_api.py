@@ -1,4 +1,5 @@
 import io
+import itertools
 import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -182,3 +183,16 @@ def test_runs_that_save_a_new_game_at_once_each_get_a_name():
     with ThreadPoolExecutor(6) as pool:
         paths = list(pool.map(profiles.save_as_new, [profile] * 6))
     assert sorted(paths) == profiles.saved() and len(paths) == 6
+
+
+def test_two_runs_on_one_profile_both_keep_their_moves(monkeypatch):
+    def moves_of(events):
+        return [event.move for event in events if event.event == "moved"]
+
+    earlier = moves_of(play(Screen(monkeypatch, shows_tank=True), levels=1))
+    first = play(Screen(monkeypatch, shows_tank=True), levels=2)
+    begun = list(itertools.takewhile(lambda event: event.event != "cleared", first))
+    second = moves_of(play(Screen(monkeypatch, shows_tank=True), levels=1))  # the same moves as before, made again
+    made = [*earlier, *second, *moves_of([*begun, *first])]
+    (path,) = profiles.saved()
+    assert second and sorted(map(str, profiles.load(path).play.moves)) == sorted(map(str, made))

@@ -16,7 +16,7 @@ from support.samples import FORMATS, POND, TRUTH
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board_text import parse_boards
 from tenwater_bot.play.events import MoveEvent
-from tenwater_bot.storage import profiles, recordings
+from tenwater_bot.storage import profiles, recording_folders, recordings
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 from tenwater_bot.storage.profile_file import encode
@@ -157,7 +157,7 @@ def test_a_recording_cannot_name_a_file_outside_itself(tmp_path):
 
 def test_recordings_stay_within_their_cap(tmp_path, monkeypatch):
     monkeypatch.setattr(recordings, "MAX_FRAME_BYTES", 500_000)
-    monkeypatch.setattr(recordings, "MAX_EARLIER_BYTES", 1000)
+    monkeypatch.setattr(recording_folders, "MAX_EARLIER_BYTES", 1000)
     for name in ("20200101-000000", "kept by the user"):
         shutil.copytree(RECORDING, tmp_path / name)
     recorder = Recorder(tmp_path, pytest.fail)
