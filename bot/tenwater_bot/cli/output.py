@@ -41,9 +41,18 @@ def warn(line: str) -> None:
 
 
 def announce_compiling() -> None:
-    from tenwater_bot.game.jit import before_compiling
+    from tenwater_bot.game.jit import before_compiling, can_keep_compiled_code
 
-    before_compiling(lambda: warn("Compiling the solver. This happens once, and takes 10 to 30 seconds."))
+    def announce() -> None:
+        if can_keep_compiled_code():
+            warn("Compiling the solver. This happens once, and takes 10 to 30 seconds.")
+        else:
+            warn(
+                "Compiling the solver, which takes 10 to 30 seconds. No folder here can keep the result, so this "
+                "happens at every start. Set NUMBA_CACHE_DIR to a folder that can be written to."
+            )
+
+    before_compiling(announce)
 
 
 def describe_import_error(error: ImportError) -> str:

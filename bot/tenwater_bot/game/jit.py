@@ -1,15 +1,13 @@
 """The numba settings that every kernel is compiled with."""
 
-import hashlib
-import inspect
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numpy.typing import NDArray
+
+from tenwater_bot.game.kernel_cache import cache_for
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,21 +19,13 @@ def compiled(function: Function) -> Function:
     The code runs without the GIL, so plain threads use every core. It also runs without numba's memory
     runtime: an allocation would not compile, and passing an array costs no reference count.
     """
-    options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
-    try:
-        kernel = numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder can be written to, so compile on every run
-        return cast(Function, numba.njit(**options)(function))
-    # numba's own stamp is of the kernel's file alone, and misses an edit to a callee or a constant in another.
-    kernel._cache._cache_file._source_stamp = _source_digest(Path(inspect.getfile(function)).parent)
+    kernel = numba.njit(nogil=True, _nrt=False, error_model="numpy")(function)
+    kernel._cache = cache_for(function) or kernel._cache
     return cast(Function, kernel)
 
 
-@cache
-def _source_digest(package: Path) -> str:
-    """Return a hash of all that a package's kernels can be made of: its own source, and this package's."""
-    files = sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+def can_keep_compiled_code() -> bool:
+    return cache_for(compiled) is not None
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from tenwater_bot.game import packing
-from tenwater_bot.game.jit import loads_from_disk
+from tenwater_bot.game.jit import can_keep_compiled_code, loads_from_disk
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.chains import Chains
 from tenwater_bot.solver.search import warm_up
@@ -24,8 +24,8 @@ def compiling_in_background() -> Iterator[Callable[[], None]]:
 
     Another process does it. A thread would hold the interpreter's lock against the loop, and could not be stopped.
     """
-    if loads_from_disk(load_kernels):
-        yield lambda: None
+    if not can_keep_compiled_code() or loads_from_disk(load_kernels):
+        yield load_kernels
         return
     command, nothing = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing) as compiler:
