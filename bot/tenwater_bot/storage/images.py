@@ -1,7 +1,9 @@
 """Loading screenshots, whatever their name and however they were saved."""
 
+import contextlib
 import io
 import math
+import struct
 import warnings
 from pathlib import Path
 
@@ -18,7 +20,7 @@ FORMAT_NAMES = "PNG, JPEG, WebP, BMP, GIF, TIFF or AVIF"
 MAX_PIXELS = 100_000_000
 MAX_READ_PIXELS = 7680 * 4320  # an 8K screen. Reading takes about 18 bytes a pixel
 STRIP_ROWS = 256
-DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError)
+DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
 def load_image(given: Path | bytes) -> Array:
@@ -44,12 +46,17 @@ def from_pillow(image: Image.Image, name: str = "the image", is_own: bool = Fals
     if not image.width * image.height:
         raise InputError(f"{name}: has no pixels")
     try:
-        if not is_own:
-            return _bgr(ImageOps.exif_transpose(image))
-        ImageOps.exif_transpose(image, in_place=True)
-        return _bgr(image)
+        image.load()
+        return _bgr(_upright(image if is_own else image.copy()))
     except (*DECODING_ERRORS, AssertionError, AttributeError) as error:  # the last two, once its file is closed
         raise _unreadable(name, error) from None
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turn an image in place, as its EXIF data says. Damaged data, for which Pillow raises anything, is ignored."""
+    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+        ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 def from_array(array: Array) -> Array:

@@ -1,3 +1,4 @@
+import io
 import struct
 import zlib
 
@@ -8,6 +9,7 @@ from PIL import Image
 
 from support.samples import POND, TRUTH
 from tenwater_bot.api import Reader, TenwaterError, read_image
+from tenwater_bot.storage.images import from_pillow, load_image
 from tenwater_bot.storage.inputs import images_in
 
 X, Y, WIDTH, HEIGHT = TRUTH["pond.png"]["region"]
@@ -56,6 +58,30 @@ def test_a_screenshot_is_read_however_it_was_saved(form, tmp_path, cli):
     assert str(read_image(path).board) == TRUTH["pond.png"]["board"]
     assert cli("calibrate", "--image", POND, "--profile", "pond", "--yes").status == 0
     assert str(read_image(path, "pond").board) == TRUTH["pond.png"]["board"]
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF|Truncated File")  # as this test opens a JPEG itself
+@pytest.mark.parametrize("form", ["PNG", "WEBP", "JPEG"])
+def test_damaged_exif_data_costs_no_pixels(form):
+    image, exif = Image.open(POND).convert("RGB").resize((24, 16)), Image.Exif()
+    exif[271], exif[274] = "a phone", 1
+    whole = exif.tobytes()
+
+    def saved(data):
+        image.save(file := io.BytesIO(), form, exif=data)
+        return file.getvalue()
+
+    clean = load_image(saved(whole))
+    for data in [*(whole[:length] for length in range(7, len(whole))), b"Exif\0\0not a TIFF header"]:
+        assert np.array_equal(load_image(saved(data)), clean)
+        assert np.array_equal(from_pillow(Image.open(io.BytesIO(saved(data)))), clean)
+
+
+def test_a_callers_image_is_turned_without_being_changed():
+    turned(Image.open(POND).convert("RGB"), "turned.jpg")
+    image = Image.open("turned.jpg")
+    size = image.size
+    assert from_pillow(image).shape[:2] == size == image.size != size[::-1]
 
 
 def huge_header():
