@@ -30,15 +30,28 @@ def folder(tmp_path):
     return tmp_path / "game"
 
 
-def test_a_folder_a_file_and_a_file_address_are_served(folder):
-    page = folder / PAGE
-    for given in "game", f"game/{PAGE}", page.as_uri() + "?level=3":
+def test_a_folder_is_served_by_its_name_or_its_address(folder):
+    for given in "game", folder.as_uri() + "?level=3":
         with served(given) as url:
-            assert url.startswith("http://127.0.0.1:") and get(url)[1] == page.read_bytes()
+            assert url.startswith("http://127.0.0.1:") and get(url)[1] == (folder / PAGE).read_bytes()
             assert get(url, "/js/main.mjs")[2] == "text/javascript"
     assert url.endswith("?level=3")
     with pytest.raises(ConnectionError):
         get(url)
+
+
+def test_a_file_is_not_served(folder):
+    address = (folder / PAGE).resolve().as_uri()
+    with served(f"game/{PAGE}") as plain, served(address + "?level=3#top") as with_query:
+        assert (plain, with_query) == (address, address + "?level=3#top")
+
+
+@pytest.mark.linux
+def test_a_linked_page_does_not_bring_its_own_folder(folder):
+    Path("elsewhere.html").touch()
+    (folder / "index.html").symlink_to(folder.parent / "elsewhere.html")
+    with served("game") as url:
+        assert get(url, "/secret.txt")[0] == 404
 
 
 def test_a_page_gets_no_listing_no_hidden_file_and_nothing_outside(folder):

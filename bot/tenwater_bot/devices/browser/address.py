@@ -1,4 +1,8 @@
-"""Turning what the user names into a web address. A file or a folder is served on loopback, so that modules load."""
+"""Turning what the user names into an address.
+
+A file is opened as by a double click, so its page cannot read the files beside it. A folder is served on loopback,
+which lets its page read them all, as modules need.
+"""
 
 import contextlib
 import functools
@@ -27,9 +31,13 @@ def served(given: str) -> Iterator[str]:
         yield parts.geturl()
         return
     is_address = parts.scheme == "file"
-    page = _page_at(Path(url2pathname(parts.path) if is_address else os.path.expanduser(given)))  # noqa: PTH111
-    with LoopbackServer(0, functools.partial(FolderHandler, directory=page.parent)) as server:
-        query, fragment = (parts.query, parts.fragment) if is_address else ("", "")
+    path = Path(url2pathname(parts.path) if is_address else os.path.expanduser(given))  # noqa: PTH111
+    page = _page_at(path)
+    query, fragment = (parts.query, parts.fragment) if is_address else ("", "")
+    if not path.is_dir():
+        yield urlsplit(page.resolve().as_uri())._replace(query=query, fragment=fragment).geturl()
+        return
+    with LoopbackServer(0, functools.partial(FolderHandler, directory=path.resolve())) as server:
         yield SplitResult("http", server.host, quote(os.fsencode(page.name)), query, fragment).geturl()
 
 
@@ -41,7 +49,9 @@ def _page_at(path: Path) -> Path:
             pages = [it for it in pages if it.stem.lower() == "index"][:1] or pages
             if len(pages) != 1:
                 names = ", ".join(it.name for it in pages[:5]) or "none"
-                raise InputError(f"{path}: has no index.html. Name the game's HTML file (found: {names})")
+                raise InputError(
+                    f"{path}: has no index.html. Give the game's HTML file, or rename it index.html (found: {names})"
+                )
             path = pages[0]
         path.open("rb").close()
     except (FileNotFoundError, ValueError):
@@ -52,7 +62,7 @@ def _page_at(path: Path) -> Path:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if path.suffix.lower() not in PAGE_SUFFIXES:
         raise InputError(f"{path}: is not an HTML file. Name the page that shows the game, or its folder")
-    return path.resolve()
+    return path
 
 
 class FolderHandler(SimpleHTTPRequestHandler):

@@ -22,6 +22,12 @@ POLL_S = 0.05
 SCROLL_S = 0.3  # that a page is given to move
 MAX_ADDRESS_LETTERS = 200
 DRAWN_PARTS = ("document", "stylesheet", "script", "image", "font")
+# Chromium's words for a module, a request, a worker or a picture's pixels that a local file may not have.
+REFUSED_READ = re.compile(r"'file:.* from origin 'null'|cannot load file:|cross-origin data|[Tt]ainted canvas")
+NEEDS_FOLDER = (
+    "the page tried to read files beside it, which a single file may not. If the game does not start, put it in a "
+    "folder of its own and give --url that folder"
+)
 # In every frame. A game on a canvas often swallows the wheel, which would keep the page from scrolling.
 WHEEL_SCRIPT = """
 addEventListener("wheel", event => event.stopImmediatePropagation(), true);
@@ -59,6 +65,8 @@ class Tab:
         page.on("dialog", self._on_dialog)
         page.on("download", lambda _: self._note("the page began a download, which was refused"))
         self._watch_requests(page)
+        if urlsplit(address).scheme == "file":
+            self._watch_refused_reads(page)
         page.on("crash", lambda _: self.fail(BrowserError("the page has crashed")))
         page.on("close", lambda _: self.fail(BrowserError("the browser has crashed or was closed")))
         try:
@@ -66,7 +74,7 @@ class Tab:
         except TimeoutError:
             raise BrowserError(f"{address}: no answer in {self._patience_s:g} s. --patience waits longer") from None
         except Error as error:
-            cause = re.sub(r" at http\S+$", "", cause_of(error))
+            cause = re.sub(r" at (http|file)\S+$", "", cause_of(error))
             raise BrowserError(f"{address}: cannot be loaded ({cause}). Check the address and the network") from None
         if response and response.status >= 400:
             raise BrowserError(f"{address}: the server answered with error {response.status}. Check the address")
@@ -177,8 +185,22 @@ class Tab:
 
         self._watching.callback(self._loading.clear)
         for event, listener in ("request", add), ("requestfinished", remove), ("requestfailed", remove):
-            page.on(event, listener)  # type: ignore[call-overload]
-            self._watching.callback(page.remove_listener, event, listener)
+            self._watch(page, event, listener)
+
+    def _watch_refused_reads(self, page: Page) -> None:
+        """Say so if a page that was opened as a single file tries to read another."""
+
+        def check(message: str) -> None:
+            if REFUSED_READ.search(message):
+                self._note(NEEDS_FOLDER)
+
+        self._watch(page, "console", lambda message: check(message.text))
+        self._watch(page, "pageerror", lambda error: check(error.message))
+
+    def _watch(self, page: Page, event: str, listener: Callable[[Any], None]) -> None:
+        """Listen to an event until play begins."""
+        page.on(event, listener)  # type: ignore[call-overload]
+        self._watching.callback(page.remove_listener, event, listener)
 
     def _on_navigation(self, frame: dict[str, str]) -> None:
         """Follow a redirect while loading, a reload, and a link within the site before play. Any other is a fault."""
