@@ -16,6 +16,10 @@ class CalibrationError(TenwaterError):
     """A game that cannot be found or learnt in a picture."""
 
 
+class InstallError(TenwaterError):
+    """A file of the installation is missing or damaged."""
+
+
 class InputError(TenwaterError):
     """A board, file or option that cannot be used."""
 

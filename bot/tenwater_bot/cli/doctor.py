@@ -101,6 +101,9 @@ def _save_bundle(output: "Output", checks: list[str], picture: bytes | None, as_
 
 
 def _library_versions() -> str:
+    from tenwater_bot.vision.text import load_models
+
+    load_models()
     return ", ".join(f"{name} {importlib.import_module(name).__version__}" for name in LIBRARIES)
 
 

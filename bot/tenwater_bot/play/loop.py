@@ -6,7 +6,14 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 
 from tenwater_bot.devices.base import Clock, Device, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError, full_disk_message
+from tenwater_bot.errors import (
+    BrowserError,
+    DesktopError,
+    InstallError,
+    NavigationError,
+    UnavailableError,
+    full_disk_message,
+)
 from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import TICK_S, AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.adviser import Advice, Adviser
@@ -79,7 +86,8 @@ class Loop:
         except (KeyboardInterrupt, GeneratorExit):
             finish = Finish("interrupted", "interrupted")
         except BaseException as error:
-            self._end(Finish("error", full_disk_message(error) or f"internal error: {error!r}"))
+            cause = str(error) if isinstance(error, InstallError) else full_disk_message(error)
+            self._end(Finish("error", cause or f"internal error: {error!r}"))
             raise
         self._end(finish)
 

@@ -5,11 +5,13 @@ import functools
 import platform
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
+from tenwater_bot.errors import InstallError
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, crop
 
@@ -18,6 +20,11 @@ MAX_SEARCH_PIXELS = 600_000  # a bigger picture is shrunk to find its text, whic
 MAX_LINES = 60  # the tallest that are read, of those found in one picture
 MAX_LINE_HEIGHTS = 25  # a longer line is prose
 MAX_SPACE_LINES = 0.4  # heights between the boxes of two words
+MODELS = {
+    "Det": "PP-OCRv6_det_small.onnx",
+    "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
+    "Rec": "PP-OCRv6_rec_small.onnx",
+}
 _LOADING = threading.Lock()
 
 
@@ -92,17 +99,28 @@ def _joined(boxes: list[Region]) -> list[Region]:
 
 @functools.cache
 def _engine() -> Any:
-    from rapidocr import RapidOCR
+    """Load the models by their paths. Left to find them itself, rapidocr downloads one that is missing or damaged."""
+    import onnxruntime
+    import rapidocr
 
-    return RapidOCR(
-        params={
-            "Global.log_level": "critical",
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # the other cores are the game's and the search's
-            "Det.limit_type": "max",  # or it enlarges a small picture
-            "Det.box_thresh": limits.MIN_TEXT_BOX_SCORE,
-            "Rec.rec_img_shape": [3, LINE_PX, LINE_PX],  # or it pads a short line to 320 px
-        }
-    )
+    onnxruntime.disable_telemetry_events()  # for a program that imported it before this package could turn that off
+    folder = Path(rapidocr.__file__).parent / "models"
+    params = {
+        **{f"{part}.model_path": str(folder / name) for part, name in MODELS.items()},
+        "Global.log_level": "critical",
+        "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # the other cores are the game's and the search's
+        "Det.limit_type": "max",  # or it enlarges a small picture
+        "Det.box_thresh": limits.MIN_TEXT_BOX_SCORE,
+        "Rec.rec_img_shape": [3, LINE_PX, LINE_PX],  # or it pads a short line to 320 px
+    }
+    try:
+        return rapidocr.RapidOCR(params=params)
+    except ImportError:
+        raise
+    except Exception as error:  # onnxruntime's errors have no other base
+        raise InstallError(
+            f"{folder}: a model for reading text is missing or damaged ({error}). Install tenwater-bot again"
+        ) from None
 
 
 @functools.lru_cache(8)
