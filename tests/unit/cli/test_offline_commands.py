@@ -14,8 +14,8 @@ from support.desk import BOT, HERE
 from support.samples import FORMATS, POND
 
 UNSHARE = ["unshare", "--map-root-user", "--net"]
-# onnxruntime sends a few seconds after it has loaded, or when the process ends.
-PROGRAM = f"from tenwater_bot import api; import time; assert api.read_image({str(POND)!r}).tank; time.sleep(3)"
+# onnxruntime first sends 5 to 9 s after it has loaded.
+PROGRAM = f"from tenwater_bot import api; import time; assert api.read_image({str(POND)!r}).tank; time.sleep(10)"
 AT_IMPORT = """
 import os, sys
 
@@ -70,6 +70,12 @@ def test_the_offline_commands_open_no_connection(isolated):
     assert not [
         path for path in Path("home").rglob("*") if {"microsoft", "onnxruntime"} & {*str(path).lower().split("/")}
     ]
+
+
+def test_the_bots_own_browser_opens_no_connection_for_a_local_page(isolated):
+    Path("game.html").write_text("<h1>Ten Drops</h1>")
+    seen = isolated([*BOT, "run", "--url", "game.html", "--headless", "--patience", 2])
+    assert (seen["statuses"], seen["asked"], seen["attempts"]) == ([1], [], 0), seen["errors"]
 
 
 @pytest.mark.parametrize("content", [None, b"half a model"], ids=["missing", "damaged"])

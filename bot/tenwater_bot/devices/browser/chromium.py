@@ -31,6 +31,7 @@ FLAGS = (
     "--no-default-browser-check",
     "--disable-background-networking",
     "--disable-component-update",
+    "--component-updater=url-source=about:blank",  # or it asks Google for components in spite of the flag above
     "--disable-sync",
     "--disable-quic",
     "--password-store=basic",
