@@ -11,6 +11,7 @@ from jeepney.io.threading import ReceiveStopped, open_dbus_connection
 
 from support.desk import Machine
 from support.gnome import start_bus
+from tenwater_bot.devices.base import bounds
 from tenwater_bot.devices.wayland import screen
 from tenwater_bot.devices.wayland.portal import NAME, PATH
 
@@ -29,7 +30,7 @@ class FakePortal(Machine):
         self.desktop, self.answer, self.asked, self.held = desktop, "all", 0, False
         self.properties = {"AvailableCursorModes": 7, "AvailableSourceTypes": 3, "AvailableDeviceTypes": 7}
         self.shared, self.gives_tokens, self.streams = desktop.monitors(), True, []
-        self._tokens, self._options = {}, {}
+        self._tokens, self._options, self.hides_pointer = {}, {}, False
         address = start_bus(self, self.enter_context(tempfile.TemporaryDirectory()))
         self._bus = self.enter_context(open_dbus_connection(address, enable_fds=True))
         self._bus.send(message_bus.RequestName(NAME))
@@ -94,15 +95,15 @@ class FakePortal(Machine):
         answer = answer or self.answer
         if answer in ("refuse", "fail"):
             return self._respond(call, 1 if answer == "refuse" else 2)
-        streams = [
-            (node, {"position": ("(ii)", area.rounded[:2]), "size": ("(ii)", area.rounded[2:])})
-            for node, area in enumerate(self.shared)
-        ]
+        streams = [(node, self.described(area)) for node, area in enumerate(self.shared)]
         results = {"streams": ("a(ua{sv})", streams), "devices": ("u", 2 * (self.is_remote and answer == "all"))}
         if self.gives_tokens and self._options.get("persist_mode") == 2:
             self._tokens[token := str(uuid.uuid4())] = answer
             results["restore_token"] = "s", token
         return self._respond(call, **results)
+
+    def described(self, area):
+        return {"position": ("(ii)", area.rounded[:2]), "size": ("(ii)", area.rounded[2:])}
 
     def OpenPipeWireRemote(self, call, *_):
         with tempfile.TemporaryFile() as file:
@@ -126,12 +127,39 @@ class FakePortal(Machine):
         self._reply(call)
 
 
+class PlasmaPortal(FakePortal):
+    """KDE's, after `waylandintegration.cpp` of its portal, and KWin's `screencaststream.cpp` and `hidecursor.cpp`.
+
+    It gives no position. An absolute move is in the compositor's units. A hidden pointer is left out of the streams,
+    and any motion shows it again. Release 5.27.5 gives sizes in pixels, and puts absolute moves on the last monitor.
+    """
+
+    is_5_27_5 = False
+
+    def described(self, area):
+        return {"size": ("(ii)", area.scaled(self.desktop.scales[area] if self.is_5_27_5 else 1).rounded[2:])}
+
+    def NotifyPointerMotionAbsolute(self, call, _session, _options, node, x, y):
+        area = self.shared[-1 if self.is_5_27_5 else node]
+        self._move(call, area.x + x, area.y + y)
+
+    def NotifyPointerMotion(self, call, _session, _options, x, y):
+        self._move(call, self.desktop.at[0] + x, self.desktop.at[1] + y)
+
+    def _move(self, call, x, y):
+        whole = bounds(self.desktop.monitors())
+        self.desktop.move(int(min(max(x, 0), whole.right - 1)), int(min(max(y, 0), whole.height - 1)))
+        self.hides_pointer = False
+        self._reply(call)
+
+
 class Stream:
     may_be_stale = False
 
     def __init__(self, portal, fd, area):
         os.close(fd)
         self._desktop, self._area, self.has_ended, self.is_closed = portal.desktop, area, False, False
+        self._portal = portal
         portal.streams.append(self)
 
     @property
@@ -141,7 +169,7 @@ class Stream:
     @property
     def cursor(self):
         (x, y), scale = self._desktop.at, self._desktop.scales[self._area]
-        on_it = self._area.contains(x, y)
+        on_it = self._area.contains(x, y) and not self._portal.hides_pointer
         return (int((x - self._area.x) * scale), int((y - self._area.y) * scale)) if on_it else None
 
     def close(self):

@@ -10,7 +10,7 @@ if sys.platform != "linux":
     pytest.skip("Wayland is Linux's", allow_module_level=True)
 
 from support.fake import FakeDesktop
-from support.portal import FakePortal
+from support.portal import FakePortal, PlasmaPortal
 from support.samples import POND
 from tenwater_bot.devices.wayland import pipewire, screen
 from tenwater_bot.storage.consent import ConsentTokens
@@ -24,7 +24,7 @@ PLAY = ("run", "--yes", "--levels", 1, "--rules", "tick", "--json")
 def portal_of(monkeypatch):
     monkeypatch.setattr("tenwater_bot.cli.doctor._check_browser", lambda: "not tried")
     with contextlib.ExitStack() as stack:
-        yield lambda *desktop: stack.enter_context(FakePortal(FakeDesktop(*desktop), monkeypatch))
+        yield lambda *desktop, kind=FakePortal: stack.enter_context(kind(FakeDesktop(*desktop), monkeypatch))
 
 
 @pytest.fixture
@@ -151,3 +151,32 @@ def test_the_bot_waits_while_the_pointer_is_on_a_monitor_that_is_not_shared(port
     desktop.at_time(30, desktop.set(at=(700, 300)))
     result = cli(*PLAY, "--patience", 5)
     assert result.status == 0 and "not on a monitor that is shared" in result.out and desktop.presses[1].time > 31
+
+
+@pytest.mark.slow_after(2)
+@pytest.mark.parametrize(
+    ("monitors", "is_5_27_5"),
+    [
+        ([(FIRST, 1.5)], True),
+        ([(FIRST, 2), (SECOND, 1)], True),
+        ([(FIRST, 1)], True),
+        ([(FIRST, 1.25)], True),
+        ([(FIRST, 3)], True),
+        ([(FIRST, 1.5)], False),
+        ([(FIRST, 1), (SECOND, 1)], False),
+    ],
+)
+def test_a_level_is_cleared_on_plasma_whatever_the_unit_of_its_sizes(monitors, is_5_27_5, portal_of, cli):
+    portal = portal_of(monitors, kind=PlasmaPortal)
+    portal.is_5_27_5 = is_5_27_5
+    result = cli(*PLAY)
+    assert result.status == 0 and "paused" not in result.out, result.err
+    assert portal.desktop.game.levels == 1 and not portal.desktop.on("stray")
+
+
+def test_a_pointer_that_kwin_hides_at_rest_does_not_hold_the_bot_up(portal_of, cli):
+    portal = portal_of(kind=PlasmaPortal)
+    for clicks in 1, 2:
+        portal.desktop.after_clicks(clicks, lambda: setattr(portal, "hides_pointer", True), 0.1)
+    result = cli(*PLAY, "--minutes", 1)
+    assert (result.lines[-1]["ended"], portal.desktop.game.levels) == ("levels", 1) and "paused" not in result.out

@@ -6,6 +6,7 @@ import logging
 import os
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, Message, message_bus, new_method_call
@@ -23,6 +24,7 @@ CURSOR_HIDDEN, CURSOR_AS_DATA = 1, 4
 GRANTED, REFUSED = 0, 1
 CALL_S = 40.0  # the portal may have to start, and it waits 25 s for a backend that does not
 DIALOG_SHOWS_S, CONSENT_S = 1.0, 300.0
+POLL_S = 0.005
 OWN_BROWSER = "`run --url ADDRESS` plays a web game without it"
 ENDED = "the sharing of the screen was ended. Run the command again to share it anew"
 
@@ -32,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 class Source(NamedTuple):
-    """A monitor that is shared. The portal need not give its position and size, which are in the compositor's units."""
+    """A monitor that is shared. The portal need not give its position and size."""
 
     node: int
     position: tuple[int, int] | None
@@ -100,6 +102,13 @@ class Portal:
     def check(self, wait_s: float = 0) -> None:
         """Raise DesktopError if the session has ended, or ends within a wait."""
         self._response(None, wait_s)
+
+    def wait_until(self, condition: Callable[[], object], seconds: float) -> bool:
+        """Return whether a condition comes to hold in time. Raise DesktopError if the session ends meanwhile."""
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            self.check(POLL_S)
+        return bool(condition())
 
     def _cursor_mode(self) -> int:
         """Return how the pointer is to be shared. Raise DesktopError if this desktop's portal lacks what is needed."""

@@ -40,7 +40,7 @@ class Meta(ctypes.Structure):
 
 
 class Cursor(ctypes.Structure):
-    """The start of the cursor's metadata. An `id` of 0 means that the pointer is not in the picture."""
+    """The start of the cursor's metadata. An `id` of 0 means that the pointer is hidden, or not in the picture."""
 
     _fields_ = (("id", c_uint32), ("flags", c_uint32), ("x", c_int32), ("y", c_int32))
 
