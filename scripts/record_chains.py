@@ -9,18 +9,16 @@ Each line is a board, a click and the board that the game made of it.
 
 import argparse
 import json
-import os
-import random
 import sys
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from support.clones import questions
 from support.desk import Desk, wait_until
 from support.games import WebGame
-from tenwater_bot.game.board import CELLS, Board
+from support.ten_drops_chains import play_in_ten_drops
+from tenwater_bot.game.board import Board
 from tenwater_bot.storage.files import write_atomically
 
 # Runs in the page: sets each board, clicks, and steps the game's own frame function until the droplets are gone.
@@ -67,38 +65,6 @@ def play_in_browser(folder, asked):
         game = WebGame(desk, folder)
         game.order(script % json.dumps([(board.cells, cell) for board, cell in asked]))
         return map(Board.of, wait_until(lambda: game.presses, 30 + 3 * len(asked))[0]["results"])
-
-
-def play_in_ten_drops(asked):
-    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
-    import pygame
-    from ten_drops.drop import Drop
-    from ten_drops.game import Game
-
-    from support.ten_drops_game import board_of
-
-    game, results, rng = Game(), [], random.Random(0)
-
-    def frames():
-        """Yields each frame's events. Drops are added in random order, as the game deals them."""
-        for board, cell in asked:
-            game.start_game, game.hp = True, 10
-            game.drops.empty()
-            game.notifications.empty()
-            for position in rng.sample(range(CELLS), CELLS):
-                if board.cells[position]:
-                    Drop(*divmod(position, 6), board.cells[position] - 1, game.drops)
-            pygame.mouse.get_pos = lambda cell=cell: (90 * cell.column - 15, 90 * cell.row - 15)
-            yield [pygame.event.Event(pygame.MOUSEBUTTONDOWN)]
-            while game.droplets:
-                yield []
-            results.append(Board.of([0] * CELLS) if game.notifications else Board.parse(board_of(game)))
-        yield [pygame.event.Event(pygame.QUIT)]
-
-    pygame.display.get_surface().set_clip(0, 0, 1, 1)  # drawing is most of the game's work
-    pygame.event.get, game.clock = frames().__next__, mock.Mock()
-    game.start()
-    return results
 
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
