@@ -1,6 +1,6 @@
 """The set-up that the scripts share: a virtual environment in .venv, and system packages on Linux.
 
-It uses the standard library alone, and loads under an older Python so that it can ask for a newer one.
+It uses the standard library alone, and loads under an older Python so that it can find a newer one.
 """
 
 from __future__ import annotations
@@ -8,19 +8,24 @@ from __future__ import annotations
 import ctypes
 import importlib.util
 import os
+import re
 import runpy
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
+
+import pythons
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "bot" / "tenwater_bot"
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-OLDEST_PYTHON = (3, 11)
+SHOWN_LINES = 15  # of a failed step's output
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 X_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth"}
 DESK_PROGRAMS = {
@@ -52,6 +57,22 @@ def run(*command: object, **options: object) -> subprocess.CompletedProcess:
         sys.exit(130)
 
 
+def run_quietly(*command: object, watch: Callable[[str], None] = lambda _: None, advice: str = "") -> None:
+    """Run a step, and give each line of its output to `watch`. If it fails, show the last lines and end the script."""
+    words, lines = [str(part) for part in command], []
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
+    try:
+        with subprocess.Popen(words, cwd=ROOT, **pipes) as process:
+            for line in process.stdout:
+                lines.append(line)
+                watch(line)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    if process.returncode:
+        sys.stderr.writelines(lines[-SHOWN_LINES:])
+        fail(f"This step failed with status {process.returncode}: {' '.join(words)}{advice}")
+
+
 def install_packages(*packages: str) -> None:
     """Install those of some Debian packages that are missing, and say so first."""
     if not shutil.which("apt-get"):
@@ -60,9 +81,9 @@ def install_packages(*packages: str) -> None:
     if missing := [it for it in packages if f"{it}:install ok installed" not in listing.stdout.splitlines()]:
         sudo = ["sudo"] if os.geteuid() else []
         say(f"Installing system packages{' with sudo' if sudo else ''}: {' '.join(missing)}")
-        run(*sudo, "apt-get", "update", "-qq")
+        run_quietly(*sudo, "apt-get", "update", "-qq")
         install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
-        run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *install, stdout=subprocess.DEVNULL)
+        run_quietly(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *install)
 
 
 def need(programs: dict[str, str], browser: bool = False) -> None:
@@ -86,22 +107,58 @@ def need(programs: dict[str, str], browser: bool = False) -> None:
 def install_project(extras: str) -> None:
     """Install the project into .venv, and again whenever pyproject.toml has changed."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # packages are installed uncompiled, which is quicker
-    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
     stamp, project = VENV / f"installed-{extras}", (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == project:
-        return
-    python = os.environ.get("PYTHON")
-    if not python and sys.version_info < OLDEST_PYTHON:
-        fail("Python {}.{} or later is needed. Install one, and set PYTHON to its path.".format(*OLDEST_PYTHON))
-    say("Installing tenwater-bot into .venv")
-    run(python or sys.executable, "-m", "venv", VENV)
-    options = ["-q", "--disable-pip-version-check", "--no-compile", "--prefer-binary"]
-    run(PROGRAMS / "python", "-m", "pip", "install", *options, "-e", f".[{extras}]", cwd=ROOT)
+    if not (stamp.exists() and stamp.read_bytes() == project):
+        make_venv()
+        install_libraries(extras)
+        stamp.write_bytes(project)
+    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+
+
+def install_libraries(extras: str) -> None:
+    say("Downloading tenwater-bot's libraries into .venv. This takes a few minutes, once")
+    options = ["--disable-pip-version-check", "--no-input", "--no-compile", "--prefer-binary"]
+    run_quietly(PROGRAMS / "python", "-m", "pip", "install", *options, "-e", f".[{extras}]", watch=show_progress)
     # Older Pythons on Windows read this file in the local code page, and do not start if it names a Chinese folder.
     for paths in VENV.glob("Lib/site-packages/*tenwater_bot.pth"):
         folders = paths.read_text(encoding="utf-8").splitlines()
         paths.write_text("\n".join(os.path.relpath(it, paths.parent) for it in folders), encoding="ascii")
-    stamp.write_bytes(project)
+    say("Installed")
+
+
+def make_venv() -> None:
+    """Make .venv with a Python that works: the one that PYTHON names, or this one, or else one that uv finds."""
+    named = os.environ.get("PYTHON")
+    if not named and works(PROGRAMS / "python") and shutil.which("pip", path=str(PROGRAMS)):
+        return
+    if works(named) if named else pythons.this_one_works():
+        run_quietly(named or sys.executable, "-m", "venv", *["--clear"] * (not works(PROGRAMS / "python")), VENV)
+        return
+    say(f"{named or 'This Python'} cannot install all the libraries. Finding one that can, or downloading it")
+    advice = "\nInstall Python 3.12 (on Windows, the one for x64), set PYTHON to its path, and run this again."
+    with tempfile.TemporaryDirectory() as folder:
+        if not (uv := shutil.which("uv")):
+            programs = Path(folder, PROGRAMS.name)
+            run_quietly(sys.executable, "-m", "venv", folder, advice=advice)
+            run_quietly(programs / "python", "-m", "pip", "install", "--only-binary", ":all:", "uv", advice=advice)
+            uv = programs / "uv"
+        run_quietly(uv, "venv", "--clear", "--seed", "--python", pythons.request(), VENV, advice=advice)
+
+
+def works(python: Path | str) -> bool:
+    try:
+        return not subprocess.run([str(python), pythons.__file__], capture_output=True).returncode
+    except OSError:
+        return False
+
+
+def show_progress(line: str) -> None:
+    """Turn pip's output into a few lines. A terminal also gets the library in hand, on a line that is overwritten."""
+    if sys.stderr.isatty() and line.startswith(("Collecting ", "Installing collected")):
+        name = re.match(r"[\w.-]*", line.split()[1])[0] if line.startswith("Collecting") else ""
+        print(f"    {name:40}", end="\r", file=sys.stderr, flush=True)
+    if line.startswith("Installing collected packages"):
+        say(f"Unpacking {line.count(',') + 1} packages")
 
 
 def hand_over(program: str, *arguments: str) -> NoReturn:
