@@ -50,7 +50,7 @@ def replay(
     announce_compiling()
     rules, frames = (
         load_rules(rules_name) if rules_name else None,
-        ImageBatch(as_json, (*READ_KEYS, "click", "differs")),
+        ImageBatch(as_json, (*READ_KEYS, "click", "plan", "clears", "net", "rules_assumed", "differs")),
     )
     screenshots, annotations = (
         Replay(open_reader(profile, warn), rules, tank, budget),

@@ -8,6 +8,7 @@ from dataclasses import replace
 from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import FULL, Board
 from tenwater_bot.game.moves import Move, droplets_can_make
+from tenwater_bot.game.rules import ASSUMED
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play import endings, menus, obstacles, pace, person, results, sizes
 from tenwater_bot.play.actions import (
@@ -194,6 +195,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
             "winnable": advice.winnable,
             "net": advice.net if advice.clears else None,
             "may_pay_more": advice.may_pay_more,
+            "rules_assumed": advice.rules == ASSUMED,
             "cost": cost,
             "followed": followed,
             "predicted": predicted,

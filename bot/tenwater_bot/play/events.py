@@ -67,6 +67,7 @@ class MoveEvent(Event):
     winnable: bool | None = None  # False only if that is proven, for a tank and payouts that are known
     net: int | None = None  # drops that a clearing plan is expected to gain, without the level's reward
     may_pay_more: bool = False  # `net` counts on no refund, since the game has had no occasion to show one
+    rules_assumed: bool = False  # the plan is for any known game, and `net` is that of tick rules
     cost: int | None = None  # drops that a person's last move lost against the plan before this one
     followed: bool = False  # that move was the advised one
     predicted: BoardField | None = None

@@ -49,6 +49,7 @@ class Replay:
                 "clears": plan.cleared,
                 "winnable": None if source == "counted" and not plan.cleared else plan.winnable,
                 "net": plan.net if plan.cleared else None,
+                "rules_assumed": rules == ASSUMED,
                 "predicted": click and kernel.click(seen.board, click, packing.pack(rules))[0],
             }
         )

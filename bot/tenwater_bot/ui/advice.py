@@ -21,6 +21,8 @@ def advice_lines(move: MoveEvent) -> list[tuple[str, Tone]]:
         gain = f"{move.net:+} drop" if abs(move.net) == 1 else f"{move.net:+} drops"
         gain += " or more" if move.may_pay_more else ""
         lines.append((f"{_counted(len(move.plan), 'click')} to clear. Expected gain: {gain}.", "plain"))
+    if move.rules_assumed:
+        lines.append(("The rules are assumed. Naming them with --rules may gain more.", "plain"))
     if move.cost is not None:
         lines.append((cost_text(move.cost, move.followed), "bad" if move.cost > 0 else "good"))
     return lines

@@ -82,7 +82,7 @@ def move_view(seen: MoveEvent, verbose: bool) -> RenderableType:
         button = ". The button that goes on is at {},{}".format(*seen.button) if seen.button and verbose else ""
         return Text(f"no board{scene}: {seen.why}{button}", "yellow")
     numbers = [tank_text(seen.tank, "read") if seen.tank is not None else "tank unknown"]
-    if seen.click and seen.tank is None:
+    if seen.click and (seen.tank is None or seen.tank_source == "given"):
         numbers = [tank_text(seen.count, seen.tank_source)]
     numbers += [] if seen.level is None else [level_text(seen.level, seen.level_source)]
     numbers += [] if seen.score is None else [f"score {seen.score}"]

@@ -12,6 +12,7 @@ from tenwater_bot import api
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import NAMED
+from tenwater_bot.storage.recordings import Recorder
 
 GAMES = ["tick", "ten-drops", "bupt", "flash"]
 DISPUTED = "423230/344342/004040/033030/401404/031022"  # 3,3 clears it under tick rules, and not in ten-drops
@@ -77,11 +78,21 @@ class Still:
 def test_solve_replay_a_dry_run_and_the_api_give_the_same_advice(name, cli):
     shot = SCREENSHOTS / name
     (solved,), (replayed,) = (cli(command, shot, "--json").lines for command in ("solve", "replay"))
-    assert replayed["click"] == solved["clicks"][0] and f"{solved['net']:+} drop" in cli("replay", shot).out
+    assert replayed["click"] == solved["clicks"][0] and replayed["plan"] == solved["clicks"]
+    assert replayed["net"] == solved["net"] and "The rules are assumed" in cli("replay", shot).out
     seen = api.read_image(shot)
     plan = api.solve(seen.board, seen.rules, seen.tank)
     (dry,) = (it for it in api.play(Still(shot), dry_run=True, remember=False) if it.event == "seen")
     assert (plan.clicks, plan.net) == (dry.plan, dry.net) == (tuple(map(Cell.of, solved["clicks"])), solved["net"])
+
+
+def test_a_dry_runs_recording_replays_with_the_same_plan(cli, tmp_path):
+    recorder = Recorder(tmp_path, pytest.fail)
+    for event in api.play(Still(POND), dry_run=True, remember=False):
+        recorder(event)
+    shutil.copy(FORMATS / "profile-2.json", recorder.folder / "profile.json")
+    (line,) = cli("replay", recorder.folder, "--json").lines
+    assert line["rules_assumed"] and line["click"] and not line["differs"]
 
 
 def test_a_profile_that_has_seen_no_chain_knows_no_rules(cli):
