@@ -8,7 +8,8 @@ from support.fake import FakeDesktop, InlineExecutor
 from support.system import System
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.planner import Planner
-from tenwater_bot.storage import recordings
+from tenwater_bot.storage.recording_folders import recordings_folder
+from tenwater_bot.storage.recordings import read_events
 
 STINGY = TICK.replace(payouts=TICK.payouts.model_copy(update={"every": 0, "level": 0, "start": 2}))
 
@@ -43,8 +44,8 @@ def test_games_are_summed_up_and_outlive_their_recordings(cli, monkeypatch, tmp_
     monkeypatch.setattr("tenwater_bot.library.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
     monkeypatch.setattr("tenwater_bot.library.runs.Planner", lambda: Planner(0, 0, InlineExecutor()))
     summary = cli("run", "--yes", "--games", 2).out.splitlines()[-3:]
-    (recording,) = recordings.recordings_folder().iterdir()
-    games = list(recordings.read_events(recording))[-1].games
+    (recording,) = recordings_folder().iterdir()
+    games = list(read_events(recording))[-1].games
     restart = desktop.on("restart")[0].time
     assert summary[0].split() == ["Game", "Level", "Score", "Clicks", "Time", "Ended"]
     assert [line.split()[3::2] for line in summary[1:]] == [[str(game.clicks), "lost"] for game in games]

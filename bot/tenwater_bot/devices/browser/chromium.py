@@ -54,8 +54,8 @@ def find_chromium() -> str:
 def check_playwright() -> None:
     if not importlib.util.find_spec("playwright"):
         raise BrowserError(
-            "a browser of its own needs Playwright. Install tenwater-bot again with its `browser` extra: "
-            'in its clone, give the installer ".[browser]"'
+            "a browser of its own needs Playwright. Install tenwater-bot again with its `browser` extra, "
+            'as by the README\'s install line or `pip install ".[browser]"` in its clone'
         )
 
 
