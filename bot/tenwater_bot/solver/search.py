@@ -16,7 +16,7 @@ from tenwater_bot.solver.threads import CORES
 QUICK_PROOF_SHARE = 0.08  # of the budget: an easy board is proven before the beam has spent its time on it
 # The beam's time, by the budget, in seconds. A wider beam soon finds little more, while a proof needs all it can get.
 BEAM_FIRST_S, BEAM_LATER_SHARE = 0.25, 0.45
-CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.05 drops a board
+CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.1 drops a board
 
 
 def search(
