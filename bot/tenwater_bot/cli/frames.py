@@ -38,10 +38,6 @@ class ImageBatch:
         warn(f"error: {message}")
         self.status = BAD_INPUT
 
-    def no_answer(self, message: str) -> None:
-        warn(message)
-        self.status = max(self.status, NO_ANSWER)
-
     def show(self, seen: MoveEvent, **extra: object) -> None:
         """Print a result. `extra` holds more keys for its JSON line."""
         self.status = max(self.status, DONE if seen.board else NO_ANSWER)

@@ -59,7 +59,7 @@ def replay(
 
     def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
         if folder and not any(isinstance(event, MoveEvent) for event in read_events(folder, frames=False)):
-            frames.no_answer(f"{folder}: this run played no board, so there is nothing to replay")
+            warn(f"{folder}: this run played no board, so there is nothing to replay")
             yield from read_events(folder)
             return
         if folder:

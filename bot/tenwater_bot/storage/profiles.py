@@ -18,7 +18,7 @@ from tenwater_bot.storage.profile_merge import merged
 
 NAME = re.compile(r'(?![. ])[^<>:"|?*\x00-\x1f]{1,64}')  # what every system allows in a file's name
 MAX_BYTES = 8 << 20  # a profile takes about 300 kB
-LOCK, LOCK_S = ".tenwater-bot.lock", 5
+LOCK, LOCK_S = ".tenwater-bot.lock", 5  # the file is for a folder of the user's own
 
 
 def folder() -> Path:
@@ -93,10 +93,11 @@ def save_changes(path: Path, base: Profile | None, profile: Profile) -> None:
 @contextlib.contextmanager
 def _locked(parent: Path) -> Iterator[None]:
     """Keep other writers out of a folder of profiles. The system drops the lock when its holder dies."""
+    lock = folder().with_suffix(".lock") if parent.resolve() == folder().resolve() else parent / LOCK
     with write_errors_named(parent):
         parent.mkdir(parents=True, exist_ok=True)
         try:
-            with filelock.FileLock(parent / LOCK, timeout=LOCK_S):
+            with filelock.FileLock(lock, timeout=LOCK_S):
                 yield
         except filelock.Timeout:
             raise InputError(f"{parent}: another tenwater-bot is saving there, and may be suspended") from None

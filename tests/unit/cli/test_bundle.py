@@ -43,7 +43,7 @@ def test_a_run_that_finds_no_game_can_be_reported_without_a_picture_of_the_deskt
     assert json.loads(files["run/events.jsonl"].splitlines()[-1])["ended"] == "no-board"
     assert b"tenwater-bot 0." in files["versions.txt"] and b"ok   capture" in files["checks.txt"]
     replayed = cli("replay", run.lines[-1]["recording"])
-    assert replayed.status == 1 and "played no board" in replayed.err
+    assert replayed.status == 0 and "played no board" in replayed.err
 
     assert "desktop.png" in cli("doctor", "--bundle", "report.zip", "--screenshot", "--json").lines[-1]["holds"]
     picture = cv2.imdecode(np.frombuffer(unpacked()["desktop.png"], np.uint8), cv2.IMREAD_COLOR)
