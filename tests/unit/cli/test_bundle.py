@@ -14,6 +14,7 @@ import pytest
 from support.fake import FakeDesktop
 from support.samples import POND
 from support.system import System
+from tenwater_bot.errors import BrowserError
 
 WITHOUT_OPENCV = "import sys; sys.modules['cv2'] = None; from tenwater_bot.cli.main import main; main()"
 
@@ -60,11 +61,14 @@ def test_the_last_run_in_a_bundle_can_be_replayed(desktop, cli):
 
 
 def test_a_run_that_cannot_start_is_the_last_run_and_the_home_folder_is_left_out(cli, monkeypatch, tmp_path):
+    def refuse(_):
+        raise BrowserError(f"{tmp_path / 'browser'} does not start")
+
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     monkeypatch.setenv("TENWATER_BROWSER", str(tmp_path / "browser"))
-    assert (
-        cli("run", "--url", "http://127.0.0.1:9").status == cli("doctor", "--browser", "--bundle", "report.zip").status
-    )
+    monkeypatch.setattr("tenwater_bot.devices.browser.device.BrowserDevice.__enter__", refuse)
+    assert cli("run", "--url", "http://127.0.0.1:9").status == 2
+    assert cli("doctor", "--browser", "--bundle", "report.zip").status == 2
     files = unpacked()
     assert b"could not start: ~" in files["run/events.jsonl"] and tmp_path.name.encode() not in b"".join(files.values())
 
