@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from support import browsers
 from tenwater_bot.cli.main import main
 from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
-from tenwater_bot.vision import text
+from tenwater_bot.vision.text import ocr
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -74,9 +74,9 @@ def cli(monkeypatch, capsys):
 def remembered_text():
     """The same pictures come up in many tests, so the OCR's results are kept for longer than a run keeps them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "_release_memory", lambda: None)  # which only costs time here
+        patch.setattr(ocr, "_release_memory", lambda: None)  # which only costs time here
         for name, size in ("_detect", 300), ("_recognise", 5000):
-            patch.setattr(text, name, functools.lru_cache(size)(getattr(text, name).__wrapped__))
+            patch.setattr(ocr, name, functools.lru_cache(size)(getattr(ocr, name).__wrapped__))
         yield
 
 

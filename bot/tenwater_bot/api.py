@@ -3,11 +3,11 @@
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.simulator import Outcome
-from tenwater_bot.library.boards import parse_board, simulate
-from tenwater_bot.library.devices import Browser, Desktop, Device
-from tenwater_bot.library.images import Reader, Screenshot, read_image
-from tenwater_bot.library.plans import solve
-from tenwater_bot.library.runs import play
+from tenwater_bot.operations.boards import parse_board, simulate
+from tenwater_bot.operations.devices import Browser, Desktop, Device
+from tenwater_bot.operations.images import Reader, Screenshot, read_image
+from tenwater_bot.operations.plans import solve
+from tenwater_bot.operations.runs import play
 from tenwater_bot.play.events import AnyEvent, EndedEvent
 from tenwater_bot.solver.plan import Plan
 

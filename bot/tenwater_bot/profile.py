@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
-from tenwater_bot.vision.counters import Counters
+from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.screens.marks import Mark
+from tenwater_bot.vision.text.counters import Counters
 
 MAX_MOVES = 400
 

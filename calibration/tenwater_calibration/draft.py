@@ -11,21 +11,21 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.play.observation import Shot
-from tenwater_bot.play.reader import Reader, read_at
-from tenwater_bot.play.reading import missing_sizes
 from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
-from tenwater_bot.vision.counters import Counter, Counters
+from tenwater_bot.reading.finder import BoardFinder, read_at
+from tenwater_bot.reading.reading import missing_sizes
+from tenwater_bot.vision.board.matcher import Matcher
+from tenwater_bot.vision.board.skin import Skin
+from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
-from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.matcher import Matcher
-from tenwater_bot.vision.skin import Skin
-from tenwater_bot.vision.verdict import Reason
+from tenwater_bot.vision.screens.marks import Mark
+from tenwater_bot.vision.text.counters import Counter, Counters
 from tenwater_calibration.discover.drops import drops_in
 from tenwater_calibration.discover.grid import discover, snap_labelled
 from tenwater_calibration.discover.labels import guess, label
 from tenwater_calibration.discover.proposal import propose_grid
+from tenwater_calibration.finder import CALIBRATOR
 from tenwater_calibration.learn.skin import learn_skin
-from tenwater_calibration.reader import CALIBRATOR
 
 CounterName = Literal["tank", "level", "score"]
 COUNTER_NAMES: tuple[CounterName, ...] = ("tank", "level", "score")
@@ -63,7 +63,7 @@ class Draft:
 
     def retaken(self, picture: Array, sizes: Sizes | None = None) -> Self:
         """Find the grid in another picture. Counters and marks keep their places beside it."""
-        found = Reader([self.saved] if self.saved else [], CALIBRATOR).find(picture)
+        found = BoardFinder([self.saved] if self.saved else [], CALIBRATOR).find(picture)
         draft, grid = replace(self, picture=picture, drawn=frozenset()), found.grid
         if grid and found.straightened is None and (found.board or sizes or grid.match.sure):
             doubt = "" if sizes and not found.others else found.why

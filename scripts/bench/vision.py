@@ -19,7 +19,7 @@ from support.alterations import COVERS, READABLE
 from support.cases import Case, files, outcome, spoilt
 from support.readers import reader
 from support.skins import RandomSkin, game_desktop
-from tenwater_bot.play.reader import find_anywhere, read_at
+from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.vision.geometry import Region
 
 COUNTS = {"deals": 200, "sparse": 100, "covered": 1000, "gameless": 300}

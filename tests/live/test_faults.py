@@ -93,7 +93,7 @@ def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
 @slow
 def test_the_window_moves_between_the_reading_and_the_click(desk, game):
     strike = f"subprocess.run(['xdotool', 'windowmove', '--sync', '{game.window}', '330', '140']); time.sleep(0.1)"
-    setup = "from tenwater_bot.play.planner import Planner"
+    setup = "from tenwater_bot.play.planning.planner import Planner"
     bot = start(desk, prelude=STRIKE.format(setup=setup, target="Planner.plan", call=2, strike=strike))
     recovers(game, bot)
     assert bot.said("has moved")

@@ -8,7 +8,7 @@ from support.fake_game import ARTWORK_SKIN, GRID, draw
 from support.readers import reader
 from tenwater_bot.game.board import EMPTY
 from tenwater_bot.game.rules import BUPT, TICK, Payouts, Rules, Timing
-from tenwater_bot.play.reader import read_at
+from tenwater_bot.reading.finder import read_at
 from tenwater_bot.vision.geometry import halved, view_of
 
 

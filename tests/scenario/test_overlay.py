@@ -10,7 +10,7 @@ from tenwater_bot.devices.base import bounds
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.board import Cell
 from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.overlay.drawings import RING, hint_drawing
 from tenwater_bot.vision.geometry import Region
@@ -88,7 +88,7 @@ def test_a_window_that_fails_is_mentioned_once_and_the_hints_go_on():
 def test_the_ring_has_an_arc_for_each_click_and_the_caption_keeps_off_the_counters(clicks, cell_px):
     place, monitor = Region(100, 100, 6 * cell_px, 6 * cell_px), Region(0, 0, 1400, 1200)
     tank = place.part(Region(2, 6.3, 2, 0.5))
-    move = MoveEvent(plan=(Cell(2, 5),) * clicks + (Cell(4, 4),), clears=True, net=2)
+    move = FrameEvent(plan=(Cell(2, 5),) * clicks + (Cell(4, 4),), clears=True, net=2)
     drawing = hint_drawing(Hint(move, place, (tank,), True), [monitor])
     centre, arcs = ring_in(drawing.pixels)
     assert arcs == clicks and drawing.point_on_screen(centre) == pytest.approx(place.centre_of(10), abs=2)

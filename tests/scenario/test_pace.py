@@ -7,7 +7,7 @@ import pytest
 
 from support.fake import FakeDesktop
 from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
-from tenwater_bot.play import planner
+from tenwater_bot.play.planning import planner
 
 WOBBLING = {"top_up_s": 0.8, "growth_s": 0.25, "hover_s": 0.6}
 

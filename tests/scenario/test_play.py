@@ -8,7 +8,7 @@ from support.fake import FakeDesktop, InlineExecutor
 from support.readers import reader
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import BUPT, TICK
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning.planner import Planner
 
 
 def test_it_finds_a_new_game_clears_levels_and_counts_the_tank():

@@ -7,7 +7,7 @@ import pytest
 from support.fake import FakeDesktop, InlineExecutor
 from support.system import System
 from tenwater_bot.game.rules import TICK
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.storage.recording_folders import recordings_folder
 from tenwater_bot.storage.recordings import read_events
 
@@ -40,9 +40,9 @@ def test_a_score_from_before_the_last_chain_is_marked():
 def test_games_are_summed_up_and_outlive_their_recordings(cli, monkeypatch, tmp_path):
     desktop = FakeDesktop(rules=STINGY, tank=2, shows_tank=True, shows_level=True, shows_score=True, game_over="notice")
     System(desktop, monkeypatch)
-    monkeypatch.setattr("tenwater_bot.library.runs.time", desktop)
-    monkeypatch.setattr("tenwater_bot.library.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
-    monkeypatch.setattr("tenwater_bot.library.runs.Planner", lambda: Planner(0, 0, InlineExecutor()))
+    monkeypatch.setattr("tenwater_bot.operations.runs.time", desktop)
+    monkeypatch.setattr("tenwater_bot.operations.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
+    monkeypatch.setattr("tenwater_bot.operations.runs.Planner", lambda: Planner(0, 0, InlineExecutor()))
     summary = cli("run", "--yes", "--games", 2).out.splitlines()[-3:]
     (recording,) = recordings_folder().iterdir()
     games = list(read_events(recording))[-1].games

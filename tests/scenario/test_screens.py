@@ -10,7 +10,7 @@ from support.readers import reader
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.storage.profile_file import decode, encode
-from tenwater_bot.vision.screens import Screen
+from tenwater_bot.vision.screens.words import ScreenText
 
 BESIDE, OVER_THE_BOARD = (540, 90), (75, 150)
 UNKNOWN = {"won": "Splendid", "next": "Onward", "leave": "Shop", "start": "Dive in"}
@@ -87,7 +87,7 @@ def test_a_late_card_is_not_judged_by_what_the_screen_said_before_it_came():
 
 
 def test_a_chain_starts_no_search_for_text(monkeypatch):
-    desktop, search = FakeDesktop(), Mock(return_value=Screen())
+    desktop, search = FakeDesktop(), Mock(return_value=ScreenText())
     profile = reader(desktop.profile(), live=True)
     desktop.game.board = Board.parse("444000/400000/400000/000000/000000/000000")
     monkeypatch.setattr("tenwater_bot.play.perceive.read_game_screen", search)

@@ -18,11 +18,11 @@ from tenwater_bot.play.decide import decide
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.ui.overlay.device import OverlaidDevice
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.screens.marks import Mark
 
 ONE_MONITOR = [(Region(0, 0, 860, 560), 1)]  # and its pixels per click unit
 ALERT, ALERT_BUTTON = Region(50, -20, 300, 100), Region(280, 40, 56, 28)  # in the game's window
@@ -116,8 +116,8 @@ class FakeDesktop:
 
     def keep_time(self, monkeypatch):
         """Be the clock of the command's runs. Their text is then read at once, or this clock would outrun it."""
-        monkeypatch.setattr("tenwater_bot.library.runs.time", self)
-        monkeypatch.setattr("tenwater_bot.library.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
+        monkeypatch.setattr("tenwater_bot.operations.runs.time", self)
+        monkeypatch.setattr("tenwater_bot.operations.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())
 
     def monotonic(self):
         return self.now

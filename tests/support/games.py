@@ -142,10 +142,11 @@ class TenDrops:
         process = self.process = desk.start(
             [*desk.python, HERE / "ten_drops_game.py", seed, *options], env=env, stdout=subprocess.PIPE
         )
-        self.desk, self.presses, self.window = desk, [], desk.window(process.pid, "--pid")
-        self._notice = None
+        self.desk, self.presses, self._notice = desk, [], None
         collect(process.stdout, [], self._take)
+        desk.window(process.pid, "--pid")
         time.sleep(1.5)
+        self.window = desk.window(process.pid, "--pid")  # the first one may have been replaced
         if title:
             return
         x, y = desk.origin(self.window)

@@ -15,7 +15,7 @@ from jeepney.wrappers import unwrap_msg
 
 from support.desk import Machine, wait_until
 from tenwater_bot.devices.wayland.pipewire import VideoStream
-from tenwater_bot.vision.text import find_text
+from tenwater_bot.vision.text.ocr import find_text
 
 MUTTER, PORTAL = "org.gnome.Mutter", "org.freedesktop.portal.Desktop"
 BUS = """<busconfig><type>session</type><listen>unix:dir=%s</listen><policy context="default">

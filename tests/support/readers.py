@@ -1,12 +1,12 @@
 """Readers as the commands make them, with no saved profiles."""
 
-from tenwater_bot.play.reader import Reader
-from tenwater_calibration.reader import CALIBRATOR
+from tenwater_bot.reading.finder import BoardFinder
+from tenwater_calibration.finder import CALIBRATOR
 
 
 def reader(*profiles, live=False):
     """For these profiles alone, as with --profile, or else for any game."""
-    return Reader(profiles, CALIBRATOR, new_games=not profiles, live=live)
+    return BoardFinder(profiles, CALIBRATOR, new_games=not profiles, live=live)
 
 
 def profile_of(picture):

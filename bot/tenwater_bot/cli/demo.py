@@ -42,7 +42,7 @@ def demo(
     """
     choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     from tenwater_bot.cli.demo_session import DemoSession
-    from tenwater_bot.library.devices import Browser, Desktop
+    from tenwater_bot.operations.devices import Browser, Desktop
     from tenwater_bot.practice.server import Server
     from tenwater_bot.storage.outputs import PICTURE, Outputs
 

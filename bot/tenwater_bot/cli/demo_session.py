@@ -9,7 +9,7 @@ from tenwater_bot.cli.session import Session
 from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import Device
 from tenwater_bot.errors import BrowserError, DesktopError
-from tenwater_bot.play.events import AnyEvent, MoveEvent
+from tenwater_bot.play.events import AnyEvent, FrameEvent
 from tenwater_bot.practice.server import Server
 from tenwater_bot.practice.window import window
 from tenwater_bot.storage.images import png
@@ -37,7 +37,7 @@ class DemoSession(Session):
                 self._save_picture(device, self._place, self._picture)
 
     def listen(self, event: AnyEvent) -> None:
-        if isinstance(event, MoveEvent) and event.region:
+        if isinstance(event, FrameEvent) and event.region:
             self._place = Region(*event.region)
         super().listen(event)
 

@@ -101,7 +101,7 @@ def _save_bundle(output: "Output", checks: list[str], picture: bytes | None, as_
 
 
 def _library_versions() -> str:
-    from tenwater_bot.vision.text import load_models
+    from tenwater_bot.vision.text.ocr import load_models
 
     load_models()
     return ", ".join(f"{name} {importlib.import_module(name).__version__}" for name in LIBRARIES)
@@ -155,7 +155,7 @@ def _check_browser() -> str:
     """Open the practice game as `run --url` would, out of sight."""
     from tenwater_bot.devices import checks
     from tenwater_bot.devices.browser.chromium import find_chromium
-    from tenwater_bot.library.devices import Browser, opened
+    from tenwater_bot.operations.devices import Browser, opened
     from tenwater_bot.play.state import Settings
     from tenwater_bot.practice.server import Server
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage.images import FORMAT_NAMES, load_image, shrunk
 from tenwater_bot.storage.inputs import images_in
-from tenwater_bot.ui.terminal import move_view
+from tenwater_bot.ui.terminal import frame_panel
 from tenwater_bot.vision.geometry import Array
 
 READ_KEYS = ("file", "board", "region", "tank", "confidence", "why", "others", "scene", "button", "level", "score")
@@ -21,7 +21,7 @@ class ImageBatch:
     def __init__(self, as_json: bool, keys: Sequence[str]) -> None:
         self.status, self._as_json, self._keys = DONE, as_json, set(keys)
 
-    def each(self, given: Path, read: Callable[[Array], MoveEvent]) -> Iterator[tuple[MoveEvent, Array | None]]:
+    def each(self, given: Path, read: Callable[[Array], FrameEvent]) -> Iterator[tuple[FrameEvent, Array | None]]:
         paths = images_in(given) if given.is_dir() else [given]
         if not paths:
             self.fail(f"{given}: holds no {FORMAT_NAMES} image")
@@ -30,7 +30,7 @@ class ImageBatch:
                 picture, factor = shrunk(load_image(path))
             except InputError as error:
                 self.fail(str(error))
-                yield MoveEvent(file=name_as_text(path), scene="none", why=str(error)), None
+                yield FrameEvent(file=name_as_text(path), scene="none", why=str(error)), None
             else:
                 yield read(picture).scaled(factor).model_copy(update={"file": name_as_text(path)}), picture
 
@@ -38,14 +38,14 @@ class ImageBatch:
         warn(f"error: {message}")
         self.status = BAD_INPUT
 
-    def show(self, seen: MoveEvent, **extra: object) -> None:
+    def show(self, seen: FrameEvent, **extra: object) -> None:
         """Print a result. `extra` holds more keys for its JSON line."""
         self.status = max(self.status, DONE if seen.board else NO_ANSWER)
         if self._as_json:
             print_json(**seen.model_dump(mode="json", include=self._keys), **extra)
             return
         console().print(escaped(seen.file), style="bold", soft_wrap=True)
-        console().print(move_view(seen, is_verbose()))
+        console().print(frame_panel(seen, is_verbose()))
         for other in seen.others if seen.board else ():
             place = ", at {},{}".format(*other) if is_verbose() else ""
             console().print(f"another game is showing too{place}", style="yellow")

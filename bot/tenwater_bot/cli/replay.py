@@ -34,7 +34,7 @@ def replay(
       tenwater-bot replay shots --report report.html
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, name_as_text
-    from tenwater_bot.play.events import AnyEvent, MoveEvent
+    from tenwater_bot.play.events import AnyEvent, FrameEvent
     from tenwater_bot.play.replay import Replay
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.outputs import REPORT, Outputs
@@ -43,7 +43,7 @@ def replay(
     from tenwater_bot.ui.annotation import Annotations
     from tenwater_bot.ui.report.page import write_report
     from tenwater_bot.ui.report.parts import Part
-    from tenwater_calibration.reader import open_reader
+    from tenwater_calibration.finder import open_finder
 
     outputs = Outputs(*paths)
     page = outputs.add_optional(report, REPORT)
@@ -53,25 +53,25 @@ def replay(
         ImageBatch(as_json, (*READ_KEYS, "click", "plan", "clears", "net", "rules_assumed", "differs")),
     )
     screenshots, annotations = (
-        Replay(open_reader(profile, warn), rules, tank, budget),
+        Replay(open_finder(profile, warn), rules, tank, budget),
         Annotations(annotate, outputs),
     )
 
     def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
-        if folder and not any(isinstance(event, MoveEvent) for event in read_events(folder, frames=False)):
+        if folder and not any(isinstance(event, FrameEvent) for event in read_events(folder, frames=False)):
             warn(f"{folder}: this run played no board, so there is nothing to replay")
             yield from read_events(folder)
             return
         if folder:
             recorded = Replay(
-                open_reader(profile or str(folder.absolute() / PROFILE), warn),
+                open_finder(profile or str(folder.absolute() / PROFILE), warn),
                 rules,
                 tank,
                 budget,
             )
             source = ((event, None) for event in recorded.recording(read_events(folder)))
         for event, picture in source if folder else frames.each(path, screenshots.screenshot):
-            if isinstance(event, MoveEvent):
+            if isinstance(event, FrameEvent):
                 frames.show(event)
                 annotations.save(event, picture)
             yield event

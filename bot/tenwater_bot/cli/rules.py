@@ -35,7 +35,7 @@ def fit(
     Example:
       tenwater-bot rules fit moves.jsonl --out rules.json
     """
-    from tenwater_bot.play.events import ResultEvent
+    from tenwater_bot.play.events import MoveResultEvent
     from tenwater_bot.storage.inputs import load_moves
     from tenwater_bot.storage.outputs import RULES, Outputs
     from tenwater_bot.storage.recordings import read_events, recording_at
@@ -43,7 +43,7 @@ def fit(
     output = Outputs(given).add(out, RULES)
     if folder := recording_at(Path(given)):
         events = read_events(folder, frames=False)
-        moves = [event.move for event in events if isinstance(event, ResultEvent) and not event.disturbed]
+        moves = [event.move for event in events if isinstance(event, MoveResultEvent) and not event.disturbed]
     else:
         moves = list(load_moves(given))
     moves = [move for move in moves if move.after]

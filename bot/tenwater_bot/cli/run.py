@@ -50,7 +50,7 @@ def run(
       tenwater-bot run --url https://example.com/ten-drops --headless
     """
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.library.devices import Browser, Desktop
+    from tenwater_bot.operations.devices import Browser, Desktop
 
     if headless and url is None:
         raise InputError("--headless needs --url, with the game's address, HTML file or folder")

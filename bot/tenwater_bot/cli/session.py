@@ -22,9 +22,9 @@ from tenwater_bot.cli.output import (
 from tenwater_bot.devices.base import Device, bounds
 from tenwater_bot.errors import BrowserError, DesktopError, TenwaterError
 from tenwater_bot.game.rules import MAX_TANK
-from tenwater_bot.library.devices import Browser, Desktop
-from tenwater_bot.library.runs import Frontend, play
-from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, GameEvent, GameResult, MoveEvent, NoteEvent
+from tenwater_bot.operations.devices import Browser, Desktop
+from tenwater_bot.operations.runs import Frontend, play
+from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, FrameEvent, GameEvent, GameResult, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import FAILURES
 from tenwater_bot.profile import Profile
@@ -37,7 +37,7 @@ from tenwater_bot.ui.overlay.page import PageOverlay
 from tenwater_bot.ui.overlay.process import WindowProcess
 from tenwater_bot.ui.report.page import write_report
 from tenwater_bot.ui.report.parts import Part
-from tenwater_bot.ui.terminal import LiveView, move_view
+from tenwater_bot.ui.terminal import LiveDisplay, frame_panel
 
 STATUS: dict[Ending, int] = {
     "levels": DONE, "minutes": DONE, "score": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
@@ -59,7 +59,7 @@ class Session(Frontend):
         """Play, and return the exit status. The report is written however the run ends."""
         is_advice = bool(options.get("hint") or options.get("dry_run"))
         self._takes_mouse = isinstance(device, Desktop) and not is_advice
-        self._view = LiveView(console(), every_board=is_advice, verbose=is_verbose())
+        self._view = LiveDisplay(console(), every_board=is_advice, verbose=is_verbose())
         self._recorder = Recorder(recordings_folder(), warn) if self._records else None
         try:
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
@@ -129,16 +129,16 @@ class Session(Frontend):
         except TenwaterError as error:
             warn(f"this game will not be in the history: {error}")
 
-    def approve(self, found: MoveEvent, is_known: bool) -> bool:
+    def approve(self, found: FrameEvent, is_known: bool) -> bool:
         """Ask once, before the mouse is taken for a game that has no saved profile."""
         must_ask = self._ask and self._takes_mouse and not (is_known or self._approved)
         self._approved = not must_ask or self._ask_consent(found)
         return self._approved
 
-    def _ask_consent(self, found: MoveEvent) -> bool:
+    def _ask_consent(self, found: FrameEvent) -> bool:
         with self._device.showing(found):
             if found.board:
-                console(stderr=True).print(move_view(found, is_verbose()))
+                console(stderr=True).print(frame_panel(found, is_verbose()))
                 warn("Is that your board, and may the bot take the mouse? [y/N]")
             else:
                 place = "{},{}".format(*found.button or "??")

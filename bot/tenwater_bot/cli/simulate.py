@@ -32,7 +32,7 @@ def simulate(
     """
     from tenwater_bot.game import simulator
     from tenwater_bot.game.board import Cell
-    from tenwater_bot.library import boards
+    from tenwater_bot.operations import boards
     from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 
     rules = load_rules(rules_name)

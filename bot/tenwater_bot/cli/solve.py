@@ -77,8 +77,8 @@ def solve(
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
 
     from tenwater_bot.game.rules import ASSUMED, TICK
-    from tenwater_bot.library import plans  # only now, so that a bad file is refused without loading the compiler
-    from tenwater_bot.play.offline import games_cleared
+    from tenwater_bot.operations import plans  # only now, so that a bad file is refused without loading the compiler
+    from tenwater_bot.play.planning.offline import games_cleared
     from tenwater_bot.solver import heuristic, search
 
     assumed = ASSUMED if strategy is Strategy.search else TICK
@@ -134,7 +134,7 @@ def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Bo
         from tenwater_bot.storage import profiles
 
         return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.known_rules
-    from tenwater_bot.library.images import read_image
+    from tenwater_bot.operations.images import read_image
 
     seen = read_image(given, profile)
     if not seen.board:

@@ -47,7 +47,7 @@ class Frame:
         return Frame(self.pixels[y : y + height, x : x + width], area)
 
 
-class Screen(Protocol):
+class CaptureSource(Protocol):
     """Something that can be captured."""
 
     def monitors(self) -> list[Region]: ...
@@ -70,7 +70,7 @@ class Mouse(Pointer, Protocol):
     def click(self, x: int, y: int) -> None: ...
 
 
-class DesktopScreen(Screen, Protocol):
+class DesktopScreen(CaptureSource, Protocol):
     """A desktop's screen, and the way to its mouse."""
 
     def open_mouse(self) -> AbstractContextManager[Mouse]: ...
@@ -135,7 +135,7 @@ class Page(Protocol):
         """Show the user a BGRA picture over the page, or none. Captures never show it."""
 
 
-class Device(Screen, Protocol):
+class Device(CaptureSource, Protocol):
     """A screen that can be clicked."""
 
     @property

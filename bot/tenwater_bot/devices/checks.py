@@ -4,7 +4,7 @@ import sys
 import time
 
 from tenwater_bot.devices import macos
-from tenwater_bot.devices.base import POINTER_SLACK, Pointer, Screen, move_pointer
+from tenwater_bot.devices.base import POINTER_SLACK, CaptureSource, Pointer, move_pointer
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
@@ -16,14 +16,14 @@ def check_permission() -> str:
     return "screen recording is allowed"
 
 
-def check_capture(screen: Screen) -> str:
+def check_capture(screen: CaptureSource) -> str:
     frames = [screen.capture(monitor) for monitor in screen.monitors()]
     if all((frame.pixels[::4, ::4] == frame.pixels[0, 0]).all() for frame in frames):
         raise DesktopError("the capture is blank. Open the game on this display, and unlock or wake the screen")
     return "; ".join("{2}x{3} at {0},{1}".format(*frame.area.rounded) for frame in frames)
 
 
-def check_scaling(screen: Screen) -> str:
+def check_scaling(screen: CaptureSource) -> str:
     scales = []
     for monitor in screen.monitors():
         frame = screen.capture(Region(*monitor.centre, 96, 96))
@@ -33,7 +33,7 @@ def check_scaling(screen: Screen) -> str:
     return f"pixels per mouse unit: {', '.join(scales)}"
 
 
-def check_mouse(mouse: Pointer, screen: Screen) -> str:
+def check_mouse(mouse: Pointer, screen: CaptureSource) -> str:
     """Move a little towards the middle of the monitor, read the place back, and return."""
     for _ in range(5):  # the user's hand may still be on the mouse
         x, y = mouse.position()

@@ -14,7 +14,7 @@ from pathlib import Path
 import filelock
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import ConsentStore, DesktopScreen, Frame, Mouse, Position, Screen
+from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Frame, Mouse, Position
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
@@ -24,7 +24,7 @@ from tenwater_bot.vision.geometry import Region
 class DesktopDevice:
     """The user's desktop. For hints it is opened without the mouse."""
 
-    screen: Screen
+    screen: CaptureSource
     pointer: Mouse | None
     page = None
 

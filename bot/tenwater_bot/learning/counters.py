@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.counters import Counter, Counters
 from tenwater_bot.vision.geometry import SIDE, Array, Region
+from tenwater_bot.vision.text.counters import Counter, Counters
 
 MIN_CHANGE = 40  # grey levels
 MAX_PLACES = 4  # changed places that are read; more is an advert

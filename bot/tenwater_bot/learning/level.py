@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from tenwater_bot.vision.numbers import Number
+from tenwater_bot.vision.text.numbers import Number
 
 LevelSource = Literal["read", "counted"]
 
@@ -16,11 +16,11 @@ class LevelCount:
     source: LevelSource = "counted"
     is_anchored: bool = False  # by a reading
     disputed: int | None = None  # a reading in this level that disagrees with the count
-    rival: int | None = None  # this level, if the last one's disputed reading was right
+    disputed_count: int | None = None  # this level, if the last one's disputed reading was right
 
     def next(self) -> Self:
-        rival = None if self.disputed is None else self.disputed + 1
-        return replace(self, value=self.value + 1, source="counted", disputed=None, rival=rival)
+        disputed_count = None if self.disputed is None else self.disputed + 1
+        return replace(self, value=self.value + 1, source="counted", disputed=None, disputed_count=disputed_count)
 
     def checked(self, shown: Number) -> Self:
         """Take in a reading. One that disagrees with the count is believed when the next level bears it out."""
@@ -28,6 +28,6 @@ class LevelCount:
             return replace(self, source="read", disputed=None)
         if shown.value is None:
             return self
-        if not self.is_anchored or shown.value == self.rival:
+        if not self.is_anchored or shown.value == self.disputed_count:
             return type(self)(shown.value, "read", is_anchored=True)
         return replace(self, source="counted", disputed=shown.value)

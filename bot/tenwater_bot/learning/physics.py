@@ -15,7 +15,7 @@ from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.timings import ORDERS, count_quirks, mutated, random_rules
 
 # Costs and temperatures are in wrong chains.
-QUIRK_COST = 0.4  # a quirk has to explain something to be believed
+QUIRK_COST = 0.4  # an unusual setting is kept only if it predicts more moves
 WRONG_CELL_COST = 0.02  # gives the walk a slope towards nearly right answers
 HOT, COLD = 1.0, 0.2
 SLACK = 1.0  # rules that cost this much more than the cheapest still count as fitting

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.vision.board.skin import Skin, mean_sprites, to_view_pixels, uncovered
 from tenwater_bot.vision.edges import field_of
 from tenwater_bot.vision.geometry import Array, grid_of, halved, split
-from tenwater_bot.vision.skin import Skin, mean_sprites, to_view_pixels, uncovered
 
 TEMPLATE_MEMORY_DROPS = 40  # a template is the mean of about this many
 MAX_DIFFERENCE = 10  # grey levels between two pictures of the same background

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from tenwater_bot.game.board import EMPTY
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import MAX_TANK, Payouts
-from tenwater_bot.vision.numbers import Number
+from tenwater_bot.vision.text.numbers import Number
 
 Source = Literal["read", "given", "counted"]
 
@@ -33,10 +33,12 @@ class TankCount:
     source: Source = "counted"
     moves: tuple[Move, ...] = ()
     complete: bool = True  # no click has gone unseen
-    rival: "TankCount | None" = None  # from a reading that this count rules out
+    disputed_count: "TankCount | None" = None  # from a reading that this count rules out
 
     def after(self, move: Move) -> Self:
-        return replace(self, moves=(*self.moves, move), rival=self.rival and self.rival.after(move))
+        return replace(
+            self, moves=(*self.moves, move), disputed_count=self.disputed_count and self.disputed_count.after(move)
+        )
 
     def in_doubt(self) -> Self:
         """Return this count, marked as having possibly missed a click."""
@@ -57,10 +59,10 @@ class TankCount:
 
     def checked(self, shown: Number, payouts: Collection[Payouts]) -> "TankCount":
         """Take in a reading. One that the count rules out is believed only when the next one follows from it."""
-        for count in filter(None, (self, self.rival)):
+        for count in filter(None, (self, self.disputed_count)):
             if (tank := count._accepted(shown, payouts)) is not None and (count is self or count.moves):
                 return TankCount(tank, "read")
-        return self if shown.value is None else replace(self, rival=TankCount(shown.value, "read"))
+        return self if shown.value is None else replace(self, disputed_count=TankCount(shown.value, "read"))
 
     @property
     def read(self) -> int | None:

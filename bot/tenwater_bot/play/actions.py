@@ -5,14 +5,14 @@ from typing import Self
 
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.moves import Move
-from tenwater_bot.play.events import AnyEvent, Ending, MoveEvent, NoteEvent
+from tenwater_bot.play.events import AnyEvent, Ending, FrameEvent, NoteEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.state import State
 from tenwater_bot.profile import MarkName
-from tenwater_bot.vision.counters import Counters
+from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.geometry import Point
-from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.screens.marks import Mark
+from tenwater_bot.vision.text.counters import Counters
 
 TICK_S = 0.015  # between frames, while a board may be about to come to rest
 SLOW_TICK_S = 0.1  # between frames, while something is in the way
@@ -45,7 +45,7 @@ class Scroll:
 class Start:
     """Take up the game that was found, if the user agrees."""
 
-    found: MoveEvent
+    found: FrameEvent
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from tenwater_bot.devices.base import Frame
-from tenwater_bot.play.observation import Shot, View
+from tenwater_bot.play.observation import DeviceSnapshot, Shot
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.screens import Screen
+from tenwater_bot.vision.screens.words import ScreenText
 
 MAX_DRIFT = 25  # click units that the pointer may move while the picture changes
 MIN_CHANGED_SHARE = 0.02  # of the picture; a hover effect changes less
@@ -19,10 +19,10 @@ class ClickWatcher:
 
     def __init__(self) -> None:
         self.clicks: tuple[Shot, ...] = ()
-        self._showing: tuple[Frame, Screen] | None = None
+        self._showing: tuple[Frame, ScreenText] | None = None
         self._first = self._last = (0, 0)  # where the pointer was when that screen was first and last seen
 
-    def update(self, frame: Frame, screen: Screen | None, view: View) -> None:
+    def update(self, frame: Frame, screen: ScreenText | None, view: DeviceSnapshot) -> None:
         """Take in a frame of a view, with what it says if that is known."""
         if not (pointer := view.page.user_click if view.page else view.pointer):
             return

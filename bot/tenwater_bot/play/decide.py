@@ -24,9 +24,9 @@ from tenwater_bot.play.actions import (
     Start,
     Wait,
 )
-from tenwater_bot.play.adviser import Advice
-from tenwater_bot.play.events import AnyEvent, MoveEvent, NoteEvent, RulesEvent
+from tenwater_bot.play.events import AnyEvent, FrameEvent, NoteEvent, RulesEvent
 from tenwater_bot.play.observation import Moving, Observation, Playing
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import Pace, PendingClick, Phase, State
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
@@ -86,7 +86,7 @@ def _confirm(state: State, observation: Observation) -> Decision:
     if observation.scene_s < CONFIRM_S or observation.is_reading:
         return Decision(state, Wait(SLOW_TICK_S))
     assert state.place
-    found = MoveEvent.of(observation.reading, state.place, observation.numbers.tank.value)
+    found = FrameEvent.of(observation.reading, state.place, observation.numbers.tank.value)
     profile, marks = observation.reading.profile, menus.start_marks(state, observation, state.place)
     notes = (sizes.guess_note(profile.skin),) if profile and profile.skin.alternatives else ()
     is_new_game = any(button.kind in ("start", "restart") for _, button in state.pages)
@@ -181,7 +181,7 @@ def _click(state: State, observation: Observation, advice: Advice) -> Decision:
     if not state.settings.hints and (first := pace.before_click(state, observation, advice, cell, predicted)):
         return first
     cost, followed = person.review(state, advice)
-    event = MoveEvent.of(observation.reading, state.place, state.tank.read).model_copy(
+    event = FrameEvent.of(observation.reading, state.place, state.tank.read).model_copy(
         update={
             "board": state.board,
             "level": state.level.value,

@@ -6,9 +6,9 @@ from tenwater_bot.game.board import EMPTY
 from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import RESPONSE_S, Decision, Finish, Wait
-from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import GameEvent, NoteEvent
 from tenwater_bot.play.observation import Dialog, GameOver, LevelEnd, Moving, Observation, Playing
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import Phase, State
 
 LONGEST_CHAIN_S = 15.0

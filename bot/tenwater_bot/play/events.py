@@ -10,7 +10,7 @@ from tenwater_bot.game.rules import Rules
 from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.observation import ButtonKind
-from tenwater_bot.play.reading import Reading
+from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision.geometry import Region
 
 Ending = Literal[
@@ -43,7 +43,7 @@ class RulesEvent(Event):
     rivals: Annotated[list[Rules], Field(max_length=16)] = []
 
 
-class MoveEvent(Event):
+class FrameEvent(Event):
     """One frame that was decided on: what was read, and the click that was made or advised."""
 
     event: Literal["seen"] = "seen"
@@ -82,7 +82,7 @@ class MoveEvent(Event):
         """Return whether the click was only advised. One that the bot made has its waits."""
         return not self.waits
 
-    def scaled(self, factor: int) -> "MoveEvent":
+    def scaled(self, factor: int) -> "FrameEvent":
         """Return this event with its places in a picture that is so many times larger than the one that was read."""
 
         def times(place: tuple[int, ...] | None) -> tuple[int, ...] | None:
@@ -92,7 +92,7 @@ class MoveEvent(Event):
         return self.model_copy(update=places)
 
     @classmethod
-    def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "MoveEvent":
+    def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "FrameEvent":
         """Describe a reading, with no click yet."""
         return cls(
             board=reading.board,
@@ -106,7 +106,7 @@ class MoveEvent(Event):
         )
 
 
-class ResultEvent(Event):
+class MoveResultEvent(Event):
     """What the last click did."""
 
     event: Literal["moved"] = "moved"
@@ -172,7 +172,7 @@ class EndedEvent(Event):
     views: Any = Field(default=(), exclude=True, repr=False)  # the last frames, when something went wrong
 
 
-AnyEvent = NoteEvent | RulesEvent | MoveEvent | ResultEvent | PressEvent | ClearedEvent | GameEvent | EndedEvent
+AnyEvent = NoteEvent | RulesEvent | FrameEvent | MoveResultEvent | PressEvent | ClearedEvent | GameEvent | EndedEvent
 Listener = Callable[[AnyEvent], None]
 
 

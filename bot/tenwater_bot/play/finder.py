@@ -9,14 +9,14 @@ import cv2
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play import scenes
-from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, NotFound, Scene, View
-from tenwater_bot.play.reader import Reader, find_anywhere
-from tenwater_bot.play.reading import Reading
+from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, DeviceSnapshot, NotFound, Scene
 from tenwater_bot.play.words import ScreenReader
 from tenwater_bot.profile import Profile
+from tenwater_bot.reading.finder import BoardFinder, find_anywhere
+from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision.geometry import Region, grid_of, view_of
 from tenwater_bot.vision.motion import differs
-from tenwater_bot.vision.screens import Screen, read_screen
+from tenwater_bot.vision.screens.words import ScreenText, read_screen
 
 MAX_CANDIDATES = 3
 
@@ -24,7 +24,7 @@ MAX_CANDIDATES = 3
 class GameFinder:
     """Searches frames of the whole screen. A search is slow, so it is repeated only when a pixel has changed."""
 
-    def __init__(self, reader: Reader, screens: ScreenReader | None) -> None:
+    def __init__(self, reader: BoardFinder, screens: ScreenReader | None) -> None:
         self._reader, self._screens = reader, screens
         self.reading = Reading()  # the best of the last search for any game
         self._searched: Frame | None = None  # at the last search
@@ -39,13 +39,13 @@ class GameFinder:
     def start_afresh(self) -> None:
         self._searched = None
 
-    def any_game(self, view: View) -> Candidate | None:
+    def any_game(self, view: DeviceSnapshot) -> Candidate | None:
         """Find a board with drops, of any game. `reading` then has its profile."""
         if not (self._searched and view.frame.same_as(self._searched)):
             self._searched, self._game = view.frame, self._search(view)
         return self._game
 
-    def _search(self, view: View) -> Candidate | None:
+    def _search(self, view: DeviceSnapshot) -> Candidate | None:
         self.reading = Reading()
         for part in _parts(view):
             reading = self._reader.find(part.pixels)
@@ -55,7 +55,7 @@ class GameFinder:
                 return Candidate(part.on_screen(reading.grid.region), reading.board)
         return None
 
-    def first_screen(self, view: View) -> tuple[Screen | None, Scene]:
+    def first_screen(self, view: DeviceSnapshot) -> tuple[ScreenText | None, Scene]:
         """Recognise a screen that a profile knows, or else read the monitors' words."""
         frame, grid, shows_drops = view.frame, self.reading.grid, self.reading.shows_drops
         parts, missing = _parts(view), NotFound(self.reading.why or "the board is empty")
@@ -71,7 +71,7 @@ class GameFinder:
         return screen, (screen and scenes.by_words(frame, screen)) or missing
 
     def this_game(
-        self, view: View, place: Region, profile: Profile, expected: Sequence[Board]
+        self, view: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
     ) -> tuple[Candidate, ...]:
         """Find a profile's grids, but for those that were already showing while the game was at `place`."""
         if not (self._found and self._found[0] == expected and self._searched and view.frame.same_as(self._searched)):
@@ -79,7 +79,7 @@ class GameFinder:
         return self._found[1]
 
     def _new_grids(
-        self, view: View, place: Region, profile: Profile, expected: Sequence[Board]
+        self, view: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
     ) -> tuple[Candidate, ...]:
         for part in _parts(view):
             hint = replace(profile, region=part.in_pixels(place))
@@ -99,7 +99,7 @@ class GameFinder:
         return not differs(then, now)
 
 
-def _parts(view: View) -> list[Frame]:
+def _parts(view: DeviceSnapshot) -> list[Frame]:
     """Return each monitor's part of a frame, and then all of it, for a game that lies across two."""
     return [*map(view.frame.part, view.monitors), view.frame] if len(view.monitors) > 1 else [view.frame]
 

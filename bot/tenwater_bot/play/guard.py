@@ -20,7 +20,7 @@ from tenwater_bot.play.actions import (
     Start,
     Wait,
 )
-from tenwater_bot.play.events import Ending, MoveEvent
+from tenwater_bot.play.events import Ending, FrameEvent
 from tenwater_bot.play.observation import Observation, Playing, button_of, describe, same_button
 from tenwater_bot.vision.geometry import Point, Region
 
@@ -66,7 +66,7 @@ class Guard:
         device: Device | None,
         clock: Clock,
         patience_s: float,
-        approve: Callable[[MoveEvent], bool],
+        approve: Callable[[FrameEvent], bool],
         page: Page | None = None,
     ) -> None:
         self._device, self._pointer, self._page = device, device.pointer if device else None, page
@@ -121,7 +121,7 @@ class Guard:
                 if position := next(filter(None, map(self._on_screen, points)), None):
                     (self._page.hover if self._page else self._move)(position)
 
-    def _ask(self, found: MoveEvent) -> None:
+    def _ask(self, found: FrameEvent) -> None:
         if not self._approve(found):
             raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
         self._approved = True
@@ -144,7 +144,7 @@ class Guard:
             return Verdict.DONE if isinstance(action, ClickCell) else Verdict.REFUSED
         if isinstance(action, Press) and not self._approved:
             what = f'a button that says "{action.button.label}"' if action.button.label else "a button that it knows"
-            self._ask(MoveEvent(scene="menu", button=self._on_screen(action.button.point), why=what))
+            self._ask(FrameEvent(scene="menu", button=self._on_screen(action.button.point), why=what))
             return Verdict.REFUSED  # the answer took time
         kind, point = (
             ("cell", action.point) if isinstance(action, ClickCell) else (action.button.kind, action.button.point)

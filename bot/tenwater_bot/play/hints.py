@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tenwater_bot.play.actions import MIN_REST_S
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.observation import Moving, Observation, Playing
 from tenwater_bot.play.state import Phase, State
 from tenwater_bot.vision.geometry import Region
@@ -16,7 +16,7 @@ MAX_WOBBLE_S = 1.5
 class Hint:
     """Advice for the board that is on the screen."""
 
-    move: MoveEvent
+    move: FrameEvent
     place: Region  # of the grid now
     counters: tuple[Region, ...]  # on the screen, to be left uncovered
     is_settled: bool  # the board has held for a moment

@@ -12,8 +12,8 @@ from tenwater_bot.play.actions import ConfirmedFrames, Evidence
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.play.state import Settings
 from tenwater_bot.profile import Profile
-from tenwater_bot.vision.counters import Counters
-from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.board.skin import Skin
+from tenwater_bot.vision.text.counters import Counters
 
 log = logging.getLogger(__name__)
 

@@ -16,15 +16,15 @@ from tenwater_bot.errors import (
 )
 from tenwater_bot.play import endings, results
 from tenwater_bot.play.actions import TICK_S, AskTank, ClickCell, Decision, Evidence, Finish, Relocate, Scroll, Start
-from tenwater_bot.play.adviser import Advice, Adviser
 from tenwater_bot.play.decide import decide, pause, with_tank
-from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, Listener, MoveEvent, NoteEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, GameEvent, Listener, NoteEvent
 from tenwater_bot.play.guard import Guard, Stop, Verdict
 from tenwater_bot.play.hints import Hint, current_hint
 from tenwater_bot.play.learner import Learner
-from tenwater_bot.play.observation import Numbers, Observation, View
+from tenwater_bot.play.observation import DeviceSnapshot, Numbers, Observation
 from tenwater_bot.play.perceive import BoardTracker, Needs
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning.adviser import Advice, Adviser
+from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.state import Phase, State
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS
@@ -49,7 +49,7 @@ class Loop:
         planner: Planner,
         state: State,
         listener: Listener,
-        approve: Callable[[MoveEvent], bool] = lambda _: True,
+        approve: Callable[[FrameEvent], bool] = lambda _: True,
         save: Callable[[Profile], None] = lambda _: None,
         ask_tank: Callable[[], int | None] = lambda: None,
         show: Callable[[Hint | None], None] = lambda _: None,
@@ -142,7 +142,9 @@ class Loop:
             place.grown(SURROUNDINGS_CELLS) if place and not whole_screen else bounds(monitors)
         )
         pointer, page = self._device.pointer, self._device.page
-        view = View(frame, now, monitors, pointer.position() if pointer else None, page.state if page else None)
+        view = DeviceSnapshot(
+            frame, now, monitors, pointer.position() if pointer else None, page.state if page else None
+        )
         for text in page.take_notes() if page else ():
             self._emit(NoteEvent(text=text))
         if view.page and view.page.dialog:

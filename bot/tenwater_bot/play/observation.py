@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from tenwater_bot.devices.base import Frame, PageState, Position
 from tenwater_bot.game.board import Board
-from tenwater_bot.play.reading import Reading, Relearnt
-from tenwater_bot.vision.counters import Counters
+from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Point, Region
-from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.numbers import Number
+from tenwater_bot.vision.screens.marks import Mark
+from tenwater_bot.vision.text.counters import Counters
+from tenwater_bot.vision.text.numbers import Number
 
 SAME_PLACE_CELLS = 0.3  # a grid that is found this near the game's place is the same grid
 
@@ -19,7 +19,7 @@ BUTTON_CELLS = (1.6, 0.6)  # the least that is remembered around a button
 ButtonKind = Literal["notice", "alert", "restart", "start"]
 
 
-class View(NamedTuple):
+class DeviceSnapshot(NamedTuple):
     """What the device shows at one moment."""
 
     frame: Frame

@@ -5,7 +5,6 @@ from dataclasses import replace
 from tenwater_bot.game.board import EMPTY, SIDE
 from tenwater_bot.play import endings, person, relocation, results, scrolling
 from tenwater_bot.play.actions import RESPONSE_S, SLOW_TICK_S, Decision, Park, Press, Relocate, Wait
-from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import PressEvent
 from tenwater_bot.play.observation import (
     Button,
@@ -19,9 +18,10 @@ from tenwater_bot.play.observation import (
     Playing,
     button_of,
 )
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import Notice, Phase, State
 from tenwater_bot.profile import MarkName
-from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.screens.marks import Mark
 
 UNKNOWN_NOTICE_S = 2.5  # that an unknown notice must stay: one that closes by itself may let a click through
 RESTLESS_HOLD_S = 1.0  # that a scene must last to be believed, while its pixels move

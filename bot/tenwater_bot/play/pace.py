@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from tenwater_bot.game.board import FULL, Board, Cell
 from tenwater_bot.play.actions import MIN_REST_S, TICK_S, Decision, Park, Wait
-from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import Change, Pace, PendingClick, State
 
 # How long a board must be still. The less it was expected, the longer.

@@ -16,6 +16,7 @@ from tenwater_bot.play.endings import LONGEST_CHAIN_S
 from tenwater_bot.play.finder import GameFinder
 from tenwater_bot.play.observation import (
     Covered,
+    DeviceSnapshot,
     GameOver,
     Menu,
     Moving,
@@ -24,23 +25,22 @@ from tenwater_bot.play.observation import (
     Observation,
     Playing,
     Scene,
-    View,
     describe,
     same_scene,
 )
-from tenwater_bot.play.reader import Reader, read_at
-from tenwater_bot.play.reading import Reading, Relearnt
 from tenwater_bot.play.words import NumberReader, ScreenReader
 from tenwater_bot.profile import Profile
-from tenwater_bot.vision import dialogs
+from tenwater_bot.reading.finder import BoardFinder, read_at
+from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.counters import Counters
+from tenwater_bot.vision.board.matcher import matcher_for
+from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region, grid_of, view_of
-from tenwater_bot.vision.locate import GridMatch, has_slipped, inspect
-from tenwater_bot.vision.matcher import matcher_for
+from tenwater_bot.vision.locate.grid import GridMatch, has_slipped, inspect
 from tenwater_bot.vision.motion import MotionDetector, differs
-from tenwater_bot.vision.screens import Screen, read_alert, read_game_screen
-from tenwater_bot.vision.verdict import Reason
+from tenwater_bot.vision.screens import dialogs
+from tenwater_bot.vision.screens.words import ScreenText, read_alert, read_game_screen
+from tenwater_bot.vision.text.counters import Counters
 
 STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
 RESTLESS_SCENE_S = 4.0  # without a board, before the same is done for a picture that keeps moving
@@ -77,7 +77,9 @@ class _Attempt(NamedTuple):
 class BoardTracker:
     """Perceives frames. It remembers what one frame cannot show: motion, and how the screen looked before."""
 
-    def __init__(self, reader: Reader, worker: Executor | None = None, number_worker: Executor | None = None) -> None:
+    def __init__(
+        self, reader: BoardFinder, worker: Executor | None = None, number_worker: Executor | None = None
+    ) -> None:
         """Text is searched for on the `worker`. With none, only the counters that a profile knows are read.
 
         The `number_worker` reads them while a board settles. It is apart, since a search can take seconds.
@@ -104,7 +106,7 @@ class BoardTracker:
         self._marks: tuple[list[int], float] = [], time  # the marked cells, and since when
         self._attempt: _Attempt | None = None  # the latest
         # The last result of slow work, which holds for as long as no pixel changes.
-        self._recognised: tuple[Frame, Screen | None, Scene] | None = None
+        self._recognised: tuple[Frame, ScreenText | None, Scene] | None = None
 
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
@@ -119,7 +121,7 @@ class BoardTracker:
     def _offers(self, profile: Profile) -> bool:
         return bool(self._attempt and self._attempt.result and self._attempt.result.skin is profile.skin)
 
-    def find_game(self, view: View) -> Observation:
+    def find_game(self, view: DeviceSnapshot) -> Observation:
         """Search the whole screen for any game, and adopt its profile. Failing that, read what comes before a game."""
         frame, time = view.frame, view.time
         if self._place:
@@ -168,7 +170,7 @@ class BoardTracker:
         """Return whether the game is dimmed. An alert can then be looked for, in a frame of the whole screen."""
         return bool(self.reading.grid and self.reading.grid.match.dimmed)
 
-    def perceive(self, view: View, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
+    def perceive(self, view: DeviceSnapshot, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
         """Observe the game at `place`."""
         assert self.profile
         whole, time = view.frame, view.time
@@ -221,7 +223,9 @@ class BoardTracker:
             reading=self.reading,
         )
 
-    def _read_screen(self, view: View, frame: Frame, place: Region, needs: Needs) -> tuple[Screen | None, bool]:
+    def _read_screen(
+        self, view: DeviceSnapshot, frame: Frame, place: Region, needs: Needs
+    ) -> tuple[ScreenText | None, bool]:
         """Return what an alert or the game's window says, once it has come to stay, and whether that is awaited."""
         whole, grid, reference = view.frame, self.reading.grid, self._reference
         if not (self._screens and self.profile and grid and reference):
@@ -293,7 +297,7 @@ class BoardTracker:
         return result
 
     def _recognise(
-        self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board], screen: Screen | None
+        self, frame: Frame, time: float, profile: Profile, expected: Sequence[Board], screen: ScreenText | None
     ) -> Scene:
         grid, board_s = self.reading.grid, time - self._board_since
         if not grid:
@@ -318,7 +322,7 @@ class BoardTracker:
         return Moving() if isinstance(scene, Covered) and not is_still and not grid.match.dimmed else scene
 
 
-def _words(screen: Screen | None) -> tuple[str, ...]:
+def _words(screen: ScreenText | None) -> tuple[str, ...]:
     return tuple(line.text for line in screen.words if len(line.text) > 1) if screen else ()
 
 

@@ -8,7 +8,7 @@ from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
 from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.game.rules import Payouts, Rules
-from tenwater_bot.play.adviser import Advice
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import PendingClick, State
 
 MAX_QUICK_TOP_UPS = 10  # between two boards at rest. A board that has gained more is another deal

@@ -7,10 +7,10 @@ from tenwater_bot.game.board import EMPTY, Board
 from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import ConfirmedFrames, Decision, Evidence, NamedMark, Wait
-from tenwater_bot.play.adviser import Advice
-from tenwater_bot.play.events import ClearedEvent, NoteEvent, ResultEvent
+from tenwater_bot.play.events import ClearedEvent, MoveResultEvent, NoteEvent
 from tenwater_bot.play.observation import Numbers, Observation
 from tenwater_bot.play.person import as_played
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import PendingClick, Phase, Played, State
 
 NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press was not closed by it
@@ -96,7 +96,7 @@ def _record(state: State, click: PendingClick, move: Move) -> Decision:
     if not disturbed:  # the game answered as predicted, so it was running when it ignored the probe
         evidence = (state.probe, move) if state.probe else (*click.earlier, move)
     moves, surprise = (*click.earlier, move), move.after != click.predicted
-    events = tuple(ResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
+    events = tuple(MoveResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
     if state.settings.hints:
         played = Played(click.event, moves, surprise, state.announced and state.announced[0].payouts)
         state = replace(state, clicks=state.clicks + len(moves), played=played)

@@ -18,13 +18,13 @@ from tenwater_bot.play.observation import (
     Shot,
 )
 from tenwater_bot.profile import START_MARKS, Profile
-from tenwater_bot.vision import dialogs
+from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import Array, Point, Region
-from tenwater_bot.vision.locate import GridMatch, is_game
-from tenwater_bot.vision.marks import Mark
-from tenwater_bot.vision.matcher import matcher_for
-from tenwater_bot.vision.screens import Kind, Screen, alert_kind
-from tenwater_bot.vision.text import Text
+from tenwater_bot.vision.locate.grid import GridMatch, is_game
+from tenwater_bot.vision.screens import dialogs
+from tenwater_bot.vision.screens.marks import Mark
+from tenwater_bot.vision.screens.words import Kind, ScreenText, alert_kind
+from tenwater_bot.vision.text.ocr import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Reference:
 
 
 def recognise(
-    frame: Frame, grid: GridMatch, profile: Profile, reference: Reference | None, screen: Screen | None, why: str
+    frame: Frame, grid: GridMatch, profile: Profile, reference: Reference | None, screen: ScreenText | None, why: str
 ) -> Scene:
     """Return the scene at the grid's place. `screen` is what its words say, and `why` what hides the board."""
     is_empty = grid.match.sure and grid.match.sizes == EMPTY.cells
@@ -54,7 +54,7 @@ def recognise(
     return Covered(why) if in_place else NotFound(why)
 
 
-def by_words(frame: Frame, screen: Screen) -> Scene | None:
+def by_words(frame: Frame, screen: ScreenText) -> Scene | None:
     """Return the scene that a screen's words alone show: an alert, or what is found before any board."""
     kinds: dict[str, ButtonKind] = {"menu": "start", "level-end": "notice", "game-over": "restart"}
     button = labelled("alert" if screen.is_alert else kinds.get(screen.kind, "notice"), frame, screen.button)
@@ -86,7 +86,7 @@ def known_menu(frame: Frame, profile: Profile) -> Menu | None:
     return Menu(_button("start", frame, point), is_known=True) if point else None
 
 
-def find_restart(frame: Frame, grid: GridMatch, profile: Profile, screen: Screen | None) -> Button | None:
+def find_restart(frame: Frame, grid: GridMatch, profile: Profile, screen: ScreenText | None) -> Button | None:
     """Find the restart button that the profile knows, or else one that says what it is."""
     mark = profile.marks.get("restart")
     marked = _button("restart", frame, mark.find(frame.pixels, grid.region)) if mark else None
@@ -112,7 +112,7 @@ def _known_level_end(frame: Frame, grid: GridMatch, profile: Profile, is_empty: 
 
 
 def _unknown_notice(
-    frame: Frame, grid: GridMatch, profile: Profile, reference: Reference, screen: Screen | None, is_empty: bool
+    frame: Frame, grid: GridMatch, profile: Profile, reference: Reference, screen: ScreenText | None, is_empty: bool
 ) -> Dialog | None:
     """Find a labelled button that goes on, or a sign or a picture over the board that takes a click anywhere.
 

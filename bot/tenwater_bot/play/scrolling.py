@@ -5,8 +5,8 @@ from dataclasses import replace
 from tenwater_bot.play.actions import Decision, Scroll
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.state import State
-from tenwater_bot.vision.dialogs import NEAR_CELLS
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 
 LOOK_S = 1.0  # at each part of the page, at the least
 MISSING_S = 4.0  # that a running game must be out of sight before the page is searched for it

@@ -7,12 +7,12 @@ from tenwater_bot.game import kernel, packing
 from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.moves import can_follow
 from tenwater_bot.play.actions import Decision, Wait
-from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.reading import Relearnt
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import State
-from tenwater_bot.vision.skin import Skin
+from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.vision.board.skin import Skin
 
 
 def adopt(state: State, relearnt: Relearnt, advice: Advice) -> Decision:

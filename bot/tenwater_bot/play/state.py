@@ -9,11 +9,11 @@ from tenwater_bot.game.moves import Move, can_follow
 from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount, TankEstimate
-from tenwater_bot.play.events import Ending, GameResult, MoveEvent
+from tenwater_bot.play.events import Ending, FrameEvent, GameResult
 from tenwater_bot.play.observation import Button, Candidate, Observation
 from tenwater_bot.profile import MarkName
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.marks import Mark
+from tenwater_bot.vision.screens.marks import Mark
 
 MAX_SKIPPED_LEVELS = 2  # in which an empty cell was not filled, before empty cells are left alone for the run
 
@@ -57,7 +57,7 @@ class PendingClick:
     predicted: Board
     tank: TankEstimate  # before the click
     observation: Observation  # just before the click
-    event: MoveEvent
+    event: FrameEvent
     time: float
     is_on_moving_drop: bool = False
     tries: int = 1
@@ -96,7 +96,7 @@ class PendingClick:
 class Played:
     """What a person did after a hint."""
 
-    advised: MoveEvent
+    advised: FrameEvent
     moves: tuple[Move, ...]
     surprise: bool
     payouts: Payouts | None  # that the hint was planned with

@@ -11,12 +11,12 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.observation import Numbers
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.counters import Counters, find_counters
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
-from tenwater_bot.vision.numbers import SIDE_ROOM_LINES, Number
-from tenwater_bot.vision.screens import Screen
-from tenwater_bot.vision.vocabulary import Role
+from tenwater_bot.vision.screens.words import ScreenText
+from tenwater_bot.vision.text.counters import Counters, find_counters
+from tenwater_bot.vision.text.numbers import SIDE_ROOM_LINES, Number
+from tenwater_bot.vision.text.vocabulary import Role
 
 REREAD_S = 1.0  # between searches of a picture that keeps changing
 MAX_COUNTER_SEARCHES = 3  # in a run: each takes a second, and a game may show no number
@@ -28,7 +28,7 @@ class _Search:
     frame: Frame
     time: float
     subject: object
-    result: Future[Screen]
+    result: Future[ScreenText]
 
 
 class ScreenReader:
@@ -39,7 +39,9 @@ class ScreenReader:
         self._running: _Search | None = None
         self._done: _Search | None = None
 
-    def read(self, frame: Frame, time: float, subject: object, search: Callable[[], Screen] | None) -> Screen | None:
+    def read(
+        self, frame: Frame, time: float, subject: object, search: Callable[[], ScreenText] | None
+    ) -> ScreenText | None:
         """Return what a frame says, or None until that is known. A result is used only for the same `subject`."""
         self._collect()
         screen, done = self._holding(frame, subject), self._done
@@ -65,7 +67,7 @@ class ScreenReader:
         if self._running and self._running.result.done():
             self._done, self._running = self._running, None
 
-    def _holding(self, frame: Frame, subject: object) -> Screen | None:
+    def _holding(self, frame: Frame, subject: object) -> ScreenText | None:
         """Return the last result, if this frame still shows the same words."""
         done = self._done
         if not done or done.subject != subject or done.frame.area != frame.area:

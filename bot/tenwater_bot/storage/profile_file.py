@@ -13,11 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from tenwater_bot.errors import InputError
 from tenwater_bot.profile import MarkName, PlayRecord, Profile
 from tenwater_bot.storage.documents import parse_document
-from tenwater_bot.vision.counters import Counter, Counters
+from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.edges import FIELD_CELL_PX
 from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW_PX, Array, Region
-from tenwater_bot.vision.marks import PATCH, Mark
-from tenwater_bot.vision.skin import Skin
+from tenwater_bot.vision.screens.marks import PATCH, Mark
+from tenwater_bot.vision.text.counters import Counter, Counters
 
 FORMAT = 2
 SKIN_ARRAYS = {

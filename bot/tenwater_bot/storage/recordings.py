@@ -12,7 +12,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tenwater_bot.errors import InputError, TenwaterError
-from tenwater_bot.play.events import AnyEvent, EndedEvent, Line, MoveEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, Line
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, when_free, write_atomically
@@ -44,11 +44,11 @@ class Recorder:
 
     def __call__(self, event: AnyEvent) -> None:
         with self._writing() as folder:
-            if folder and isinstance(event, MoveEvent) and event.view is not None:
+            if folder and isinstance(event, FrameEvent) and event.view is not None:
                 event = event.model_copy(update={"file": self._add_frame(folder, event.view)})
             if folder and isinstance(event, EndedEvent):
                 for view in event.views:
-                    last = MoveEvent(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
+                    last = FrameEvent(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
                     self._append(folder, last.model_dump_json())
             if folder and (self._log_bytes < MAX_LOG_BYTES or isinstance(event, EndedEvent)):
                 self._append(folder, event.model_dump_json())
@@ -134,7 +134,7 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                     "recorded": None,
                 }
                 event = validate(data, Line, source, "recording").root
-                if frames and isinstance(event, MoveEvent) and FRAME_NAME.fullmatch(event.file or ""):
+                if frames and isinstance(event, FrameEvent) and FRAME_NAME.fullmatch(event.file or ""):
                     with contextlib.suppress(InputError):
                         view = load_image(folder / str(event.file))
                         if view.shape[:2] == (VIEW_PX, VIEW_PX):

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePath
 
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage.images import png
 from tenwater_bot.storage.outputs import Outputs
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
@@ -15,7 +15,7 @@ class Annotations:
     def __init__(self, folder: Path | None, outputs: Outputs) -> None:
         self._folder, self._outputs, self._count = folder, outputs, 0
 
-    def save(self, seen: MoveEvent, picture: Array | None) -> None:
+    def save(self, seen: FrameEvent, picture: Array | None) -> None:
         """Draw on `picture`, or else on the event's own view, and save it under a numbered name."""
         if not self._folder or (picture is None and seen.view is None):
             return

@@ -5,11 +5,11 @@ import textwrap
 import cv2
 import numpy as np
 
-from tenwater_bot.play.reading import Reading
+from tenwater_bot.reading.reading import Reading
 from tenwater_bot.ui.drawing import BLACK, ORANGE, RED, YELLOW, draw_grid, draw_label
+from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import GRID_IN_VIEW, SIDE, VIEW_PX, Array, grid_of, resized, view_of
-from tenwater_bot.vision.verdict import READABLE, Match, Reason
 
 ZOOM = 2
 PANEL_PX = ZOOM * VIEW_PX

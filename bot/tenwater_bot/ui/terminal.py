@@ -17,10 +17,10 @@ from tenwater_bot.play.events import (
     AnyEvent,
     ClearedEvent,
     EndedEvent,
-    MoveEvent,
+    FrameEvent,
+    MoveResultEvent,
     NoteEvent,
     PressEvent,
-    ResultEvent,
 )
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.advice import advice_lines
@@ -75,7 +75,7 @@ def level_text(level: int | None, source: LevelSource) -> str:
     return f"level {level}" if source == "read" else f"level {level} (estimated)"
 
 
-def move_view(seen: MoveEvent, verbose: bool) -> RenderableType:
+def frame_panel(seen: FrameEvent, verbose: bool) -> RenderableType:
     """Return a board with its numbers and its click. `verbose` adds the confidence and the places in pixels."""
     if not seen.board:
         scene = "" if seen.scene in ("none", "playing", "covered") else f" ({seen.scene})"
@@ -96,13 +96,13 @@ def move_view(seen: MoveEvent, verbose: bool) -> RenderableType:
     return beside(seen.board, seen.click, lines)
 
 
-class LiveView:
+class LiveDisplay:
     """A listener that shows the run. On a terminal it redraws in place; into a pipe it writes a line per event."""
 
     def __init__(self, console: Console, every_board: bool, verbose: bool) -> None:
         self._console, self._every_board, self._verbose = console, every_board, verbose
         self._live = Live(console=console, auto_refresh=False)
-        self._seen: MoveEvent | None = None
+        self._seen: FrameEvent | None = None
         self._is_stale = False  # the board of the last hint is not on the screen
         self._notes: deque[str] = deque(maxlen=4)
 
@@ -110,14 +110,14 @@ class LiveView:
         line = _line(event)
         if isinstance(event, EndedEvent):
             self._show_ending(event, line)
-        elif self._console.is_terminal and (self._seen or isinstance(event, MoveEvent)):
-            if isinstance(event, MoveEvent):
+        elif self._console.is_terminal and (self._seen or isinstance(event, FrameEvent)):
+            if isinstance(event, FrameEvent):
                 self._seen, self._is_stale = event, False
             elif line:
                 self._notes.append(f"{event.seconds:6.0f} s  {line}")
             self._redraw()
-        elif isinstance(event, MoveEvent) and self._every_board:
-            self._console.print(move_view(event, self._verbose))
+        elif isinstance(event, FrameEvent) and self._every_board:
+            self._console.print(frame_panel(event, self._verbose))
         elif line:
             self._console.print(Text(line), soft_wrap=True)
 
@@ -129,7 +129,7 @@ class LiveView:
 
     def _redraw(self) -> None:
         assert self._seen and self._seen.board
-        board = move_view(self._seen, self._verbose)
+        board = frame_panel(self._seen, self._verbose)
         if self._is_stale:
             board = beside(self._seen.board, None, ["no advice for now: this board has changed, or is out of sight"])
         self._live.start()
@@ -147,10 +147,10 @@ def _line(event: AnyEvent) -> str:
     match event:
         case NoteEvent():
             return event.text
-        case MoveEvent():
+        case FrameEvent():
             numbers = f"{level_text(event.level, event.level_source)}  {tank_text(event.count, event.tank_source)}"
             return f"{numbers}  {event.board}  click {event.click}"
-        case ResultEvent(surprise=True):
+        case MoveResultEvent(surprise=True):
             return "the chain went another way than predicted"
         case PressEvent():
             names = {"start": "start button", "restart": "restart button"}

@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.skin import NEIGHBOURS
 from tenwater_bot.vision.geometry import Array
-from tenwater_bot.vision.skin import NEIGHBOURS
 
 BIN_LEVELS = 16
 BINS = 256 // BIN_LEVELS
 FIT_STEPS = 3
 BLACK_LEVEL = 20  # added to both sides of a ratio of colours, so that dark ones do not swing it
+DROP_ODDS = 4  # times commoner in drops than around them, for a colour to count as a drop's
 
 
 def bins_of(colours: Array) -> Array:
@@ -23,7 +23,7 @@ def like_drops(bins: Array, drops: Array, around: Array) -> Array:
     """Return the pixels whose colour is far commoner among the bins `drops` than among `around`."""
     inside, outside = (np.bincount(it, minlength=BINS**3) / max(1, len(it)) for it in (drops, around))
     inside = ndimage.maximum_filter(inside.reshape(BINS, BINS, BINS), 3).ravel() / 2  # a shade off still counts
-    return np.asarray((inside > limits.DROP_ODDS * outside)[bins])
+    return np.asarray((inside > DROP_ODDS * outside)[bins])
 
 
 def tint_of(now: Array, then: Array) -> Array:

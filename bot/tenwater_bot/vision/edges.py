@@ -8,12 +8,14 @@ artwork behind a translucent drop adds little to a match.
 import cv2
 import numpy as np
 
-from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import CELL_PX, CELLS, SIDE, Array, Region, crop, grid_of, halved, split
 
 FIELD_CELL_PX = CELL_PX // 2
 SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
 SUM = np.ones((1, 3), np.float32)
+MIN_CONTRAST = 2.5  # grey levels per pixel: noise stays below this
+CONTRAST_SHARE = 0.3  # of the drops' steepest edges: a drop over artwork of its own colour still counts
+FINE_CONTRAST_SHARE = 0.22  # of those edges at twice the scale, where there is less artwork to keep down
 
 
 def _tensor(picture: Array, sharpen: float = SHARPEN) -> tuple[Array, Array, Array]:
@@ -44,14 +46,14 @@ def strength(field: Array) -> Array:
 
 def contrast_of(view: Array) -> float:
     """Return a contrast at which the drops' outlines are strong, and fainter things are not, however few they are."""
-    return max(limits.MIN_CONTRAST, limits.CONTRAST_SHARE * _drop_slope(*map(grid_of, _tensor(view))))
+    return max(MIN_CONTRAST, CONTRAST_SHARE * _drop_slope(*map(grid_of, _tensor(view))))
 
 
 def fine_cells(picture: Array, region: Region) -> Array:
     """Return each cell's field, from finer detail than a view has. Blurred artwork all but vanishes from it."""
     side = SIDE * round(np.clip(region.width / SIDE, CELL_PX, 2 * CELL_PX))
     tensor = _tensor(crop(picture, region, (side, side)), sharpen=1)
-    field = _field(*tensor, max(limits.MIN_CONTRAST / 3, limits.FINE_CONTRAST_SHARE * _drop_slope(*tensor)))
+    field = _field(*tensor, max(MIN_CONTRAST / 3, FINE_CONTRAST_SHARE * _drop_slope(*tensor)))
     return split(cv2.resize(field, (SIDE * FIELD_CELL_PX,) * 2, interpolation=cv2.INTER_AREA))
 
 

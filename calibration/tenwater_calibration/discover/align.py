@@ -6,7 +6,6 @@ from typing import Self
 import cv2
 import numpy as np
 
-from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import FIELD_CELL_PX, common, contrast_of, field_of
 from tenwater_bot.vision.geometry import CELL_PX, CELLS, SIDE, Array, Region, crop, split, view_of
 from tenwater_calibration.learn.outline import Outline, trace
@@ -16,6 +15,7 @@ FREQUENCIES = np.linspace(0.8, 1.2, 51)  # cycles per rough cell
 CENTRES = (np.indices((SIDE, SIDE))[::-1].reshape(2, CELLS).T + 0.5).astype(np.float32)
 OFF_CENTRE_CELLS = 0.06  # at which a drop counts half
 BLURS = (1.6, 1.2, 1.0, 0.8, 0.6)  # field pixels, for each step of the fit
+MIN_REPEAT_LIKENESS = 0.6  # of two cells in a rough grid; text has less
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ class Surroundings:
     def repeats(self, quad: Quad) -> int:
         """Return how many cells look like another, as drops do and text or artwork does not."""
         cells = self.cells(quad, BLURS[1])
-        return int((_correlations(cells - common(cells)).max(axis=1) >= limits.MIN_REPEAT_LIKENESS).sum())
+        return int((_correlations(cells - common(cells)).max(axis=1) >= MIN_REPEAT_LIKENESS).sum())
 
     def refined(self, quad: Quad, upright: bool = False) -> Quad:
         """Adjust a grid until like cells line up with each other, by Gauss-Newton steps. Its centre stays."""

@@ -7,11 +7,13 @@ import numpy as np
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.skin import Numbering
 from tenwater_bot.vision.edges import common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import CELLS, Array, Region, Sizes, grid_of, halved, split, view_of
-from tenwater_bot.vision.skin import Numbering
 from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour
 from tenwater_calibration.discover.ranking import rank_key
+
+FINE_SHARE = 0.4  # of the fine field in the mix that cells are grouped by
 
 
 class NoGameError(CalibrationError):
@@ -36,7 +38,7 @@ class Drops:
         fields = split(grid_of(field_of(view, contrast_of(view)))), fine_cells(picture, region)
         coarse, fine = (it - common(it) for it in fields)
         coarse[list(ignored)] = fine[list(ignored)] = 0
-        cells = coarse + limits.FINE_SHARE * (fine - coarse)
+        cells = coarse + FINE_SHARE * (fine - coarse)
         drops = cls(picture, region, view, cells, fine, group(cells))
         groups = drops.groups
         if len(groups) < 4:
@@ -59,7 +61,7 @@ class Drops:
 
     def coarse_shape(self, it: Group) -> Array:
         """Return a group's shape as a skin would hold it."""
-        return mean_shape(self.cells - limits.FINE_SHARE * self.fine, it.members, it.outline)
+        return mean_shape(self.cells - FINE_SHARE * self.fine, it.members, it.outline)
 
     def tints(self, it: Group) -> Array:
         """Return the mean colour of each of a group's drops."""

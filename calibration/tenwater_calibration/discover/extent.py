@@ -5,14 +5,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import common, contrast_of, field_of
 from tenwater_bot.vision.geometry import CELL_PX, SIDE, Array, Region, crop, view_of
-from tenwater_bot.vision.lines import is_framed
-from tenwater_bot.vision.locate import SHIFTS
-from tenwater_bot.vision.shapes import Shapes
+from tenwater_bot.vision.locate.grid import SHIFTS
+from tenwater_bot.vision.locate.lines import is_framed
 from tenwater_calibration.discover.grouping import Group, mean_shape
 
 FAR_CELLS = 10  # round a grid, where a bigger one may end
+MIN_OUTSIDE_DROPS = 2  # beside a grid, to show that it is bigger than 6x6
 
 
 def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
@@ -26,12 +27,12 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
         return region.shifted(int(column) - reach, int(row) - reach)
 
     # A tank or a logo beside the board can pass for one drop.
-    rivals = [at for at in map(tuple, np.argwhere(counts >= counts.max() - 1)) if moved(*at).inside(picture)]
-    framed = [at for at in rivals if is_framed(picture, moved(*at))]
-    fullest = [at for at in rivals if counts[at] == counts.max()]
+    shifted_grids = [at for at in map(tuple, np.argwhere(counts >= counts.max() - 1)) if moved(*at).inside(picture)]
+    framed = [at for at in shifted_grids if is_framed(picture, moved(*at))]
+    fullest = [at for at in shifted_grids if counts[at] == counts.max()]
     row, column = next(iter(framed if len(framed) == 1 else fullest), np.unravel_index(counts.argmax(), counts.shape))
     beside = drops[max(0, row - 1) : row + SIDE + 1, max(0, column - 1) : column + SIDE + 1].sum() - counts[row, column]
-    if beside >= limits.MIN_OUTSIDE_DROPS:
+    if beside >= MIN_OUTSIDE_DROPS:
         rows, columns = _span(_drops_around(picture, region, groups, FAR_CELLS))
         raise CalibrationError(f"this grid is {columns}x{rows}; only 6x6 is played")
     if len(framed) == 1:

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.play.reading import Reading
 from tenwater_bot.profile import Profile
+from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes
-from tenwater_bot.vision.lattice import lattices
-from tenwater_bot.vision.lines import is_framed, squares
+from tenwater_bot.vision.locate.lattice import lattices
+from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
 from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
 from tenwater_calibration.discover.extent import board_region
@@ -24,6 +24,13 @@ from tenwater_calibration.discover.labels import label
 MAX_LATTICES, MAX_SQUARES = 3, 4
 STRETCHES = (1.27, 1 / 1.27)  # tried when no square lattice is a board. Each covers a tenth either way
 FRAME_GAPS_CELLS = np.arange(0, limits.MAX_FRAME_GAP_CELLS, 0.05)
+MIN_REPEATS = 5  # cells that look alike, for a closer look at a lattice
+MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a board to need no search by its frame
+MIN_BETTER_FIT = 1.15  # times a doubtful grid's weight, for a second grid to replace it
+MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
+MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
+MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
+MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or four; digits on keys have less
 
 log = logging.getLogger(__name__)
 
@@ -37,11 +44,11 @@ class _Finding:
     @property
     def is_settled(self) -> bool:
         """Return whether no other grid at this place is worth trying."""
-        return bool(self.reading.board or (self.reading.grid and self.weight >= limits.MIN_WHOLE_BOARD))
+        return bool(self.reading.board or (self.reading.grid and self.weight >= MIN_WHOLE_BOARD))
 
     def beats(self, other: "_Finding") -> bool:
         """Return whether this is plainly the better fit. Trying a doubtful board until it passes would end in error."""
-        return self.weight > limits.MIN_BETTER_FIT * other.weight
+        return self.weight > MIN_BETTER_FIT * other.weight
 
 
 def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
@@ -53,7 +60,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
 
     def is_free(region: Region) -> bool:
         taken = (*known, *(it.region for it in found if it.is_settled))
-        return not any(region.grown(-limits.MAX_OVERLAP_CELLS).overlaps(other) for other in taken)
+        return not any(region.grown(-MAX_OVERLAP_CELLS).overlaps(other) for other in taken)
 
     def examine(quads: Iterator[Quad], is_placed: bool = False) -> None:
         for quad in quads:
@@ -65,12 +72,12 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
                 log.debug("the grid at %s is no board: %s", quad.region.rounded, error)
                 continue
             log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
-            rivals = [it for it in found if it.region.grown(-limits.MAX_OVERLAP_CELLS).overlaps(new.region)]
-            if is_free(new.region) and all(new.beats(it) for it in rivals):
-                found[:] = [*(it for it in found if it not in rivals), new]
+            overlapping = [it for it in found if it.region.grown(-MAX_OVERLAP_CELLS).overlaps(new.region)]
+            if is_free(new.region) and all(new.beats(it) for it in overlapping):
+                found[:] = [*(it for it in found if it not in overlapping), new]
 
     def is_done() -> bool:
-        return bool(known) or any(it.reading.grid and it.weight >= limits.MIN_WHOLE_BOARD for it in found)
+        return bool(known) or any(it.reading.grid and it.weight >= MIN_WHOLE_BOARD for it in found)
 
     examine(_on_lattices(picture, filter(is_free, lattices(picture, MAX_LATTICES))))
     if not is_done():
@@ -78,7 +85,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
     for stretch in STRETCHES:
         if not is_done() and not any(it.reading.board for it in found):
             examine(_on_lattices(picture, iter(lattices(picture, 1, stretch))))
-    likely = [it for it in found if it.reading.grid or it.weight >= limits.MIN_WHOLE_BOARD]
+    likely = [it for it in found if it.reading.grid or it.weight >= MIN_WHOLE_BOARD]
     readings = [it.reading for it in sorted(likely, key=lambda it: -it.weight)]
     return [it for it in readings if it.board] or readings
 
@@ -97,7 +104,7 @@ def snap_labelled(picture: Array, rough: Region, sizes: Sizes) -> Region:
     if labels.any():
         cells = Drops.at(picture, region).cells
         region = centred(region, groups_of(cells, [np.flatnonzero(labels == it) for it in sorted(set(sizes) - {0})]))
-    is_off = not region.near(rough, limits.MAX_SKEW_CELLS) and region.near(rough, limits.MAX_SNAP_CELLS)
+    is_off = not region.near(rough, MAX_SKEW_CELLS) and region.near(rough, limits.MAX_SNAP_CELLS)
     return region if is_off else rough
 
 
@@ -115,7 +122,7 @@ def grids_in(frame: Region) -> dict[float, Region]:
 def _on_lattices(picture: Array, regions: Iterator[Region]) -> Iterator[Quad]:
     for rough in regions:
         around = Surroundings(picture, rough)
-        if around.repeats(quad := around.lattice()) >= limits.MIN_REPEATS:
+        if around.repeats(quad := around.lattice()) >= MIN_REPEATS:
             yield around.refined(quad)
 
 
@@ -137,15 +144,15 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     region, straightened = quad.region, None
     if not region.is_squarish or not region.grown(-2).inside(picture):
         raise NoGameError("it is out of shape")
-    if quad.skew_cells > limits.MAX_SKEW_CELLS:
+    if quad.skew_cells > MAX_SKEW_CELLS:
         picture = straightened = cv2.warpPerspective(
             picture, quad.straightening, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
         )
     drops = drops_in(picture, region)
-    if is_placed and any(np.abs(it.outline.centre).max() > limits.MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
+    if is_placed and any(np.abs(it.outline.centre).max() > MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
         raise NoGameError("its shapes do not sit in the middle of its cells")
     if not is_placed:
-        if drops.count < limits.MIN_REPEATS:
+        if drops.count < MIN_REPEATS:
             raise NoGameError("it has too few drops to place a grid by")
         drops = drops_in(picture, centred(region, drops.groups))
     _check_variety(drops)
@@ -170,7 +177,7 @@ def _check_variety(drops: Drops) -> None:
     """Raise NoGameError for lone shapes, for letters, and for shapes of one size such as keys or draughts."""
     if drops.count == len(drops.groups) < 3:
         raise NoGameError("it has only one or two shapes, and none repeats")
-    if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < limits.MIN_BIGGEST_RADIUS:
+    if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
     if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

@@ -8,10 +8,20 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import CELLS, Array
-from tenwater_bot.vision.shapes import Shapes
 from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, Outline, trace
+
+MIN_EVIDENCE = 0.2  # the mean edge strength round a closed outline; less is artwork
+MAX_STRAIGHTNESS = 0.55  # of a drop's edges: a narrow ellipse has half this
+MIN_CLEAR_EVIDENCE = 0.7  # of the best outline's, for one to count towards what is typical
+MIN_GROUP_EVIDENCE = 0.35  # of the typical drop's, for a shape that repeats
+MIN_SINGLE_EVIDENCE = 0.75  # of the typical drop's, for a shape that does not repeat
+MIN_MERGED_EVIDENCE = 0.6  # of the typical drop's, for a cell to join others that it is only roughly like
+PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies within one size: fixed, and of itself
+LOBE_CELLS = 0.014  # by which the depth of an outline's lobes varies within one size
+SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +41,11 @@ class Group:
 def group(cells: Array) -> list[Group]:
     """Return the groups of like drops among 36 edge fields. There may be none, or more than four."""
     outlines = trace(cells)
-    candidates = np.flatnonzero([outline.evidence > limits.MIN_EVIDENCE for outline in outlines])
+    candidates = np.flatnonzero([outline.evidence > MIN_EVIDENCE for outline in outlines])
     flat = np.array([cell * outline.mask(0.15)[..., None] for cell, outline in zip(cells, outlines, strict=True)])
     clusters = _clusters(pdist(flat.reshape(CELLS, -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
     groups = groups_of(cells, [candidates[it] for it in clusters] if len(candidates) else [])
-    faint = limits.MIN_MERGED_EVIDENCE * typical_evidence(groups) if groups else 0
+    faint = MIN_MERGED_EVIDENCE * typical_evidence(groups) if groups else 0
     groups = [it for it in groups if len(it.members) > 1 or it.outline.evidence >= faint]
     for _ in range(2):
         groups = _without_spare(cells, _merged(cells, groups))
@@ -50,14 +60,14 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
         return [whole]
     parts = groups_of(cells, [whole.members[it] for it in clusters])
     smaller, bigger = sorted(it.outline.radius for it in parts)
-    return parts if bigger > (1 + limits.PULSE_SHARE) * smaller else [whole]
+    return parts if bigger > (1 + PULSE_SHARE) * smaller else [whole]
 
 
 def distance(first: Outline, second: Outline) -> float:
     """Return how unlike two outlines are. Below 1 they are one size of drop, which may pulse, squash and sway."""
     swell, sway, squash, *lobes = np.abs(np.fft.rfft(first.radii - second.radii, norm="forward")[:6])
-    play = limits.PULSE_CELLS + limits.PULSE_SHARE * np.mean([first.radii, second.radii])
-    return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, limits.LOBE_CELLS)]))
+    play = PULSE_CELLS + PULSE_SHARE * np.mean([first.radii, second.radii])
+    return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, LOBE_CELLS)]))
 
 
 def _clusters(distances: Array, within: float) -> list[Array]:
@@ -100,12 +110,12 @@ def _reassigned(cells: Array, groups: list[Group]) -> list[Group]:
 def typical_evidence(groups: list[Group]) -> float:
     """Return the strength of a typical clear outline."""
     evidence = np.concatenate([[it.outline.evidence] * len(it.members) for it in groups])
-    return float(np.median(evidence[evidence >= limits.MIN_CLEAR_EVIDENCE * evidence.max()]))
+    return float(np.median(evidence[evidence >= MIN_CLEAR_EVIDENCE * evidence.max()]))
 
 
 def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     """Leave out the groups that are artwork, or another group's drop seen less clearly. The best comes first."""
-    groups = [it for it in groups if it.straightness < limits.MAX_STRAIGHTNESS]
+    groups = [it for it in groups if it.straightness < MAX_STRAIGHTNESS]
     if len(groups) < 2:
         return groups
     typical, kept = typical_evidence(groups), list[Group]()
@@ -113,20 +123,18 @@ def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     for it in sorted(groups, key=lambda it: -it.outline.evidence * len(it.members) ** 0.5):
         explained[it], share = shown[it.members].mean(), it.outline.evidence / typical
         if len(it.members) > 1:
-            is_drop = share >= limits.MIN_GROUP_EVIDENCE
+            is_drop = share >= MIN_GROUP_EVIDENCE
         else:
             # One that could be another group's drop must be clear all the way round.
-            is_new = explained[it] < limits.SAME_DROP_SCORE
-            is_drop = (share if is_new else it.outline.weakest / typical) >= limits.MIN_SINGLE_EVIDENCE
+            is_new = explained[it] < SAME_DROP_SCORE
+            is_drop = (share if is_new else it.outline.weakest / typical) >= MIN_SINGLE_EVIDENCE
         if is_drop:
             kept.append(it)
             shown = np.maximum(shown, Shapes(it.shape[None]).scores(cells)[:, 0])
     # No game has a fifth size. The cells of a group that is left out must still pass as empty or as another size.
     spare = [it for it in reversed(kept) if len(it.members) == 1]
     spare += sorted((it for it in kept if explained[it] >= limits.WEAK_SCORES[1]), key=lambda it: -explained[it])
-    spare += [
-        it for it in reversed(kept) if it not in spare and it.outline.evidence < limits.MIN_MERGED_EVIDENCE * typical
-    ]
+    spare += [it for it in reversed(kept) if it not in spare and it.outline.evidence < MIN_MERGED_EVIDENCE * typical]
     return [it for it in kept if it not in spare[: max(0, len(kept) - 4)]]
 
 

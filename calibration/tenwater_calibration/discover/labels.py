@@ -7,19 +7,25 @@ import numpy as np
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.boxes import boxed_cells
+from tenwater_bot.vision.board.boxes import boxed_cells
+from tenwater_bot.vision.board.matcher import Matcher, doubtful_between
+from tenwater_bot.vision.board.shapes import Shapes
+from tenwater_bot.vision.board.skin import Numbering, Skin
+from tenwater_bot.vision.board.verdict import SENTENCES, Reason, name_cells
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import Array, Region, Sizes, grid_of, halved
-from tenwater_bot.vision.locate import GridMatch, inspect
-from tenwater_bot.vision.matcher import Matcher, doubtful_between
-from tenwater_bot.vision.shapes import Shapes
-from tenwater_bot.vision.skin import Numbering, Skin
-from tenwater_bot.vision.verdict import SENTENCES, Reason, name_cells
+from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
 from tenwater_calibration.discover.grouping import Group, mean_shape
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.skin import learn_skin
+
+FINE_DOUBT = (
+    0.25,
+    0.47,
+)  # an outline's score in the fine field: below the first a cell is empty, above the second a drop
+FAINTEST_EDGE = 0.08  # whose direction counts, for a dot
 
 
 def check_order(groups: list[Group]) -> None:
@@ -37,8 +43,8 @@ def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
     view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
     scores, fine = shapes.scores(drops.cells), _fine_scores(drops)
-    weak = (scores.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < limits.FINE_DOUBT[1])
-    scores[weak] = doubtful_between(fine[weak], limits.FINE_DOUBT)
+    weak = (scores.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < FINE_DOUBT[1])
+    scores[weak] = doubtful_between(fine[weak], FINE_DOUBT)
     best = np.array([0, *numbering])[shapes.match(scores)[0]]
     sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
@@ -75,7 +81,7 @@ def _fine_scores(drops: Drops) -> Array:
     shapes = np.array([mean_shape(cells, it.members, it.outline) for it in drops.groups])
     scores = Shapes(shapes).scores(cells)
     if drops.groups[0].outline.radius < limits.MAX_DOT_RADIUS:
-        directions = cells / (strength(cells)[..., None] + limits.FAINTEST_EDGE) * strength(shapes[0])[..., None]
+        directions = cells / (strength(cells)[..., None] + FAINTEST_EDGE) * strength(shapes[0])[..., None]
         scores[:, 0] = np.maximum(scores[:, 0], Shapes(shapes[:1]).scores(directions)[:, 0])
     return scores
 

@@ -5,8 +5,8 @@ import numpy as np
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import common
 from tenwater_bot.vision.geometry import SIDE, Array, Region
-from tenwater_bot.vision.lattice import lattices
-from tenwater_bot.vision.lines import squares
+from tenwater_bot.vision.locate.lattice import lattices
+from tenwater_bot.vision.locate.lines import squares
 from tenwater_calibration.discover.align import Quad, Surroundings
 from tenwater_calibration.discover.drops import NoGameError, drops_in
 from tenwater_calibration.discover.grid import MAX_SQUARES, grids_in, snap

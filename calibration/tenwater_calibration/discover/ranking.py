@@ -9,27 +9,33 @@ import math
 from collections.abc import Sequence
 
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.skin import Numbering
+from tenwater_bot.vision.board.skin import Numbering
 from tenwater_calibration.learn.outline import Outline
+
+MIN_RADIUS_STEP = 1.11  # from one size to the next, unless the bigger has gone on to the next shape
+LOBE_HANDICAPS = {2: 0.13, 3: 0.09, 4: 0}  # share of its radius, by shape: two lobes, three, or round
+MIN_LOBE = 0.065  # share of the radius; a round drop has less
+MIN_FAMILY_LOBE = 0.095  # for three lobes to show that a game has the usual shapes
+MIN_DOT_RATIO = 1.8  # of the biggest radius to a dot's
+MIN_FULL_RADIUS = 0.3  # in cells, of the circle with the same area
+TYPICAL_RADII = (0.17, 0.29, 0.37, 0.43)
 
 
 def rank_key(outline: Outline) -> float:
     """Return a number by which outlines sort from the smallest size to the biggest."""
-    return math.log(outline.radius) - limits.LOBE_HANDICAPS[_lobed_size(outline)]
+    return math.log(outline.radius) - LOBE_HANDICAPS[_lobed_size(outline)]
 
 
 def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     """Return whether one outline is plainly a bigger size than another: by area, or else by being rounder."""
-    is_rounder = (
-        _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > limits.MIN_LOBE / 2
-    )
+    is_rounder = _lobed_size(bigger) > _lobed_size(smaller) and math.dist(smaller.lobes, bigger.lobes) > MIN_LOBE / 2
     two, three = smaller.lobes
-    is_rounder &= two >= limits.MIN_FAMILY_LOBE or three > two
-    is_rounder &= abs(two - three) > limits.MIN_LOBE / 2  # an outline that has strayed over artwork has both
+    is_rounder &= two >= MIN_FAMILY_LOBE or three > two
+    is_rounder &= abs(two - three) > MIN_LOBE / 2  # an outline that has strayed over artwork has both
     ratio = bigger.radius / smaller.radius
     # Two lobes may be an ellipse of any size, so only three may have more area than the next size.
-    least = 1 / limits.MIN_RADIUS_STEP if 3 in (_lobed_size(smaller), _lobed_size(bigger)) else 1
-    return ratio >= limits.MIN_RADIUS_STEP or (is_rounder and ratio > least)
+    least = 1 / MIN_RADIUS_STEP if 3 in (_lobed_size(smaller), _lobed_size(bigger)) else 1
+    return ratio >= MIN_RADIUS_STEP or (is_rounder and ratio > least)
 
 
 def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
@@ -37,27 +43,23 @@ def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
     named = [_size_by_shape(outline, outlines) for outline in outlines]
 
     def cost(numbering: Numbering) -> float:
-        gaps = (
-            math.log(it.radius / limits.TYPICAL_RADII[size - 1]) for it, size in zip(outlines, numbering, strict=True)
-        )
+        gaps = (math.log(it.radius / TYPICAL_RADII[size - 1]) for it, size in zip(outlines, numbering, strict=True))
         return sum(gap**2 for gap in gaps) + sum(a != b for a, b in zip(named, numbering, strict=True))
 
     ways = sorted(itertools.combinations(range(1, 5), len(outlines)), key=cost)
     # An ellipse has two lobes too, and may be any size. It takes three lobes to show that a game has these shapes.
-    is_family = any(
-        size == 3 and it.lobes[1] >= limits.MIN_FAMILY_LOBE for it, size in zip(outlines, named, strict=True)
-    )
+    is_family = any(size == 3 and it.lobes[1] >= MIN_FAMILY_LOBE for it, size in zip(outlines, named, strict=True))
     return ways[:1] if is_family and len(named) > 1 and tuple(named) == ways[0] else ways
 
 
 def _size_by_shape(outline: Outline, others: Sequence[Outline]) -> int | None:
-    if outline.radius < min(limits.MAX_DOT_RADIUS, max(other.radius for other in others) / limits.MIN_DOT_RATIO):
+    if outline.radius < min(limits.MAX_DOT_RADIUS, max(other.radius for other in others) / MIN_DOT_RATIO):
         return 1
     size = _lobed_size(outline)
-    return size if size < 4 or outline.radius >= limits.MIN_FULL_RADIUS else None
+    return size if size < 4 or outline.radius >= MIN_FULL_RADIUS else None
 
 
 def _lobed_size(outline: Outline) -> int:
     """Return 2 or 3 for so many lobes, and 4 for a round outline."""
     two, three = outline.lobes
-    return 4 if max(two, three) < limits.MIN_LOBE else 2 if two > three else 3
+    return 4 if max(two, three) < MIN_LOBE else 2 if two > three else 3

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.play.reading import Relearnt
+from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.vision.board.matcher import Matcher, matcher_for
+from tenwater_bot.vision.board.skin import Numbering, Skin, to_view_pixels
+from tenwater_bot.vision.board.verdict import HIDDEN, READABLE, Reason
 from tenwater_bot.vision.geometry import Array, Region
-from tenwater_bot.vision.locate import GridMatch, match_grid
-from tenwater_bot.vision.matcher import Matcher, matcher_for
-from tenwater_bot.vision.skin import Numbering, Skin, to_view_pixels
-from tenwater_bot.vision.verdict import HIDDEN, READABLE, Reason
+from tenwater_bot.vision.locate.grid import GridMatch, match_grid
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
 from tenwater_calibration.discover.labels import check_order, checked

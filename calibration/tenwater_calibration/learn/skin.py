@@ -4,10 +4,12 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.skin import CENTRE, Skin, grown, mean_sprites, to_view_pixels, uncovered
 from tenwater_bot.vision.edges import FIELD_CELL_PX, common, contrast_of, field_of, strength
 from tenwater_bot.vision.geometry import CELLS, SIDE, VIEW_PX, Array, Sizes, grid_of, halved, split
-from tenwater_bot.vision.skin import CENTRE, Skin, grown, mean_sprites, to_view_pixels, uncovered
 from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, trace
+
+MIN_STEADY_EDGE = 0.2  # beside every drop of a size, to be its shadow or its tip
 
 
 def learn_skin(view: Array, sizes: Sizes, trusts_empty: bool = True) -> Skin:
@@ -24,7 +26,7 @@ def learn_skin(view: Array, sizes: Sizes, trusts_empty: bool = True) -> Skin:
     for size, outline in zip(np.flatnonzero(counts).tolist(), trace(templates[counts > 0] - shared), strict=True):
         masks[size] = outline.mask(EDGE_WIDTH_CELLS)
         if counts[size] > 2:  # enough to tell a shadow or a tip from the artwork behind
-            steady = strength(common(cells[labels == size] - shared)) > limits.MIN_STEADY_EDGE
+            steady = strength(common(cells[labels == size] - shared)) > MIN_STEADY_EDGE
             masks[size] |= grown(steady & outline.mask(0.25), 1)
         if _has_own_tile(split(grid_of(halved(view))), labels, size, ~grown(masks[size], 1)):
             masks[size] = True

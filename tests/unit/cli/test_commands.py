@@ -185,7 +185,7 @@ def test_verbose_logs_to_standard_error_and_leaves_the_json_alone():
     command = [*BOT, "read", POND, "--profile", FORMATS / "profile-1.json", "--json"]
     quiet, verbose = (subprocess.run(command + more, capture_output=True) for more in ([], ["--verbose"]))
     assert (quiet.stderr, quiet.stdout) == (b"", verbose.stdout)
-    assert b"tenwater_bot.play.reader: profile" in verbose.stderr
+    assert b"tenwater_bot.reading.finder: profile" in verbose.stderr
 
 
 def test_bench_puts_the_search_ahead(cli):

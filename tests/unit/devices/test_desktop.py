@@ -21,7 +21,7 @@ from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive import BoardTracker
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.state import Settings, State
 from tenwater_bot.storage.recordings import read_events
 from tenwater_bot.vision.geometry import Region

@@ -1,6 +1,6 @@
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.learning.counters import CounterLearner
-from tenwater_bot.vision.counters import Counters, find_counters
+from tenwater_bot.vision.text.counters import Counters, find_counters
 
 
 def picture(tank):

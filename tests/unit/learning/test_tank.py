@@ -5,7 +5,7 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import BUPT, MAX_TANK, TICK
 from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount, TankEstimate
-from tenwater_bot.vision.numbers import Number
+from tenwater_bot.vision.text.numbers import Number
 
 
 def move(before, after):

@@ -8,7 +8,6 @@ from tenwater_bot.game import simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import RECURSIVE, TICK
 from tenwater_bot.play.actions import MIN_REST_S, TICK_S, ClickCell, Finish, Park, Press, Relocate, Start, Wait
-from tenwater_bot.play.adviser import Advice
 from tenwater_bot.play.decide import decide
 from tenwater_bot.play.observation import (
     Button,
@@ -21,9 +20,10 @@ from tenwater_bot.play.observation import (
     Observation,
     Playing,
 )
+from tenwater_bot.play.planning.adviser import Advice
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.numbers import Number
+from tenwater_bot.vision.text.numbers import Number
 
 PLACE, CORNER = Region(0, 0, 600, 600), Cell(1, 1)
 NEXT = Button("notice", (300, 300))

@@ -7,7 +7,7 @@ import pytest
 
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.play.words import NumberReader
-from tenwater_bot.vision.counters import Counters, find_counters
+from tenwater_bot.vision.text.counters import Counters, find_counters
 
 
 def picture(tank):

@@ -4,7 +4,7 @@ from support import fake_game
 from support.fake import FakeDesktop
 from support.fake_game import PLAIN_SKIN, WINDOW
 from tenwater_bot.devices.base import Frame
-from tenwater_bot.play.observation import View
+from tenwater_bot.play.observation import DeviceSnapshot
 from tenwater_bot.play.perceive import BoardTracker, Needs
 from tenwater_bot.vision.geometry import Region
 
@@ -19,7 +19,7 @@ def test_a_deal_that_grows_in_after_a_long_chain_and_a_short_notice_is_not_learn
         reader.relearn.reset_mock()
         for number in range(frames):
             picture = fake_game.draw(PLAIN_SKIN, (0,) * 36, **{name: it(number) for name, it in looks.items()})
-            view = View(Frame(picture, area), next(times) / 10, [area])
+            view = DeviceSnapshot(Frame(picture, area), next(times) / 10, [area])
             tracker.perceive(view, tracker.profile.region, (), Needs())
         return reader.relearn.call_count
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.rules import RulesLearner
-from tenwater_bot.play import planner
-from tenwater_bot.play.adviser import Adviser
-from tenwater_bot.play.planner import Planner
+from tenwater_bot.play.planning import planner
+from tenwater_bot.play.planning.adviser import Adviser
+from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.profile import PlayRecord
 from tenwater_bot.solver.plan import Plan

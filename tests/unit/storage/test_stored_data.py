@@ -15,14 +15,14 @@ from support.generators import spoiled
 from support.samples import FORMATS, POND, TRUTH
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board_text import parse_boards
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage import profiles, recording_folders, recordings
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.storage.recordings import Recorder, read_events
+from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.matcher import matcher_for
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
 EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text(encoding="utf-8").splitlines()]
@@ -162,7 +162,7 @@ def test_recordings_stay_within_their_cap(tmp_path, monkeypatch):
         shutil.copytree(RECORDING, tmp_path / name)
     recorder = Recorder(tmp_path, pytest.fail)
     for _ in range(6):
-        recorder(MoveEvent(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
+        recorder(FrameEvent(view=np.random.default_rng(0).integers(0, 255, (280, 280, 3), np.uint8)))
     assert [seen.view is not None for seen in read_events(recorder.folder)] == [False] * 4 + [True] * 2
     assert {path.name for path in tmp_path.iterdir()} == {recorder.folder.name, "kept by the user"}
 

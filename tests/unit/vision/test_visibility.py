@@ -15,14 +15,14 @@ from support.readers import profile_of, reader
 from support.samples import SCREENSHOTS, TRUTH
 from support.skins import RandomSkin, deal, made_to_order, write
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.reader import Reader, find_anywhere, read_at
 from tenwater_bot.profile import Profile
+from tenwater_bot.reading.finder import BoardFinder, find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.dialogs import find_card
 from tenwater_bot.vision.geometry import Region, view_of
+from tenwater_bot.vision.screens.dialogs import find_card
 from tenwater_calibration.draft import Draft
+from tenwater_calibration.finder import CALIBRATOR, open_finder
 from tenwater_calibration.learn.skin import learn_skin
-from tenwater_calibration.reader import CALIBRATOR, open_reader
 
 BOARD = Board.parse("142123/433213/134322/130221/300442/430323")
 GRID = Region(100, 100, 360, 360)
@@ -100,7 +100,7 @@ def test_a_profile_follows_a_stretched_game_whose_drops_are_off_centre():
 
 def test_a_line_through_a_middle_that_a_drop_has_always_hidden_gets_a_fresh_reading():
     profile, relearn = profile_of(page("frame")), mock.Mock(return_value=None)
-    checking = Reader([profile], replace(CALIBRATOR, relearn=relearn))
+    checking = BoardFinder([profile], replace(CALIBRATOR, relearn=relearn))
     board = Board.of((0, *BOARD.cells[1:]))
     picture = page("frame", board)
     assert checking.find(picture).board == board and not relearn.called
@@ -141,7 +141,7 @@ def test_a_game_in_a_new_look_keeps_its_profile_and_another_game_does_not_get_it
     cv2.imwrite("day.png", page(lobed=True))
     assert cli("calibrate", "--image", "day.png", "--profile", "mine", "--yes").status == 0
     night = alterations.artwork_behind(page(lobed=True), page(board=EMPTY))
-    same, other = (open_reader(None, print, live=True).find(it) for it in (night, page()))
+    same, other = (open_finder(None, print, live=True).find(it) for it in (night, page()))
     assert (same.board, same.profile.path.stem) == (BOARD, "mine")
     assert (other.board, other.profile.path) == (BOARD, None)
 

@@ -6,11 +6,11 @@ from support.readers import profile_of, reader
 from support.samples import POND, SCREENSHOTS, TRUTH
 from support.skins import LOOK_ALIKES, RandomSkin, game_desktop, gameless_desktop
 from tenwater_bot.game.board import EMPTY, Board
-from tenwater_bot.play.reader import find_anywhere, read_at
+from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision import dialogs
 from tenwater_bot.vision.geometry import Region, view_of
 from tenwater_bot.vision.motion import MotionDetector
+from tenwater_bot.vision.screens import dialogs
 
 GRID = Region(*TRUTH["pond.png"]["region"])
 

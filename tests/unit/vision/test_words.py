@@ -11,12 +11,12 @@ from support.fake_game import GRID, PLAIN_SKIN, draw
 from support.samples import SCREENS, SCREENSHOTS
 from support.skins import write
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.counters import find_counters
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.numbers import fitted, read_number
-from tenwater_bot.vision.screens import read_screen
-from tenwater_bot.vision.text import Text, find_text, read_line
-from tenwater_bot.vision.vocabulary import Phrase, is_counter, labelled_number
+from tenwater_bot.vision.screens.words import read_screen
+from tenwater_bot.vision.text.counters import find_counters
+from tenwater_bot.vision.text.numbers import fitted, read_number
+from tenwater_bot.vision.text.ocr import Text, find_text, read_line
+from tenwater_bot.vision.text.vocabulary import Phrase, is_counter, labelled_number
 
 TRUTH = json.loads((SCREENS / "truth.json").read_text(encoding="utf-8"))
 CELLS = (1, 2, 3, 4, 0, 2) * 6
@@ -80,7 +80,7 @@ def test_every_tank_is_read_in_a_place_that_was_found_at_another():
 
 def test_the_count_saves_a_second_reading_and_never_replaces_the_first(monkeypatch):
     counters, reading = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID), Mock(wraps=read_line)
-    monkeypatch.setattr("tenwater_bot.vision.numbers.read_line", reading)
+    monkeypatch.setattr("tenwater_bot.vision.text.numbers.read_line", reading)
     assert counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=9), GRID, expected=[9]).value == 9
     assert reading.call_count == 1
     assert counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=19), GRID, expected=[9]).value == 19
@@ -104,7 +104,7 @@ def test_a_lone_digit_that_was_found_in_part_is_taken_whole_by_its_labels_ink(mo
         lines = [line for line in find_text(*arguments) if len(line.text) > 1]
         return [*lines, Text("3", Region(375, 219, 9, 11))]
 
-    monkeypatch.setattr("tenwater_bot.vision.counters.find_text", in_part)
+    monkeypatch.setattr("tenwater_bot.vision.text.counters.find_text", in_part)
     counters = find_counters(shown("0"), GRID)
     assert [counters.read("score", shown(str(score)), GRID).value for score in (0, 58, 340)] == [0, 58, 340]
 

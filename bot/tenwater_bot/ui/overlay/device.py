@@ -15,13 +15,13 @@ import numpy as np
 from tenwater_bot.devices.base import Clock, Device, Frame, Page, Pointer, Position
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play.actions import TICK_S
-from tenwater_bot.play.events import MoveEvent
+from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.overlay.drawings import button_drawing, grid_drawing, hint_drawing
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.skin import grown
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.motion import differs
-from tenwater_bot.vision.skin import grown
 
 CLEARING_S = 0.5  # that a drawing is given to leave the screen
 KEEP_EVERY_S = 0.5
@@ -106,7 +106,7 @@ class OverlaidDevice:
                 self._window.keep()
 
     @contextlib.contextmanager
-    def showing(self, found: MoveEvent) -> Iterator[None]:
+    def showing(self, found: FrameEvent) -> Iterator[None]:
         """Show the board or the button that the user is being asked about."""
         if self._window and found.board and found.region:
             self._show(grid_drawing(Region(*found.region), found.board, self.monitors()), expires=False)

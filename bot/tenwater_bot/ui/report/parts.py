@@ -11,12 +11,12 @@ from tenwater_bot.play.events import (
     AnyEvent,
     ClearedEvent,
     EndedEvent,
+    FrameEvent,
     GameEvent,
     GameResult,
-    MoveEvent,
+    MoveResultEvent,
     NoteEvent,
     PressEvent,
-    ResultEvent,
 )
 
 Number = tuple[int | None, str]  # a value and its source
@@ -26,15 +26,15 @@ Number = tuple[int | None, str]  # a value and its source
 class Step:
     """One frame, and what followed until the next."""
 
-    seen: MoveEvent
+    seen: FrameEvent
     picture: str | None  # JPEG, in base 64
     game: int  # from 1
-    results: list[ResultEvent] = field(default_factory=list)
+    results: list[MoveResultEvent] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     was_ignored: bool = False  # the game did not take the click
 
     @property
-    def logged(self) -> MoveEvent:
+    def logged(self) -> FrameEvent:
         """Return the frame's event as the run logged it. In a replay, `seen` is today's reading."""
         return self.seen.recorded or self.seen
 
@@ -90,9 +90,9 @@ class Part:
         level = self._open_level
         if level:
             level.ended_s = max(level.ended_s, event.seconds)
-        if isinstance(event, MoveEvent):
+        if isinstance(event, FrameEvent):
             self._add_step(event)
-        elif isinstance(event, ResultEvent) and self.steps:
+        elif isinstance(event, MoveResultEvent) and self.steps:
             self.steps[-1].results.append(event)
         elif isinstance(event, NoteEvent):
             self._note(event.text)
@@ -118,7 +118,7 @@ class Part:
         if self.steps:
             self.steps[-1].notes.append(text)
 
-    def _add_step(self, event: MoveEvent) -> None:
+    def _add_step(self, event: FrameEvent) -> None:
         seen = event.recorded if event.view is None and event.recorded else event
         step = Step(seen.model_copy(update={"view": None, "reading": None}), _jpeg(event), len(self.games) + 1)
         if self.steps and (last := self.steps[-1]).clicks and not last.results:
@@ -127,7 +127,7 @@ class Part:
             self._level_for(step.logged, step.game).steps.append(step)
         self.steps.append(step)
 
-    def _level_for(self, seen: MoveEvent, game: int) -> Level:
+    def _level_for(self, seen: FrameEvent, game: int) -> Level:
         """Return the level that a frame belongs to, which may begin with it."""
         if level := self._open_level:
             return level
@@ -139,7 +139,7 @@ class Part:
         return self.levels[-1]
 
 
-def _jpeg(event: MoveEvent) -> str | None:
+def _jpeg(event: FrameEvent) -> str | None:
     if event.view is None:
         return None
     return base64.b64encode(cv2.imencode(".jpg", event.view, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()).decode()

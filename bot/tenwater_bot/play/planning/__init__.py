@@ -1,0 +1,1 @@
+"""Plans for the board that is ready, and for boards given offline."""

@@ -1,0 +1,1 @@
+"""Reading one still picture. Play and calibration both build on it."""

@@ -1,0 +1,190 @@
+"""Reading a board from a picture: choosing the profile, finding the grid and matching its cells."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tenwater_bot.game.board import Board
+from tenwater_bot.profile import Profile
+from tenwater_bot.reading.reading import Reading, Relearnt, missing_sizes
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.matcher import matcher_for
+from tenwater_bot.vision.board.occlusion import busy_centres
+from tenwater_bot.vision.board.skin import Skin
+from tenwater_bot.vision.board.verdict import Reason
+from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.locate.grid import has_slipped, inspect, is_game, locate, match_grid, position_is_unambiguous
+
+MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it was given
+SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
+SAME_GAME_SIZES = 3  # that must have SAME_GAME_LIKENESS, if the backdrop is new as well
+NAMED_GAME_LIKENESS = 0.6  # of the drops' shapes, for a profile that the user named, or is playing with
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """The functions of `tenwater_calibration` that reading needs."""
+
+    discover: Callable[[Array, Sequence[Region]], list[Reading]]  # the games in a picture, but for those places
+    relearn: Callable[[Array, Region, Skin, float], Relearnt | None]  # given the least likeness of its drops
+
+
+def read_at(picture: Array, region: Region, profile: Profile) -> Reading:
+    """Read a grid whose place is known."""
+    return Reading.of(match_grid(matcher_for(profile.skin), picture, region), profile)
+
+
+def find_anywhere(picture: Array, profile: Profile, expected: Sequence[Board] = ()) -> Reading:
+    """Search a whole picture for one game. An `expected` board is accepted even where little fixes its grid."""
+    matcher = matcher_for(profile.skin)
+    grid = locate(matcher, picture, profile.region, [board.cells for board in expected])
+    if not grid:
+        return Reading(why="the game is not in sight")
+    return Reading.of(inspect(matcher, picture, grid), replace(profile, region=grid.region))
+
+
+class BoardFinder:
+    """Finds a game with the first of `profiles` that fits, even if its look has changed.
+
+    With `new_games` it learns a game that none fits. A `live` finder may guess sizes, since moves will show them,
+    and takes no turned picture for a game.
+    """
+
+    def __init__(
+        self, profiles: Sequence[Profile], calibrator: Calibrator, new_games: bool = True, live: bool = False
+    ) -> None:
+        self.profiles, self._given, self._calibrator = tuple(profiles), tuple(profiles), calibrator
+        self._new_games, self._live = new_games, live
+
+    def find(self, picture: Array) -> Reading:
+        """Search a picture, trying each profile's last place first."""
+        reading, in_last_place = self._find_first(picture)
+        if not (reading.board and reading.grid):
+            return reading
+        if reading.others and not in_last_place:
+            places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
+            fix = "Close or cover the one that is not to be played" if self._live else "Crop the picture to one"
+            return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
+        if self._live and reading.straightened is not None:
+            return Reading(why="the only board in sight is turned or tilted, so it is a picture of a game")
+        if self._live and reading.profile:  # play goes on with the templates alone
+            again = read_at(picture, reading.grid.region, reading.profile)
+            if again.board != reading.board:
+                return replace(reading, why=again.why or "some of the drops are too faint to follow")
+        if reading.profile and reading.is_guess and not self._live:
+            return replace(reading, why=f"{missing_sizes(reading.profile.skin)}. Use a picture of a fuller board")
+        return reading
+
+    def relearn(self, picture: Array, region: Region, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
+        """Read the game that is being played, after its look has changed."""
+        relearnt = self._calibrator.relearn(picture, region, profile.skin, NAMED_GAME_LIKENESS)
+        if not relearnt or relearnt.is_overlaid:
+            return None
+        # A picture between two levels can have a round thing or two on it.
+        board = Board(relearnt.grid.match.sizes)
+        is_board = not relearnt.new_backdrop or board in expected or board.drops >= limits.MIN_UNFRAMED_DROPS
+        return relearnt if is_board else None
+
+    def remember(self, reading: Reading) -> None:
+        """Try a sure reading's profile and place first from now on."""
+        if reading.board and (found := reading.profile):
+            given = {profile.skin for profile in self._given}
+            rest = [profile for profile in self.profiles if profile.skin is not found.skin]
+            stale = [profile for profile in rest if profile.skin not in given][MAX_LEARNT_PROFILES - 1 :]
+            self.profiles = (found, *(profile for profile in rest if profile not in stale))
+
+    def _find_first(self, picture: Array) -> tuple[Reading, bool]:
+        """Return the best reading, and whether it is of a profile's last place."""
+        doubtful = []
+        for profile in self.profiles:
+            in_last_place = _find_in_last_place(picture, profile)
+            reading = self._confirmed(picture, in_last_place or find_anywhere(picture, profile))
+            log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
+            if reading.board and reading.grid:
+                others = _places(self._calibrator.discover(picture, [reading.grid.region]))
+                return replace(reading, others=others), in_last_place is not None
+            if reading.grid:
+                doubtful.append(reading)
+        return self._find_changed_or_new(picture, doubtful), False
+
+    def _confirmed(self, picture: Array, reading: Reading) -> Reading:
+        """Return a profile's reading, in doubt where a fresh one disagrees.
+
+        That takes time, so it is done only where the profile has gaps: in its colours, its sizes or its background.
+        """
+        if not (reading.board and reading.grid and reading.profile):
+            return reading
+        grid, skin = reading.grid, reading.profile.skin
+        has_gaps = grid.match.new_backdrop or len(skin.sizes) < 4 or busy_centres(grid.match, skin)
+        fresh = has_gaps and self._calibrator.relearn(picture, grid.region, skin, NAMED_GAME_LIKENESS)
+        if not fresh:
+            return reading
+        pairs = enumerate(zip(grid.match.sizes, fresh.grid.match.sizes, strict=True))
+        disputed = {at: Reason.AMBIGUOUS for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
+        return Reading.of(replace(grid, match=grid.match.with_reasons(disputed)), reading.profile)
+
+    def _find_changed_or_new(self, picture: Array, doubtful: list[Reading]) -> Reading:
+        """Search a picture that no profile reads as it is. `doubtful` are the grids that they could not read."""
+        found = self._calibrator.discover(picture, [])
+        changed = next(self._changed_games(picture, found, doubtful), None)
+        if changed and changed.grid:
+            return replace(changed, others=tuple(it for it in _places(found) if not it.overlaps(changed.grid.region)))
+        closest = min(doubtful, key=lambda it: it.grid.match.unclear_cells if it.grid else 0, default=None)
+        if closest and _outweighs(closest, found):
+            return closest
+        if self._new_games and found:
+            return replace(found[0], others=_places(found[1:]))
+        if found and not found[0].board:
+            return replace(found[0], profile=None)
+        why = "a board is showing, but not of this profile's game" if found else "no game board was found"
+        return closest or Reading(why=why)
+
+    def _changed_games(self, picture: Array, found: list[Reading], doubtful: list[Reading]) -> Iterator[Reading]:
+        """Yield readings of these grids as a profile's game in a new look."""
+        is_strict = self._new_games or self._live  # the profile may be saved over
+        likeness = SAME_GAME_LIKENESS if is_strict else NAMED_GAME_LIKENESS
+        pairs = [(seen, profile) for seen in found for profile in self.profiles]
+        # Without its own background, a profile may have put the grid a cell out.
+        pairs += [(it, it.profile) for it in doubtful if it.profile and it.grid and not it.grid.match.new_backdrop]
+        for seen, profile in pairs:
+            if not seen.grid or seen.grid.match.dimmed:
+                continue
+            part = picture if seen.straightened is None else seen.straightened
+            if _is_stretched(seen.grid.region, profile.region):
+                reading = self._confirmed(part, find_anywhere(part, replace(profile, region=seen.grid.region)))
+                if reading.board:
+                    yield replace(reading, straightened=seen.straightened)
+            relearnt = self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness)
+            if relearnt and not (is_strict and relearnt.new_backdrop and relearnt.matched < SAME_GAME_SIZES):
+                changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
+                yield Reading(relearnt.grid, changed, straightened=seen.straightened)
+
+
+def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
+    """Return whether a profile's doubt counts for more than a new reading, since it knows what should be there."""
+    assert doubtful.grid
+    match, elsewhere = doubtful.grid.match, any(not it.overlaps(doubtful.grid.region) for it in _places(found))
+    return match.unclear_cells <= limits.MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
+
+
+def _is_stretched(grid: Region, usual: Region) -> bool:
+    """Return whether a grid's proportions differ from the usual ones by more than fitting would put right."""
+    return not grid.near(grid._replace(height=grid.width * usual.height / usual.width), limits.MAX_SNAP_CELLS)
+
+
+def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:
+    return tuple(it.grid.region for it in readings if it.board and it.grid)
+
+
+def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
+    if not profile.region.inside(picture):
+        return None
+    matcher = matcher_for(profile.skin)
+    grid = match_grid(matcher, picture, profile.region)
+    is_here = grid.match.sure and is_game(matcher, grid) and position_is_unambiguous(matcher, grid)
+    if not is_here or has_slipped(matcher, picture, grid):
+        return None
+    reading = Reading.of(inspect(matcher, picture, grid), profile)
+    return reading if reading.board else None

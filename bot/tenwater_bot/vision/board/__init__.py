@@ -1,0 +1,1 @@
+"""Reading the cells of a grid whose place is known."""

@@ -1,0 +1,140 @@
+"""Is each cell visible? A view is compared with what the skin expects, and what is left over is named."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.skin import CENTRE, NEIGHBOURS, Skin, grown, shrunk
+from tenwater_bot.vision.board.verdict import Match, Reason
+from tenwater_bot.vision.colours import brightest, difference, tint_of
+from tenwater_bot.vision.edges import FIELD_CELL_PX, field_of, strength
+from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Sizes, grid_of, halved, join, split
+
+ALL_CELLS = np.arange(CELLS)
+CELL_EDGE = np.pad(np.zeros((FIELD_CELL_PX - 4,) * 2, bool), 2, constant_values=True)  # where a tile may end
+BORDERS = np.tile(CELL_EDGE, (SIDE, SIDE))
+INNER = np.pad(np.ones((SIDE * FIELD_CELL_PX - 2,) * 2, bool), 1)  # a frame just outside the grid may be a pixel out
+RING = np.pad(np.zeros((FIELD_CELL_PX + 4,) * 2, bool), 3, constant_values=True)  # round a cell, clear of its edge
+LANE = np.abs(np.arange(SIDE * FIELD_CELL_PX) % FIELD_CELL_PX - (FIELD_CELL_PX - 1) / 2) < 3
+LANES = LANE | LANE[:, None]  # where droplets fly
+TRANSLUCENCY = 0.7  # of the background's edges show inside a drop; fair to opaque and translucent drops alike
+MIN_SEEN_SHARE = 0.9  # of a cell's background, for no artwork to be expected in the rest
+MIN_MARK_PIXELS = 6  # with a stray edge or colour, in a cell of 400
+MAX_MARK_PIXELS = 110  # a pointer, an arrow or a word makes fewer, and the corner of a window more
+MIN_DROPLET_PIXELS = 4  # of a mark that have a drop's colour
+MIN_HIGHLIGHT_SHARE, MAX_HIGHLIGHT_SPILL = 0.75, 0.1  # that change colour: of a cell, and of a ring round it
+MIN_CHANGED_CELLS = 27  # whose background differs, in a new backdrop; fewer are something on top
+MAX_DIMMED_SHARE = 0.56  # of the usual brightness: a browser's alert leaves 0.4, a night light more than 0.7
+
+
+class Expectation:
+    """The edges and colours that each cell would show at each size."""
+
+    def __init__(self, skin: Skin) -> None:
+        self._skin, trusted = skin, cv2.erode(skin.known.astype(np.uint8), NEIGHBOURS) > 0
+        self._behind = field_of(skin.background, skin.contrast) * trusted[..., None]
+        seen = split(grid_of(trusted))
+        behind = np.where(seen[..., None], split(grid_of(self._behind)), skin.templates[0])
+        artwork = behind - skin.templates[0]
+        self.backdrop = skin.templates[0] + TRANSLUCENCY * artwork  # what to take from a cell before matching
+        self._models = np.where(
+            skin.masks[..., None], skin.templates + TRANSLUCENCY * artwork[:, None], behind[:, None]
+        )
+        # Where the background is unknown, edges a little stronger than its known ones are no surprise.
+        inner = seen & ~CELL_EDGE
+        clutter = 1.2 * np.percentile(strength(artwork)[inner], 99.5) if inner.any() else 1.0
+        self._is_plain = bool(clutter < limits.STRAY_EDGE)  # so the guessed background is as good as seen
+        is_unseen = seen.mean(axis=(1, 2)) < MIN_SEEN_SHARE
+        self.unseen = is_unseen & (not self._is_plain)  # by cell: artwork may be there
+        hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
+        self._allowed = np.maximum(strength(self._models) + strength(skin.shapes), hidden[:, None])
+        self._colours = halved(skin.background)
+        bare = split(grid_of(self._colours))[inner]
+        self._is_flat = (
+            inner.any() and np.percentile(np.abs(bare - np.median(bare, axis=0)), 90) <= limits.MAX_FLAT_SPREAD
+        )
+        if self._is_flat:
+            grid_of(self._colours)[~grid_of(skin.known) & ~BORDERS] = np.median(bare, axis=0)
+        drawn = (grid_of(halved(skin.drawn((size,) * CELLS))) for size in range(5))
+        self._levels = np.stack([split(brightest(it)[1::2, 1::2]) for it in drawn], axis=1)
+
+    def field(self, sizes: Sizes) -> Array:
+        """Return the edge field that a view of this board would have."""
+        field = self._behind.copy()
+        grid_of(field)[:] = join(self._models[ALL_CELLS, list(sizes)])
+        return field
+
+    def compare(
+        self, field: Array, colours: Array, drop_colour_mask: Callable[[], Array], sizes: Array, scores: Array
+    ) -> Match:
+        """Judge each cell's visibility, given the sizes that fit best and the pixels that have a drop's colour."""
+        drops = join(self._skin.masks[sizes])
+        bare = self._skin.known.copy()
+        grid_of(bare)[:] &= ~drops
+        sample = np.nonzero(grid_of(bare)[::3, ::3])
+        now, then = (grid_of(it)[::3, ::3][sample] for it in (colours, self._colours))
+        off = difference(colours, self._colours, tint_of(now, then))
+        judged = ~drops if self._is_plain else grid_of(bare)
+        painted = (grid_of(off) > limits.OFF_COLOUR) & judged
+        away = ~grown(drops, 1)
+        unexplained = (self._stray_edges(field, sizes, drops) | (painted & away)) & INNER
+        noise = 3 * np.median(grid_of(off)[::3, ::3][sample]) if len(now) else 0
+        faint = painted | (
+            (grid_of(off) > limits.OFF_CENTRE_COLOUR + noise) & (judged if self._is_flat else grid_of(bare))
+        )
+        spots = _without_lines(away & LANES & (faint | grown(unexplained, 1) & ~judged))
+        spots = _without_lines(spots & drop_colour_mask()) if spots.any() else spots
+        marks, paint, droplets = (split(it).sum(axis=(1, 2)) for it in (unexplained, painted, spots))
+        hidden = (sizes == 0) & (split(faint)[:, CENTRE].mean(axis=1) > limits.MAX_HIDDEN_CENTRE)
+        swamped = (marks > MAX_MARK_PIXELS) | (paint > MAX_MARK_PIXELS)
+        reasons = [Reason.CLEAR] * CELLS
+        for at in np.flatnonzero(hidden | swamped | (marks >= MIN_MARK_PIXELS) | (droplets > 0)).tolist():
+            if _is_highlighted(at, off, bare, split(faint)[at], split(judged)[at], split(unexplained & ~painted)[at]):
+                reasons[at] = Reason.HIGHLIGHTED
+            elif swamped[at]:
+                reasons[at] = Reason.COVERED
+            elif hidden[at]:
+                reasons[at] = Reason.UNKNOWN
+            elif droplets[at] >= MIN_DROPLET_PIXELS:
+                reasons[at] = Reason.DROPLET
+            elif marks[at] >= MIN_MARK_PIXELS:
+                reasons[at] = Reason.MARKED
+        changed = split(grid_of(difference(colours, self._colours, np.eye(3, 4)) > limits.OFF_CENTRE_COLOUR) & judged)
+        new_backdrop = (changed.sum(axis=(1, 2)) >= MIN_MARK_PIXELS).sum() >= MIN_CHANGED_CELLS
+        dimmed = self._is_dimmed(grid_of(colours), sizes, drops)
+        return Match(
+            tuple(sizes.tolist()), scores, tuple(reasons), unexplained, painted, judged, dimmed, new_backdrop, field
+        )
+
+    def _stray_edges(self, field: Array, sizes: Array, drops: Array) -> Array:
+        allowed = cv2.dilate(join(self._allowed[ALL_CELLS, sizes]).astype(np.float32), NEIGHBOURS)
+        spill = grown(drops, 2) & BORDERS  # the edge of a big drop reaches into the next cell
+        return np.asarray((strength(grid_of(field)) > allowed + limits.STRAY_EDGE) & ~spill)
+
+    def _is_dimmed(self, colours: Array, sizes: Array, drops: Array) -> bool:
+        """Return whether the parts that should be bright are dark. In dark mode the drops stay bright."""
+        usual, levels = join(self._levels[ALL_CELLS, sizes]), brightest(colours)[1::2, 1::2]
+        parts = (usual >= 0.7 * usual.max(), shrunk(drops)[1::2, 1::2])
+        if (levels[parts[0]] >= limits.MAX_DIMMED_LEVEL).mean() > 0.5:  # the usual case, and quick
+            return False
+        return all(
+            np.median(levels[part]) < min(limits.MAX_DIMMED_LEVEL, MAX_DIMMED_SHARE * np.median(usual[part]))
+            for part in parts
+            if part.any()
+        )
+
+
+def _without_lines(mask: Array) -> Array:
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0)
+
+
+def _is_highlighted(position: int, off: Array, bare: Array, changed: Array, judged: Array, edges: Array) -> bool:
+    """Return whether one whole cell has changed colour, with nothing new inside it and nothing changed round it."""
+    top, left = (FIELD_CELL_PX * index + FIELD_CELL_PX // 4 for index in divmod(position, SIDE))
+    around = np.s_[top : top + len(RING), left : left + len(RING)]
+    outside = off[around][RING & bare[around]] > limits.OFF_CENTRE_COLOUR
+    whole = changed.sum() > MIN_HIGHLIGHT_SHARE * judged.sum()
+    alone = outside.sum() <= MAX_HIGHLIGHT_SPILL * len(outside)
+    return bool(whole and alone and edges[~CELL_EDGE].sum() < MIN_MARK_PIXELS)

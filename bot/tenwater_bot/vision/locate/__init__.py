@@ -1,0 +1,1 @@
+"""Finding a grid in a picture."""

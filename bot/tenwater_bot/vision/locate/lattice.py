@@ -1,0 +1,66 @@
+"""Finding places on a screen that hold a 6x6 lattice of round things.
+
+Windows, text and grid lines are mostly upright edges. A round thing has slanted ones, leaning one way in its
+top left and bottom right quarters and the other way in the rest. On a lattice that is a product of two sine
+waves, which a separable filter finds quickly at every pitch.
+"""
+
+import cv2
+import numpy as np
+
+from tenwater_bot.vision.edges import full_field
+from tenwater_bot.vision.geometry import SIDE, Array, Region, halved
+
+PITCHES = 27 * 1.04 ** np.arange(77)  # pixels per cell, up to 532
+SAMPLES = 6  # per cell, in the filtered map
+CONTRAST = 6.0  # low, since the game's own is not known yet
+APART = 2 * SAMPLES + 2  # between two peaks of one pitch
+WAVE = np.sin(2 * np.pi * (np.arange(SIDE * SAMPLES) + 0.5) / SAMPLES).astype(np.float32) / (SIDE * SAMPLES)
+MIN_LATTICE_RESPONSE = 0.02  # a board of a dozen small drops gives three times this
+
+
+def lattices(picture: Array, limit: int, stretch: float = 1) -> list[Region]:
+    """Return the likeliest grids whose width is about `stretch` times their height, best first.
+
+    Each is good to about a tenth of a cell, but may be whole cells out, or half a cell both ways.
+    """
+    found: list[tuple[float, Region]] = []
+    shrunk, factor, slant = picture, 1, None
+    for pitch in PITCHES:
+        if SIDE * pitch > 1.05 * min(picture.shape[:2]):
+            break
+        while pitch / factor > 26:
+            shrunk, factor, slant = halved(shrunk), factor * 2, None
+        if slant is None:
+            slant = halved(cv2.GaussianBlur(full_field(shrunk, CONTRAST)[..., 1], (3, 3), 0))
+        zoom = SAMPLES * 2 * factor / pitch
+        # The border lets a board that fills the picture be a peak like any other.
+        small = np.pad(cv2.resize(slant, None, fx=zoom / stretch, fy=zoom), SAMPLES)
+        response = cv2.sepFilter2D(small, -1, WAVE, WAVE, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
+        for _ in range(3):
+            _, peak, _, (x, y) = cv2.minMaxLoc(response)
+            score = peak * pitch / factor
+            if score < MIN_LATTICE_RESPONSE:
+                break
+            left, top = x + _peak_offset(response[y], x) - SAMPLES, y + _peak_offset(response[:, x], y) - SAMPLES
+            region = Region(left * stretch, top, SIDE * SAMPLES * stretch, SIDE * SAMPLES)
+            found.append((score, region.scaled(float(pitch) / SAMPLES)))
+            response[max(0, y - APART) : y + APART, max(0, x - APART) : x + APART] = 0
+    best: list[Region] = []
+    for _, region in sorted(found, reverse=True):
+        if len(best) < limit and not any(_is_same(region, other) for other in best):
+            best.append(region)
+    return best
+
+
+def _is_same(first: Region, second: Region) -> bool:
+    near = np.abs(np.subtract(first.centre, second.centre)).max() < 2.4 * first.width / SIDE
+    return bool(near and abs(np.log(first.width / second.width)) < 0.2)
+
+
+def _peak_offset(line: Array, at: int) -> float:
+    """Return how far from `at` the true peak lies, by fitting a parabola."""
+    if not 0 < at < len(line) - 1:
+        return 0.0
+    before, peak, after = line[at - 1 : at + 2]
+    return float(np.clip((after - before) / (2 * (2 * peak - before - after) + 1e-9), -0.5, 0.5))

@@ -1,0 +1,1 @@
+"""Recognising menus, notices and alerts, and their buttons."""

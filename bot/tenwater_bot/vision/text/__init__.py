@@ -1,0 +1,1 @@
+"""Reading text and numbers, and what they mean."""
