@@ -21,6 +21,13 @@ settings.load_profile("seeded")
 HANDLED = ("SIGTERM", "SIGHUP")  # by the command
 
 
+def pytest_configure():
+    """Under nohup or in the background these are ignored, which the command would inherit. A handler is not."""
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     cases = collections.Counter()

@@ -45,3 +45,8 @@ def full_disk_message(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"the output cannot be written: {error.strerror}. Free some space, or send it elsewhere"
     return None
+
+
+def describe_failure(error: BaseException) -> str:
+    """Return what to say of an error that was not planned for."""
+    return str(error) if isinstance(error, InstallError) else full_disk_message(error) or f"internal error: {error!r}"

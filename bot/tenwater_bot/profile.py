@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import Record, Rules
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens.marks import Mark
@@ -20,10 +20,8 @@ MarkName = Literal["continue", "restart", "notice", "start", "instructions"]
 START_MARKS: tuple[MarkName, ...] = ("start", "instructions")  # the screens before the first board, in their order
 
 
-class PlayRecord(BaseModel):
+class PlayRecord(Record):
     """A game's rules, and the latest moves as the evidence for them."""
-
-    model_config = ConfigDict(frozen=True)
 
     rules: Rules | None = None
     named: bool = False  # the user chose these rules, so they are not revised

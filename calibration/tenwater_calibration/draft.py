@@ -10,10 +10,10 @@ from typing_extensions import TypeIs
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.play.observation import Shot
 from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import missing_sizes
+from tenwater_bot.reading.shot import Shot
 from tenwater_bot.vision.board.matcher import Matcher
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import Reason

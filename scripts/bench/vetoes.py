@@ -18,17 +18,35 @@ import numpy as np
 from support.alterations import BUSY, COVERS, READABLE
 from support.cases import TRAPS, Case, files, outcome, spoilt
 from support.readers import reader
-from tenwater_bot.vision import locate, occlusion, thresholds
-from tenwater_calibration.discover import drops, empties, extent, grid, labels
+from tenwater_bot.vision import thresholds
+from tenwater_bot.vision.board import boxes, matcher, occlusion, pointer, visibility
+from tenwater_bot.vision.locate import grid as locate
+from tenwater_calibration.discover import drops, empties, extent, grid, grouping, labels
 from tenwater_calibration.discover.align import Surroundings
 
+# Each veto's module, and the value that switches it off.
 OFF = {
-    "MIN_OUTSIDE_DROPS": 99, "MIN_EXPLAINED_EMPTY": -99, "MIN_CONFIDENCE": 0, "MIN_PARTIAL_SKIN_SCORE": 0,
-    "MAX_MARK_PIXELS": 999, "MIN_DROPLET_PIXELS": 999, "MAX_HIDDEN_CENTRE": 9, "MIN_PARTIAL_SCORE": 9,
-    "MIN_BOX_AREA": 99, "MIN_POINTER_LIKENESS": 9, "MAX_DIMMED_LEVEL": 0, "MAX_STRAIGHTNESS": 9,
-    "MIN_LEFTOVER_EVIDENCE": 99, "MAX_COLOUR_SPREAD": 999, "MAX_STRAY_PAINT": 9, "MIN_TWIN_CLOSURE": 0,
-    "MIN_BIGGEST_RADIUS": 0, "MIN_REPEATED_ENERGY": 999, "MIN_BETTER_FIT": 0, "MAX_OFF_CENTRE_CELLS": 9,
-}  # fmt: skip
+    "MIN_OUTSIDE_DROPS": (extent, 99),
+    "MIN_EXPLAINED_EMPTY": (locate, -99),
+    "MIN_CONFIDENCE": (matcher, 0),
+    "MIN_PARTIAL_SKIN_SCORE": (matcher, 0),
+    "MIN_PARTIAL_SCORE": (matcher, 9),
+    "MAX_MARK_PIXELS": (visibility, 999),
+    "MIN_DROPLET_PIXELS": (visibility, 999),
+    "MAX_HIDDEN_CENTRE": (thresholds, 9),
+    "MAX_DIMMED_LEVEL": (thresholds, 0),
+    "MAX_COLOUR_SPREAD": (thresholds, 999),
+    "MIN_BOX_AREA": (boxes, 99),
+    "MIN_POINTER_LIKENESS": (pointer, 9),
+    "MAX_STRAIGHTNESS": (grouping, 9),
+    "MIN_LEFTOVER_EVIDENCE": (empties, 99),
+    "MAX_STRAY_PAINT": (empties, 9),
+    "MIN_TWIN_CLOSURE": (empties, 0),
+    "MIN_REPEATED_ENERGY": (empties, 999),
+    "MIN_BIGGEST_RADIUS": (grid, 0),
+    "MIN_BETTER_FIT": (grid, 0),
+    "MAX_OFF_CENTRE_CELLS": (grid, 9),
+}
 
 # Slow steps, each done once for a picture. The last two depend on a veto, and are done once for each setting of it.
 SLOW = [
@@ -54,7 +72,7 @@ def remembered(function, vetoes):
     results = {}
 
     def cached(*arguments, **options):
-        key = (*map(key_of, arguments), *options.items(), *(getattr(thresholds, it) for it in vetoes))
+        key = (*map(key_of, arguments), *options.items(), *(getattr(OFF[it][0], it) for it in vetoes))
         if key not in results:
             results[key] = function(*arguments, **options)
         return results[key]
@@ -63,32 +81,37 @@ def remembered(function, vetoes):
 
 
 def changes(job):
-    """What a picture that is refused comes to without each veto. Vetoes are tried in halves, since most do nothing."""
-    case, learnt_from, lacking = job
+    """What a picture comes to with each veto and without, where that differs. Vetoes are tried in halves."""
+    vetoes, (case, learnt_from, lacking) = job
     picture, _, sizes = case.load()
     profiles = [learnt_from.profile(lacking)] if learnt_from else []
 
     @functools.cache
     def without(names):
-        with mock.patch.multiple(thresholds, MIN_CONTRAST=thresholds.MIN_CONTRAST, **{it: OFF[it] for it in names}):
+        with contextlib.ExitStack() as stack:
+            for name in names:
+                stack.enter_context(mock.patch.object(OFF[name][0], name, OFF[name][1]))
             return outcome(reader(*profiles, live=not case.spoiler).find(picture), sizes)
 
     def search(names):
-        if without(names) == "refused":
+        if without(names) == without(()):
             return []
         half = len(names) // 2
-        return search(names[:half]) + search(names[half:]) if half else [(names[0], without(names), str(case))]
+        return (
+            search(names[:half]) + search(names[half:]) if half else [(names[0], without(()), without(names), job[1])]
+        )
 
     with contextlib.ExitStack() as stack:
-        for owner, name, *vetoes in SLOW:
-            stack.enter_context(mock.patch.object(owner, name, remembered(getattr(owner, name), vetoes)))
-        return search(tuple(OFF)) if without(()) == "refused" else []
+        for owner, name, *depends_on in SLOW:
+            stack.enter_context(mock.patch.object(owner, name, remembered(getattr(owner, name), depends_on)))
+        return search(vetoes)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", help="more pictures, each folder with a truth.json")
     parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--only", nargs="+", choices=OFF, default=list(OFF), metavar="VETO")
     given = parser.parse_args()
     deals, sparse, gameless = ([Case(it, n) for n in range(given.seeds)] for it in ("deal", "sparse", "gameless"))
     real = list(files(given.folders))
@@ -101,12 +124,15 @@ def main():
     jobs += [(case, deal, 0) for case, deal in zip(gameless, deals, strict=True)]
     counts = collections.defaultdict(list)
     with multiprocessing.get_context("spawn").Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
-        for found in pool.imap_unordered(changes, jobs):
-            for name, result, case in found:
-                counts[name, result == "wrong"].append(case)
-    print(f"{len(jobs)} pictures. By veto: wrong boards kept out, right boards lost")
-    for name in OFF:
-        print(f"{name:24} {len(counts[name, True]):3} {len(counts[name, False]):3}  {counts[name, True][:2]}")
+        for found in pool.imap_unordered(changes, [(tuple(given.only), job) for job in jobs]):
+            for name, usual, result, (case, learnt_from, _) in found:
+                counts[name, usual, result].append(f"{case}{' with a profile' if learnt_from else ''}")
+    print(f"{len(jobs)} pictures. By veto: what a picture comes to with it and without, and how many do")
+    for name in given.only:
+        print(name)
+        for (veto, usual, result), cases in counts.items():
+            if veto == name:
+                print(f"  {usual} -> {result}: {len(cases)}  {cases[:4]}")
 
 
 if __name__ == "__main__":

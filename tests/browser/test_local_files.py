@@ -7,8 +7,6 @@ from PIL import Image
 
 from support.desk import wait_until
 from tenwater_bot import api
-from tenwater_bot.operations.devices import opened
-from tenwater_bot.play.state import Settings
 
 THIEF = """<script src="helper.js"></script><iframe src="secret.txt"></iframe><script>
 const request = name => new Promise((done, fail) => {
@@ -49,7 +47,7 @@ def downloads(browser_folder):
 )
 def test_a_page_reads_the_files_beside_it_only_if_their_folder_was_named(given, read, game):
     Path("Downloads/game.html").write_text(THIEF % f"http://{game.server.host}")
-    with opened(api.Browser(given, headless=True), Settings()):
+    with api.Browser(given, headless=True).open(True, 60):
         assert wait_until(lambda: game.presses, 15)[0]["on"] == ["script", *read]
 
 

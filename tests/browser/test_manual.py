@@ -58,7 +58,6 @@ def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
     assert {press["on"] for press in game.presses} == {"cell"}
 
 
-@pytest.mark.slow
 def test_the_examples_pass_a_type_checker_which_catches_a_slip():
     for number, example in enumerate([*EXAMPLES, BOARDS + "solve(board, budget='long').net.upper()"]):
         Path(f"example{number}.py").write_text(example, encoding="utf-8")

@@ -1,5 +1,6 @@
 """What real pages do to the browser device, each on loopback."""
 
+import contextlib
 import json
 import os
 import socket
@@ -11,9 +12,8 @@ import pytest
 from support import browsers
 from support.desk import wait_until
 from tenwater_bot.devices.base import NotClicked, PageDialog
-from tenwater_bot.devices.browser import device as browser_device
-from tenwater_bot.devices.browser import launch, tab
-from tenwater_bot.devices.browser.device import AREA, BrowserDevice
+from tenwater_bot.devices.browser import driver, launch, tab
+from tenwater_bot.devices.browser.driver import AREA, BrowserDriver
 from tenwater_bot.errors import BrowserError, NavigationError
 from tenwater_bot.practice.server import TYPES
 
@@ -27,11 +27,11 @@ SQUARE = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d=
 @pytest.fixture
 def show(game, machine, monkeypatch):
     """Opens a page in the bot's browser. Its script can `say` things, which `heard` returns."""
-    monkeypatch.setattr(browser_device, "MIN_PATIENCE_S", 0)
+    monkeypatch.setattr(driver, "MIN_PATIENCE_S", 0)
 
     def open_page(html, patience_s=30):
         url = game.page("page.html", f'{REPORT}<body style="margin: 0; height: 100vh; background: red">{html}')
-        return machine.enter_context(BrowserDevice(url, True, patience_s))
+        return machine.enter_context(BrowserDriver(url, True, patience_s))
 
     return open_page
 
@@ -39,6 +39,10 @@ def show(game, machine, monkeypatch):
 def heard(game, count):
     wait_until(lambda: len(game.presses) >= count, 10, "the page")
     return [press["on"] for press in game.presses]
+
+
+def look(device):
+    return device.snapshot(AREA, 0)
 
 
 def shows(device, colour):
@@ -67,12 +71,12 @@ def test_a_part_that_never_comes_is_given_up(game, show, monkeypatch):
     game.server.delays["/advert.png"] = 60
     device = show("<img src=advert.png>")
     assert shows(device, RED) and shows(device, RED)
-    assert device.take_notes() == ["parts of the page have not loaded: going on without them"]
+    assert look(device).notes == ["parts of the page have not loaded: going on without them"]
 
 
 @pytest.mark.parametrize("fault", ["refused", "missing", "silent"])
 def test_a_page_that_fails_to_load_is_named_with_the_cause(fault, game, cli, monkeypatch):
-    monkeypatch.setattr(browser_device, "MIN_PATIENCE_S", 0)
+    monkeypatch.setattr(driver, "MIN_PATIENCE_S", 0)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = (
             game.server.url() + "gone.html" if fault == "missing" else f"http://127.0.0.1:{listener.getsockname()[1]}/"
@@ -92,7 +96,7 @@ def test_dialogs_are_reported_and_answered_and_take_no_click(game, show):
     </script>""")
 
     def dialog():
-        return wait_until(lambda: device.capture(AREA) and device.state.dialog, 10)
+        return wait_until(lambda: look(device).dialog, 10)
 
     assert dialog() == PageDialog("hello", False)
     device.answer(True)
@@ -101,7 +105,7 @@ def test_dialogs_are_reported_and_answered_and_take_no_click(game, show):
     device.answer(False)
     assert dialog() == PageDialog("name?", True)
     device.answer(True)
-    assert shows(device, RED) and not device.state.dialog
+    assert shows(device, RED) and not look(device).dialog
     time.sleep(1.5)
     with pytest.raises(NotClicked):
         device.click(MIDDLE)
@@ -120,7 +124,7 @@ def test_pop_ups_downloads_and_permissions_are_refused(game, show, browser_folde
     }</script>""")
     click(device)
     assert heard(game, 2) == ["denied", 1] and wait_until(lambda: shows(device, GREEN), 10)
-    notes = " ".join(device.take_notes())
+    notes = " ".join(look(device).notes)
     assert "download, which was refused" in notes and "another tab, which was closed" in notes
     assert not [file for file in browser_folder.rglob("*") if file.is_file() and file.stat().st_size == len("virus")]
 
@@ -136,10 +140,10 @@ def test_only_redirects_links_before_play_and_reloads_are_followed(game, show):
     shop, device = game.page("shop.html", "Buy"), show("<script>location = 'title.html'</script>")
     click(device)
     wait_until(lambda: shows(device, GREEN), 10)
-    assert device.take_notes()[-1] == f"the page has led on to {game.server.url()}game.html"
+    assert look(device).notes[-1] == f"the page has led on to {game.server.url()}game.html"
     device.stay()
     click(device)
-    wait_until(lambda: device.capture(AREA) and device.take_notes() == ["the page has loaded again"], 10)
+    wait_until(lambda: look(device).notes == ["the page has loaded again"], 10)
     with pytest.raises(NavigationError, match=f"has gone to {shop}"):
         click(device)
         keep_capturing(device)
@@ -199,7 +203,8 @@ def test_a_profile_that_the_users_launcher_names_is_not_removed(show, tmp_path, 
 def test_a_page_that_hangs_is_given_up(script, cause, show):
     device = show(f"<script>{script}</script>", patience_s=3)
     with pytest.raises(BrowserError, match=cause):
-        click(device)
+        with contextlib.suppress(NotClicked):  # a page that reloads may do so before the click
+            click(device)
         keep_capturing(device)
 
 
@@ -213,7 +218,7 @@ def test_scrolling_reaches_into_a_frame_past_a_game_that_takes_the_wheel_and_tur
     for _ in range(3):
         seen.append(shows(device, GREEN))
         device.scroll(None)
-    assert seen == [False, True, True] and shows(device, RED) and device.state.scrolls == 2
+    assert seen == [False, True, True] and shows(device, RED) and look(device).scrolls == 2
 
 
 @pytest.mark.linux

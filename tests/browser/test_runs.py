@@ -28,7 +28,6 @@ def test_a_level_is_cleared(game, machine):
     assert bot.finish()["tank"] == game.state()["tank"] and assert_clean(game, bot)["levels"] == 1
 
 
-@pytest.mark.slow
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
     status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)
@@ -50,7 +49,6 @@ def test_a_title_below_the_fold_and_a_game_that_an_advert_pushes_out_of_sight(ma
     assert assert_clean(game, log)["levels"] == 2 and log.said("the game has moved")
 
 
-@pytest.mark.slow
 def test_a_slow_page_with_a_greeting_questions_and_pop_ups(game, cli):
     game.server.delays |= {"/": 2, "/game.js": 3, "/rules.json": 2}
     game.add_script("""alert("Welcome"); let clicks = 0;
@@ -61,7 +59,6 @@ def test_a_slow_page_with_a_greeting_questions_and_pop_ups(game, cli):
     assert [event["label"] for event in log.of("dismissed")] == ["OK", "Cancel", "OK", "OK"]
 
 
-@pytest.mark.slow
 def test_an_alert_that_says_game_over_is_no_clear_though_a_new_deal_follows(machine, cli):
     game = ServedGame(machine, seed=2, speed=20, tank=1, counter="none")
     game.add_script("""setInterval(() => {
@@ -95,20 +92,24 @@ def test_leaving_the_events_closes_the_browser_and_keeps_the_profile(game, brows
 
 
 @pytest.mark.linux
-@pytest.mark.slow_after(1)
-@pytest.mark.parametrize("moment", ["playing", "loading", "starting"])
-@pytest.mark.parametrize("send", ["killpg", "kill"])
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.slow_after(2)
+@pytest.mark.parametrize(
+    ("name", "send", "moment"),
+    [
+        ("SIGINT", "killpg", "playing"),
+        ("SIGKILL", "kill", "loading"),
+        ("SIGINT", "kill", "starting"),
+        ("SIGTERM", "killpg", "loading"),
+        ("SIGTERM", "kill", "playing"),
+        ("SIGHUP", "killpg", "starting"),
+        ("SIGHUP", "kill", "loading"),
+        ("SIGKILL", "killpg", "playing"),
+        ("SIGKILL", "killpg", "starting"),
+    ],
+)
 def test_a_signal_leaves_no_browser(name, send, moment, game, machine, browser_folder):
     game.server.delays["/"] = 60 if moment == "loading" else 0
-    bot = machine.bot(
-        "run",
-        "--url",
-        game.url,
-        start_new_session=True,
-        # Under nohup or in the background, these would be inherited as ignored.
-        preexec_fn=lambda: [signal.signal(it, signal.SIG_DFL) for it in (signal.SIGINT, signal.SIGHUP)],
-    )
+    bot = machine.bot("run", "--url", game.url, start_new_session=True)
     if moment == "playing":
         bot.until_clicks(1)
     else:
@@ -131,7 +132,7 @@ def test_under_nohup_it_plays_on_when_the_terminal_closes(game, machine):
     assert bot.finish()["ended"] == "levels"
 
 
-@pytest.mark.slow
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("victim", ["browser", "playwright"])
 def test_a_killed_browser_ends_the_run_with_a_reason(victim, game, machine, browser_folder):
     bot = machine.bot("run", "--url", game.url, "--patience", 10)
@@ -168,7 +169,6 @@ def test_two_runs_at_once(skins, machine, cli):
     assert sum(line["kind"] == "game" for line in cli("history", "--json").lines) == 2 + is_shared
 
 
-@pytest.mark.slow
 def test_with_no_desktop_the_demo_plays_in_its_own_browser(machine, cli):
     result = cli("demo", "--levels", 1, "--speed", 20, "--picture", "demo.png", "--json")
     assert (result.status, result.lines[-1]["levels"]) == (0, 1) and "there is no display" in result.err

@@ -112,7 +112,6 @@ def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(
     assert assert_clean(game, bot)["levels"] == 3
 
 
-@pytest.mark.slow
 def test_hints_are_drawn_in_the_window_and_the_user_answers_the_alert(desk):
     game = ServedGame(desk, seed=2, speed=4, end="alert")
     bot = desk.bot("run", "--url", game.url, "--hint", "--levels", 1)

@@ -19,8 +19,6 @@ slow = pytest.mark.slow
 # Runs in the bot's process: calls `strike` once, at the n-th call of a method, just after it returns.
 STRIKE = """
 import itertools, os, signal, subprocess, time
-signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal: a background job inherits these as ignored
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
 {setup}
 real, calls = {target}, itertools.count(1)
 def wrapped(*arguments, **options):
@@ -31,6 +29,13 @@ def wrapped(*arguments, **options):
 {target} = wrapped
 """
 SIGNAL = "os.kill(os.getpid(), signal.{}); time.sleep(0.3)"
+ADVERT = """
+const advert = document.body.appendChild(document.createElement("div"));
+advert.style = "position: absolute; left: 660px; top: 300px; width: 230px; height: 180px; font-size: 60px";
+setInterval(() => {
+  advert.style.background = `hsl(${Math.random() * 360} 90% 60%)`;
+  advert.textContent = Math.floor(Math.random() * 99);
+}, 90);"""
 MID_CLICK = "from tenwater_bot.devices.mouse import _import_pyautogui; gui = _import_pyautogui()"
 
 
@@ -50,13 +55,49 @@ def recovers(game, bot):
     assert_clean(game, bot)
 
 
-@slow
-def test_a_window_over_the_board(desk, game):
-    bot = start(desk, levels=2)
-    bot.until_a_chain()
+def during_a_chain(bot):
+    """Wait for the next long chain. Return a test of whether the bot has since said that it waits."""
+    start = len(bot.events)
+    bot.until_a_chain(start)
+    return lambda: any("waiting" in event.get("text", "") for event in bot.events[start:])
+
+
+def test_one_run_recovers_from_a_window_an_alert_a_zoom_and_the_users_hand(desk, game):
+    bot = start(desk, levels=5)
+    is_waiting = during_a_chain(bot)
     cover = desk.cover(250, 250, 600, 300)
-    bot.until(lambda: bot.said("waiting"))
+    bot.until(is_waiting)
     end(cover)
+
+    during_a_chain(bot)
+    game.order("alert('Are you still there?')")
+    bot.until(lambda: "alert" in [event["what"] for event in bot.of("dismissed")])
+
+    during_a_chain(bot)
+    game.keys("ctrl+minus", "ctrl+minus", "ctrl+minus")
+    bot.until(lambda: bot.said("has moved"))
+
+    during_a_chain(bot)
+    presses = desk.presses
+    for step in range(10):
+        desk.xdotool("mousemove", 1200, 300 + 10 * step, "sleep", 0.2)
+    assert bot.said("paused") and desk.presses == presses
+    recovers(game, bot)
+
+
+@slow
+def test_one_run_recovers_from_a_tab_switch_and_a_minimised_window_beside_an_advert(desk, game):
+    game.order(ADVERT)
+    bot = start(desk, levels=3)
+    is_waiting = during_a_chain(bot)
+    game.keys("ctrl+t")
+    bot.until(is_waiting)
+    game.keys("ctrl+w")
+
+    is_waiting = during_a_chain(bot)
+    desk.xdotool("windowminimize", game.window)
+    bot.until(is_waiting)
+    desk.xdotool("windowactivate", game.window)
     recovers(game, bot)
 
 
@@ -100,44 +141,6 @@ def test_the_window_moves_between_the_reading_and_the_click(desk, game):
 
 
 @slow
-def test_a_tab_switch(desk, game):
-    bot = start(desk, levels=2)
-    bot.until_a_chain()
-    game.keys("ctrl+t")
-    bot.until(lambda: bot.said("waiting"))
-    game.keys("ctrl+w")
-    recovers(game, bot)
-
-
-@slow
-def test_the_window_is_minimised(desk, game):
-    bot = start(desk, levels=2)
-    bot.until_a_chain()
-    desk.xdotool("windowminimize", game.window)
-    bot.until(lambda: bot.said("waiting"))
-    desk.xdotool("windowactivate", game.window)
-    recovers(game, bot)
-
-
-@slow
-def test_zoom(desk, game):
-    bot = start(desk, levels=2)
-    bot.until_a_chain()
-    game.keys("ctrl+minus", "ctrl+minus", "ctrl+minus")
-    recovers(game, bot)
-    assert bot.said("has moved")
-
-
-@slow
-def test_an_alert(desk, game):
-    bot = start(desk, levels=2)
-    bot.until_a_chain()
-    game.order("alert('Are you still there?')")
-    recovers(game, bot)
-    assert "alert" in [event["what"] for event in bot.of("dismissed")]
-
-
-@slow
 @pytest.mark.parametrize("delay_ms", [0, 80])
 def test_the_game_freezes_for_5_seconds_in_its_first_chain(desk, game, delay_ms):
     game.order(f"""
@@ -162,18 +165,6 @@ def test_one_click_in_five_is_swallowed(desk, game):
     game.order("window.swallowEvery = 5")
     recovers(game, start(desk, levels=3))
     assert sum(press["swallowed"] for press in game.presses) >= 2
-
-
-@slow
-def test_an_animated_advert_beside_the_board(desk, game):
-    game.order("""
-      const advert = document.body.appendChild(document.createElement("div"));
-      advert.style = "position: absolute; left: 660px; top: 300px; width: 230px; height: 180px; font-size: 60px";
-      setInterval(() => {
-        advert.style.background = `hsl(${Math.random() * 360} 90% 60%)`;
-        advert.textContent = Math.floor(Math.random() * 99);
-      }, 90);""")
-    recovers(game, start(desk, levels=2))
 
 
 @slow
@@ -241,15 +232,4 @@ def test_ctrl_z_in_the_middle_of_a_click(desk, game):
     held = desk.button_is_held
     bot.process.send_signal(signal.SIGCONT)
     assert desk.presses and not held
-    recovers(game, bot)
-
-
-@slow
-def test_the_user_takes_the_mouse(desk, game):
-    bot = start(desk, levels=2)
-    bot.until(lambda: bot.of("dismissed"))
-    for step in range(10):
-        desk.xdotool("mousemove", 1200, 300 + 10 * step, "sleep", 0.2)
-    wait_until(lambda: bot.said("paused"))
-    assert not bot.of("cleared")
     recovers(game, bot)

@@ -12,27 +12,36 @@ from support.games import TenDrops, WebGame, assert_clean
 pytestmark = pytest.mark.live
 
 
-@pytest.mark.slow
-def test_three_levels_of_the_practice_game_with_a_profile_and_a_recording(desk):
-    game = WebGame(desk, skin="garden", seed=2, speed=2)
-    bot = desk.bot("run", "--levels", 3, answer="y\n")
-    ended = bot.finish()
-    assert (ended["levels"], ended["ended"]) == (3, "levels") and assert_clean(game, bot)["levels"] == 3
+def test_the_practice_game_is_played_from_its_chinese_title_and_leaves_a_recording_a_report_and_a_profile(desk, visit):
+    game = WebGame(desk, skin="garden", seed=2, speed=4, title=1, language="zh", counter="inline")
+    bot = desk.bot("run", "--levels", 2, answer="y\n")
+    ended, verdict = bot.finish(), assert_clean(game, bot)
+    assert (ended["ended"], verdict["level ends read"], verdict["level ends that differ"]) == ("levels", 2, 0)
     replayed = desk.bot("replay", ended["recording"])
     replayed.finish()
     assert [line["board"] for line in replayed.events] == [seen["board"] for seen in bot.of("seen")]
-    assert (Path(ended["recording"]) / "report.html").exists()
+
+    page = visit((Path(ended["recording"]) / "report.html").as_uri())
+    presses, last = [press for press in game.presses if press["on"] == "cell"], game.state()["tank"]
+    charted = page.locator("#chart circle title").all_text_contents()
+    assert list(map(int, charted)) == [*(press["tank"] for press in presses), last]
+    first, second = ([press for press in presses if press["level"] == level] for level in (1, 2))
+    rows = [row.locator("td").all_inner_texts()[:4] for row in page.locator(".levels tbody tr").all()]
+    assert [[int(cell) for cell in row] for row in rows] == [
+        [1, first[0]["tank"], second[0]["tank"], len(first)],
+        [2, second[0]["tank"], last, len(second)],
+    ]
 
     again = desk.bot("run", "--dry-run", "--no-record")
     assert again.finish()["recording"] is None and again.said("using the profile game-1")
     assert_clean(game, bot)  # so the dry run pressed nothing
 
 
-def test_three_levels_of_ten_drops_from_its_title_screen(desk):
-    game, bot = TenDrops(desk, title=True), desk.bot("run", "--yes", "--levels", 3)
-    assert bot.finish()["levels"] == 3 and game.presses[-1]["level"] == 4
+def test_two_levels_of_ten_drops_from_its_title_screen(desk):
+    game, bot = TenDrops(desk, title=True), desk.bot("run", "--yes", "--levels", 2)
+    assert bot.finish()["levels"] == 2 and game.presses[-1]["level"] == 3
     verdict = assert_clean(game, bot)
-    assert (verdict["level ends read"], verdict["level ends that differ"]) == (3, 0)
+    assert (verdict["level ends read"], verdict["level ends that differ"]) == (2, 0)
 
 
 @pytest.mark.slow

@@ -36,8 +36,8 @@ def test_a_tank_that_does_not_show_is_asked_for(desk):
     assert_clean(game, bot)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["ten-drops", "practice"])
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("name", ["practice", "ten-drops"])
 def test_two_games_are_lost_and_reported(desk, name):
     if name == "ten-drops":
         game = TenDrops(desk, 1, SPARSE, 2, title=True)

@@ -50,7 +50,6 @@ def marked(page, name):
 
 
 @each_size
-@pytest.mark.slow_after(3)
 def test_it_opens_with_the_summary_and_steps_through_the_moves(report, size):
     shutil.copy(POND, MARKUP)
     shutil.copytree(FORMATS / "recording-1", "run")

@@ -33,7 +33,6 @@ def test_a_tank_that_is_known_to_be_empty_is_a_loss(game_over):
         ("alert", "", "alert"),
     ],
 )
-@pytest.mark.slow_after(2)
 def test_a_counted_tank_is_put_to_the_test_and_a_guess_is_called_one(game_over, notice, words):
     desktop = FakeDesktop(rules=STARTS_AT_1, tank=1, game_over=game_over, words={"lost": notice})
     ended = desktop.play(rules=STARTS_AT_1, patience_s=1)
@@ -41,7 +40,6 @@ def test_a_counted_tank_is_put_to_the_test_and_a_guess_is_called_one(game_over, 
 
 
 @pytest.mark.parametrize("box", [(0, 0, 480, 390), (100, 130, 400, 140), (70, 130, 220, 120)])
-@pytest.mark.slow_after(1)
 def test_hiding_the_board_with_a_counted_tank_at_1_is_no_loss(box):
     desktop = FakeDesktop(rules=STARTS_AT_1, tank=29)
     desktop.after_clicks(1, lambda: desktop.cover(*box))
@@ -117,7 +115,6 @@ def test_waiting_for_a_new_game_ends_with_the_minutes():
 
 
 @pytest.mark.parametrize(("seconds", "level_end", "levels"), [(2, "deal", 0), (5, "deal", 1), (5, "notice", 1)])
-@pytest.mark.slow_after(1)
 def test_the_last_click_plays_out_when_the_time_is_up(seconds, level_end, levels):
     desktop = FakeDesktop(chain_s=3, level_end=level_end)
     ended = desktop.play(rules=TICK, minutes=seconds / 60)

@@ -34,7 +34,6 @@ def test_hints_follow_whatever_the_person_clicks():
 
 
 @pytest.mark.parametrize("person", ["clicks it", "clicks a drop instead"])
-@pytest.mark.slow_after(1)
 def test_hints_stop_advising_empty_cells_that_stay_empty(person):
     desktop = FakeDesktop(rules=TICK.replace(empty_click=False), chain_s=0, tank=20, seed=6, shows_tank=True)
 

@@ -78,7 +78,6 @@ def test_an_animated_notice_is_pressed():
     assert desktop.play(levels=1, patience_s=5).ended == "levels" and len(desktop.on("notice")) == 1
 
 
-@pytest.mark.slow
 def test_an_animated_notice_that_stays_uses_up_the_patience_and_is_named():
     desktop = FakeDesktop(level_end="notice", notice_moves=True, notice_sticks=True)
     ended = desktop.play(patience_s=5)

@@ -15,7 +15,6 @@ from tenwater_bot.storage.profile_file import decode, encode
     ["000000/020000/000000/030300/000000/000000", "000000/000000/010200/000000/000000/000200"],
     ids=["2 and 3", "1 and 2"],
 )
-@pytest.mark.slow_after(1)
 def test_missing_sizes_are_learnt_from_the_moves_of_the_plan(board):
     desktop = FakeDesktop(skin=FRAMED_SKIN, board=Board.parse(board), tank=20)
     assert desktop.play(reader(live=True), levels=2, rules=TICK, tank=20).levels == 2
@@ -42,7 +41,6 @@ def test_a_wrong_guess_is_put_right_by_the_first_burst_and_teaches_no_rules():
     [(33, "levels"), (4, "levels"), (7, "levels"), (35, "unreadable")],
     ids=["passes for a 3", "spills into the next cell", "grid lines in every empty cell", "fills its cell"],
 )
-@pytest.mark.slow_after(1)
 def test_a_first_4_is_learnt_or_stops_the_run_and_is_never_misread(skin, ending):
     desktop = FakeDesktop(skin=skin, board=Board.parse("132123/033213/130322/130221/300102/230323"), tank=30)
     assert desktop.play(reader(live=True), levels=1, rules=TICK, tank=30, patience_s=4).ended == ending
@@ -57,7 +55,6 @@ def test_a_profile_that_lacks_a_size_is_saved_and_opened():
 
 @pytest.mark.parametrize("look", ["backdrop", "dark mode", "pale"])
 @pytest.mark.parametrize("when", ["in mid-level", "at the next deal"])
-@pytest.mark.slow_after(3)
 def test_a_new_look_is_followed(look, when):
     desktop = FakeDesktop(skin=FRAMED_SKIN)
 

@@ -59,7 +59,6 @@ def test_an_unknown_start_button_is_asked_for_and_then_known():
 
 @pytest.mark.parametrize("heading", ["Installer", "Game over", "You win"])
 @pytest.mark.parametrize("label", ["Start", "Next level"])
-@pytest.mark.slow_after(3)
 def test_nothing_is_pressed_in_another_window_while_no_game_shows(heading, label):
     desktop = FakeDesktop()
     desktop.hidden = True
@@ -90,7 +89,7 @@ def test_a_chain_starts_no_search_for_text(monkeypatch):
     desktop, search = FakeDesktop(), Mock(return_value=ScreenText())
     profile = reader(desktop.profile(), live=True)
     desktop.game.board = Board.parse("444000/400000/400000/000000/000000/000000")
-    monkeypatch.setattr("tenwater_bot.play.perceive.read_game_screen", search)
+    monkeypatch.setattr("tenwater_bot.play.perceive.tracker.read_game_screen", search)
     assert desktop.play(profile, approve=lambda _: desktop.sleep(2) or True, levels=1).clicks == 1
     assert not search.called
 

@@ -12,7 +12,6 @@ BESIDE = (540, 90)  # on the screen, clear of the game's window
 
 @pytest.mark.parametrize("level_end", ["deal", "notice", "alert"])
 @pytest.mark.parametrize("opened_after", [0, 1], ids=["from the start", "in mid-level"])
-@pytest.mark.slow_after(2)
 def test_a_screenshot_in_another_window_is_not_taken_for_the_game(level_end, opened_after):
     desktop = FakeDesktop(level_end=level_end)
     picture = desktop.screenshot(0.6)
@@ -26,7 +25,6 @@ def test_a_screenshot_in_another_window_is_not_taken_for_the_game(level_end, ope
     [(0.6, 2, 1), (1, 1, 1), (1, 2, 0)],
     ids=["another size", "a deal already played", "there all along"],
 )
-@pytest.mark.slow_after(1)
 def test_a_screenshot_is_not_followed_even_while_the_game_is_hidden_at_a_level_end(zoom, of_seed, opened_after):
     desktop, picture = FakeDesktop(), FakeDesktop(seed=of_seed).screenshot(zoom)
     desktop.after_clicks(opened_after, lambda: desktop.windows.update({(515, 90): picture}))
@@ -50,7 +48,6 @@ def test_a_picture_of_the_expected_board_is_not_followed_while_the_game_is_in_it
 
 
 @pytest.mark.parametrize("corner", [(230, 130), (80, 60), (30, 10), (47, 69), (34, 62)])
-@pytest.mark.slow_after(2)
 def test_a_moved_window_is_found_again_even_when_it_moves_by_a_whole_cell(corner):
     desktop = FakeDesktop()
     desktop.after_clicks(1, desktop.set(corner=corner))
@@ -67,7 +64,6 @@ def test_a_moved_game_is_found_behind_a_screenshot_that_matches_better():
 
 
 @pytest.mark.parametrize(("level_end", "zoom"), [("notice", 0.8), ("notice", 1), ("deal", 1)])
-@pytest.mark.slow_after(1)
 def test_a_game_that_moves_at_a_level_end_is_followed(level_end, zoom):
     desktop = FakeDesktop(level_end=level_end, skin=0)
     desktop.when(lambda: desktop.game.levels, desktop.set(corner=(330, 140), zoom=zoom))
@@ -97,6 +93,13 @@ def test_a_window_that_opens_between_the_decision_and_the_click_is_not_clicked()
     desktop.when(lambda: isinstance(desktop.decided, ClickCell), lambda: desktop.cover(0, 0, 480, 390))
     desktop.at_time(3, desktop.windows.clear)
     assert desktop.play(levels=1).levels == 1 and desktop.presses[0].time > 3
+    desktop.assert_clean()
+
+
+def test_a_board_that_changes_between_the_decision_and_the_click_gets_a_new_plan():
+    desktop, another = FakeDesktop(), FakeDesktop(seed=2).game.board
+    desktop.when(lambda: isinstance(desktop.decided, ClickCell), lambda: setattr(desktop.game, "board", another))
+    assert desktop.play(levels=1).levels == 1 and desktop.of("seen")[0].board == another
     desktop.assert_clean()
 
 

@@ -9,20 +9,19 @@ from support.desk import wait_until
 
 
 def processes(folder):
-    """Every running process, but this one, that has the folder in its command or its environment."""
-    found = []
+    """Every running process, but this one, that has the folder in its command or its environment; and its command."""
+    found = {}
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            if process.pid != os.getpid() and str(folder) in " ".join(
-                [*process.cmdline(), *process.environ().values()]
-            ):
-                found.append(process)
+            command = " ".join(process.cmdline())
+            if process.pid != os.getpid() and str(folder) in " ".join([command, *process.environ().values()]):
+                found[process] = command
     return found
 
 
 def of_type(folder, kind):
     """Chromium's renderers and the like, or with None its main processes."""
-    commands = {process: " ".join(process.cmdline()) for process in processes(folder)}
+    commands = processes(folder)
     own = [it for it, command in commands.items() if "--remote-debugging-pipe" in command or "--type=" in command]
     return [it for it in own if (f"--type={kind}" in commands[it] if kind else "--type=" not in commands[it])]
 

@@ -64,9 +64,13 @@ class Bot(Log):
     def until_clicks(self, count):
         self.until(lambda: len(self.of("seen")) >= count)
 
-    def until_a_chain(self):
+    def until_a_chain(self, start=0):
         """A moment with no click due. Input reaches a new window before its pixels show, which no bot can see."""
-        self.until(lambda: any(seen["predicted"].count("0") > seen["board"].count("0") + 5 for seen in self.of("seen")))
+
+        def is_long_chain(event):
+            return event["event"] == "seen" and event["predicted"].count("0") > event["board"].count("0") + 5
+
+        self.until(lambda: any(map(is_long_chain, self.events[start:])))
 
     def finish(self, status=0, seconds=240):
         """The last line, once it has ended as expected."""

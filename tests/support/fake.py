@@ -12,15 +12,16 @@ from support import fake_game, readers
 from support.fake_game import GRID, RESTART, FakeGame
 from support.lettering import write
 from support.readers import profile_of
-from tenwater_bot.devices.base import Frame, bounds
+from support.runs import run_of
+from tenwater_bot.devices.base import Driver, Frame, bounds
 from tenwater_bot.game.board import Cell
-from tenwater_bot.play.decide import decide
+from tenwater_bot.play.decide.step import decide
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.loop import Loop
-from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.perceive.perceiver import Perceiver
 from tenwater_bot.play.planning.planner import Planner
-from tenwater_bot.play.state import Settings, State
-from tenwater_bot.ui.overlay.device import OverlaidDevice
+from tenwater_bot.ui.overlay.driver import OverlaidDriver
+from tenwater_bot.ui.overlay.hints import HintDrawer
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens.marks import Mark
 
@@ -47,13 +48,12 @@ class InlineExecutor(Executor):
         return future
 
 
-class FakeDesktop:
+class FakeDesktop(Driver):
     """The device, its pointer, the clock and the worker. It is also the referee: `presses` has what each click hit."""
 
     def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, **game):
         self.game, self.scales, self.corner = FakeGame(**game), dict(monitors), corner
         self.pointer, self.at = self if has_pointer else None, (corner[0] + 400, corner[1] + 200)
-        self.page = None
         self.now, self.presses, self.events, self.saved = 0.0, [], [], []
         self.windows = {}  # other programs' pictures by their corner, in front of the game
         self.hidden, self.tint, self.zoom = False, None, 1
@@ -240,10 +240,8 @@ class FakeDesktop:
 
     def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, overlay=False, **settings):
         """Run the loop, by default with a profile of the game as it is now."""
-        tracker, state = (
-            BoardTracker(reader or readers.reader(self.profile(), live=True), self, InlineExecutor()),
-            State.initial(Settings(**settings)),
-        )
+        perceiver = Perceiver(reader or readers.reader(self.profile(), live=True), self, InlineExecutor())
+        run = run_of(**settings)
         planner, listen = planner or Planner(0, 0, InlineExecutor()), self.events.append
 
         def watched_decide(*arguments):
@@ -252,9 +250,15 @@ class FakeDesktop:
             return decision
 
         with mock.patch("tenwater_bot.play.loop.decide", watched_decide):
-            device = OverlaidDevice(self, self, self if overlay else None, lambda it: listen(NoteEvent(text=it)))
-            callbacks = listen, approve, self.saved.append, ask_tank, device.show_hint
-            return Loop(device, self, tracker, planner, state, *callbacks).run()
+            driver = OverlaidDriver(self, self, self if overlay else None, lambda it: listen(NoteEvent(text=it)))
+            callbacks = (
+                listen,
+                approve,
+                self.saved.append,
+                ask_tank,
+                HintDrawer(driver).show_hint if overlay else lambda _: None,
+            )
+            return Loop(driver, self, perceiver, planner, run, *callbacks).run()
 
     def of(self, kind):
         return [event for event in self.events if event.event == kind]

@@ -62,7 +62,7 @@ def calibrate(
 
     def save(draft: Draft) -> None:
         nonlocal path
-        play = draft.play.model_copy(update={"rules": rules, "named": True}) if rules else draft.play
+        play = draft.play.replace(rules=rules, named=True) if rules else draft.play
         edited = replace(draft.profile(), play=play)
         if profile:
             profiles.save_changes(path, saved, edited)

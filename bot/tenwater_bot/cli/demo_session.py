@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tenwater_bot.cli.output import warn
 from tenwater_bot.cli.session import Session
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import Device
+from tenwater_bot.devices.base import Driver
 from tenwater_bot.errors import BrowserError, DesktopError
 from tenwater_bot.play.events import AnyEvent, FrameEvent
 from tenwater_bot.practice.server import Server
@@ -30,11 +30,12 @@ class DemoSession(Session):
         self._place: Region | None = None
 
     @contextlib.contextmanager
-    def attach(self, device: Device) -> Iterator[Device]:
-        with contextlib.nullcontext() if device.page else self._game_on(device), super().attach(device) as attached:
+    def attach(self, driver: Driver) -> Iterator[Driver]:
+        game = self._game_on(driver) if driver.capabilities.shares_desktop else contextlib.nullcontext()
+        with game, super().attach(driver) as attached:
             yield attached
             if self._picture and self._place:
-                self._save_picture(device, self._place, self._picture)
+                self._save_picture(driver, self._place, self._picture)
 
     def listen(self, event: AnyEvent) -> None:
         if isinstance(event, FrameEvent) and event.region:
@@ -42,7 +43,7 @@ class DemoSession(Session):
         super().listen(event)
 
     @contextlib.contextmanager
-    def _game_on(self, desktop: Device) -> Iterator[None]:
+    def _game_on(self, desktop: Driver) -> Iterator[None]:
         """Open the game, and wait until the screen is not blank: a browser takes a moment to draw anything."""
         warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
         with window(self._url):
@@ -55,7 +56,7 @@ class DemoSession(Session):
                 time.sleep(0.1)
             yield
 
-    def _save_picture(self, device: Device, place: Region, output: Output) -> None:
+    def _save_picture(self, driver: Driver, place: Region, output: Output) -> None:
         with contextlib.suppress(BrowserError, DesktopError):  # the run's ending has said so
-            output.write(png(device.capture(place.part(PICTURE_CELLS)).pixels))
+            output.write(png(driver.capture(place.part(PICTURE_CELLS)).pixels))
             warn(f"A picture of the game: {output.path}")

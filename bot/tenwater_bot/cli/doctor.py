@@ -155,11 +155,10 @@ def _check_browser() -> str:
     """Open the practice game as `run --url` would, out of sight."""
     from tenwater_bot.devices import checks
     from tenwater_bot.devices.browser.chromium import find_chromium
-    from tenwater_bot.operations.devices import Browser, opened
-    from tenwater_bot.play.state import Settings
+    from tenwater_bot.operations.devices import Browser
     from tenwater_bot.practice.server import Server
 
-    with Server() as server, opened(Browser(server.url(), headless=True), Settings(patience_s=PAGE_S)) as device:
+    with Server() as server, Browser(server.url(), headless=True).open(True, PAGE_S) as driver:
         server.shown.wait(PAGE_S)
-        checks.check_capture(device)
+        checks.check_capture(driver)
     return f"`run --url` can use {find_chromium()}"

@@ -32,7 +32,7 @@ class ImageBatch:
                 self.fail(str(error))
                 yield FrameEvent(file=name_as_text(path), scene="none", why=str(error)), None
             else:
-                yield read(picture).scaled(factor).model_copy(update={"file": name_as_text(path)}), picture
+                yield read(picture).scaled(factor).replace(file=name_as_text(path)), picture
 
     def fail(self, message: str) -> None:
         warn(f"error: {message}")

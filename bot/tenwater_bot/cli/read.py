@@ -9,7 +9,7 @@ from tenwater_bot.cli import options
 from tenwater_bot.cli.output import warn
 
 if TYPE_CHECKING:
-    from tenwater_bot.play.events import FrameEvent
+    from tenwater_bot.reading.reading import Sighting
     from tenwater_bot.storage.outputs import Outputs
     from tenwater_bot.vision.geometry import Array
 
@@ -37,6 +37,7 @@ def read(
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
+    from tenwater_bot.play.events import FrameEvent
     from tenwater_bot.reading.pictures import read_picture
     from tenwater_bot.storage.outputs import BOARDS, Outputs
     from tenwater_calibration.finder import open_finder
@@ -45,7 +46,7 @@ def read(
     table = outputs.add_optional(csv, BOARDS)
     finder, frames, boards = open_finder(profile, warn), ImageBatch(as_json, READ_KEYS), []
     for given in images:
-        for seen, picture in frames.each(given, lambda picture: read_picture(finder, picture)):
+        for seen, picture in frames.each(given, lambda picture: FrameEvent.joining(read_picture(finder, picture))):
             evidence = _save_evidence(seen, picture, outputs) if debug and picture is not None else {}
             frames.show(seen, **evidence)
             if evidence and not as_json:
@@ -57,7 +58,7 @@ def read(
     raise typer.Exit(frames.status)
 
 
-def _save_evidence(seen: "FrameEvent", picture: "Array", outputs: "Outputs") -> dict[str, object]:
+def _save_evidence(seen: "Sighting", picture: "Array", outputs: "Outputs") -> dict[str, object]:
     """Draw a reading's evidence in the current folder. Return the JSON keys for it."""
     from tenwater_bot.game.board import Cell
     from tenwater_bot.storage.images import png

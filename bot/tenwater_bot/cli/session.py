@@ -19,21 +19,21 @@ from tenwater_bot.cli.output import (
     print_json,
     warn,
 )
-from tenwater_bot.devices.base import Device, bounds
+from tenwater_bot.devices.base import BuiltInDevice, Driver, bounds
 from tenwater_bot.errors import BrowserError, DesktopError, TenwaterError
 from tenwater_bot.game.rules import MAX_TANK
-from tenwater_bot.operations.devices import Browser, Desktop
 from tenwater_bot.operations.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, FrameEvent, GameEvent, GameResult, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import FAILURES
 from tenwater_bot.profile import Profile
+from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.storage import history, outputs
 from tenwater_bot.storage.profiles import name_of
 from tenwater_bot.storage.recording_folders import REPORT, recordings_folder
 from tenwater_bot.storage.recordings import Recorder, read_events
-from tenwater_bot.ui.overlay.device import OverlaidDevice
-from tenwater_bot.ui.overlay.page import PageOverlay
+from tenwater_bot.ui.overlay.driver import OverlaidDriver
+from tenwater_bot.ui.overlay.hints import HintDrawer
 from tenwater_bot.ui.overlay.process import WindowProcess
 from tenwater_bot.ui.report.page import write_report
 from tenwater_bot.ui.report.parts import Part
@@ -55,11 +55,10 @@ class Session(Frontend):
         self._approved = False
         announce_compiling()
 
-    def play(self, device: Desktop | Browser, **options: Any) -> int:
+    def play(self, device: BuiltInDevice, **options: Any) -> int:
         """Play, and return the exit status. The report is written however the run ends."""
         is_advice = bool(options.get("hint") or options.get("dry_run"))
-        self._takes_mouse = isinstance(device, Desktop) and not is_advice
-        self._view = LiveDisplay(console(), every_board=is_advice, verbose=is_verbose())
+        self._display = LiveDisplay(console(), every_board=is_advice, verbose=is_verbose())
         self._recorder = Recorder(recordings_folder(), warn) if self._records else None
         try:
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
@@ -76,14 +75,13 @@ class Session(Frontend):
         return STATUS.get(ended.ended, NO_ANSWER)
 
     @contextlib.contextmanager
-    def attach(self, device: Device) -> Iterator[Device]:
-        window = WindowProcess() if self._has_overlay and not device.page else None
-        self._device = OverlaidDevice(device, time, window, lambda text: self.listen(NoteEvent(text=text)))
-        self._overlay = (
-            PageOverlay(device.page, device.monitors()) if device.page and self._has_overlay else self._device
-        )
-        with contextlib.closing(self._device):
-            yield self._device
+    def attach(self, driver: Driver) -> Iterator[Driver]:
+        window = WindowProcess() if self._has_overlay else None
+        self._overlaid = OverlaidDriver(driver, time, window, lambda text: self.listen(NoteEvent(text=text)))
+        self._driver = self._overlaid if driver.capabilities.shares_desktop else driver
+        self._drawer = HintDrawer(self._driver)
+        with contextlib.closing(self._overlaid):
+            yield self._driver
 
     def _write_report(self, folder: Path | None) -> None:
         if folder and self._approved:
@@ -102,7 +100,7 @@ class Session(Frontend):
         if isinstance(event, GameEvent) and event.game.clicks:
             self._add_to_history(event.game)
         if not self._as_json:
-            self._view(event)
+            self._display(event)
         elif isinstance(event, EndedEvent):
             folder = self._recorder and self._recorder.folder
             print_json(**event.model_dump(mode="json"), recording=str(folder) if folder else None)
@@ -112,13 +110,14 @@ class Session(Frontend):
 
     def _record_page(self) -> None:
         """Keep a picture of the page in the bot's own browser. A desktop is the user's, and is never recorded."""
-        if self._recorder and self._device.page:
+        if self._recorder and not self._driver.capabilities.shares_desktop:
             with contextlib.suppress(BrowserError):
-                self._recorder.save_page(self._device.capture(bounds(self._device.monitors())).pixels)
+                self._recorder.save_page(self._driver.capture(bounds(self._driver.monitors())).pixels)
 
     def show_hint(self, hint: Hint | None) -> None:
-        self._overlay.show_hint(hint)
-        self._view.show_hint(hint)
+        if self._has_overlay:
+            self._drawer.show_hint(hint)
+        self._display.show_hint(hint)
 
     def _add_to_history(self, game: GameResult) -> None:
         folder, now = self._recorder and self._recorder.folder, datetime.now().astimezone().replace(microsecond=0)
@@ -129,16 +128,16 @@ class Session(Frontend):
         except TenwaterError as error:
             warn(f"this game will not be in the history: {error}")
 
-    def approve(self, found: FrameEvent, is_known: bool) -> bool:
+    def approve(self, found: Sighting, is_known: bool) -> bool:
         """Ask once, before the mouse is taken for a game that has no saved profile."""
-        must_ask = self._ask and self._takes_mouse and not (is_known or self._approved)
+        must_ask = self._ask and self._driver.pointer and not (is_known or self._approved)
         self._approved = not must_ask or self._ask_consent(found)
         return self._approved
 
-    def _ask_consent(self, found: FrameEvent) -> bool:
-        with self._device.showing(found):
+    def _ask_consent(self, found: Sighting) -> bool:
+        with self._overlaid.showing(found):
             if found.board:
-                console(stderr=True).print(frame_panel(found, is_verbose()))
+                console(stderr=True).print(frame_panel(FrameEvent.joining(found), is_verbose()))
                 warn("Is that your board, and may the bot take the mouse? [y/N]")
             else:
                 place = "{},{}".format(*found.button or "??")

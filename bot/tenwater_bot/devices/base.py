@@ -1,6 +1,7 @@
-"""What the loop needs of a device. All places are in the device's click units, and may be negative."""
+"""What the loop needs of a device's driver. All places are in the device's click units, and may be negative."""
 
 import functools
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -91,39 +92,57 @@ class PageDialog(NamedTuple):
     is_question: bool  # it has Cancel as well as OK
 
 
-class PageState(NamedTuple):
-    """What a browser shows or knows besides the page's pixels."""
+class DeviceSnapshot(NamedTuple):
+    """What a device shows at one moment, and what it knows besides its pixels."""
 
+    frame: Frame
+    time: float
+    monitors: Sequence[Region]
+    pointer: Position | None = None
     dialog: PageDialog | None = None
     scrolls: int = 0  # that have moved the page
-    user_click: Position = (-1, -1)  # the latest
+    user_click: Position | None = None  # the latest, on a device that sees the user's clicks
+    notes: Sequence[str] = ()  # for the user, since the last snapshot
 
 
 class NotClicked(Exception):
     """A dialog, another page or the user has come in between since the last capture, so no click was made."""
 
 
-class Page(Protocol):
-    """What a device can do if its screen is a web page in a browser of its own."""
+class Capabilities(NamedTuple):
+    """How a device differs from a desktop."""
 
-    @property
-    def is_visible(self) -> bool:
-        """Return whether a window shows the page to the user."""
+    scrolls: bool = False
+    shares_desktop: bool = True  # with the user's mouse and other windows. If not, its window is the bot's own
+    is_visible: bool = True  # to the user
 
-    @property
-    def state(self) -> PageState:
-        """Return the state at the last capture."""
 
-    def take_notes(self) -> list[str]:
-        """Return what there is to tell the user since the last call."""
+class Driver(CaptureSource):
+    """A device that is open. It must have `monitors`, `capture` and `click`; the rest does nothing by default."""
+
+    capabilities = Capabilities()
+    pointer: Pointer | None = None  # the user's, if the device can tell where that is
+
+    @abstractmethod
+    def click(self, position: Position) -> None:
+        """Press and release the button there. The button is released whatever happens."""
+
+    def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
+        frame = self.capture(area)
+        return DeviceSnapshot(frame, time, self.monitors(), self.pointer.position() if self.pointer else None)
+
+    def check(self) -> None:
+        """Raise if a game that is open could not be seen."""
 
     def is_taken(self) -> bool:
-        """Return whether the user has paused the bot, or has used the page lately."""
+        """Return whether the user has paused the bot, or has used the game lately, in a window of the bot's own."""
+        return False
 
-    def hover(self, position: Position) -> None: ...
+    def hover(self, position: Position) -> None:
+        """Rest on a place, without the user's pointer."""
 
     def answer(self, accept: bool) -> None:
-        """Close the last capture's dialog with OK or Cancel."""
+        """Close the last snapshot's dialog with OK or Cancel."""
 
     def scroll(self, to: Point | None) -> None:
         """Bring a point to the middle. With none, go a step further along the page, and turn round at its ends."""
@@ -132,22 +151,14 @@ class Page(Protocol):
         """Take this page as the game's, so that any other ends the run."""
 
     def draw(self, drawing: Frame | None) -> None:
-        """Show the user a BGRA picture over the page, or none. Captures never show it."""
+        """Show the user a BGRA picture over the game, or none. Captures never show it."""
 
 
-class Device(CaptureSource, Protocol):
-    """A screen that can be clicked."""
+class BuiltInDevice(ABC):
+    """A device that `play` opens for the length of one run."""
 
-    @property
-    def pointer(self) -> Pointer | None:
-        """Return the user's pointer, or None if the device cannot tell where that is."""
-
-    @property
-    def page(self) -> Page | None:
-        """Return the page, or None if the device is no browser."""
-
-    def click(self, position: Position) -> None:
-        """Press and release the button there. The button is released whatever happens."""
+    @abstractmethod
+    def open(self, with_mouse: bool, patience_s: float) -> AbstractContextManager[Driver]: ...
 
 
 class Clock(Protocol):

@@ -14,25 +14,27 @@ from pathlib import Path
 import filelock
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Frame, Mouse, Position
+from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Driver, Frame, Mouse, Position
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.vision.geometry import Region
 
 
-@dataclass(frozen=True)
-class DesktopDevice:
+@dataclass
+class DesktopDriver(Driver):
     """The user's desktop. For hints it is opened without the mouse."""
 
     screen: CaptureSource
     pointer: Mouse | None
-    page = None
 
     def monitors(self) -> list[Region]:
         return self.screen.monitors()
 
     def capture(self, area: Region) -> Frame:
         return self.screen.capture(area)
+
+    def check(self) -> None:
+        checks.check_capture(self)
 
     def click(self, position: Position) -> None:
         if not self.pointer:
@@ -46,7 +48,7 @@ def is_wayland() -> bool:
 
 
 @contextlib.contextmanager
-def open_desktop(with_mouse: bool, consent: ConsentStore) -> Iterator[DesktopDevice]:
+def open_desktop(with_mouse: bool, consent: ConsentStore) -> Iterator[DesktopDriver]:
     """Open and check the screen, and the mouse if it is wanted."""
     with contextlib.ExitStack() as stack:
         if with_mouse:
@@ -57,7 +59,7 @@ def open_desktop(with_mouse: bool, consent: ConsentStore) -> Iterator[DesktopDev
         if with_mouse:
             mouse = stack.enter_context(screen.open_mouse())
             checks.check_mouse(mouse, screen)
-        yield DesktopDevice(screen, mouse)
+        yield DesktopDriver(screen, mouse)
 
 
 def open_screen(with_mouse: bool, consent: ConsentStore) -> AbstractContextManager[DesktopScreen]:

@@ -13,7 +13,7 @@ def check_screen_recording() -> None:
     """Raise DesktopError unless the screen may be recorded. Without that a capture shows only the wallpaper."""
     if not (_call("CGPreflightScreenCaptureAccess") or _call("CGRequestScreenCaptureAccess")):
         raise DesktopError(
-            f"macOS does not let this program see other windows: {SETTINGS} > CaptureSource Recording, then restart it"
+            f"macOS does not let this program see other windows: {SETTINGS} > Screen Recording, then restart it"
         )
 
 

@@ -1,17 +1,23 @@
 """Compiled chains for every kind of rules. `simulator` and `timed` say what these must do."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from tenwater_bot.game import packing
 from tenwater_bot.game.board import FULL, Board, Cell
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.packing import BURSTS, CAP, EMPTY_CLICK, NEXT, OFF, ORDER, PHYSICS, REFUND, TICK, TIMED, scratch
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.timed_kernel import timed_chain
 
+_packed = lru_cache(32)(packing.pack)
 
-def click(board: Board, cell: Cell, code: Array) -> tuple[Board, int]:
+
+def click(board: Board, cell: Cell, rules: Rules) -> tuple[Board, int]:
     """Do what `simulator.click` does, in compiled code."""
     cells = np.array(board.cells, np.uint8)
-    bursts = apply(cells, cell.position, code, scratch())
+    bursts = apply(cells, cell.position, _packed(rules), scratch())
     return Board.of(cells), bursts
 
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from tenwater_bot.game.board import FULL, NOTATION, SIDE, Board, Cell
-from tenwater_bot.game.rules import MAX_TANK
+from tenwater_bot.game.rules import MAX_TANK, Record
 
 
 def _board(value: object) -> Board:
@@ -28,10 +28,8 @@ CellField = Annotated[Cell, PlainValidator(_cell), PlainSerializer(list, return_
 TankField = Annotated[int, Field(ge=0, le=MAX_TANK)]
 
 
-class Move(BaseModel):
+class Move(Record):
     """One click as it was seen. `tank_after` leaves out the level reward, which `next_tank` includes."""
-
-    model_config = ConfigDict(frozen=True)
 
     before: BoardField
     click: CellField

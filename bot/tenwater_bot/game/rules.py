@@ -17,8 +17,17 @@ Frames = Annotated[int, Field(ge=0, le=200)]
 Drops = Annotated[int, Field(ge=1, le=MAX_TANK)]
 
 
-class Data(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Record(BaseModel):
+    """A frozen value that is written as JSON."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def replace(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Data(Record):
+    model_config = ConfigDict(extra="forbid")
 
 
 class Timing(Data):
@@ -125,9 +134,6 @@ class Rules(Physics, _Heading):
     def rival_rules(self) -> list[Self]:
         """Return these rules with the physics of each rival."""
         return [self.replace(**dict(rival), rivals=()) for rival in self.rivals]
-
-    def replace(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
 
 RECURSIVE = Rules(name="recursive", physics="recursive", order="LURD", empty_click=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tenwater_bot.game import kernel, packing
+from tenwater_bot.game import kernel
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.learning.payouts import fit_payouts
@@ -22,8 +22,7 @@ def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
 
 def agreement(moves: Sequence[Move], rules: Rules) -> float:
     """Return the share of moves whose resulting board the rules predict exactly."""
-    code = packing.pack(rules)
-    return sum(kernel.click(move.before, move.click, code)[0] == move.after for move in moves) / len(moves)
+    return sum(kernel.click(move.before, move.click, rules)[0] == move.after for move in moves) / len(moves)
 
 
 def takes_empty_clicks(moves: Sequence[Move]) -> bool | None:

@@ -17,14 +17,14 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
     """Return the payouts that explain the most tank readings. What none of them shows is not paid."""
     ends = [tank for move in moves for tank in (move.tank_after, move.next_tank) if tank is not None]
     last_drops = [move.lost for move in moves if move.tank_before == 1 and (move.lost or _survived(move))]
-    base = NOTHING.model_copy(update={"ends_at_zero": any(last_drops[-1:])})
+    base = NOTHING.replace(ends_at_zero=any(last_drops[-1:]))
     if not ends:
         return base
     refunds = [((), 0), *((it.at, it.every) for it in KNOWN), *(((), every) for every in range(1, 11))]
     refunds += [*(((first,), 1) for first in range(2, 11)), _tabulated(moves, max(ends))]
-    schedules = [base.model_copy(update={"at": at, "every": every}) for at, every in dict.fromkeys(refunds)]
+    schedules = [base.replace(at=at, every=every) for at, every in dict.fromkeys(refunds)]
     options = (
-        schedule.model_copy(update={"cap": cap, **reward})
+        schedule.replace(cap=cap, **reward)
         for cap in (None, max(1, *ends))
         for schedule in schedules
         for reward in _level_rewards(moves, schedule)
@@ -40,7 +40,7 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
 
 def hoped_for(moves: Sequence[Move], payouts: Payouts) -> Payouts:
     """Return payouts that have shown no refund with the usual one added, unless the readings rule that out."""
-    usual = payouts.model_copy(update={"every": Payouts().every})
+    usual = payouts.replace(every=Payouts().every)
     is_possible = not payouts.refund(CELLS) and wrong_tanks(moves, usual) <= wrong_tanks(moves, payouts)
     return usual if is_possible else payouts
 

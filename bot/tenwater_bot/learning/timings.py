@@ -95,7 +95,7 @@ def mutated(rules: Rules, rng: random.Random) -> Rules:
 
 def _changed(rules: Rules, change: dict[str, Any]) -> Rules:
     assert rules.timing
-    return rules.replace(timing=rules.timing.model_copy(update=change))
+    return rules.replace(timing=rules.timing.replace(**change))
 
 
 def _clamp_reach(value: float) -> int:

@@ -15,11 +15,11 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.operations.arguments import AS_GIVEN, checked
-from tenwater_bot.play.events import FrameEvent, SceneName
 from tenwater_bot.reading.pictures import read_picture
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.storage.images import from_array, from_pillow, load_image, shrunk
 from tenwater_bot.vision.geometry import Array
+from tenwater_bot.vision.screens.table import SceneName
 from tenwater_calibration.finder import open_finder
 
 ImageLike = Annotated[str | os.PathLike[str] | bytes | Image.Image | Array, AS_GIVEN]
@@ -41,7 +41,6 @@ class Screenshot:
     level: int | None = None
     score: int | None = None
     rules: Rules | None = field(default=None, repr=False)  # from the game's profile, for `solve`
-    _seen: FrameEvent = field(default_factory=FrameEvent, repr=False, compare=False)  # in full, for the command line
 
 
 class Reader:
@@ -60,9 +59,7 @@ class Reader:
         seen = read_picture(self._finder, picture).scaled(self._factor)
         self._last = seen.reading
         rest = seen.level, seen.score, seen.reading.rules
-        return Screenshot(
-            seen.board, seen.region, seen.tank, seen.confidence, seen.why, seen.scene, seen.button, *rest, seen
-        )
+        return Screenshot(seen.board, seen.region, seen.tank, seen.confidence, seen.why, seen.scene, seen.button, *rest)
 
     @checked
     def pixel(self, cell: Annotated[Sequence[int] | str, AS_GIVEN]) -> tuple[int, int]:

@@ -6,25 +6,28 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
-from tenwater_bot.devices import base, checks
+from tenwater_bot.devices.base import BuiltInDevice, Driver
 from tenwater_bot.errors import InputError
 from tenwater_bot.operations.arguments import AS_GIVEN, Count, Duration, RulesLike, Tank, as_rules, checked
 from tenwater_bot.operations.compiling import compiling_in_background
-from tenwater_bot.operations.devices import Browser, Desktop, Device, check_device, opened
-from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, NoteEvent
+from tenwater_bot.operations.devices import Device, check_device, opened
+from tenwater_bot.play.decide.state import Player, Settings
+from tenwater_bot.play.decide.step import new_run
+from tenwater_bot.play.events import AnyEvent, EndedEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import Loop
-from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.perceive.perceiver import Perceiver
 from tenwater_bot.play.planning.planner import Planner
-from tenwater_bot.play.state import Settings, State
+from tenwater_bot.play.players.bot import Bot
+from tenwater_bot.play.players.person import Person
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
+from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.storage.profiles import ProfileWriter
 from tenwater_bot.vision.text.ocr import load_models
 from tenwater_calibration.finder import CALIBRATOR, open_finder
@@ -36,9 +39,9 @@ class Frontend:
     """What a run asks of a user, and shows. This one asks nothing and shows nothing; the command line has another."""
 
     @contextlib.contextmanager
-    def attach(self, device: base.Device) -> Iterator[base.Device]:
-        """Yield the device to play on, given the one that was opened."""
-        yield device
+    def attach(self, driver: Driver) -> Iterator[Driver]:
+        """Yield the driver to play with, given the one that was opened."""
+        yield driver
 
     def listen(self, event: AnyEvent) -> None:
         """Take an event as it happens."""
@@ -46,7 +49,7 @@ class Frontend:
     def show_hint(self, hint: Hint | None) -> None:
         """Take the hint that holds in a frame."""
 
-    def approve(self, found: FrameEvent, is_known: bool) -> bool:
+    def approve(self, found: Sighting, is_known: bool) -> bool:
         """Return whether a game may be played. A saved profile may know it."""
         return True
 
@@ -60,7 +63,7 @@ class Frontend:
 
 @checked
 def play(
-    device: Annotated[Desktop | Browser | Device, AS_GIVEN],
+    device: Annotated[BuiltInDevice | Device, AS_GIVEN],
     *,
     levels: Count | None = None,
     minutes: Duration | None = None,
@@ -80,22 +83,25 @@ def play(
     if dry_run and hint:
         raise InputError("--dry-run and --hint do not go together")
     loaded = None if rules is None else as_rules(rules)
-    settings = Settings(loaded, tank, levels, minutes, games, patience, hint or dry_run, once=dry_run, score=score)
+    settings = Settings(loaded, tank, levels, minutes, games, patience, once=dry_run, score=score)
     finder = BoardFinder([], CALIBRATOR, live=True)
     if profile or remember:
         finder = open_finder(str(profile) if profile else None, log.warning, live=True)
-    return _Run(finder, settings, remember, _frontend or Frontend()).events(device)
+    player = Person() if hint or dry_run else Bot()
+    return _Wiring(finder, settings, player, remember, _frontend or Frontend()).events(device)
 
 
-class _Run:
-    """One run of the loop."""
+class _Wiring:
+    """What one run of the loop needs."""
 
-    def __init__(self, finder: BoardFinder, settings: Settings, remember: bool, frontend: Frontend) -> None:
-        self._finder, self._settings, self._frontend = finder, settings, frontend
+    def __init__(
+        self, finder: BoardFinder, settings: Settings, player: Player, remember: bool, frontend: Frontend
+    ) -> None:
+        self._finder, self._settings, self._player, self._frontend = finder, settings, player, frontend
         self._writer = ProfileWriter(finder.profiles, log.warning) if remember else None
         self._events: deque[AnyEvent] = deque()
 
-    def events(self, device: Desktop | Browser | Device) -> Generator[AnyEvent, None, EndedEvent]:
+    def events(self, device: BuiltInDevice | Device) -> Generator[AnyEvent, None, EndedEvent]:
         """Yield the events between frames. The last ones come after the device is closed, and Ctrl-C after them."""
         with self._loop_on(device) as loop, contextlib.closing(loop.ticks()) as ticks:
             for _ in ticks:
@@ -109,33 +115,38 @@ class _Run:
         return ended
 
     @contextlib.contextmanager
-    def _loop_on(self, given: Desktop | Browser | Device) -> Iterator[Loop]:
+    def _loop_on(self, device: BuiltInDevice | Device) -> Iterator[Loop]:
+        settings, player = self._settings, self._player
         with contextlib.ExitStack() as stack:
             text_worker, number_worker = ThreadPoolExecutor(1, "text"), ThreadPoolExecutor(1, "numbers")
             stack.callback(text_worker.shutdown, cancel_futures=True)
             stack.callback(number_worker.shutdown)
-            device = stack.enter_context(opened(given, self._settings))
-            state = State.initial(_settings_on(device, self._settings))
+            driver = stack.enter_context(opened(device, player.needs_mouse, settings.patience_s))
+            if not (player.needs_mouse or settings.once or driver.capabilities.is_visible):
+                raise InputError(
+                    "--hint needs a window for you to play in. Leave out --headless, and run it on a display"
+                )
             text_worker.submit(load_models)
             self._finish_compiling = stack.enter_context(compiling_in_background())
-            planner, device = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(device))
-            if isinstance(given, Desktop):
-                checks.check_capture(device)
-            self._tracker = BoardTracker(self._finder, text_worker, number_worker)
+            planner, attached = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(driver))
+            driver.check()
+            self._perceiver = Perceiver(self._finder, text_worker, number_worker)
             callbacks = self._listen, self._approve, self._save, self._ask_tank, self._frontend.show_hint
-            yield Loop(device, time, self._tracker, planner, state, *callbacks)
+            yield Loop(
+                attached, time, self._perceiver, planner, new_run(settings, player, driver.capabilities), *callbacks
+            )
 
     def _listen(self, event: AnyEvent) -> None:
         self._events.append(event)
         self._frontend.listen(event)
 
-    def _approve(self, found: FrameEvent) -> bool:
-        path = self._tracker.profile.path if self._tracker.profile and found.board else None
+    def _approve(self, found: Sighting) -> bool:
+        path = self._perceiver.profile.path if self._perceiver.profile and found.board else None
         if found.board:
             self._listen(
                 NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
             )
-        is_approved = self._frontend.approve(found, bool(path or self._tracker.shows_known_menu))
+        is_approved = self._frontend.approve(found, bool(path or self._perceiver.tracker.scene.is_known))
         if is_approved and found.board:
             self._finish_compiling()
         return is_approved
@@ -147,15 +158,6 @@ class _Run:
 
     def _save(self, profile: Profile) -> None:
         """Save the profile, unless its sizes are a guess. Hints save no new game, which would be played unasked."""
-        if self._writer and (profile.path or not self._settings.hints) and not profile.skin.alternatives:
+        if self._writer and (profile.path or self._player.needs_mouse) and not profile.skin.alternatives:
             self._writer.save(profile)
         self._frontend.keep(profile, self._writer.path if self._writer else None)
-
-
-def _settings_on(device: base.Device, settings: Settings) -> Settings:
-    """Return the settings with the kind of browser that the device is, if any."""
-    if not device.page:
-        return settings
-    if settings.hints and not settings.once and not device.page.is_visible:
-        raise InputError("--hint needs a window for you to play in. Leave out --headless, and run it on a display")
-    return replace(settings, browser="visible" if device.page.is_visible else "headless")

@@ -1,1 +1,1 @@
-"""The play loop: perceive, decide, guard. docs/architecture.md has the flow and the states."""
+"""The play loop: perceive, decide, guard. docs/architecture.md has the flow and the phases."""

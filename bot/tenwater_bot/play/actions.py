@@ -1,23 +1,18 @@
-"""What a decision asks for: one action, and the events and evidence that go with it."""
+"""What a decision asks for: one action, and the evidence that goes to the learners."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.moves import Move
-from tenwater_bot.play.events import AnyEvent, Ending, FrameEvent, NoteEvent
+from tenwater_bot.play.events import Ending
 from tenwater_bot.play.observation import Button, Observation
-from tenwater_bot.play.state import State
+from tenwater_bot.play.timer import TICK_S
 from tenwater_bot.profile import MarkName
+from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.geometry import Point
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.text.counters import Counters
-
-TICK_S = 0.015  # between frames, while a board may be about to come to rest
-SLOW_TICK_S = 0.1  # between frames, while something is in the way
-MIN_REST_S = 0.1  # that a board holds before anything is concluded from it
-RESPONSE_S = 6.0  # that a game is given to answer a click. A frozen one may only have queued it
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class Scroll:
 class Start:
     """Take up the game that was found, if the user agrees."""
 
-    found: FrameEvent
+    found: Sighting
 
 
 @dataclass(frozen=True)
@@ -107,24 +102,3 @@ class NamedMark:
 
 # A move teaches rules; frames teach the skin and where the tank is. A skin or counters replace those in use.
 Evidence = Move | ConfirmedFrames | NamedMark | Skin | Counters
-
-
-@dataclass(frozen=True)
-class Decision:
-    """The state, events and evidence that hold once the action is carried out. If it is refused, none of them do."""
-
-    state: State
-    action: Action
-    events: tuple[AnyEvent, ...] = ()
-    evidence: tuple[Evidence, ...] = ()
-
-    def then(self, later: "Decision") -> "Decision":
-        """Return a later decision of the same tick, with this one's events and evidence before its own."""
-        return Decision(later.state, later.action, self.events + later.events, self.evidence + later.evidence)
-
-    def saying(self, text: str) -> Self:
-        """Add a note for the user, unless it has been given since the last progress."""
-        if text in self.state.said:
-            return self
-        state = replace(self.state, said=self.state.said | {text})
-        return replace(self, state=state, events=(*self.events, NoteEvent(text=text)))

@@ -1,31 +1,31 @@
 """The events that the loop gives its listeners. They are also the lines of `--json` and of a recording."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf, RootModel
+from pydantic import Field, RootModel
 
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import BoardField, CellField, Move, TankField
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import ASSUMED, Record, Rules
 from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.learning.tank import Source
-from tenwater_bot.play.observation import ButtonKind
-from tenwater_bot.reading.reading import Reading
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.solver.plan import Plan
+from tenwater_bot.vision.screens.table import PressName
 
 Ending = Literal[
     "levels", "minutes", "score", "lost", "cleared", "planned", "declined", "no-board", "no-score", "unreadable",
     "unsettled", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "error",
 ]  # fmt: skip
-SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
-Player = Literal["bot", "person"]
+PlayerName = Literal["bot", "person"]
 Seconds = Annotated[float, Field(allow_inf_nan=False)]
 
 
-class Event(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Event(Record):
     seconds: Seconds = 0  # since the start
+    event: str
 
 
 class NoteEvent(Event):
@@ -40,25 +40,12 @@ class RulesEvent(Event):
 
     event: Literal["rules"] = "rules"
     rules: Rules
-    rivals: Annotated[list[Rules], Field(max_length=16)] = []
+    rivals: list[Rules] = Field(default_factory=list, max_length=16)
 
 
-class FrameEvent(Event):
-    """One frame that was decided on: what was read, and the click that was made or advised."""
+class Suggestion(Record):
+    """A click that is made or advised, and the plan that it begins."""
 
-    event: Literal["seen"] = "seen"
-    file: str | None = None
-    board: BoardField | None = None
-    region: tuple[int, int, int, int] | None = None
-    tank: TankField | None = None  # as read from the screen
-    confidence: Annotated[float, Field(allow_inf_nan=False)] = 0
-    why: str = ""  # there is no board
-    others: tuple[tuple[int, int, int, int], ...] = ()  # the grids of more games in the same picture
-    scene: SceneName = "playing"
-    button: tuple[int, int] | None = None  # that would be pressed to go on
-    level: int | None = None
-    level_source: LevelSource = "counted"
-    score: int | None = None  # as read from the screen
     count: TankField = 0  # the tank that was planned with
     tank_source: Source = "counted"  # of `count`
     click: CellField | None = None
@@ -71,39 +58,39 @@ class FrameEvent(Event):
     cost: int | None = None  # drops that a person's last move lost against the plan before this one
     followed: bool = False  # that move was the advised one
     predicted: BoardField | None = None
-    waits: dict[str, float] = {}  # seconds from the board at rest to the click, by what they went on
-    differs: str = ""  # in a replay, from what was recorded
-    view: Any = Field(default=None, exclude=True, repr=False)  # the game's part of the frame
-    reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
-    recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay, the log's own event
+    waits: Mapping[str, float] = {}  # seconds from the board at rest to the click, by what they went on
+
+    @classmethod
+    def from_plan(cls, board: Board, plan: Plan, rules: Rules, tank: int, source: Source) -> Self:
+        click = plan.clicks[0] if plan.clicks else None
+        return cls(
+            count=tank,
+            tank_source=source,
+            click=click,
+            plan=plan.clicks,
+            clears=plan.cleared,
+            winnable=plan.winnable,
+            net=plan.net if plan.cleared else None,
+            rules_assumed=rules == ASSUMED,
+            predicted=click and kernel.click(board, click, rules)[0],
+        )
 
     @property
     def is_advice(self) -> bool:
         """Return whether the click was only advised. One that the bot made has its waits."""
         return not self.waits
 
-    def scaled(self, factor: int) -> "FrameEvent":
-        """Return this event with its places in a picture that is so many times larger than the one that was read."""
 
-        def times(place: tuple[int, ...] | None) -> tuple[int, ...] | None:
-            return place and tuple(factor * value for value in place)
+class FrameEvent(Suggestion, Sighting, Event):
+    """A frame that was decided on. It is the adapter that gives a sighting and a suggestion one flat set of keys."""
 
-        places = {"region": times(self.region), "button": times(self.button), "others": tuple(map(times, self.others))}
-        return self.model_copy(update=places)
+    event: Literal["seen"] = "seen"
+    differs: str = ""  # in a replay, from what was recorded
+    recorded: Any = Field(default=None, exclude=True, repr=False)  # in a replay, the log's own event
 
     @classmethod
-    def of(cls, reading: Reading, place: Region | None, tank: int | None) -> "FrameEvent":
-        """Describe a reading, with no click yet."""
-        return cls(
-            board=reading.board,
-            region=place.rounded if place and reading.board else None,
-            tank=tank,
-            scene="playing" if reading.board else "covered" if reading.grid else "none",
-            confidence=reading.confidence,
-            why=reading.why,
-            others=tuple(other.rounded for other in reading.others),
-            view=reading.grid.view if reading.grid else None,
-        )
+    def joining(cls, sighting: Sighting, suggestion: Suggestion | None = None) -> Self:
+        return cls(**dict(sighting), **dict(suggestion or ()))
 
 
 class MoveResultEvent(Event):
@@ -119,7 +106,7 @@ class PressEvent(Event):
     """A button was pressed."""
 
     event: Literal["dismissed"] = "dismissed"
-    what: ButtonKind
+    what: PressName
     label: str = ""
 
 
@@ -135,10 +122,8 @@ class ClearedEvent(Event):
     score: int | None = None
 
 
-class GameResult(BaseModel):
+class GameResult(Record):
     """One game of a run."""
-
-    model_config = ConfigDict(frozen=True)
 
     levels: int  # cleared
     level: int  # reached
@@ -147,7 +132,7 @@ class GameResult(BaseModel):
     score_is_final: bool = True  # no chain has run since
     clicks: int  # a person's are those that the boards have shown
     duration: Seconds | None = None
-    player: Player = "bot"
+    player: PlayerName = "bot"
     ended: Ending
 
 

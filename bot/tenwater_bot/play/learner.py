@@ -9,8 +9,8 @@ from tenwater_bot.learning.counters import CounterLearner
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.skin import SkinLearner
 from tenwater_bot.play.actions import ConfirmedFrames, Evidence
+from tenwater_bot.play.decide.state import Settings
 from tenwater_bot.play.events import Listener, NoteEvent
-from tenwater_bot.play.state import Settings
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.text.counters import Counters

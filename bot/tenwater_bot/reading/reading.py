@@ -1,16 +1,22 @@
-"""What a profile reads in one picture."""
+"""What a profile reads in one picture, and how that is reported."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import Field, InstanceOf
 
 from tenwater_bot.game.board import Board
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.moves import BoardField, TankField
+from tenwater_bot.game.rules import Record, Rules
+from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.profile import Profile
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import HIDDEN
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate.grid import GridMatch
+from tenwater_bot.vision.screens.table import SceneName
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +85,47 @@ class Reading:
         return bool(
             match and any(size and why not in HIDDEN for size, why in zip(match.sizes, match.reasons, strict=True))
         )
+
+
+class Sighting(Record):
+    """What one picture shows, as users are told it."""
+
+    file: str | None = None
+    board: BoardField | None = None
+    region: tuple[int, int, int, int] | None = None
+    tank: TankField | None = None  # as read from the screen
+    confidence: Annotated[float, Field(allow_inf_nan=False)] = 0
+    why: str = ""  # there is no board
+    others: tuple[tuple[int, int, int, int], ...] = ()  # the grids of more games in the same picture
+    scene: SceneName = "playing"
+    button: tuple[int, int] | None = None  # that would be pressed to go on
+    level: int | None = None
+    level_source: LevelSource = "counted"
+    score: int | None = None  # as read from the screen
+    view: Any = Field(default=None, exclude=True, repr=False)  # the game's part of the frame
+    reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
+
+    @classmethod
+    def of(cls, reading: Reading, place: Region | None = None, tank: int | None = None) -> Self:
+        """Describe a reading. Its grid is at a `place` on the screen, or else at its own in the picture."""
+        return cls(
+            board=reading.board,
+            region=(place or reading.grid.region).rounded if reading.grid and reading.board else None,
+            tank=tank,
+            scene="playing" if reading.board else "covered" if reading.grid else "none",
+            confidence=reading.confidence,
+            why=reading.why,
+            others=tuple(other.rounded for other in reading.others),
+            view=reading.grid.view if reading.grid else None,
+        )
+
+    def scaled(self, factor: int) -> Self:
+        """Return this sighting with its places in a picture that is so many times larger than the one that was read."""
+
+        def times(place: tuple[int, ...] | None) -> tuple[int, ...] | None:
+            return place and tuple(factor * value for value in place)
+
+        return self.replace(region=times(self.region), button=times(self.button), others=tuple(map(times, self.others)))
 
 
 def missing_sizes(skin: Skin) -> str:

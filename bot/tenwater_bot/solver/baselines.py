@@ -17,15 +17,15 @@ ROLLOUTS = 10_000
 
 def greedy(board: Board, rules: Rules, tank: int) -> Plan:
     """Fill and burst the drop that leaves the least water missing, counting the clicks it takes."""
-    code, clicks, now, left = packing.pack(rules), list[Cell](), board, tank
+    clicks, now, left = list[Cell](), board, tank
 
     def cost(cell: Cell) -> int:
         full = Board.of(FULL if at == cell.position else size for at, size in enumerate(now.cells))
-        return FULL - now[cell] + sum(FULL + 1 - size for size in kernel.click(full, cell, code)[0].cells if size)
+        return FULL - now[cell] + sum(FULL + 1 - size for size in kernel.click(full, cell, rules)[0].cells if size)
 
     while now.drops and left > 0:
         clicks.append(min((Cell.at(at) for at in range(CELLS) if now.cells[at]), key=cost))
-        now, bursts = kernel.click(now, clicks[-1], code)
+        now, bursts = kernel.click(now, clicks[-1], rules)
         left = rules.payouts.after_click(left, bursts)
     return Plan.of(board, clicks, rules, tank)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from tenwater_bot.game import kernel, packing
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.simulator import play
@@ -24,8 +24,7 @@ class Plan:
     @classmethod
     def of(cls, board: Board, clicks: Sequence[Cell], rules: Rules, tank: int) -> Self:
         """Build a plan from clicks, by playing them in the kernel. The readable simulator can take 100 ms."""
-        code = packing.pack(rules)
-        outcome = play(board, clicks, rules, tank, lambda now, cell, _: kernel.click(now, cell, code))
+        outcome = play(board, clicks, rules, tank, kernel.click)
         cleared = not outcome.board.drops
         return cls(tuple(clicks), outcome.tank - tank, cleared, winnable=cleared or None)
 

@@ -105,4 +105,4 @@ def _spendable(rules: Rules, tank: int) -> tuple[Rules, int]:
     if not rules.payouts.ends_at_zero:
         return rules, tank
     cap = rules.payouts.cap and max(1, rules.payouts.cap - 1)
-    return rules.replace(payouts=rules.payouts.model_copy(update={"ends_at_zero": False, "cap": cap})), max(0, tank - 1)
+    return rules.replace(payouts=rules.payouts.replace(ends_at_zero=False, cap=cap)), max(0, tank - 1)

@@ -45,7 +45,7 @@ class Recorder:
     def __call__(self, event: AnyEvent) -> None:
         with self._writing() as folder:
             if folder and isinstance(event, FrameEvent) and event.view is not None:
-                event = event.model_copy(update={"file": self._add_frame(folder, event.view)})
+                event = event.replace(file=self._add_frame(folder, event.view))
             if folder and isinstance(event, EndedEvent):
                 for view in event.views:
                     last = FrameEvent(seconds=event.seconds, file=self._add_frame(folder, view), why=event.reason)
@@ -138,7 +138,7 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                     with contextlib.suppress(InputError):
                         view = load_image(folder / str(event.file))
                         if view.shape[:2] == (VIEW_PX, VIEW_PX):
-                            event = event.model_copy(update={"view": view})
+                            event = event.replace(view=view)
                 yield event
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None

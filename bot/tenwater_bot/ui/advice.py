@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from tenwater_bot.play.events import FrameEvent
+from tenwater_bot.play.events import Suggestion
 
 Tone = Literal["plain", "good", "bad"]
 
 
-def advice_lines(move: FrameEvent) -> list[tuple[str, Tone]]:
+def advice_lines(move: Suggestion) -> list[tuple[str, Tone]]:
     """Return what the plan should gain or that it cannot clear the board, and what the person's last move cost."""
     lines: list[tuple[str, Tone]] = []
     if move.winnable is False:

@@ -66,7 +66,7 @@ def test_a_run_that_cannot_start_is_the_last_run_and_the_home_folder_is_left_out
 
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     monkeypatch.setenv("TENWATER_BROWSER", str(tmp_path / "browser"))
-    monkeypatch.setattr("tenwater_bot.devices.browser.device.BrowserDevice.__enter__", refuse)
+    monkeypatch.setattr("tenwater_bot.devices.browser.driver.BrowserDriver.__enter__", refuse)
     assert cli("run", "--url", "http://127.0.0.1:9").status == 2
     assert cli("doctor", "--browser", "--bundle", "report.zip").status == 2
     files = unpacked()

@@ -164,7 +164,6 @@ def test_replay_shows_where_a_recording_differs(cli):
     assert differences[0].startswith("it was read as") and "read as" not in "".join(differences[1:])
 
 
-@pytest.mark.slow
 def test_rules_fit_takes_a_recording(cli):
     (fitted,) = cli("rules", "fit", RECORDING, "--out", "rules.json", "--json").lines
     assert fitted["agreement"] == 1 and api.solve(api.parse_board("preset2"), "rules.json", budget=0).cleared

@@ -12,24 +12,23 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.readers import reader
+from support.runs import run_of
 from support.system import DISPLAY, System
 from tenwater_bot.devices import checks, mouse
-from tenwater_bot.devices.desktop import DesktopDevice, mouse_lock
+from tenwater_bot.devices.desktop import DesktopDriver, mouse_lock
 from tenwater_bot.devices.mouse import RealMouse
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.loop import Loop
-from tenwater_bot.play.perceive import BoardTracker
+from tenwater_bot.play.perceive.perceiver import Perceiver
 from tenwater_bot.play.planning.planner import Planner
-from tenwater_bot.play.state import Settings, State
 from tenwater_bot.storage.recordings import read_events
 from tenwater_bot.vision.geometry import Region
 
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 
 
-@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "at", "stretch"),
     [
@@ -60,8 +59,8 @@ def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
         monkeypatch.setattr(checks, "sys", types.SimpleNamespace(platform="darwin"))
         with pytest.raises(DesktopError, match="Accessibility"):
             checks.check_mouse(real, screen)
-        device, tracker = DesktopDevice(screen, real), BoardTracker(reader(system.desktop.profile(), live=True))
-        ended = Loop(device, system.desktop, tracker, Planner(0), State.initial(Settings(TICK)), lambda _: None).run()
+        device, tracker = DesktopDriver(screen, real), Perceiver(reader(system.desktop.profile(), live=True))
+        ended = Loop(device, system.desktop, tracker, Planner(0), run_of(rules=TICK), lambda _: None).run()
     assert ended.ended == "desktop" and not system.desktop.presses
 
 

@@ -1,6 +1,8 @@
 """The Wayland device, on a real bus with stand-ins for the portal and PipeWire."""
 
 import contextlib
+import os
+import signal
 import stat
 import sys
 
@@ -12,6 +14,7 @@ if sys.platform != "linux":
 from support.fake import FakeDesktop
 from support.portal import FakePortal, PlasmaPortal
 from support.samples import POND
+from tenwater_bot.devices.desktop import open_desktop
 from tenwater_bot.devices.wayland import pipewire, screen
 from tenwater_bot.storage.consent import ConsentTokens
 from tenwater_bot.vision.geometry import Region
@@ -32,7 +35,6 @@ def portal(portal_of):
     return portal_of()
 
 
-@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "at"),
     [([(FIRST, 1)], (40, 100)), ([(FIRST, 1), (SECOND, 1.5)], (1100, 150)), ([(FIRST, 2), (SECOND, 1)], (620, 70))],
@@ -153,7 +155,6 @@ def test_the_bot_waits_while_the_pointer_is_on_a_monitor_that_is_not_shared(port
     assert result.status == 0 and "not on a monitor that is shared" in result.out and desktop.presses[1].time > 31
 
 
-@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "is_5_27_5"),
     [
@@ -180,3 +181,16 @@ def test_a_pointer_that_kwin_hides_at_rest_does_not_hold_the_bot_up(portal_of, c
         portal.desktop.after_clicks(clicks, lambda: setattr(portal, "hides_pointer", True), 0.1)
     result = cli(*PLAY, "--minutes", 1)
     assert (result.lines[-1]["ended"], portal.desktop.game.levels) == ("levels", 1) and "paused" not in result.out
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP"])
+def test_a_signal_in_mid_click_is_delivered_once_the_button_is_up(name, portal, monkeypatch):
+    number, held = getattr(signal, name), []
+    monkeypatch.setattr(portal.desktop, "click", lambda _: os.kill(os.getpid(), number))  # as the button goes down
+    before = signal.signal(number, lambda *_: held.append(portal.held))
+    try:
+        with open_desktop(True, ConsentTokens()) as driver:
+            driver.click((100, 100))
+    finally:
+        signal.signal(number, before)
+    assert held == [False]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from support.generators import any_rules, boards, cells
 from tenwater_bot.errors import InputError
-from tenwater_bot.game import kernel, packing, simulator
+from tenwater_bot.game import kernel, simulator
 from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.moves import can_follow
 from tenwater_bot.game.rules import BUPT, NAMED, RECURSIVE, TEN_DROPS, TICK, Payouts
@@ -49,5 +49,5 @@ def test_a_click_needs_a_drop_in_the_tank():
 def test_the_kernel_agrees_with_the_readable_simulators(start, cell, rules):
     start = Board.of(4 if at == cell.position and sum(start.cells) % 4 else size for at, size in enumerate(start.cells))
     after, bursts = simulator.click(start, cell, rules)
-    assert kernel.click(start, cell, packing.pack(rules)) == (after, bursts)
+    assert kernel.click(start, cell, rules) == (after, bursts)
     assert after == start or can_follow(start, cell, after)

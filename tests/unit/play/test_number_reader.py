@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.fake_game import GRID, PLAIN_SKIN, draw
-from tenwater_bot.play.words import NumberReader
+from tenwater_bot.play.perceive.words import NumberReader
 from tenwater_bot.vision.text.counters import Counters, find_counters
 
 

@@ -3,16 +3,15 @@ from unittest import mock
 from support import fake_game
 from support.fake import FakeDesktop
 from support.fake_game import PLAIN_SKIN, WINDOW
-from tenwater_bot.devices.base import Frame
-from tenwater_bot.play.observation import DeviceSnapshot
-from tenwater_bot.play.perceive import BoardTracker, Needs
+from tenwater_bot.devices.base import DeviceSnapshot, Frame
+from tenwater_bot.play.perceive.perceiver import Needs, Perceiver
 from tenwater_bot.vision.geometry import Region
 
 
 def test_a_deal_that_grows_in_after_a_long_chain_and_a_short_notice_is_not_learnt_as_a_new_look():
     desktop, area = FakeDesktop(corner=(0, 0)), Region(0, 0, *WINDOW)
     reader = mock.Mock(profiles=[desktop.profile()], **{"relearn.return_value": None})
-    tracker, times = BoardTracker(reader), iter(range(1000))
+    tracker, times = Perceiver(reader), iter(range(1000))
 
     def show(frames, **looks):
         """Return how often the skin is learnt afresh in so many tenths of a second. `looks` are by frame."""

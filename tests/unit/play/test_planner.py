@@ -1,13 +1,13 @@
 import threading
-from dataclasses import replace
 
+from support.runs import run_of
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.rules import RulesLearner
+from tenwater_bot.play.decide.phase import Ready
 from tenwater_bot.play.planning import planner
 from tenwater_bot.play.planning.adviser import Adviser
 from tenwater_bot.play.planning.planner import Planner
-from tenwater_bot.play.state import Phase, Settings, State
 from tenwater_bot.profile import PlayRecord
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
@@ -42,7 +42,7 @@ def test_a_plan_that_needs_no_refund_gets_the_long_search_before_one_is_hoped_fo
         return Plan.of(board, (), rules, tank)
 
     monkeypatch.setattr(planner, "search", finds_nothing)
-    state = replace(State.initial(Settings(tank=1)), phase=Phase.READY, board=Board.parse("110000" + "/000000" * 5))
+    run = run_of(tank=1).entering(Ready()).with_game(board=Board.parse("110000" + "/000000" * 5))
     with Planner() as plans:
-        Adviser(RulesLearner(PlayRecord()), plans).advise(state)
+        Adviser(RulesLearner(PlayRecord()), plans).advise(run)
     assert searches == [(0, False), (0, True), (1, False), (1, True)]

@@ -19,16 +19,15 @@ from tenwater_bot.solver.search import bounded, search
 from tenwater_bot.solver.strategies import deal
 
 FIRST = Board.parse(PRESETS["preset1"])
+SEEDS = [range(200), pytest.param(range(200, 1200), marks=pytest.mark.slow)]
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 60) for start in range(0, 1200, 60)], ids=str)
-@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("seeds", SEEDS, ids=str)
 def test_every_proof_bound_and_lost_cause_agrees_with_brute_force(seeds):
-    assert 10 < sum(check_promises(*small_case(seed)) for seed in seeds) < 50
+    assert 1 / 6 < sum(check_promises(*small_case(seed)) for seed in seeds) / len(seeds) < 5 / 6
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 60) for start in range(0, 1200, 60)], ids=str)
-@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("seeds", SEEDS, ids=str)
 def test_the_prover_finds_the_best_plan_with_no_help_from_the_beam(seeds):
     for board, rules, tank in map(small_case, seeds):
         if not rules.payouts.ends_at_zero:

@@ -51,7 +51,6 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.slow_after(4)
 def test_a_screenshot_is_read_however_it_was_saved(form, tmp_path, cli):
     path = tmp_path / "截图 é [1].dat"
     FORMS[form](Image.open(POND).convert("RGB"), path)
@@ -126,6 +125,6 @@ def test_a_huge_picture_is_read_shrunk_and_its_places_are_given_in_its_own_pixel
     monkeypatch.setattr("tenwater_bot.storage.images.MAX_READ_PIXELS", 400_000)
     reader = Reader()
     seen, (line,) = reader.read(POND), cli("read", POND, "--json").lines
-    assert seen.board == whole.board and seen._seen.reading.grid.region.width < whole.region[2] * 0.6
+    assert seen.board == whole.board and reader._last.grid.region.width < whole.region[2] * 0.6
     assert [*seen.region, *line["region"]] == pytest.approx(whole.region * 2, abs=6)
     assert reader.pixel((1, 1)) == pytest.approx([at + whole.region[2] / 12 for at in whole.region[:2]], abs=6)

@@ -22,7 +22,6 @@ def without(size):
 
 
 @pytest.mark.parametrize("moment", range(4))
-@pytest.mark.slow_after(1)
 def test_drops_that_pulse_are_one_size(moment):
     pale_dots = [(235, 205, 170), *[(220, 140, 40)] * 3]
     picture = made_to_order(pulse=0.07, radii=(0.11, 0.2, 0.27, 0.4), colours=pale_dots).draw(DEAL, moment)
@@ -69,7 +68,6 @@ def test_an_empty_outer_column_needs_a_frame():
 
 
 @pytest.mark.parametrize("case", TRAPS, ids=str)
-@pytest.mark.slow_after(3)
 def test_a_rare_trap_gives_no_wrong_board(case):
     picture, _, sizes = case.load()
     assert outcome(reader(live=True).find(picture), sizes) != "wrong"

@@ -43,7 +43,6 @@ def garden():
 
 
 @pytest.mark.parametrize("alter", alterations.READABLE, ids=lambda it: it.__name__)
-@pytest.mark.slow_after(4)
 def test_translucent_drops_over_artwork_are_read_however_the_picture_is_spoilt(alter):
     (clean, profile), truth = garden(), TRUTH["garden.png"]
     picture = alter(random.Random(1), clean, Region(*truth["region"]))

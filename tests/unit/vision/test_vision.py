@@ -28,7 +28,6 @@ def test_screenshots_of_the_practice_game_need_no_profile(name):
 
 
 @pytest.mark.parametrize("seed", range(8))
-@pytest.mark.slow_after(3)
 def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
     skin = RandomSkin(seed)
     (first, _, _), (second, region, sizes) = game_desktop(seed, skin), game_desktop(seed + 50, skin)
@@ -37,13 +36,11 @@ def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
 
 
 @pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 55, 71])
-@pytest.mark.slow_after(3)
 def test_look_alikes_are_no_board(seed):
     assert reader(live=True).find(gameless_desktop(seed)).board is None
 
 
 @pytest.mark.parametrize("zoom", [0.5, 0.8, 1.3, 2])
-@pytest.mark.slow_after(2)
 def test_a_known_game_is_found_at_any_size_and_in_another_colour(zoom):
     picture = load_image(SCREENSHOTS / "neon.png")
     other = cv2.resize(

@@ -12,13 +12,16 @@ from support.samples import SCREENS, SCREENSHOTS
 from support.skins import write
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.screens.table import KNOWN_BY_HEADING, MENU
 from tenwater_bot.vision.screens.words import read_screen
 from tenwater_bot.vision.text.counters import find_counters
 from tenwater_bot.vision.text.numbers import fitted, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text, read_line
-from tenwater_bot.vision.text.vocabulary import Phrase, is_counter, labelled_number
+from tenwater_bot.vision.text.vocabulary import LANGUAGES, is_counter, labelled_number, says
 
 TRUTH = json.loads((SCREENS / "truth.json").read_text(encoding="utf-8"))
+ENGLISH = next(it for it in LANGUAGES if "zero" in it["numbers"])
+KINDS = [kind for kind in ENGLISH["phrases"] if not kind.endswith(("_label", "_unit"))]
 CELLS = (1, 2, 3, 4, 0, 2) * 6
 
 
@@ -49,20 +52,32 @@ def test_a_sentence_with_a_number_is_no_counter():
 @pytest.mark.parametrize(
     ("text", "meant"),
     [
-        ("START", {Phrase.START}),
-        ("游戏开始", {Phrase.START}),
+        ("START", {"start"}),
+        ("游戏开始", {"start"}),
         ("Start menu settings", set()),
-        ("进入下一关", {Phrase.NEXT}),
-        ("Play again!", {Phrase.RESTART}),
+        ("进入下一关", {"next"}),
+        ("Play again!", {"restart"}),
         ("Restart to update", set()),
-        ("YOU LOST", {Phrase.LOST}),
-        ("过关失败", {Phrase.LOST}),
-        ("Level 3 complete", {Phrase.WON}),
-        ("退出游戏", {Phrase.EXIT}),
+        ("YOU LOST", {"lost"}),
+        ("过关失败", {"lost"}),
+        ("Level 3 complete", {"won"}),
+        ("Click here to play now", {"start"}),
+        ("tenwater-bot", {"spelled_name"}),
+        ("Dropbox", set()),
+        ("退出游戏", {"exit"}),
     ],
 )
 def test_a_phrase_has_one_meaning(text, meant):
-    assert {phrase for phrase in Phrase if phrase.is_in(text)} == meant
+    assert {kind for kind in KINDS if says(text, kind)} == meant
+
+
+def test_each_kind_of_phrase_that_the_table_names_has_english_words_and_no_file_has_an_unknown_key():
+    named = {kind for rule in (MENU, *KNOWN_BY_HEADING) for kind in (*rule.headings, *rule.buttons)}
+    assert named <= set(ENGLISH["phrases"])
+    for language in LANGUAGES:
+        keys = {key for entry in language["phrases"].values() for key in entry}
+        assert keys <= {"whole", "part", "beginning", "except", "stem", "before", "after"}
+        assert set(language["phrases"]) <= {*ENGLISH["phrases"], "level_unit", "other_unit"}
 
 
 @pytest.mark.parametrize("name", TRUTH)
@@ -129,7 +144,7 @@ def test_start_in_a_window_beside_the_games_name_is_not_the_games():
 def test_a_game_under_way_with_its_board_hidden_is_no_title_screen():
     picture = load_image(SCREENSHOTS / "paper.png").copy()
     picture[120:740, 90:700] = np.median(picture[750:800, 90:700], axis=(0, 1))
-    assert read_screen(picture).kind == "none"
+    assert read_screen(picture).rule is None
 
 
 def test_the_end_of_a_wrapped_sentence_is_not_taken_for_the_restart_button():
@@ -139,4 +154,4 @@ def test_the_end_of_a_wrapped_sentence_is_not_taken_for_the_restart_button():
         write(picture, text, 150, y, height)
     write(picture, "New game", 560, 420, 22)
     screen = read_screen(picture)
-    assert (screen.kind, screen.button.text) == ("game-over", "New game")
+    assert (screen.rule.name, screen.button.text) == ("game-over", "New game")

@@ -14,7 +14,6 @@ from typing import Any
 
 from playwright.async_api import Browser, Error
 
-from tenwater_bot.devices.base import PageState
 from tenwater_bot.devices.browser.tab import HEIGHT, WIDTH, Tab
 from tenwater_bot.devices.screen import check_display
 from tenwater_bot.errors import BrowserError, DesktopError
@@ -24,6 +23,7 @@ FLAGS = ("--ozone-platform-hint=auto",)  # Wayland, where there is one
 RESUME_AFTER_S = 3.0  # from the user's last click
 REFRESH_S = 0.08  # without a capture of the bot's, before the viewer takes one
 STILL_REFRESH_S = 0.4  # the same while nothing changes
+NO_CLICK = (-1, -1)
 CLOSED = "the browser's window was closed"
 
 
@@ -43,7 +43,7 @@ class Viewer:
     def __init__(self, tab: Tab, game: str, only_hints: bool) -> None:
         self._tab, self._only_hints = tab, only_hints
         self.inputs = 0  # of the user's, that reached the tab
-        self.user_click = PageState().user_click
+        self.user_click = NO_CLICK
         self._is_paused, self._used_at = False, -math.inf
         self._captured_at = self._changed_at = -math.inf
         self._wanted: dict[str, object] = {"game": game, "size": (WIDTH, HEIGHT)}

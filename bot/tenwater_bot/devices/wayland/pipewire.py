@@ -26,7 +26,7 @@ HEARTBEAT_S = 0.05
 MAX_STALL_S = spa.WANTED_BUFFERS / spa.FRAMES_PER_S  # after which the buffers may be full, and pictures are dropped
 INPUT = 0
 AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT = 1, 4, 128
-PROPERTIES = b"media.type=Video media.category=Capture media.role=CaptureSource"
+PROPERTIES = b"media.type=Video media.category=Capture media.role=Screen"
 FUNCTIONS: dict[str, tuple[Any, ...]] = {  # the result's type, then the arguments'
     "pw_init": (None, c_void_p, c_void_p),
     "pw_thread_loop_new": (c_void_p, c_char_p, c_void_p),

@@ -6,7 +6,7 @@ look, so a plan clears the board only if it does so under every physics that the
 
 from dataclasses import replace
 
-from tenwater_bot.game import kernel, packing
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import ASSUMED, KNOWN_GAMES, TICK, Payouts, Rules
 from tenwater_bot.learning.timings import rivals_of
@@ -51,10 +51,9 @@ def _plan_for_any_game(board: Board, tank: int, budget_s: float) -> Plan:
 
 
 def _clears(board: Board, clicks: tuple[Cell, ...], rules: Rules, tank: int) -> bool:
-    code = packing.pack(rules)
     for cell in clicks:
         if tank < 1 or not board.drops:
             break
-        board, bursts = kernel.click(board, cell, code)
+        board, bursts = kernel.click(board, cell, rules)
         tank = rules.payouts.after_click(tank, bursts)
     return not board.drops

@@ -120,7 +120,7 @@ class Part:
 
     def _add_step(self, event: FrameEvent) -> None:
         seen = event.recorded if event.view is None and event.recorded else event
-        step = Step(seen.model_copy(update={"view": None, "reading": None}), _jpeg(event), len(self.games) + 1)
+        step = Step(seen.replace(view=None, reading=None), _jpeg(event), len(self.games) + 1)
         if self.steps and (last := self.steps[-1]).clicks and not last.results:
             last.was_ignored = last.logged.board == step.logged.board
         if self.is_recording and step.logged.board:

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.skin import NEIGHBOURS
-from tenwater_bot.vision.colours import brightest
 from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes, close_up, crop
 
 MIN_BOX_AREA = 0.25  # cells, of a window or a toast

@@ -6,11 +6,11 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import bins_of, like_drops
 from tenwater_bot.vision.board.shapes import Shapes, SwollenShapes
 from tenwater_bot.vision.board.skin import Skin, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
 from tenwater_bot.vision.board.visibility import ALL_CELLS, Expectation
-from tenwater_bot.vision.colours import bins_of, like_drops
 from tenwater_bot.vision.edges import detail, field_of
 from tenwater_bot.vision.geometry import Array, Sizes, grid_of, halved, join, split
 

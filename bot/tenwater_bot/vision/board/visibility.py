@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import brightest, difference, tint_of
 from tenwater_bot.vision.board.skin import CENTRE, NEIGHBOURS, Skin, grown, shrunk
 from tenwater_bot.vision.board.verdict import Match, Reason
-from tenwater_bot.vision.colours import brightest, difference, tint_of
 from tenwater_bot.vision.edges import FIELD_CELL_PX, field_of, strength
 from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Sizes, grid_of, halved, join, split
 

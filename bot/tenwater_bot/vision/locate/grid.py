@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.matcher import Matcher
 from tenwater_bot.vision.board.occlusion import inspected
 from tenwater_bot.vision.board.verdict import HIDDEN, READABLE, Match, Reason
-from tenwater_bot.vision.colours import brightest
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import (
     CELL_PX,

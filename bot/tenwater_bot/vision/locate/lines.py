@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.colours import brightest
+from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Region, close_up, crop, halved
 
 MIN_SQUARE_PX = 150

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import SIDE, Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.panels import SLACK_PX, TITLE_BAR_PX, Panels
+from tenwater_bot.vision.screens.table import ALERT, GAME_OVER, KNOWN_BY_HEADING, LEVEL_END, MENU, SceneRule
 from tenwater_bot.vision.text.counters import Counters, shows_tank
 from tenwater_bot.vision.text.numbers import Number
 from tenwater_bot.vision.text.ocr import Text, find_text, read_box
-from tenwater_bot.vision.text.vocabulary import Phrase, bare_number, is_counter, labelled_number, squash
+from tenwater_bot.vision.text.vocabulary import bare_number, is_counter, is_title, labelled_number, says, squash
 
 MAX_PHRASE_LENGTH = 24  # letters; a longer line explains the game, and does not announce anything
 BROWSER_BARS_PX = 130  # above a page, in which its tab names it
@@ -21,21 +21,19 @@ BOARD_FRAME_CELLS = 0.8  # a panel that reaches no further beyond the grid is on
 SEARCH_SIZES = (1, 0.65)  # the second is tried when the first finds no button
 GAME_CELL_PX = 54  # that a running game is shrunk to, at most, to find its words
 MAX_WIDENED = 12  # of the tallest lines
-BUTTONS = (Phrase.START, Phrase.RESTART, Phrase.NEXT, Phrase.CONTINUE, Phrase.EXIT)
+BUTTONS = ("exit", *(kind for rule in (MENU, *KNOWN_BY_HEADING) for kind in rule.buttons))
 MIN_TITLE_PX = 26  # the height of a game's name on its title screen; a tab or a terminal shows it smaller
-
-Kind = Literal["menu", "level-end", "game-over", "dialog", "none"]
 
 
 @dataclass(frozen=True, eq=False)
 class ScreenText:
     """What the words in a picture say."""
 
-    kind: Kind = "none"
+    rule: SceneRule | None = None
     button: Text | None = None  # that goes on, if that is beyond doubt
-    heading: Text | None = None  # that shows the kind
+    heading: Text | None = None  # that shows the scene
     words: tuple[Text, ...] = ()  # the game's own; in a running game, those that are new
-    restart: Text | None = None  # a button that starts a game, whatever the kind
+    restart: Text | None = None  # a button that starts a game, whatever the scene
     is_alert: bool = False
     window: Region | None = None  # the running game's, with its title bar
     owns: Callable[[Region], bool] = field(default=lambda _: False, repr=False)  # whether a place is the game's
@@ -54,12 +52,10 @@ class ScreenText:
     @property
     def is_sign(self) -> bool:
         """Return whether the words, if any, leave no choice to make, so that a click anywhere goes on."""
-        if any(
-            phrase.is_in(line.text) for line in self.words for phrase in (Phrase.EXIT, Phrase.RESTART, Phrase.START)
-        ):
+        if any(says(line.text, kind) for line in self.words for kind in ("exit", "restart", "start")):
             return False
         said = [line.text for line in self.words if len(squash(line.text)) > 2]
-        return self.kind == "level-end" or all(is_counter(text) or bare_number(text) is not None for text in said)
+        return self.rule is LEVEL_END or all(is_counter(text) or bare_number(text) is not None for text in said)
 
 
 def read_screen(
@@ -73,11 +69,11 @@ def read_screen(
             for monitor in monitors or [Region(0, 0, *picture.shape[1::-1])]
             for line in _lines(picture, monitor, shrink)
         ]
-        if alert and (grid or _find(lines, Phrase.NAME)):
+        if alert and (grid or _find(lines, "name")):
             return read_alert(picture, alert)
         found = _first_screen(picture, lines, panels, grid, shows_drops)
-        screen = found if found.button or screen.kind == "none" else screen
-        if screen.button or not any(Phrase.DROPS.is_in(line.text) for line in lines):
+        screen = found if found.button or not screen.rule else screen
+        if screen.button or not _saying(lines, "drops"):
             break
     return screen
 
@@ -111,8 +107,8 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
         own = [line for line in lines if owns(line.box)]
         new = [line for line in lines if (line in own or grid.overlaps(line.box)) and is_new_line(line)]
         screen = _announced([line for line in new if line in own], own, panels)
-        screen = replace(screen, words=tuple(new), restart=_restart_among(own, grid), owns=owns)
-        if screen.button or (screen.restart and screen.kind == "none"):
+        screen = replace(screen, words=tuple(new), restart=_nearest_button(GAME_OVER, own, grid), owns=owns)
+        if screen.button or (screen.restart and not screen.rule):
             break
     return replace(screen, window=window.around(window.moved(0, -TITLE_BAR_PX[0])))
 
@@ -120,14 +116,14 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
 def read_alert(picture: Array, alert: dialogs.Alert) -> ScreenText:
     """Read a browser's alert, whose one button always goes on."""
     lines = find_text(picture, alert.panel)
-    kind, heading = alert_kind(lines)
-    return ScreenText(kind, Text("OK", alert.button), heading, tuple(lines), is_alert=True)
+    rule, heading = announcement(lines)
+    return ScreenText(rule or ALERT, Text("OK", alert.button), heading, tuple(lines), is_alert=True)
 
 
-def alert_kind(lines: Sequence[Text]) -> tuple[Kind, Text | None]:
-    """Return what an alert's lines announce, and the line that says so."""
-    heading = _find(lines, Phrase.LOST) or _find(lines, Phrase.WON, Phrase.NEXT)
-    return "dialog" if not heading else "game-over" if Phrase.LOST.is_in(heading.text) else "level-end", heading
+def announcement(lines: Sequence[Text]) -> tuple[SceneRule | None, Text | None]:
+    """Return the scene that some lines announce, and the line that says so."""
+    headings = ((rule, _find(lines, kind)) for rule in KNOWN_BY_HEADING for kind in rule.headings)
+    return next(((rule, heading) for rule, heading in headings if heading), (None, None))
 
 
 def game_window(picture: Array, grid: Region) -> Region:
@@ -156,7 +152,7 @@ def _first_screen(
         return _is_games(panels.of(box), panels, lines, grid)
 
     menu = _menu(picture, lines, panels)
-    if menu and menu.heading and Phrase.INSTRUCTIONS.is_in(menu.heading.text):
+    if menu and menu.heading and says(menu.heading.text, "instructions"):
         return menu
     own = [line for line in lines if owns(line.box)]
     screen = _announced(own, own, panels)
@@ -166,23 +162,21 @@ def _first_screen(
 
 
 def _announced(news: Sequence[Text], lines: Sequence[Text], panels: Panels) -> ScreenText:
-    """Return the end of a game or a level that `news` announces, with its button from among `lines`."""
-    if heading := _find(news, Phrase.LOST):
-        return ScreenText("game-over", _restart_among(lines, heading.box), heading, tuple(news))
-    if heading := _find(news, Phrase.WON) or _find(news, Phrase.NEXT):
-        beside = [line for line in news if panels.touch(panels.of(line.box), panels.of(heading.box))]
-        buttons = [it for it in lines if Phrase.NEXT.is_in(it.text)] or [
-            it for it in beside if Phrase.CONTINUE.is_in(it.text)
-        ]
-        button = max(buttons, key=lambda line: (line in news, line.box.y), default=None)  # a heading stands above
-        return ScreenText("level-end", button, heading, tuple(news))
-    return ScreenText(words=tuple(news))
+    """Return the scene that `news` announces, with its button from among `lines`."""
+    rule, heading = announcement(news)
+    if not (rule and heading):
+        return ScreenText(words=tuple(news))
+    if rule is not LEVEL_END:
+        return ScreenText(rule, _nearest_button(rule, lines, heading.box), heading, tuple(news))
+    beside = [line for line in news if panels.touch(panels.of(line.box), panels.of(heading.box))]
+    best, second = rule.buttons  # the second is so common a word that it must stand with the heading
+    buttons = _saying(lines, best) or _saying(beside, second)
+    button = max(buttons, key=lambda line: (line in news, line.box.y), default=None)  # a heading stands above
+    return ScreenText(rule, button, heading, tuple(news))
 
 
-def _restart_among(lines: Sequence[Text], near: Region) -> Text | None:
-    buttons = [it for it in lines if Phrase.RESTART.is_in(it.text)] or [
-        it for it in lines if Phrase.START.is_in(it.text)
-    ]
+def _nearest_button(rule: SceneRule, lines: Sequence[Text], near: Region) -> Text | None:
+    buttons = next(filter(None, (_saying(lines, kind) for kind in rule.buttons)), list[Text]())
 
     def rank(line: Text) -> tuple[bool, float]:
         ends_a_sentence = line.text.endswith((".", "。"))  # such as the last line of "Press New game to try again."
@@ -196,19 +190,19 @@ def _menu(picture: Array, lines: Sequence[Text], panels: Panels) -> ScreenText |
     for heading in lines:
         panel = panels.of(heading.box)
         own = [line for line in lines if panels.of(line.box) == panel]
-        starts = [line for line in own if Phrase.START.is_in(line.text)]
-        if Phrase.INSTRUCTIONS.is_in(heading.text) and any(Phrase.DROPS.is_in(line.text) for line in own):
-            starts = starts or [line for line in own if Phrase.CONTINUE.is_in(line.text)]
-        elif not (Phrase.TITLE.is_in(heading.text) and heading.box.height >= MIN_TITLE_PX) or any(
+        starts = _saying(own, "start")
+        if says(heading.text, "instructions") and _saying(own, "drops"):
+            starts = starts or _saying(own, "continue")
+        elif not (is_title(heading.text) and heading.box.height >= MIN_TITLE_PX) or any(
             start.box.height > heading.box.height for start in starts
         ):
             continue
         inside = [line for line in lines if panels.holds(panel, panels.of(line.box))]
         has_number = any(bare_number(it.text) and 2 * it.box.height > heading.box.height for it in inside)
-        is_under_way = has_number or (not starts and _find(own, Phrase.RESTART)) or shows_tank(picture, inside)
+        is_under_way = has_number or (not starts and _find(own, "restart")) or shows_tank(picture, inside)
         if not is_under_way:
             button = starts[0] if len(starts) == 1 else None
-            return ScreenText("menu", button, heading, tuple(own), owns=_on_panel(panels, panel))
+            return ScreenText(MENU, button, heading, tuple(own), owns=_on_panel(panels, panel))
     return None
 
 
@@ -218,13 +212,13 @@ def _on_panel(panels: Panels, panel: int) -> Callable[[Region], bool]:
 
 def _is_games(panel: int, panels: Panels, lines: Sequence[Text], grid: Region | None) -> bool:
     """Return whether a panel is part of the game: it lies on the board, or the game is named on or beside it."""
-    named = [line for line in lines if Phrase.DROPS.is_in(line.text)]
+    named = _saying(lines, "drops")
     if any(panels.of(line.box) == panel for line in named):
         return True
     if bar := panels.title_bar(panel):  # a window speaks for itself, whatever lies behind it
         bars = bar._replace(y=bar.bottom - BROWSER_BARS_PX, height=BROWSER_BARS_PX)
         is_around_grid = grid is not None and panels.box(panel).encloses(grid)
-        return is_around_grid or any(bars.contains(*it.box.centre) and Phrase.NAME.is_in(it.text) for it in named)
+        return is_around_grid or any(bars.contains(*it.box.centre) and says(it.text, "name") for it in named)
     if grid and grid.overlaps(panels.box(panel)):
         return True
     if any(panels.touch(panel, panels.of(line.box)) and is_counter(line.text.lstrip("+")) for line in named):
@@ -233,6 +227,10 @@ def _is_games(panel: int, panels: Panels, lines: Sequence[Text], grid: Region | 
     return outer is not None and _is_games(outer, panels, lines, None)
 
 
-def _find(lines: Sequence[Text], *phrases: Phrase) -> Text | None:
+def _saying(lines: Sequence[Text], kind: str) -> list[Text]:
+    return [line for line in lines if says(line.text, kind)]
+
+
+def _find(lines: Sequence[Text], *kinds: str) -> Text | None:
     short = (line for line in lines if len(squash(line.text)) <= MAX_PHRASE_LENGTH)
-    return next((line for line in short if any(phrase.is_in(line.text) for phrase in phrases)), None)
+    return next((line for line in short if any(says(line.text, kind) for kind in kinds)), None)

@@ -9,7 +9,7 @@ from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Region
 from tenwater_bot.vision.text.numbers import Number, fitted, glyph_boxes, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text
-from tenwater_bot.vision.text.vocabulary import Phrase, Role, bare_number, is_counter, label_role, labelled_number
+from tenwater_bot.vision.text.vocabulary import ROLES, Role, bare_number, is_counter, label_role, labelled_number, says
 
 SEARCH_CELL_PX = (48, 24)  # a large lone digit is often found only at the smaller size
 REACH = SURROUNDINGS_CELLS
@@ -20,7 +20,6 @@ SIDES = (
     Region(-REACH, -REACH, SIDE + 2 * REACH, REACH),
     Region(-REACH, SIDE, SIDE + 2 * REACH, REACH),
 )
-ROLES: tuple[Role, ...] = ("tank", "level", "score", "other")
 MIN_TANK_CELLS = 0.3  # the height of a number with no label; a smaller one is a field or a footnote
 MIN_TANK_LEAD = 1.25  # times the height of the next such number
 MAX_NUMBER_TRIES = 4  # blots beside a label that are read, when no number was found there
@@ -58,6 +57,18 @@ class _Found(NamedTuple):
     box: Region
     has_label: bool = False
     is_title: bool = False
+
+
+def counters_in(picture: Array, grid: Region, known: Counters) -> Counters:
+    """Return the known counters if the tank can be read with them, and else search for them."""
+    is_readable = bool(known.read("tank", picture, grid).values)
+    if is_readable and (known.level or known.score):
+        return known
+    found = find_counters(picture, grid)
+    found = replace(found, level=found.level or known.level, score=found.score or known.score)
+    if known.confirmed and (is_readable or not found.tank):
+        return replace(found, tank=known.tank, confirmed=True)
+    return found
 
 
 def find_counters(picture: Array, grid: Region) -> Counters:
@@ -117,7 +128,7 @@ def _numbers(picture: Array, lines: Sequence[Text]) -> Iterator[_Found]:
     for line in lines:
         for role in ROLES if is_counter(line.text) else ():
             if (value := labelled_number(line.text, role)) is not None:
-                yield _Found(role, value, line.box, True, Phrase.NAME.is_in(line.text))
+                yield _Found(role, value, line.box, True, says(line.text, "name"))
     bare = [_Found(None, value, line.box) for line in lines if (value := bare_number(line.text)) is not None]
     labels = [(named, line.box) for line in lines if (named := label_role(line.text))]
     for role, label in labels:

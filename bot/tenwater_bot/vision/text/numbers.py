@@ -10,7 +10,7 @@ import numpy as np
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.text.ocr import LINE_PX, line_of, read_line
-from tenwater_bot.vision.text.vocabulary import Role, bare_number, is_title, labelled_number
+from tenwater_bot.vision.text.vocabulary import Role, bare_number, labelled_number, says
 
 SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
@@ -50,7 +50,7 @@ def read_number(
     tries = 0
     for line in _labelled_lines(picture, box) if label else _bare_lines(picture, box, inked):
         (text, score), tries = read_line(line), tries + 1
-        if may_be_title and is_title(text):
+        if may_be_title and says(text, "spelled_name"):  # which reads as a tank of ten
             return Number()
         if (value := labelled_number(text, label) if label else bare_number(text)) is None:
             guess = labelled_number(text[:-1] + text[-1:].translate(LOOK_ALIKES), label) if label else None

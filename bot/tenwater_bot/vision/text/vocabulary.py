@@ -1,77 +1,39 @@
-"""What a game's words mean, in English and Chinese. Patterns match text that `squash` has been through."""
+"""What a game's words mean. Each file in `languages/` has the phrases of one language, by kind."""
 
 import re
+import tomllib
 import unicodedata
-from enum import Enum
+from functools import cache
+from importlib.resources import files
 from typing import Literal
 
 Role = Literal["tank", "level", "score", "other"]
 
-_SPELLED = {
-    word: value
-    for words in (
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty",
-        "零 一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十",
-    )
-    for value, word in enumerate(words.split())
-} | {"none": 0, "两": 2}
-_NUMBER = rf"(\d{{1,7}}|{'|'.join(sorted(_SPELLED, key=len, reverse=True))})(?:/\d+)?"
-_DROPS = r"(?:water)?drop(?:let)?s?|water|clicks|moves"
-# For each kind of counter: the labels that stand before its number, and those that stand after it.
-_LABELS: dict[Role, tuple[str, str]] = {
-    "other": (
-        r"(?:best|top|high(?:est)?|max)[a-z]{0,5}|record|time|combo|bonus|最[高佳]\D{0,2}|[记纪]录|时间|连击",
-        "秒",
-    ),
-    "level": (r"(?:curr?(?:ent)?)?(?:level|lvl?|stage|round)|(?:当前)?关[卡数]|等级|第", "关"),
-    "score": (r"(?:your|total)?score|points|[得积总]分|分数", "points|pts|分"),
-    "tank": (
-        rf"(?:remaining)?(?:{_DROPS})(?:left|remaining)?x?|tank|left|remaining|(?:剩[余下]?|还[有剩])(?:水滴|水量|次数)?数?"
-        "|水滴数?量?|水量",
-        rf"(?:{_DROPS})(?:left|remaining)?|left|滴水?|个?水滴",
-    ),
-}
-_ANY_COUNTER = "|".join(
-    f"(?:{before}){_NUMBER}(?:{after})??|{_NUMBER}(?:{after})" for before, after in _LABELS.values()
-)
-
-
-class Phrase(Enum):
-    """A kind of phrase. A button's pattern must be the whole line; the others may be part of one."""
-
-    NAME = r"(?:ten|10)(?:water)?(?:drop|water(?!bot))|^splash(?:back)?$|splashback|^waterdrops?$|十滴水|10滴水"
-    TITLE = rf"^(?:{NAME}).{{0,5}}$"
-    DROPS = r"drop(?!box|down)|splash|tenwater(?!bot)|水滴|滴水"
-    INSTRUCTIONS = r"^(?:howtoplay|instructions|(?:game)?rules|(?:游戏)?(?:说明|规则|玩法))$"
-    WON = (
-        r"welldone|you(?:have)?w[io]n|^win$|victory|congratulations|(?:level|stage|round|board)\d*(?:is)?(?:clear|complete|up)"
-        r"|^cleared$|[通过]关(?!失败)|恭喜|胜利|你赢了|挑战成功"
-    )
-    LOST = (
-        r"gameover|you(?:have)?los[et]|(?:outof|nomore|no)(?:drops|water|moves)|^failed$|levelfailed"
-        r"|游戏结束|失败|你输了|水滴?已?[用耗][完尽光]"
-    )
-    START = (
-        r"^(?:(?:click|tap|press)(?:here)?(?:to)?)?(?:start|play|begin)(?:game|now)?$|^newgame$"
-        r"|^(?:游戏开始|开始(?:游戏)?|进入游戏|新游戏)$"
-    )
-    NEXT = r"^(?:goto)?next(?:level|stage|round)$|^(?:进入|挑战)?下一关$"
-    CONTINUE = r"^(?:(?:click|tap)(?:anywhere)?to)?(?:continue|next|ok|goon)$|^(?:点击)?(?:继续(?:游戏|挑战)?|确定)$"
-    RESTART = (
-        r"^(?:restart(?:game)?|newgame|(?:play|try|start)again|retry|replay|startover)$"
-        r"|^(?:重新(?:开始|游戏|挑战)|再[来玩试]一[次局]|重[玩试来]|新游戏)$"
-    )
-    EXIT = r"^(?:exit|quit|close|cancel|back|home|(?:main)?menu)(?:game)?$|^(?:退出|返回|关闭|取消|主?菜单)"
-
-    def is_in(self, text: str) -> bool:
-        return re.search(self.value, squash(text)) is not None
+ROLES: tuple[Role, ...] = ("tank", "level", "score", "other")
+WILDCARDS = {"#": r"\d*", "?": r"[^\W\d]?"}
+FILES = sorted(files("tenwater_bot.vision").joinpath("languages").iterdir(), key=str)
+LANGUAGES = [tomllib.loads(file.read_text("utf-8")) for file in FILES if file.name.endswith(".toml")]
 
 
 def squash(text: str) -> str:
     """Return text in lower case with no spaces or punctuation, but for one mark between two digits, and a plus."""
     text = unicodedata.normalize("NFKC", text).lower()
     return re.sub(r"(?<=\d)([^\w+])[^\w+]*(?=\d)|[^\w+]|_", lambda found: found[1] or "", text)
+
+
+SPELLED = {squash(word): value for it in LANGUAGES for value, word in enumerate(it.get("numbers", ()))}
+SPELLED |= {squash(word): value for it in LANGUAGES for word, value in it.get("more_numbers", {}).items()}
+NUMBER = rf"(\d{{1,7}}|{'|'.join(sorted(SPELLED, key=len, reverse=True))})(?:/\d+)?"
+
+
+def says(text: str, kind: str) -> bool:
+    """Return whether a line is a phrase of this kind, or holds one."""
+    return re.search(_line_pattern(kind), _without_exceptions(text, kind)) is not None
+
+
+def is_title(text: str) -> bool:
+    """Return whether a line is the game's name, with a few more letters at most."""
+    return re.fullmatch(f"(?:{_line_pattern('name')}).{{0,5}}", _without_exceptions(text, "name")) is not None
 
 
 def bare_number(text: str) -> int | None:
@@ -83,25 +45,45 @@ def bare_number(text: str) -> int | None:
 
 def label_role(text: str) -> Role | None:
     """Return what a label with no number names."""
-    squashed = squash(text)
-    return next((role for role, labels in _LABELS.items() if re.fullmatch("|".join(labels), squashed)), None)
+    return next((role for role in ROLES if says(text, f"{role}_label") or says(text, f"{role}_unit")), None)
 
 
 def is_counter(text: str) -> bool:
     """Return whether a line holds labelled numbers and nothing else, unlike "You can use ten drop"."""
-    return re.fullmatch(f"(?:(?:{_ANY_COUNTER}) ?)+", squash(text)) is not None
+    counters = "|".join(f"{label}{NUMBER}{unit}??|{NUMBER}{unit}" for label, unit in map(_label_and_unit, ROLES))
+    return re.fullmatch(f"(?:(?:{counters}) ?)+", squash(text)) is not None
 
 
 def labelled_number(text: str, role: Role) -> int | None:
     """Return the number that has this kind of label. "BEST: Level 2" holds no level."""
-    squashed = re.sub(f"(?:{_LABELS['other'][0]}){_NUMBER}", " ", squash(text))
-    before, after = _LABELS[role]
-    found = re.search(f"(?:{before}){_NUMBER}", squashed) or re.search(f"{_NUMBER}(?:{after})", squashed)
+    squashed = re.sub(_whole_pattern("other_label") + NUMBER, " ", squash(text))
+    label, unit = _label_and_unit(role)
+    found = re.search(label + NUMBER, squashed) or re.search(NUMBER + unit, squashed)
     if not found:
         return None
-    return _SPELLED[found[1]] if found[1] in _SPELLED else int(found[1])
+    return SPELLED[found[1]] if found[1] in SPELLED else int(found[1])
 
 
-def is_title(text: str) -> bool:
-    """Return whether a text spells out the game's name, which reads as a tank of ten."""
-    return re.search(r"ten(?:water)?drop|tenwater|(?<!二)十滴水", squash(text)) is not None
+def _label_and_unit(role: Role) -> tuple[str, str]:
+    return _whole_pattern(f"{role}_label"), _whole_pattern(f"{role}_unit")
+
+
+def _without_exceptions(text: str, kind: str) -> str:
+    return re.sub(_any_of(kind, "except"), lambda found: " " * len(found[0]), squash(text))
+
+
+def _line_pattern(kind: str) -> str:
+    return f"^{_whole_pattern(kind)}$|^{_any_of(kind, 'beginning')}|{_any_of(kind, 'part')}"
+
+
+def _whole_pattern(kind: str) -> str:
+    return f"(?:{_any_of(kind, 'before')}?{_any_of(kind, 'stem')}{_any_of(kind, 'after')}?|{_any_of(kind, 'whole')})"
+
+
+@cache
+def _any_of(kind: str, key: str) -> str:
+    """Return a pattern for the phrases under one key, in every language, as `squash` leaves them."""
+    phrases = [phrase for it in LANGUAGES for phrase in it["phrases"].get(kind, {}).get(key, ())]
+    pieces = [re.split("([#?])", phrase) for phrase in sorted(phrases, key=len, reverse=True)]
+    patterns = ["".join(WILDCARDS.get(piece) or re.escape(squash(piece)) for piece in it) for it in pieces]
+    return f"(?:{'|'.join(patterns) or '(?!)'})"

@@ -1,0 +1,133 @@
+"""Ending a game or a run: limits, losses, and giving up."""
+
+from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.moves import Move
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play.actions import Finish, Wait
+from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, GameLost, LevelEnding, Ready, Searching
+from tenwater_bot.play.decide.state import Decision, Run
+from tenwater_bot.play.events import GameEvent
+from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.timer import LONGEST_CHAIN_S, RESPONSE_S
+from tenwater_bot.vision.screens.table import ALERT, MOVING, PLAYING
+
+LOSS_SHOWN_S = 2.0  # of stillness without a board, after the last drop was spent
+ALERTS_FOR_LOSS = 2  # clicks in a row that change nothing and raise an alert
+UNSCORED_LEVELS = 2  # cleared with no score read, after which a run with a score limit stops
+
+
+def limit_reached(run: Run, now: float) -> Finish | None:
+    """Return the ending if the levels, the score or the minutes are done. The last click first plays out."""
+    click, game = run.click, run.game
+    if run.has_all_levels:
+        return Finish(
+            "levels", "cleared 1 level" if run.levels_cleared == 1 else f"cleared {run.levels_cleared} levels"
+        )
+    if run.settings.score is not None and isinstance(run.phase, Ready):
+        if game.score is not None and game.score >= run.settings.score:
+            return Finish("score", f"the score is {game.score}")
+        if game.last_score is None and game.levels >= UNSCORED_LEVELS:
+            cause = f"no score could be read in {UNSCORED_LEVELS} levels, and --score needs one"
+            return Finish("no-score", f"{cause}. Mark it with `tenwater-bot calibrate`, or use --levels or --minutes")
+    if not run.is_out_of_time(now):
+        return None
+    if click and not click.event.is_advice and not click.disturbed:
+        may_be_running = click.is_chain and not click.alerted
+        if now - click.time < (LONGEST_CHAIN_S if may_be_running else RESPONSE_S):
+            return None
+    return Finish("minutes", "the time is up")
+
+
+def loss(run: Run, seen: Observation, advice: Advice, patience_spent: bool = False) -> Decision | None:
+    """Return the decision that ends the game, if it is lost. No other place judges that."""
+    if not (reason := _why_lost(run, seen, advice, patience_spent)):
+        return None
+    click, game, shown = run.click, run.game, seen.numbers
+    tank = game.tank if advice.tank.high < 1 else TankCount(0, "read" if shown.tank.value == 0 else "counted")
+    board = click.predicted if click and not click.is_chain else game.board
+    lost = run.entering(GameLost()).with_game(board=board, probe=None, tank=tank)
+    lost = lost.with_score(shown.score.value).with_game_ended("lost", seen.time)
+    events, evidence = (GameEvent(game=lost.games[-1]),), _cut_short(run, advice)
+    if len(lost.games) >= run.settings.games:
+        return Decision(lost, Finish("lost", reason), events, evidence)
+    return Decision(lost.progressed(seen.time), Wait(), events, evidence).noting(f"{reason}: {run.player.after_loss}")
+
+
+def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
+    """Return the decision for when the guard's patience or retries are spent."""
+    phase, why = run.phase, seen.scene.why
+    if isinstance(phase, Searching | Confirming):
+        if phase.pages:
+            why = "a press on the game's button has led to no board that can be read"
+        fix = "Start a new level and try again, or run `tenwater-bot calibrate`"
+        if not run.capabilities.is_visible:
+            fix = "Check the address, or run without --headless to see the page"
+        return Decision(run, Finish("no-board", f"{why}. {fix}"))
+    if isinstance(phase, GameLost):
+        cause = "its restart button started no new game" if phase.pages else "no restart button was found"
+        return Decision(run, Finish("lost", f"the game is over, and {cause}"))
+    assert advice
+    return loss(run, seen, advice, patience_spent=True) or Decision(run, _stalled(run, seen, advice))
+
+
+def _why_lost(run: Run, seen: Observation, advice: Advice, patience_spent: bool) -> str | None:
+    """Return what shows that the game is lost, if anything does.
+
+    A tank that was only counted may be wrong. It ends a game only when the game itself shows something too, and the
+    patience is spent; the reason then says that it is a guess. Words beside a tank with drops wait as long.
+    """
+    click, scene = run.click, seen.scene
+    if scene.rule.outcome == "loss":
+        is_contradicted = seen.numbers.tank.value and advice.tank.low > 1
+        return None if is_contradicted and not patience_spent else scene.why
+    if isinstance(run.phase, Ready) and advice.tank.high < 1:
+        return "the tank is empty and the game is over"
+    if not click or isinstance(run.phase, LevelEnding) or seen.numbers.tank.value:
+        return None
+    if scene.board == click.before:
+        if click.alerts + click.alerted >= ALERTS_FOR_LOSS:
+            return "the game answers each click with an alert, so it is over"
+        if patience_spent and click.tank.low < 1:
+            return "the game is probably over: it takes no clicks, and the tank counts as empty"
+    elif _spent_last_drop(run, advice) and scene.rule not in (PLAYING, MOVING) and not seen.is_reading:
+        has_settled = seen.still_s >= LOSS_SHOWN_S or seen.hidden_s >= LONGEST_CHAIN_S
+        if click.tank.is_exact and not click.disturbed and has_settled:
+            return "the last drop is spent and the game is over"
+        if patience_spent and scene.rule.outcome == "level end":
+            return "the game is probably over: it shows a notice, and the tank counts as empty"
+    return None
+
+
+def _stalled(run: Run, seen: Observation, advice: Advice) -> Finish:
+    """Return the ending of a game that is not known to be lost, and cannot be played on."""
+    scene, button, click, waited = seen.scene, seen.scene.button, run.click, f"{seen.time - run.stall.since:.0f} s"
+    has_notice = isinstance(run.phase, AwaitingResult) and run.phase.notice
+    if isinstance(run.phase, LevelEnding) and scene.board_empty and not button:
+        return Finish("cleared", f"the board is clear, and the game has dealt no new level in {waited}")
+    if click and scene.board == click.before:
+        return Finish("stuck", f"the game has not answered a click on {click.cell} in {waited}")
+    if button and (has_notice or button.rule is ALERT):
+        return Finish("stuck", f"the {button.rule.press} has not gone away in {waited}")
+    if scene.rule in (PLAYING, MOVING):
+        return Finish("unsettled", f"the board has not come to rest in {waited}")
+    guess = ". The tank counts as empty, so it may be game over" if _spent_last_drop(run, advice) else ""
+    return Finish("unreadable", f"gave up after {waited}: {scene.why}{guess}")
+
+
+def _spent_last_drop(run: Run, advice: Advice) -> bool:
+    """Return whether the pending click should have emptied the tank without clearing the board."""
+    click = run.click
+    if not click or click.may_have_cleared:
+        return False
+    bursts = click.predicted_move.bursts
+    return any(payouts.after_click(click.tank.low, bursts) < 1 for payouts in advice.payouts)
+
+
+def _cut_short(run: Run, advice: Advice) -> tuple[Move, ...]:
+    """Return the last click, if it took the last drop for a chain that should have cleared the board or paid one."""
+    click = run.click
+    if not click or run.game.tank.read != 1 or click.disturbed:
+        return ()
+    is_saved = click.predicted == EMPTY or advice.rules.payouts.refund(click.predicted_move.bursts)
+    return (Move(before=click.before, click=click.cell, tank_before=1, lost=True),) if is_saved else ()

@@ -1,0 +1,50 @@
+"""Searching the whole screen for a game."""
+
+from dataclasses import replace
+
+from tenwater_bot.play.actions import Relocate, Scroll, Wait
+from tenwater_bot.play.decide import relocation
+from tenwater_bot.play.decide.phase import Confirming, Searching
+from tenwater_bot.play.decide.state import Decision, Run
+from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.timer import SLOW_TICK_S, Timer
+from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
+from tenwater_bot.vision.screens.table import MENU
+
+SEARCH_PAUSE_S = 0.4
+QUIET_S = 2.0  # before the user is told that no game shows
+FIRST_READING_S = 10.0  # in place of that, while a search for text is under way
+
+
+def step(run: Run[Searching], seen: Observation) -> Decision:
+    """Take up a board that the search found, or get past a screen that comes before one."""
+    for found in seen.candidates or ():
+        if found.board and found.board.drops:
+            confirming = replace(run, place=found.place).with_game(board=found.board)
+            return _centre(run, seen, found.place) or Decision(confirming.entering(Confirming(run.phase.pages)), Wait())
+    looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
+    if not (seen.scene.button or seen.reading.others):
+        looking = relocation.scroll_on(run.with_phase(is_centred=False), seen) or looking
+    is_early = seen.scene_s < (FIRST_READING_S if seen.is_reading else QUIET_S)
+    if is_early and not seen.scene.button:
+        return looking
+    if pressing := run.player.start_game(run, seen, looking):
+        return pressing
+    text = f"waiting: {seen.scene.why}"
+    if run.capabilities.shares_desktop and not seen.reading.others:  # that message has its own advice
+        text += ". Bring the game to the front"
+    return looking if is_early or run.stall.said else looking.saying(text)
+
+
+def _centre(run: Run[Searching], seen: Observation, place: Region) -> Decision | None:
+    """Scroll a new board to the middle, unless the page opened with room all round it.
+
+    A grid at the edge may be a row out, with its last row beyond the edge, and its counters may be out of sight.
+    """
+    if not (run.capabilities.scrolls and seen.frame) or run.phase.is_centred:
+        return None
+    if not run.next_scroll and seen.frame.area.encloses(place.grown(NEAR_CELLS)):
+        return None
+    run = replace(run, next_scroll=Timer(seen.time, relocation.LOOK_S))
+    return Decision(run.with_phase(is_centred=True), Scroll(place.centre))

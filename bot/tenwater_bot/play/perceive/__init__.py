@@ -1,0 +1,1 @@
+"""Turning each frame into an observation."""

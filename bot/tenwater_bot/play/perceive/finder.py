@@ -1,0 +1,128 @@
+"""Searching the whole screen: for any game before a run starts, and for this game after it has left its place."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+
+from tenwater_bot.devices.base import DeviceSnapshot, Frame
+from tenwater_bot.game.board import Board
+from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, Scene
+from tenwater_bot.play.perceive import scenes
+from tenwater_bot.play.perceive.words import ScreenReader
+from tenwater_bot.profile import Profile
+from tenwater_bot.reading.finder import BoardFinder, find_anywhere
+from tenwater_bot.reading.reading import Reading
+from tenwater_bot.vision.geometry import Region, grid_of, view_of
+from tenwater_bot.vision.motion import differs
+from tenwater_bot.vision.screens.table import MISSING
+from tenwater_bot.vision.screens.words import ScreenText, read_screen
+
+MAX_CANDIDATES = 3
+
+
+class GameFinder:
+    """Searches frames of the whole screen. A search is slow, so it is repeated only when a pixel has changed."""
+
+    def __init__(self, boards: BoardFinder, screens: ScreenReader | None) -> None:
+        self._boards, self._screens = boards, screens
+        self.reading = Reading()  # the best of the last search for any game
+        self._searched: Frame | None = None  # at the last search
+        self._game: Candidate | None = None  # that it found
+        self._desktop: Frame | None = None  # with the game at its last known place
+        self._found: tuple[Sequence[Board], tuple[Candidate, ...]] | None = None
+
+    def note_new_place(self) -> None:
+        """Take the last search's frame as the one that shows the game in its place."""
+        self._desktop, self._found = self._searched, None
+
+    def start_afresh(self) -> None:
+        self._searched = None
+
+    def any_game(self, snapshot: DeviceSnapshot) -> Candidate | None:
+        """Find a board with drops, of any game. `reading` then has its profile."""
+        if not (self._searched and snapshot.frame.same_as(self._searched)):
+            self._searched, self._game = snapshot.frame, self._search(snapshot)
+        return self._game
+
+    def _search(self, snapshot: DeviceSnapshot) -> Candidate | None:
+        self.reading = Reading()
+        for part in _parts(snapshot):
+            reading = self._boards.find(part.pixels)
+            if reading.board or not self.reading.grid:
+                self.reading = reading
+            if reading.board and reading.grid and reading.shows_drops:
+                return Candidate(part.on_screen(reading.grid.region), reading.board)
+        return None
+
+    def first_screen(self, snapshot: DeviceSnapshot) -> tuple[Scene, ScreenText | None, bool]:
+        """Recognise a screen that a profile knows, or else read the monitors' words. Also say if those are awaited."""
+        frame, grid, shows_drops = snapshot.frame, self.reading.grid, self.reading.shows_drops
+        parts, missing = _parts(snapshot), Scene(MISSING, detail=self.reading.why or "the board is empty")
+        known = (scenes.known_menu(part, profile) for part in parts for profile in self._boards.profiles)
+        if not shows_drops and (menu := next(filter(None, known), None)):
+            return menu, None, False
+        if not self._screens or self.reading.others:
+            return missing, None, bool(self._screens and self._screens.is_busy)
+        region = grid.region if grid and len(parts) == 1 else None
+        monitors = [frame.in_pixels(monitor) for monitor in snapshot.monitors]
+        search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
+        text = self._screens.read(frame, snapshot.time, (shows_drops, snapshot.scrolls), search)
+        return (text and scenes.by_words(frame, text)) or missing, text, not text and self._screens.is_busy
+
+    def this_game(
+        self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
+    ) -> tuple[Candidate, ...]:
+        """Find a profile's grids, but for those that were already showing while the game was at `place`."""
+        if not (
+            self._found and self._found[0] == expected and self._searched and snapshot.frame.same_as(self._searched)
+        ):
+            self._searched, self._found = (
+                snapshot.frame,
+                (expected, self._new_grids(snapshot, place, profile, expected)),
+            )
+        return self._found[1]
+
+    def _new_grids(
+        self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
+    ) -> tuple[Candidate, ...]:
+        for part in _parts(snapshot):
+            hint = replace(profile, region=part.in_pixels(place))
+            found = [
+                candidate
+                for candidate in _candidates(part, hint, expected)
+                if candidate.place.near(place, SAME_PLACE_CELLS)
+                or not self._was_showing(snapshot.frame, candidate.place)
+            ]
+            if any(candidate.board for candidate in found) or part.area == snapshot.frame.area:
+                return tuple(found)
+        return ()
+
+    def _was_showing(self, frame: Frame, place: Region) -> bool:
+        if not self._desktop:
+            return False
+        then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))
+        return not differs(then, now)
+
+
+def _parts(snapshot: DeviceSnapshot) -> list[Frame]:
+    """Return each monitor's part of a frame, and then all of it, for a game that lies across two."""
+    return (
+        [*map(snapshot.frame.part, snapshot.monitors), snapshot.frame]
+        if len(snapshot.monitors) > 1
+        else [snapshot.frame]
+    )
+
+
+def _candidates(frame: Frame, profile: Profile, expected: Sequence[Board]) -> Iterator[Candidate]:
+    """Yield the grids in a frame. Each is painted over once found, so that a picture of the game hides no other."""
+    picture = frame.pixels.copy()
+    for _ in range(MAX_CANDIDATES):
+        reading = find_anywhere(picture, profile, expected)
+        if not reading.grid:
+            return
+        yield Candidate(frame.on_screen(reading.grid.region), reading.board, reading.shows_drops)
+        if not reading.board:
+            return
+        cv2.rectangle(picture, reading.grid.region.rounded, (0, 0, 0), cv2.FILLED)

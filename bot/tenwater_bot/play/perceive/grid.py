@@ -1,0 +1,109 @@
+"""Reading the grid at one place, frame after frame."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.game.board import Board
+from tenwater_bot.play.timer import Timer
+from tenwater_bot.profile import Profile
+from tenwater_bot.reading.finder import BoardFinder, read_at
+from tenwater_bot.reading.reading import Reading, Relearnt
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.verdict import Reason
+from tenwater_bot.vision.geometry import Array, Region, grid_of, view_of
+from tenwater_bot.vision.motion import MotionDetector, differs
+
+STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
+RESTLESS_SCENE_S = 4.0  # without a board, before the scene is worked out in a picture that keeps moving
+TEXT_AFTER_S = 1.0  # of stillness, before text is searched for: most pauses between levels are shorter
+STEADY_MARKS_S = 1.5  # that marks on a restless board must stay on the same cells: a droplet would have moved on
+RELEARN_EVERY_S = 1.0  # while the board is restless
+
+
+class _Attempt(NamedTuple):
+    """One try at learning the skin afresh."""
+
+    view: Array
+    result: Relearnt | None
+    retry: Timer
+
+
+class GridWatcher:
+    """Reads the grid at `place`, and remembers since when it has looked as it does. New views are added to `views`."""
+
+    def __init__(self, place: Region | None, time: float, views: deque[Array]) -> None:
+        self.place, self._views = place, views
+        self.reading, self.motion = Reading(), MotionDetector()
+        self.board: Board | None = None  # the playable one in the latest frame
+        self.board_since = time
+        self.rested_at = time  # when the picture was last still for long: what moves after that is new
+        self._paused_at = time  # when it was last still for a short while
+        self._marks: tuple[list[int], Timer] = [], Timer()  # the marked cells, and until when they may be droplets
+        self._attempt: _Attempt | None = None  # the latest
+
+    @property
+    def is_still(self) -> bool:
+        return self.motion.still_s >= STILL_SCENE_S
+
+    def read(self, frame: Frame, time: float, region: Region, profile: Profile, at_once: Board | None) -> None:
+        """Read the grid, which is at `region` in the frame, unless it has not changed since the last frame."""
+        if not region.inside(frame.pixels):
+            self.reading, self.motion = Reading(why="part of the board is off the screen"), MotionDetector()
+        else:
+            view = view_of(frame.pixels, region)
+            self.motion.update(view, time, profile.skin.contrast)
+            if self.motion.still_s >= TEXT_AFTER_S:
+                self.rested_at = time
+            if self.is_still:
+                self._paused_at = time
+            if self.reading.grid and not _has_changed(self._views[-1], view):
+                # The margin may have changed, and the frame may be of another area.
+                self.reading = Reading.of(replace(self.reading.grid, region=region, view=view), profile)
+            else:
+                self.reading = read_at(frame.pixels, region, profile)
+                self._views.append(view)
+        board = self.reading.board if self.reading.shows_drops else None
+        marked = self.reading.grid.match.cells(Reason.MARKED) if self.reading.grid else []
+        if marked != self._marks[0]:
+            self._marks = marked, Timer(time, STEADY_MARKS_S)
+        may_be_droplets = marked and board != at_once and not (self.is_still or self._marks[1].reached(time))
+        self._show(None if may_be_droplets else board, time)
+
+    def lose_sight(self, time: float) -> None:
+        self.reading, self.motion = Reading(), MotionDetector()
+        self._show(None, time)
+
+    def offers(self, profile: Profile) -> bool:
+        """Return whether a profile has the skin that was last learnt here."""
+        return bool(self._attempt and self._attempt.result and self._attempt.result.skin is profile.skin)
+
+    def forget_reading(self) -> None:
+        self.reading, self._attempt = Reading(), None
+
+    def relearn(self, finder: BoardFinder, frame: Frame, time: float, expected: Sequence[Board]) -> Relearnt | None:
+        """Try to learn the skin afresh, once for each picture at rest that it cannot read, or while it lacks a size."""
+        grid, profile, last = self.reading.grid, self.reading.profile, self._attempt
+        if not (grid and profile) or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
+            return None
+        if not self.is_still and time - max(self.board_since, self._paused_at) < RESTLESS_SCENE_S:
+            return None
+        if last and not _has_changed(last.view, grid.view):
+            return last.result
+        if last and not (self.is_still or last.retry.reached(time)):
+            return None
+        result = finder.relearn(frame.pixels, grid.region, profile, expected)
+        if result and grid.match.sure and not result.adds_size:
+            result = None
+        self._attempt = _Attempt(grid.view, result, Timer(time, RELEARN_EVERY_S))
+        return result
+
+    def _show(self, board: Board | None, time: float) -> None:
+        if board != self.board:
+            self.board, self.board_since = board, time
+
+
+def _has_changed(before: Array, view: Array) -> bool:
+    return differs(grid_of(before), grid_of(view), limits.MIN_CHANGE)

@@ -1,0 +1,172 @@
+"""Putting an observation together from the grid, the scene, the counters and any search."""
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import NamedTuple
+
+from tenwater_bot.devices.base import DeviceSnapshot, Frame, PageDialog
+from tenwater_bot.game.board import SIDE, Board
+from tenwater_bot.play.observation import Numbers, Observation, Scene
+from tenwater_bot.play.perceive import scenes
+from tenwater_bot.play.perceive.clicks import ClickWatcher
+from tenwater_bot.play.perceive.finder import GameFinder
+from tenwater_bot.play.perceive.grid import STILL_SCENE_S, GridWatcher
+from tenwater_bot.play.perceive.tracker import SLIP_CHECK_S, SceneTracker
+from tenwater_bot.play.perceive.words import NumberReader, ScreenReader
+from tenwater_bot.play.timer import MIN_REST_S
+from tenwater_bot.profile import Profile
+from tenwater_bot.reading.finder import BoardFinder
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region
+from tenwater_bot.vision.screens.table import MENU, MISSING, MOVING
+from tenwater_bot.vision.screens.words import ScreenText
+from tenwater_bot.vision.text.counters import Counters
+
+BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
+SEARCH_SLACK = 20  # click units that it may move before there is a grid
+KEPT_VIEWS = 5
+
+
+class Needs(NamedTuple):
+    """The slow work that the decision wants done on a frame."""
+
+    search: bool = False  # for the game's grid, all over the monitors
+    counters: bool = False  # to be found, if the tank cannot be read
+    restart: bool = False  # the button to be found
+    tank: int | None = None  # what the tank should show, which makes reading it quicker
+    score: bool = False  # to be read on every board
+    at_once: Board | None = None  # a top-up's result: it has no droplets, and is read in full in its first frame
+
+
+class Perceiver:
+    """Perceives frames. Its parts remember what one frame cannot show: motion, and how the screen looked before."""
+
+    def __init__(self, boards: BoardFinder, worker: Executor | None = None, number_worker: Executor | None = None):
+        """Text is searched for on the `worker`. With none, only the counters that a profile knows are read.
+
+        The `number_worker` reads them while a board settles. It is apart, since a search can take seconds.
+        """
+        screens = ScreenReader(worker) if worker else None
+        self._boards, self._games = boards, GameFinder(boards, screens)
+        self._numbers, self._clicks = NumberReader(worker, number_worker), ClickWatcher()
+        self.profile: Profile | None = boards.profiles[0] if boards.profiles else None
+        self.last_views: deque[Array] = deque(maxlen=KEPT_VIEWS)  # for the recording of a failure
+        self.watcher, self.tracker = GridWatcher(None, 0.0, self.last_views), SceneTracker(screens)
+
+    @property
+    def suspects_alert(self) -> bool:
+        """Return whether the game is dimmed. An alert can then be looked for, in a frame of the whole screen."""
+        return bool(self.watcher.reading.grid and self.watcher.reading.grid.match.dimmed)
+
+    def use(self, profile: Profile) -> None:
+        """Read with an improved profile from now on."""
+        if self.watcher.offers(profile) or (self.profile and self.profile.skin.sizes != profile.skin.sizes):
+            self.watcher.forget_reading()
+            self.tracker.forget_recognition()
+        self.profile = profile
+
+    def forget_clicks(self) -> None:
+        """Forget where the user has clicked, since play has gone on."""
+        self._clicks = ClickWatcher()
+
+    def find_game(self, snapshot: DeviceSnapshot) -> Observation:
+        """Search the whole screen for any game, and adopt its profile. Failing that, read what comes before a game."""
+        frame, time = snapshot.frame, snapshot.time
+        if self.watcher.place:
+            self._follow(None, time)
+            self._numbers.forget_searches()
+            self._games.start_afresh()
+        if found := self._games.any_game(snapshot):
+            self.profile = self._games.reading.profile
+            self._clicks.update(frame, None, snapshot)
+            return Observation(time, Scene(MISSING, detail="the board is empty"), candidates=(found,), frame=frame)
+        scene, text, is_reading = self._games.first_screen(snapshot)
+        self._clicks.update(frame, text if scene.rule is MENU else None, snapshot)
+        scene_s, reading = self.tracker.note(scene, time, SEARCH_SLACK), self._games.reading
+        return Observation(
+            time, scene, scene_s=scene_s, is_reading=is_reading, words=_words(text), candidates=(), reading=reading
+        )
+
+    def read_dialog(self, dialog: PageDialog, time: float) -> Observation:
+        """Observe a browser's dialog. The page behind it is blocked, and its last picture may be of any moment."""
+        scene = scenes.of_dialog(dialog)
+        scene_s = self.tracker.note(scene, time, 0)
+        self.watcher.lose_sight(time)
+        return Observation(time, scene, scene_s, scene_s, time - self.watcher.board_since, shows_drops=False)
+
+    def perceive(self, snapshot: DeviceSnapshot, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
+        """Observe the game at `place`."""
+        profile, time, frame = self.profile, snapshot.time, snapshot.frame.part(place.grown(SURROUNDINGS_CELLS))
+        assert profile
+        if place != self.watcher.place:
+            self._follow(place, time)
+        self.watcher.read(frame, time, frame.in_pixels(place), profile, needs.at_once)
+        reading, grid = self.watcher.reading, self.watcher.reading.grid
+        text, is_reading = self.tracker.read_words(snapshot, frame, self.watcher, needs.search, needs.restart)
+        alert = scenes.by_words(snapshot.frame, text) if text and text.is_alert else None
+        scene = alert or self.tracker.recognise(frame, time, self.watcher, expected, text)
+        scene_s = self.tracker.note(scene, time, BUTTON_SLACK_CELLS * place.width / SIDE)
+        self._clicks.update(frame, None if alert else text, snapshot)
+        counters: Counters | None = profile.counters
+        if grid and needs.counters and scene.board:
+            counters = self._numbers.find(
+                frame.pixels, grid.region, scene.board, profile.counters, scene_s >= SLIP_CHECK_S
+            )
+            is_reading = not counters
+        numbers = Numbers()
+        if counters and not (alert or (is_reading and self.suspects_alert) or scene.rule in (MOVING, MISSING)):
+            numbers = self._read_numbers(frame, counters, scene.board, scene_s, expected, needs)
+        if text and scene.rule.outcome == "loss" and text.score.is_sure:
+            numbers = replace(numbers, score=text.score)
+        return Observation(
+            time,
+            scene,
+            still_s=self.watcher.motion.still_s,
+            scene_s=scene_s,
+            hidden_s=0 if scene.board else time - self.watcher.board_since,
+            numbers=numbers,
+            found_counters=(counters,) if counters and counters != profile.counters else (),
+            is_reading=is_reading,
+            words=_words(text),
+            user_clicks=self._clicks.clicks,
+            looks_empty=reading.looks_empty,
+            shows_drops=reading.shows_drops,
+            restart=scenes.find_restart(frame, grid, profile, text) if grid and needs.restart and not alert else None,
+            candidates=self._games.this_game(snapshot, place, profile, expected)
+            if needs.search and not alert
+            else None,
+            relearnt=self.watcher.relearn(self._boards, frame, time, expected),
+            frame=frame,
+            reading=reading,
+        )
+
+    def _read_numbers(
+        self,
+        frame: Frame,
+        counters: Counters,
+        board: Board | None,
+        scene_s: float,
+        expected: Sequence[Board],
+        needs: Needs,
+    ) -> Numbers:
+        """Read the counters. While a board has yet to hold, only begin to."""
+        grid, lasted_s = self.watcher.reading.grid, max(scene_s, self.watcher.motion.still_s)
+        assert grid
+        if board and lasted_s < MIN_REST_S and board != needs.at_once:
+            self._numbers.read_ahead(
+                frame.pixels, grid.region, counters, needs.score or board not in expected, needs.tank
+            )
+            return Numbers()
+        return self._numbers.read(
+            frame.pixels, grid.region, counters, needs.score or lasted_s >= STILL_SCENE_S, needs.tank
+        )
+
+    def _follow(self, place: Region | None, time: float) -> None:
+        self.watcher = GridWatcher(place, time, self.last_views)
+        self.tracker.start_afresh(time)
+        self._games.note_new_place()
+
+
+def _words(text: ScreenText | None) -> tuple[str, ...]:
+    return tuple(line.text for line in text.words if len(line.text) > 1) if text else ()

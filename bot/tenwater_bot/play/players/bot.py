@@ -1,0 +1,133 @@
+"""The bot as the player: it clicks, repeats a click that is lost, and presses the game's buttons."""
+
+from dataclasses import replace
+
+from tenwater_bot.game.board import FULL, Board
+from tenwater_bot.game.moves import droplets_can_make
+from tenwater_bot.play.actions import ClickCell, Park, Wait
+from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide import obstacles, relocation
+from tenwater_bot.play.decide.click import PendingClick
+from tenwater_bot.play.decide.pace import GROWTH_S, STILL_S, WOBBLE_S, Pace
+from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Ready, Searching
+from tenwater_bot.play.decide.state import Decision, Player, Run
+from tenwater_bot.play.decide.steps.ready import await_click
+from tenwater_bot.play.events import NoteEvent
+from tenwater_bot.play.observation import Button, Observation
+from tenwater_bot.play.timer import MIN_REST_S, RESPONSE_S, SLOW_TICK_S
+from tenwater_bot.vision.screens.table import MENU
+
+MAX_HOVERS = 5  # in a run
+MAX_PAGES = 4  # different screens in a row that are pressed
+MAX_QUOTED_WORDS = 6
+
+
+class Bot(Player):
+    """Plays by itself."""
+
+    name, needs_mouse, after_loss, still_s = "bot", True, "starting another", STILL_S
+
+    def move(self, run: Run[Ready], seen: Observation, advice: Advice, click: PendingClick) -> Decision:
+        if first := _before_click(run, seen, advice, click):
+            return first
+        compare_s = max(0, seen.time - run.phase.since - advice.planning_s)
+        waits = {"settle": run.phase.settled_s, "compare": compare_s, "plan": advice.planning_s}
+        event = click.event.replace(waits={name: round(seconds, 4) for name, seconds in waits.items()})
+        is_moving = run.pace.hovered_at is not None and seen.still_s < MIN_REST_S
+        decision = Decision(run.with_game(clicks=run.game.clicks + 1, score=None if click.is_chain else run.game.score))
+        if advice.plan.winnable is False and click.before in run.deals:
+            text = "by the rules in use, this deal cannot be won with this tank: playing the line that comes nearest"
+            decision = decision.noting(text)
+        return decision.then(
+            await_click(decision.run, advice, replace(click, event=event, is_on_moving_drop=is_moving))
+        )
+
+    def unanswered(self, run: Run[AwaitingResult], seen: Observation, click: PendingClick) -> Decision:
+        run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
+        careful = Pace(run.pace.restless_waits, run.pace.notice_stay_s, is_careful=True)
+        return Decision(
+            replace(run, pace=careful).with_game(clicks=run.game.clicks + 1),
+            ClickCell(run.place.centre_of(click.cell.position), click.before),
+            (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
+        )
+
+    def doubt(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision | None:
+        if not run.click or run.click.disturbed:
+            return None
+        if run.click.change_to(board) == "unexplained":
+            if run.stall.parked_at is None:
+                return obstacles.park(run, seen)
+            if seen.time - run.stall.parked_at < STILL_S["unexplained"]:
+                return Decision(run, Wait())
+        if seen.scene_s < RESPONSE_S and _stops_short(run.click, board, advice):
+            text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
+            return Decision(run, Wait(SLOW_TICK_S)).saying(text)
+        return None
+
+    def may_press(self, run: Run, now: float) -> bool:
+        return not run.is_out_of_time(now)
+
+    def ask(self, waiting: Decision, seen: Observation, situation: str) -> Decision:
+        words = ", ".join(f'"{word}"' for word in seen.words[:MAX_QUOTED_WORDS])
+        says = f" The screen says {words}." if words else ""
+        fix = "Please click it" if waiting.run.capabilities.is_visible else "Run once without --headless and click it"
+        return waiting.saying(f"{situation}, and it is not clear what to press.{says} {fix}: it will be remembered")
+
+    def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
+        if button := seen.scene.button:
+            return _press_page(run, seen, button) if seen.has_held(button, "searching") else looking
+        return self.ask(looking, seen, MENU.why) if seen.scene.rule is MENU else None
+
+    def restart(self, run: Run[GameLost], seen: Observation) -> Decision:
+        """Press the restart button until another board shows. A notice of the loss may take the first press."""
+        for button in seen.scene.button, seen.restart:
+            if button and seen.has_held(button, "after a loss") and not seen.is_reading:
+                return _press_page(run, seen, button)
+        if seen.is_reading or seen.restart or seen.scene_s < obstacles.MENTION_AFTER_S:
+            return Decision(run, Wait(SLOW_TICK_S))
+        run = run.with_phase(was_asked=True)
+        is_in_place = seen.scene.rule.name in ("playing", "game-over", "dialog")
+        waiting = Decision(run, Wait(SLOW_TICK_S)) if is_in_place else relocation.search_when_due(run, seen)
+        return self.ask(waiting, seen, "the game is over")
+
+
+def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingClick) -> Decision | None:
+    """Return what to do first, if a click is not to be made yet.
+
+    Where drops wobble, the pointer first rests on one. If that sets it moving too, the click is made meanwhile, as any
+    person's is. If the game takes it, it is believed to take any click while drops wobble.
+    """
+    pace, cell = run.pace, click.cell
+    if pace.hovered_at is not None:
+        return Decision(run, Wait()) if seen.time - pace.hovered_at < GROWTH_S else None
+    may_hover = pace.top_up_s >= GROWTH_S and not pace.takes_clicks_in_motion and pace.hovers < MAX_HOVERS
+    if may_hover and 0 < click.before[cell] < FULL and cell != pace.last_click and seen.still_s >= MIN_REST_S:
+        pace = replace(pace, hovers=pace.hovers + 1, hovered_at=seen.time)
+        return Decision(replace(run, pace=pace), Park((run.place.centre_of(cell.position),)))
+    is_settling = seen.still_s < MIN_REST_S and seen.scene_s < MIN_REST_S + WOBBLE_S
+    may_be_upset = is_settling and click.is_chain and not pace.never_rests  # by a wobbling drop's shape
+    if may_be_upset and advice.rival_results(click.before, cell) - {click.predicted}:  # it depends on fine timing
+        return Decision(run, Wait())
+    return None
+
+
+def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
+    """Return whether a board may be a picture from the middle of the click's chain, and not its result.
+
+    Droplets that stand still can hide behind a drop, or pass for one.
+    """
+    change = click.change_to(board)
+    if not click.is_chain or change not in ("possible", "unexplained"):
+        return False
+    ends = {click.predicted, *advice.rival_results(click.before, click.cell)}
+    return change == "unexplained" or (board not in ends and any(droplets_can_make(board, end) for end in ends))
+
+
+def _press_page(run: Run[Searching | GameLost], seen: Observation, button: Button) -> Decision:
+    """Press a screen's button. A screen that has not been pressed before is progress, and gets its own retries."""
+    pages, page = run.phase.pages, (seen.scene.rule, button)
+    if page not in pages and len(pages) < MAX_PAGES:
+        run = run.with_phase(pages=(*pages, page))
+        if pages:
+            return Decision(run.progressed(seen.time))
+    return obstacles.press(run, seen, button)
