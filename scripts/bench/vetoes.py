@@ -21,7 +21,7 @@ from support.readers import reader
 from tenwater_bot.vision import thresholds
 from tenwater_bot.vision.board import boxes, matcher, occlusion, pointer, visibility
 from tenwater_bot.vision.locate import grid as locate
-from tenwater_calibration.discover import drops, empties, extent, grid, grouping, labels
+from tenwater_calibration.discover import drops, empties, extent, grid, labels
 from tenwater_calibration.discover.align import Surroundings
 
 # Each veto's module, and the value that switches it off.
@@ -38,23 +38,21 @@ OFF = {
     "MAX_COLOUR_SPREAD": (thresholds, 999),
     "MIN_BOX_AREA": (boxes, 99),
     "MIN_POINTER_LIKENESS": (pointer, 9),
-    "MAX_STRAIGHTNESS": (grouping, 9),
     "MIN_LEFTOVER_EVIDENCE": (empties, 99),
     "MAX_STRAY_PAINT": (empties, 9),
     "MIN_TWIN_CLOSURE": (empties, 0),
     "MIN_REPEATED_ENERGY": (empties, 999),
     "MIN_BIGGEST_RADIUS": (grid, 0),
-    "MIN_BETTER_FIT": (grid, 0),
     "MAX_OFF_CENTRE_CELLS": (grid, 9),
 }
 
-# Slow steps, each done once for a picture. The last two depend on a veto, and are done once for each setting of it.
+# Slow steps, each done once for a picture. The last depends on a veto, and is done once for each setting of it.
 SLOW = [
     (grid, "lattices"), (grid, "squares"), (grid, "Surroundings"), (grid, "is_framed"), (extent, "is_framed"),
     (extent, "_drops_around"), (drops, "fine_cells"), (empties, "trace"), (labels, "learn_skin"),
     (locate, "lattices"), (locate, "_similar_regions"), (Surroundings, "lattice"), (Surroundings, "refined"),
     (Surroundings, "centring"), (Surroundings, "repeats"), (drops, "field_of"), (drops, "contrast_of"),
-    (drops, "group", "MAX_STRAIGHTNESS"), (occlusion, "find_pointer", "MIN_POINTER_LIKENESS"),
+    (drops, "group"), (occlusion, "find_pointer", "MIN_POINTER_LIKENESS"),
 ]  # fmt: skip
 
 
@@ -114,11 +112,12 @@ def main():
     parser.add_argument("--only", nargs="+", choices=OFF, default=list(OFF), metavar="VETO")
     given = parser.parse_args()
     deals, sparse, gameless = ([Case(it, n) for n in range(given.seeds)] for it in ("deal", "sparse", "gameless"))
+    drawn = [Case(it, n) for it in ("ten-drops sparse", "ten-drops arrow") for n in range(given.seeds)]
     real = list(files(given.folders))
     placed = [case for case in real if case.region and case.board]
     covered = spoilt(deals + placed, COVERS)
     altered = spoilt(deals + placed * 3, READABLE)
-    jobs = [(case, None, None) for case in (*TRAPS, *sparse, *gameless, *real, *covered, *altered)]
+    jobs = [(case, None, None) for case in (*TRAPS, *sparse, *gameless, *drawn, *real, *covered, *altered)]
     jobs += [(case, case, None) for case in spoilt(placed, COVERS) + spoilt(placed, BUSY)]
     jobs += [(case, case, case.source % 5) for case in deals + spoilt(deals, COVERS + BUSY)]
     jobs += [(case, deal, 0) for case, deal in zip(gameless, deals, strict=True)]

@@ -131,8 +131,8 @@ def highlight(rng, picture, grid):
     return picture
 
 
-def drawn_arrow(rng, picture, grid):
-    tip = _point(rng, grid)
+def drawn_arrow(rng, picture, grid, tip=None):
+    tip = tip or _point(rng, grid)
     tail = tip + np.multiply([rng.choice([-1, 1]), rng.choice([-1, 1])], grid.width / 6)
     width = max(2, round(grid.width / 130))
     return cv2.arrowedLine(picture.copy(), _whole(tail), _whole(tip), (30, 30, 225), width, cv2.LINE_AA, tipLength=0.2)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from support import alterations, skins
 from support.readers import reader
+from support.ten_drops_pictures import GRID, ten_drops_picture
+from tenwater_bot.game.board import Board
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.geometry import Region
 from tenwater_calibration.draft import Draft
@@ -14,7 +16,7 @@ from tenwater_calibration.draft import Draft
 
 @dataclass(frozen=True)
 class Case:
-    """`kind` is "deal", "sparse" or "gameless" with a seed, or "file" with a path."""
+    """`kind` is "deal", "sparse", "gameless", "ten-drops sparse" or "ten-drops arrow" with a seed, or "file"."""
 
     kind: str
     source: object
@@ -33,6 +35,13 @@ class Case:
             sizes = self.board and tuple(map(int, self.board.replace("/", "")))
             return load_image(self.source), self.region and Region(*self.region), sizes
         rng = random.Random(str(self.source))
+        if self.kind == "ten-drops sparse":
+            sizes = Board.parse(self.board).cells if self.board else skins.sparse_deal(rng, rng.randint(2, 7))
+            return ten_drops_picture(sizes), GRID, sizes
+        if self.kind == "ten-drops arrow":  # that points at a drop of size 1
+            sizes = skins.deal(rng)
+            tip = [at + rng.uniform(-16, 16) for at in GRID.centre_of(sizes.index(1))]
+            return alterations.drawn_arrow(rng, ten_drops_picture(sizes), GRID, tip), GRID, sizes
         sizes = skins.sparse_deal(rng, rng.randint(2, 14)) if self.kind == "sparse" else None
         return skins.game_desktop(self.source, sizes=sizes)
 
@@ -50,7 +59,7 @@ class Case:
         return Draft.of(*skins.game_desktop(self.source, sizes=sizes)).profile()
 
 
-# Each of these once gave a wrong board.
+# Each of these gives a wrong board without one of the vetoes, or once did.
 TRAPS = [
     *(Case("gameless", seed) for seed in (55, 71, 10043, 10061)),
     *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269, 50504)),
@@ -58,6 +67,8 @@ TRAPS = [
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
     *(Case("deal", seed, spoiler="pointer") for seed in (40833, 60044)),
     Case("sparse", 80088),
+    Case("ten-drops sparse", "with a lone 1", "240020/000000/003000/400001/000300/000000"),
+    *(Case("ten-drops arrow", seed) for seed in (2, 11)),
 ]
 
 

@@ -43,7 +43,7 @@ def write(application):
         "tools": dict(it.text().partition("\n")[::2] for it in items),
         "origin": place(canvas.viewport(), canvas.mapFromScene(0, 0)),
         "zoom": canvas.transform().m11(),
-        "grid": window.editor.scene.grid,
+        "grid": window.editor.shown.grid,
         "sizes": "".join(map(str, window.editor.draft.sizes)),
     }
     path = Path(os.environ["XDG_STATE_HOME"]).with_name("wizard.json")

@@ -26,7 +26,6 @@ STRETCHES = (1.27, 1 / 1.27)  # tried when no square lattice is a board. Each co
 FRAME_GAPS_CELLS = np.arange(0, limits.MAX_FRAME_GAP_CELLS, 0.05)
 MIN_REPEATS = 5  # cells that look alike, for a closer look at a lattice
 MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a board to need no search by its frame
-MIN_BETTER_FIT = 1.15  # times a doubtful grid's weight, for a second grid to replace it
 MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
@@ -45,10 +44,6 @@ class _Finding:
     def is_settled(self) -> bool:
         """Return whether no other grid at this place is worth trying."""
         return bool(self.reading.board or (self.reading.grid and self.weight >= MIN_WHOLE_BOARD))
-
-    def beats(self, other: "_Finding") -> bool:
-        """Return whether this is plainly the better fit. Trying a doubtful board until it passes would end in error."""
-        return self.weight > MIN_BETTER_FIT * other.weight
 
 
 def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
@@ -72,9 +67,9 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
                 log.debug("the grid at %s is no board: %s", quad.region.rounded, error)
                 continue
             log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
-            overlapping = [it for it in found if it.region.grown(-MAX_OVERLAP_CELLS).overlaps(new.region)]
-            if is_free(new.region) and all(new.beats(it) for it in overlapping):
-                found[:] = [*(it for it in found if it not in overlapping), new]
+            if is_free(new.region):
+                apart = (it for it in found if not it.region.grown(-MAX_OVERLAP_CELLS).overlaps(new.region))
+                found[:] = [*apart, new]
 
     def is_done() -> bool:
         return bool(known) or any(it.reading.grid and it.weight >= MIN_WHOLE_BOARD for it in found)

@@ -42,7 +42,7 @@ class Canvas(QGraphicsView):
         self.viewport().setMouseTracking(True)
 
     def refresh(self) -> None:
-        if (picture := self._editor.scene.picture) is not self._picture:
+        if (picture := self._editor.shown.picture) is not self._picture:
             self._picture = picture
             self._item.setPixmap(pixmap_of(picture))
             self.setSceneRect(self._item.boundingRect())
@@ -53,7 +53,7 @@ class Canvas(QGraphicsView):
         """Show the part of the picture that this step is about, until the user zooms."""
         editor, whole = self._editor, self.sceneRect()
         margin = SURROUNDINGS_CELLS if editor.step >= Step.MARKS else 0.3
-        part = QRectF(*editor.scene.grid.grown(margin)).intersected(whole)
+        part = QRectF(*editor.shown.grid.grown(margin)).intersected(whole)
         self.fitInView(
             whole if editor.step is Step.GRID or part.isEmpty() else part, Qt.AspectRatioMode.KeepAspectRatio
         )
@@ -111,7 +111,7 @@ class Canvas(QGraphicsView):
         if editor.step is Step.GRID and self._drag:
             self._draw_grid(painter, editor.dragged_grid(self._drag))
         elif editor.step is Step.MARKS:
-            self._draw_box(painter, editor.scene.grid, YELLOW, 1)
+            self._draw_box(painter, editor.shown.grid, YELLOW, 1)
             for name, box in editor.boxes().items():
                 colour = ORANGE if name == editor.tool else BLUE
                 self._draw_box(painter, box, colour, 2, TOOLS[name])

@@ -45,7 +45,7 @@ class Drag:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ShownPicture:
     """A picture other than the draft's, such as a title screen, and where the grid is in it."""
 
     picture: Array
@@ -60,12 +60,12 @@ class Editor:
         self.tool: Tool = "tank"
         self.tested: GridMatch | None = None
         self.undo_stack, self.redo_stack = list[Draft](), list[Draft]()
-        self._scene: Scene | None = None
+        self._shown: ShownPicture | None = None
         self._has_searched = False
 
     @property
-    def scene(self) -> Scene:
-        return self._scene or Scene(self.draft.picture, self.draft.region)
+    def shown(self) -> ShownPicture:
+        return self._shown or ShownPicture(self.draft.picture, self.draft.region)
 
     def why_not_next(self) -> str:
         if self.step is Step.TEST:
@@ -79,7 +79,7 @@ class Editor:
 
     def go_to(self, step: Step) -> None:
         """Show a step. To pass the drops is to vouch for them."""
-        self.step, self._scene, self.tested = step, None, None
+        self.step, self._shown, self.tested = step, None, None
         if step is Step.MARKS:
             self.draft = replace(self.draft, doubt="")
             self._find_counters()
@@ -100,22 +100,22 @@ class Editor:
         profile = self.draft.profile()
         if self.step is Step.MARKS:
             found = find_anywhere(picture, profile)
-            self._scene = Scene(picture, found.grid.region if found.grid and found.board else profile.region)
+            self._shown = ShownPicture(picture, found.grid.region if found.grid and found.board else profile.region)
             return
         matcher = Matcher(profile.skin)
         seen = locate(matcher, picture, profile.region) or match_grid(matcher, picture, profile.region)
         self.tested = seen if seen.match.sure and any(seen.match.sizes) else None
-        self._scene = Scene(picture, seen.region if self.tested else profile.region)
+        self._shown = ShownPicture(picture, seen.region if self.tested else profile.region)
 
     def drag(self, drag: Drag) -> None:
-        scene = self.scene
+        shown = self.shown
         if self.step is Step.GRID:
             self._place(self.dragged_grid(drag), snaps=True)
         elif self.step is Step.MARKS:
             if is_counter(self.tool):
-                self._edit(self.draft.with_counter(self.tool, scene.picture, scene.grid, drag.box))
+                self._edit(self.draft.with_counter(self.tool, shown.picture, shown.grid, drag.box))
             else:
-                self._edit(self.draft.with_mark(self.tool, scene.picture, scene.grid, drag.box))
+                self._edit(self.draft.with_mark(self.tool, shown.picture, shown.grid, drag.box))
 
     def click(self, point: Point, is_right: bool) -> None:
         """Step a cell's size up, or down with the right button. On a box, choose it, or remove it."""
@@ -161,19 +161,19 @@ class Editor:
 
     def boxes(self) -> dict[Tool, Region]:
         """Return the boxes on the picture: the counters, the marks that are showing in it, and the chosen one."""
-        scene, marks, areas = self.scene, self.draft.marks, self.draft.areas
-        hidden = {name for name, mark in marks.items() if not mark.find(scene.picture, scene.grid)} - {self.tool}
-        return {name: scene.grid.part(areas[name]) for name in TOOLS if name in areas and name not in hidden}
+        shown, marks, areas = self.shown, self.draft.marks, self.draft.areas
+        hidden = {name for name, mark in marks.items() if not mark.find(shown.picture, shown.grid)} - {self.tool}
+        return {name: shown.grid.part(areas[name]) for name in TOOLS if name in areas and name not in hidden}
 
     def describe(self, tool: Tool) -> str:
         """Say what the profile holds for a tool, and what that finds in the picture."""
-        scene = self.scene
+        shown = self.shown
         if tool not in self.draft.areas:
             return "not marked"
         if is_counter(tool):
-            values = self.draft.counters.read(tool, scene.picture, scene.grid).values
+            values = self.draft.counters.read(tool, shown.picture, shown.grid).values
             return f"reads {' or '.join(map(str, values))}" if values else "no number read here"
-        return "marked, showing" if self.draft.marks[tool].find(scene.picture, scene.grid) else "marked, not showing"
+        return "marked, showing" if self.draft.marks[tool].find(shown.picture, shown.grid) else "marked, not showing"
 
     def _place(self, region: Region, snaps: bool) -> None:
         if not region.could_be_grid(self.draft.picture):

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.devices.base import DeviceSnapshot, Frame, PageDialog
+from tenwater_bot.devices.base import DeviceSnapshot, PageDialog
 from tenwater_bot.game.board import SIDE, Board
 from tenwater_bot.play.observation import Numbers, Observation, Scene
 from tenwater_bot.play.perceive import scenes
@@ -42,7 +42,9 @@ class Needs(NamedTuple):
 class Perceiver:
     """Perceives frames. Its parts remember what one frame cannot show: motion, and how the screen looked before."""
 
-    def __init__(self, boards: BoardFinder, worker: Executor | None = None, number_worker: Executor | None = None):
+    def __init__(
+        self, boards: BoardFinder, worker: Executor | None = None, number_worker: Executor | None = None
+    ) -> None:
         """Text is searched for on the `worker`. With none, only the counters that a profile knows are read.
 
         The `number_worker` reads them while a board settles. It is apart, since a search can take seconds.
@@ -110,15 +112,21 @@ class Perceiver:
         self._clicks.update(frame, None if alert else text, snapshot)
         counters: Counters | None = profile.counters
         if grid and needs.counters and scene.board:
-            counters = self._numbers.find(
-                frame.pixels, grid.region, scene.board, profile.counters, scene_s >= SLIP_CHECK_S
-            )
+            has_held = scene_s >= SLIP_CHECK_S
+            counters = self._numbers.find(frame.pixels, grid.region, scene.board, profile.counters, has_held)
             is_reading = not counters
-        numbers = Numbers()
-        if counters and not (alert or (is_reading and self.suspects_alert) or scene.rule in (MOVING, MISSING)):
-            numbers = self._read_numbers(frame, counters, scene.board, scene_s, expected, needs)
+        numbers, may_be_alert = Numbers(), alert or (is_reading and self.suspects_alert)
+        if grid and counters and not may_be_alert and scene.rule not in (MOVING, MISSING):
+            lasted_s = max(scene_s, self.watcher.motion.still_s)
+            if scene.board and lasted_s < MIN_REST_S and scene.board != needs.at_once:
+                wants_all = needs.score or scene.board not in expected
+                self._numbers.read_ahead(frame.pixels, grid.region, counters, wants_all, needs.tank)
+            else:
+                wants_all = needs.score or lasted_s >= STILL_SCENE_S
+                numbers = self._numbers.read(frame.pixels, grid.region, counters, wants_all, needs.tank)
         if text and scene.rule.outcome == "loss" and text.score.is_sure:
             numbers = replace(numbers, score=text.score)
+        is_search = needs.search and not alert
         return Observation(
             time,
             scene,
@@ -133,33 +141,10 @@ class Perceiver:
             looks_empty=reading.looks_empty,
             shows_drops=reading.shows_drops,
             restart=scenes.find_restart(frame, grid, profile, text) if grid and needs.restart and not alert else None,
-            candidates=self._games.this_game(snapshot, place, profile, expected)
-            if needs.search and not alert
-            else None,
+            candidates=self._games.this_game(snapshot, place, profile, expected) if is_search else None,
             relearnt=self.watcher.relearn(self._boards, frame, time, expected),
             frame=frame,
             reading=reading,
-        )
-
-    def _read_numbers(
-        self,
-        frame: Frame,
-        counters: Counters,
-        board: Board | None,
-        scene_s: float,
-        expected: Sequence[Board],
-        needs: Needs,
-    ) -> Numbers:
-        """Read the counters. While a board has yet to hold, only begin to."""
-        grid, lasted_s = self.watcher.reading.grid, max(scene_s, self.watcher.motion.still_s)
-        assert grid
-        if board and lasted_s < MIN_REST_S and board != needs.at_once:
-            self._numbers.read_ahead(
-                frame.pixels, grid.region, counters, needs.score or board not in expected, needs.tank
-            )
-            return Numbers()
-        return self._numbers.read(
-            frame.pixels, grid.region, counters, needs.score or lasted_s >= STILL_SCENE_S, needs.tank
         )
 
     def _follow(self, place: Region | None, time: float) -> None:

@@ -46,9 +46,8 @@ def recognise(
     """Return the scene at the grid's place. `text` is what its words say, and `why` what hides the board."""
     is_empty = grid.match.sure and grid.match.sizes == EMPTY.cells
     if text and text.rule and text.rule is not LEVEL_END:
-        return Scene(
-            text.rule, button=_labelled(text.rule, frame, text.button if "playing" in text.rule.hold_s else None)
-        )
+        label = text.button if "playing" in text.rule.hold_s else None
+        return Scene(text.rule, button=_labelled(text.rule, frame, label))
     if known := _known_level_end(frame, grid, profile, is_empty):
         return known
     if reference and (notice := _unknown_notice(frame, grid, profile, reference, text, is_empty)):
@@ -102,11 +101,12 @@ def _labelled(rule: SceneRule, frame: Frame, label: Text | None) -> Button | Non
 def _known_level_end(frame: Frame, grid: GridMatch, profile: Profile, is_empty: bool) -> Scene | None:
     """Find the continue button or the notice that the profile knows."""
     if (mark := profile.marks.get("continue")) and (point := mark.find(frame.pixels, grid.region)):
-        return Scene(LEVEL_END, None, _button(LEVEL_END, frame, point), "the continue button is showing", is_empty)
+        button = _button(LEVEL_END, frame, point)
+        return Scene(LEVEL_END, button=button, detail="the continue button is showing", board_empty=is_empty)
     if (mark := profile.marks.get("notice")) and (point := mark.find(frame.pixels, grid.region)):
         points = [point] if mark.button else dialogs.buttons_on(frame.pixels, grid.region.part(mark.area)) or [point]
         button = _button(LEVEL_END, frame, points[0]) if len(points) == 1 else None
-        return Scene(LEVEL_END, None, button, UNKNOWN_NOTICE.why, is_empty)
+        return Scene(LEVEL_END, button=button, detail=UNKNOWN_NOTICE.why, board_empty=is_empty)
     return None
 
 
