@@ -27,7 +27,7 @@ def test_the_practice_game_is_played_from_its_chinese_title_and_leaves_a_recordi
     assert list(map(int, charted)) == [*(press["tank"] for press in presses), last]
     first, second = ([press for press in presses if press["level"] == level] for level in (1, 2))
     rows = [row.locator("td").all_inner_texts()[:4] for row in page.locator(".levels tbody tr").all()]
-    assert [[int(cell) for cell in row] for row in rows] == [
+    assert [[int(cell.lstrip("~")) for cell in row] for row in rows] == [
         [1, first[0]["tank"], second[0]["tank"], len(first)],
         [2, second[0]["tank"], last, len(second)],
     ]
