@@ -73,7 +73,6 @@ def test_the_user_types_and_moves_the_mouse_all_through_a_run_and_neither_is_dis
     assert received == typed and not desk.presses
 
 
-@pytest.mark.slow
 def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(desk):
     game = ServedGame(desk, seed=2, speed=2)
     bot = desk.bot("run", "--url", game.url)

@@ -1,5 +1,6 @@
 """The real Screen and Mouse classes, over stand-ins that behave as mss and pyautogui do on other systems."""
 
+import io
 import os
 import signal
 import sys
@@ -50,6 +51,16 @@ def test_clicks_land_on_scaled_and_negative_monitors(monitors, at, stretch, monk
     assert result.status == 0 and result.lines[-1]["clicks"] == len(desktop.presses) > 0
     assert desktop.game.levels == 1 and system.opened == 1 and not system.held
     assert system.gui.PAUSE == 0 and not desktop.on("stray")
+
+
+def test_a_tank_that_cannot_be_read_is_asked_for_until_the_answer_is_a_number(monkeypatch, cli):
+    desktop = FakeDesktop(tank=23)
+    System(desktop, monkeypatch)
+    desktop.keep_time(monkeypatch)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\nmany\n23\n"))
+    result = cli("run", "--levels", 1, "--rules", "tick", "--no-overlay", "--json")
+    first = next(line for line in result.lines if line["event"] == "seen")
+    assert (first["count"], first["tank_source"]) == (23, "given") and "not a number" in result.err
 
 
 def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):

@@ -23,7 +23,7 @@ class ClickWatcher:
         self._first = self._last = (0, 0)  # where the pointer was when that screen was first and last seen
 
     def update(self, frame: Frame, screen: ScreenText | None, snapshot: DeviceSnapshot) -> None:
-        """Take in a frame of a snapshot, with what it says if that is known."""
+        """Take in a snapshot's frame, or a part of it, with what it says if that is known."""
         if not (pointer := snapshot.user_click or snapshot.pointer):
             return
         if snapshot.user_click:  # the device tells where the click was, so the pointer need not have rested there
