@@ -1,6 +1,6 @@
 from unittest import mock
 
-from support import fake_game
+from support import fake_game, readers
 from support.fake import FakeDesktop
 from support.fake_game import PLAIN_SKIN, WINDOW
 from tenwater_bot.devices.base import DeviceSnapshot, Frame
@@ -29,3 +29,25 @@ def test_a_deal_that_grows_in_after_a_long_chain_and_a_short_notice_is_not_learn
     show(6, showing=lambda _: "notice")
     assert show(12, droplets=moving) == 0
     assert show(40, droplets=moving) > 0  # a game that never rests is still learnt
+
+
+def relearnt_boards(pictures):
+    """Return the boards that a new look is learnt from, in pictures a tenth of a second apart."""
+    area = Region(0, 0, *WINDOW)
+    perceiver = Perceiver(readers.reader(FakeDesktop(corner=(0, 0)).profile(), live=True))
+    snapshots = (DeviceSnapshot(Frame(picture, area), at / 10, [area]) for at, picture in enumerate(pictures))
+    seen = (perceiver.perceive(snapshot, perceiver.profile.region, (), Needs()) for snapshot in snapshots)
+    return {it.relearnt.grid.match.sizes for it in seen if it.relearnt}
+
+
+def test_a_droplet_that_crosses_the_middle_of_cells_in_a_long_chain_is_not_learnt_as_a_drop():
+    boards = [tuple(int(at == cell) for at in range(36)) for cell in (8, 14, 20)]
+    chain = [fake_game.draw(PLAIN_SKIN, board, drop_zoom=0.55) for board in boards] * 22
+    assert relearnt_boards(chain) == set()
+    assert relearnt_boards(chain + chain[-1:] * 5) == {boards[-1]}  # at rest, it is a drop
+
+
+def test_a_new_look_is_learnt_from_drops_that_never_rest():
+    cells = FakeDesktop().game.board.cells
+    wobbling = [fake_game.draw(PLAIN_SKIN, cells, drop_zoom=1.1, wobble=wobble) for wobble in (0, 1, 2)] * 22
+    assert relearnt_boards(wobbling) == {cells}

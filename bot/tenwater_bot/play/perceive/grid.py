@@ -84,21 +84,26 @@ class GridWatcher:
         self.reading, self._attempt = Reading(), None
 
     def relearn(self, finder: BoardFinder, frame: Frame, time: float, expected: Sequence[Board]) -> Relearnt | None:
-        """Try to learn the skin afresh, once for each picture at rest that it cannot read, or while it lacks a size."""
+        """Try to learn the skin afresh, once for each picture at rest that it cannot read, or while it lacks a size.
+
+        In a picture that keeps moving, two tries in a row must find the same board. In one frame of a long chain, a
+        droplet that is crossing the middle of a cell passes for a small drop.
+        """
         grid, profile, last = self.reading.grid, self.reading.profile, self._attempt
         if not (grid and profile) or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
             return None
         if not self.is_still and time - max(self.board_since, self._paused_at) < RESTLESS_SCENE_S:
             return None
-        if last and not _has_changed(last.view, grid.view):
-            return last.result
         if last and not (self.is_still or last.retry.reached(time)):
             return None
+        if last and not _has_changed(last.view, grid.view):
+            return last.result
         result = finder.relearn(frame.pixels, grid.region, profile, expected)
         if result and grid.match.sure and not result.adds_size:
             result = None
         self._attempt = _Attempt(grid.view, result, Timer(time, RELEARN_EVERY_S))
-        return result
+        agrees = result and last and last.result and result.grid.match.sizes == last.result.grid.match.sizes
+        return result if self.is_still or agrees else None
 
     def _show(self, board: Board | None, time: float) -> None:
         if board != self.board:
