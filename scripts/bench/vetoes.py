@@ -21,7 +21,7 @@ from support.readers import reader
 from tenwater_bot.vision import thresholds
 from tenwater_bot.vision.board import boxes, matcher, occlusion, pointer, visibility
 from tenwater_bot.vision.locate import grid as locate
-from tenwater_calibration.discover import drops, empties, extent, grid, labels
+from tenwater_calibration.discover import drops, empties, extent, grid, grouping, labels
 from tenwater_calibration.discover.align import Surroundings
 
 # Each veto's module, and the value that switches it off.
@@ -38,6 +38,7 @@ OFF = {
     "MAX_COLOUR_SPREAD": (thresholds, 999),
     "MIN_BOX_AREA": (boxes, 99),
     "MIN_POINTER_LIKENESS": (pointer, 9),
+    "MAX_STRAIGHTNESS": (grouping, 9),
     "MIN_LEFTOVER_EVIDENCE": (empties, 99),
     "MAX_STRAY_PAINT": (empties, 9),
     "MIN_TWIN_CLOSURE": (empties, 0),
@@ -52,7 +53,7 @@ SLOW = [
     (extent, "_drops_around"), (drops, "fine_cells"), (empties, "trace"), (labels, "learn_skin"),
     (locate, "lattices"), (locate, "_similar_regions"), (Surroundings, "lattice"), (Surroundings, "refined"),
     (Surroundings, "centring"), (Surroundings, "repeats"), (drops, "field_of"), (drops, "contrast_of"),
-    (drops, "group"), (occlusion, "find_pointer", "MIN_POINTER_LIKENESS"),
+    (drops, "group", "MAX_STRAIGHTNESS"), (occlusion, "find_pointer", "MIN_POINTER_LIKENESS"),
 ]  # fmt: skip
 
 

@@ -9,10 +9,12 @@ from scipy.spatial.distance import pdist
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
+from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import CELLS, Array
 from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, Outline, trace
 
 MIN_EVIDENCE = 0.2  # the mean edge strength round a closed outline; less is artwork
+MAX_STRAIGHTNESS = 0.55  # of a drop's edges: a narrow ellipse has half this
 MIN_CLEAR_EVIDENCE = 0.7  # of the best outline's, for one to count towards what is typical
 MIN_GROUP_EVIDENCE = 0.35  # of the typical drop's, for a shape that repeats
 MIN_SINGLE_EVIDENCE = 0.75  # of the typical drop's, for a shape that does not repeat
@@ -29,6 +31,11 @@ class Group:
     members: Array  # their positions
     outline: Outline
     shape: Array  # their mean edge field, within the outline
+
+    @property
+    def straightness(self) -> float:
+        """Return how far its edges all run one way: 1 for straight lines, and 0 for a circle or half of one."""
+        return float(np.hypot(*self.shape.sum(axis=(0, 1))) / (strength(self.shape).sum() + 1e-6))
 
 
 def group(cells: Array) -> list[Group]:
@@ -108,6 +115,7 @@ def typical_evidence(groups: list[Group]) -> float:
 
 def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     """Leave out the groups that are artwork, or another group's drop seen less clearly. The best comes first."""
+    groups = [it for it in groups if it.straightness < MAX_STRAIGHTNESS]
     if len(groups) < 2:
         return groups
     typical, kept = typical_evidence(groups), list[Group]()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from support.cases import TRAPS, outcome
+from support.cases import TRAPS, Case, outcome
 from support.readers import reader
 from support.skins import RandomSkin, deal, desktop, game_desktop, made_to_order
 from tenwater_bot.game.board import Board
@@ -71,6 +71,11 @@ def test_an_empty_outer_column_needs_a_frame():
 def test_a_rare_trap_gives_no_wrong_board(case):
     picture, _, sizes = case.load()
     assert outcome(reader(live=True).find(picture), sizes) != "wrong"
+
+
+def test_straight_edges_on_a_sparse_board_are_not_taken_for_drops():
+    picture, _, sizes = Case("sparse", 90028).load()
+    assert outcome(reader(live=True).find(picture), sizes) == "right"
 
 
 def test_a_bigger_grid_is_named():
