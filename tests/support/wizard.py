@@ -55,8 +55,10 @@ class Driver:
     def open_picture(self, path):
         self.press("Open picture")
         self.desk.xdotool("windowactivate", "--sync", self.desk.window("Open a screenshot"))
-        self.desk.xdotool("type", "--delay", 2, path)
+        # In quotes, since Qt completes a bare path while it is typed, and on a busy machine garbles it.
+        self.desk.xdotool("type", "--delay", 2, f'"{path}"')
         self.keys("Return")
+        wait_until(lambda: "Open picture" in self["places"], what="the file dialog to close")
         self.settle()
 
     def _on_screen(self, point):
