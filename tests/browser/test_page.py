@@ -112,6 +112,13 @@ def test_dialogs_are_reported_and_answered_and_take_no_click(game, show):
     assert sorted(map(str, heard(game, 3))) == ["False", "me", "press"]
 
 
+@pytest.mark.parametrize("script", ["alert()", "for (;;);"], ids=["a dialog", "a fault"])
+def test_a_click_that_is_cut_off_between_its_move_and_its_press_is_reported_as_not_made(script, show):
+    device = show(f"<script>onpointermove = () => {{ {script} }}</script>", patience_s=3)
+    with pytest.raises(NotClicked):
+        click(device)
+
+
 def test_pop_ups_downloads_and_permissions_are_refused(game, show, browser_folder):
     game.page("advert.html", "Buy")
     device = show("""<a download="file.txt" href="data:,virus"></a><script>onclick = async event => {

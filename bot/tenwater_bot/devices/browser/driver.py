@@ -214,8 +214,7 @@ class BrowserDriver(Driver):
         self._clicks += 1
         if self._viewer:
             self._viewer.show(click=(*position, self._clicks))  # numbered, so that a second on one cell shows too
-        with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it
-            await self._tab.click(position)
+        await self._tab.click(position)
 
     async def _answer(self, accept: bool) -> None:
         self._check_unchanged()

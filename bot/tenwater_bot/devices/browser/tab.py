@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Dialog, Error, Page, Request, TimeoutError
 
-from tenwater_bot.devices.base import HOLD_S, Position
+from tenwater_bot.devices.base import HOLD_S, NotClicked, Position
 from tenwater_bot.devices.browser.launch import cause_of
 from tenwater_bot.errors import BrowserError, NavigationError
 
@@ -113,13 +113,16 @@ class Tab:
         await self._mouse("mouseMoved", position)
 
     async def click(self, position: Position) -> None:
+        """Click a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
         self._was_clicked, loads = True, self.loads
-        await self.hover(position)
-        if loads != self.loads:
-            return
-        await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
-        await asyncio.sleep(HOLD_S)
-        await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
+        with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it
+            await self.hover(position)
+        if self.fault or self.dialog or loads != self.loads:
+            raise NotClicked
+        with contextlib.suppress(BrowserError):
+            await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
+            await asyncio.sleep(HOLD_S)
+            await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
 
     async def wheel(self, position: Position, across: float, down: float) -> None:
         await self._mouse("mouseWheel", position, deltaX=across, deltaY=down)

@@ -14,6 +14,7 @@ from typing import Any
 
 from playwright.async_api import Browser, Error
 
+from tenwater_bot.devices.base import NotClicked
 from tenwater_bot.devices.browser.tab import HEIGHT, WIDTH, Tab
 from tenwater_bot.devices.screen import check_display
 from tenwater_bot.errors import BrowserError, DesktopError
@@ -102,7 +103,7 @@ class Viewer:
             self._is_paused, self._used_at = not self._is_paused, -math.inf
             return
         self.inputs, self._used_at = self.inputs + 1, time.monotonic()
-        with contextlib.suppress(BrowserError):  # the loop's next capture reports it
+        with contextlib.suppress(BrowserError, NotClicked):  # the loop's next capture reports it
             async with self._turn:
                 if kind == "answer":
                     await self._tab.answer(values[0])
