@@ -41,6 +41,7 @@ OFF = {
     "MAX_STRAIGHTNESS": (grouping, 9),
     "MIN_LEFTOVER_EVIDENCE": (empties, 99),
     "MAX_STRAY_PAINT": (empties, 9),
+    "MIN_FOREIGN_COLOUR": (empties, 999),
     "MIN_TWIN_CLOSURE": (empties, 0),
     "MIN_REPEATED_ENERGY": (empties, 999),
     "MIN_BIGGEST_RADIUS": (grid, 0),

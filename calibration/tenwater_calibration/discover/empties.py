@@ -2,26 +2,32 @@
 
 import itertools
 
+import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import READABLE, Match
-from tenwater_bot.vision.geometry import CELLS, grid_of, halved, split
+from tenwater_bot.vision.geometry import CELLS, Array, grid_of, halved, join, split
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
 from tenwater_calibration.discover.ranking import numberings
-from tenwater_calibration.learn.outline import trace
+from tenwater_calibration.learn.outline import ACROSS, DOWN, trace
 
-MIN_LEFTOVER_EVIDENCE = 0.4  # of the typical drop's, round an outline's weakest third, for a size not yet seen
+MIN_LEFTOVER_EVIDENCE = 0.33  # of the typical drop's, round an outline's weakest third, for a size not yet seen
 MIN_REPEATED_ENERGY = 0.2  # of the smallest drop's edges, for like empty cells to be a size not yet seen
 MIN_TWIN_CLOSURE = 0.5  # of the better drop's evidence, for the other of only two drops
 MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colours
+MIN_FOREIGN_COLOUR = 60  # grey levels from the ground's colours; the blue flask behind the Flash game is 48 from them
+FULL_DROP = np.hypot(ACROSS, DOWN) < 0.42  # the pixels that a drop covers when it fills its cell
+SPILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # of a drop's colour, in a grid that is a little off
 
 
 def suspects(drops: Drops, match: Match) -> list[int]:
     """Return the cells that were read, but may hold something else."""
     empty = [at for at in match.cells(*READABLE) if not match.sizes[at]]
-    return _leftovers(drops, match, empty) + _repeated(drops, empty) + _painted_like_drops(drops, empty)
+    by_edges = _leftovers(drops, match, empty) + _repeated(drops, empty)
+    return by_edges + _painted_like_drops(drops, empty) + _unlike_the_ground(drops, empty)
 
 
 def _leftovers(drops: Drops, match: Match, empty: list[int]) -> list[int]:
@@ -49,7 +55,7 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
 
 
 def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:
-    """Return the empty-looking cells that have much of an opaque drop's exact colours."""
+    """Return the empty-looking cells that have much of a drop's exact colours."""
     colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
     for it in drops.groups:
         inside, sprite = it.outline.mask(0), np.median(colours[it.members], axis=0)
@@ -58,7 +64,32 @@ def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:
             for own in (np.median(sprite[inside], axis=0), sprite)
         )
         around = flat[it.members][:, ~it.outline.mask(0.1)]
-        is_opaque = len(it.members) > 1 and shaded[it.members][:, inside].mean() > limits.MIN_OPAQUE_SHARE
-        if is_opaque and around.sum() <= MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
+        if around.sum() <= MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
             found |= (flat | (shaded & inside)).mean(axis=(1, 2)) > MAX_STRAY_PAINT
     return [at for at in empty if found[at]]
+
+
+def _unlike_the_ground(drops: Drops, empty: list[int]) -> list[int]:
+    """Return the empty-looking cells that are full of colours which the rest of the ground lacks.
+
+    A drop that fills its cell has no outline apart from the grid's lines. A smaller spot is not doubted, since real
+    artwork has those.
+    """
+    colours, found = grid_of(halved(drops.view)), []
+    drawn = np.zeros((CELLS, *FULL_DROP.shape), bool)
+    for it in drops.groups:
+        drawn[it.members] = it.outline.mask(0)
+    for at in empty:
+        hidden = drawn.copy()
+        hidden[at] = True
+        ground = colours[cv2.dilate(join(hidden).astype(np.uint8), SPILL) == 0]
+        inside = split(colours)[at][FULL_DROP]
+        is_foreign = _are_foreign(np.median(inside, axis=0, keepdims=True), ground).all()  # a quick first look
+        if is_foreign and _are_foreign(inside, ground).mean() > limits.MIN_OPAQUE_SHARE:
+            found.append(at)
+    return found
+
+
+def _are_foreign(colours: Array, ground: Array) -> Array:
+    """Return which colours are far from every colour of the ground."""
+    return np.asarray((cdist(colours, ground, "chebyshev") > MIN_FOREIGN_COLOUR).all(axis=1))

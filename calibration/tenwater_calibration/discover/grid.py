@@ -20,6 +20,7 @@ from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
 from tenwater_calibration.discover.extent import board_region
 from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
+from tenwater_calibration.discover.ranking import has_usual_shapes
 
 MAX_LATTICES, MAX_SQUARES = 3, 4
 STRETCHES = (1.27, 1 / 1.27)  # tried when no square lattice is a board. Each covers a tenth either way
@@ -170,8 +171,9 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
 
 def _check_variety(drops: Drops) -> None:
     """Raise NoGameError for lone shapes, for letters, and for shapes of one size such as keys or draughts."""
-    if drops.count == len(drops.groups) < 3:
-        raise NoGameError("it has only one or two shapes, and none repeats")
+    is_usual = len(drops.groups) >= 3 and has_usual_shapes([it.outline for it in drops.groups])
+    if drops.count == len(drops.groups) and not is_usual:
+        raise NoGameError("no shape repeats, and they are not three of the usual ones")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
     if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):

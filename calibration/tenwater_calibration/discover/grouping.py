@@ -66,8 +66,25 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
 def distance(first: Outline, second: Outline) -> float:
     """Return how unlike two outlines are. Below 1 they are one size of drop, which may pulse, squash and sway."""
     swell, sway, squash, *lobes = np.abs(np.fft.rfft(first.radii - second.radii, norm="forward")[:6])
-    play = PULSE_CELLS + PULSE_SHARE * np.mean([first.radii, second.radii])
+    play = _play(first, second)
     return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, LOBE_CELLS)]))
+
+
+def misfits(cells: Array, groups: list[Group]) -> list[int]:
+    """Return the drops whose outline is nearer to another group's, and too big or too small for their own."""
+    outlines = trace(cells)
+    return [
+        at
+        for own in groups
+        for at in own.members.tolist()
+        if abs(outlines[at].radius - own.outline.radius) > _play(outlines[at], own.outline)
+        and min(groups, key=lambda it: distance(outlines[at], it.outline)) is not own
+    ]
+
+
+def _play(first: Outline, second: Outline) -> float:
+    """Return by how many cells two outlines of one size may differ in radius."""
+    return float(PULSE_CELLS + PULSE_SHARE * np.mean([first.radii, second.radii]))
 
 
 def _clusters(distances: Array, within: float) -> list[Array]:

@@ -11,13 +11,13 @@ from tenwater_bot.vision.board.boxes import boxed_cells
 from tenwater_bot.vision.board.matcher import Matcher, doubtful_between
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.board.skin import Numbering, Skin
-from tenwater_bot.vision.board.verdict import SENTENCES, Reason, name_cells
+from tenwater_bot.vision.board.verdict import READABLE, SENTENCES, Reason, name_cells
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import Array, Region, Sizes, grid_of, halved
 from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
-from tenwater_calibration.discover.grouping import Group, mean_shape
+from tenwater_calibration.discover.grouping import Group, mean_shape, misfits
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.skin import learn_skin
 
@@ -50,6 +50,8 @@ def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
     matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match), Reason.UNKNOWN))
+    doubtful = set(misfits(drops.cells, drops.groups)) & set(match.cells(*READABLE))
+    match = match.with_reasons(dict.fromkeys(doubtful, Reason.AMBIGUOUS))
     return replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin))), learn_skin(view, sizes)
 
 

@@ -47,9 +47,15 @@ def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
         return sum(gap**2 for gap in gaps) + sum(a != b for a, b in zip(named, numbering, strict=True))
 
     ways = sorted(itertools.combinations(range(1, 5), len(outlines)), key=cost)
+    return ways[:1] if has_usual_shapes(outlines) and tuple(named) == ways[0] else ways
+
+
+def has_usual_shapes(outlines: Sequence[Outline]) -> bool:
+    """Return whether outlines that are in rising order are two or more of the shapes that most versions share."""
+    named = [_size_by_shape(outline, outlines) for outline in outlines]
     # An ellipse has two lobes too, and may be any size. It takes three lobes to show that a game has these shapes.
     is_family = any(size == 3 and it.lobes[1] >= MIN_FAMILY_LOBE for it, size in zip(outlines, named, strict=True))
-    return ways[:1] if is_family and len(named) > 1 and tuple(named) == ways[0] else ways
+    return is_family and len(named) > 1 and named == sorted(set(filter(None, named)))
 
 
 def _size_by_shape(outline: Outline, others: Sequence[Outline]) -> int | None:

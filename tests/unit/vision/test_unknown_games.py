@@ -78,6 +78,11 @@ def test_straight_edges_on_a_sparse_board_are_not_taken_for_drops():
     assert outcome(reader(live=True).find(picture), sizes) == "right"
 
 
+def test_a_flask_in_the_artwork_is_not_taken_for_a_drop_that_fills_its_cell():
+    picture, _, sizes = Case("ten-drops sparse", 27).load()
+    assert outcome(reader(live=True).find(picture), sizes) == "right"
+
+
 def test_a_bigger_grid_is_named():
     skin = made_to_order(None)
     quarters = [skin.draw(deal(random.Random(seed)))[30:-30, 30:-30] for seed in range(4)]
