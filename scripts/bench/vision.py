@@ -22,7 +22,7 @@ from support.skins import RandomSkin, game_desktop
 from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.vision.geometry import Region
 
-COUNTS = {"deals": 200, "sparse": 100, "covered": 1000, "gameless": 300}
+COUNTS = {"deals": 200, "sparse": 1000, "covered": 1000, "gameless": 300}
 
 
 def as_run_would(case):
