@@ -66,7 +66,7 @@ TRAPS = [
     *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504, 70777)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
     *(Case("deal", seed, spoiler="pointer") for seed in (40833, 60044)),
-    *(Case("sparse", seed) for seed in (45, 82, 178, 678, 859, 1381, 1543, 1845, 80088)),
+    *(Case("sparse", seed) for seed in (45, 82, 178, 678, 1152, 1381, 1543, 1845, 80088)),
     Case("ten-drops sparse", "with a lone 1", "240020/000000/003000/400001/000300/000000"),
     *(Case("ten-drops arrow", seed) for seed in (2, 11)),
 ]

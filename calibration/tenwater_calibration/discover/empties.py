@@ -20,6 +20,7 @@ MIN_TWIN_CLOSURE = 0.5  # of the better drop's evidence, for the other of only t
 MAX_STRAY_PAINT = 0.25  # of an empty cell may have a drop's exact colours
 MIN_FOREIGN_COLOUR = 60  # grey levels from the ground's colours; the blue flask behind the Flash game is 48 from them
 FULL_DROP = np.hypot(ACROSS, DOWN) < 0.42  # the pixels that a drop covers when it fills its cell
+CORNERS = np.hypot(ACROSS, DOWN) > 0.5  # the pixels that it leaves
 SPILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # of a drop's colour, in a grid that is a little off
 
 
@@ -55,7 +56,7 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
 
 
 def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:
-    """Return the empty-looking cells that have much of a drop's exact colours."""
+    """Return the empty-looking cells that have much of an opaque drop's exact colours."""
     colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
     for it in drops.groups:
         inside, sprite = it.outline.mask(0), np.median(colours[it.members], axis=0)
@@ -64,7 +65,9 @@ def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:
             for own in (np.median(sprite[inside], axis=0), sprite)
         )
         around = flat[it.members][:, ~it.outline.mask(0.1)]
-        if around.sum() <= MAX_STRAY_PAINT * around.size:  # the colour is the drop's alone
+        is_opaque = shaded[it.members][:, inside].mean() > limits.MIN_OPAQUE_SHARE
+        stray = MAX_STRAY_PAINT if len(it.members) > 1 else 0  # a lone drop passes for opaque, whatever it is
+        if is_opaque and around.sum() <= stray * around.size:  # the colour is the drop's alone
             found |= (flat | (shaded & inside)).mean(axis=(1, 2)) > MAX_STRAY_PAINT
     return [at for at in empty if found[at]]
 
@@ -73,7 +76,7 @@ def _unlike_the_ground(drops: Drops, empty: list[int]) -> list[int]:
     """Return the empty-looking cells that are full of colours which the rest of the ground lacks.
 
     A drop that fills its cell has no outline apart from the grid's lines. A smaller spot is not doubted, since real
-    artwork has those.
+    artwork has those. Nor is a colour that reaches the corners, as a highlight under the pointer does.
     """
     colours, found = grid_of(halved(drops.view)), []
     drawn = np.zeros((CELLS, *FULL_DROP.shape), bool)
@@ -83,13 +86,14 @@ def _unlike_the_ground(drops: Drops, empty: list[int]) -> list[int]:
         hidden = drawn.copy()
         hidden[at] = True
         ground = colours[cv2.dilate(join(hidden).astype(np.uint8), SPILL) == 0]
-        inside = split(colours)[at][FULL_DROP]
-        is_foreign = _are_foreign(np.median(inside, axis=0, keepdims=True), ground).all()  # a quick first look
-        if is_foreign and _are_foreign(inside, ground).mean() > limits.MIN_OPAQUE_SHARE:
+        inside, corners = (split(colours)[at][part] for part in (FULL_DROP, CORNERS))
+        typical = np.median(inside, axis=0, keepdims=True)  # tried first, since that is quick
+        is_full = _foreign_share(typical, ground) and _foreign_share(inside, ground) > limits.MIN_OPAQUE_SHARE
+        if is_full and _foreign_share(corners, ground) < 0.5:
             found.append(at)
     return found
 
 
-def _are_foreign(colours: Array, ground: Array) -> Array:
-    """Return which colours are far from every colour of the ground."""
-    return np.asarray((cdist(colours, ground, "chebyshev") > MIN_FOREIGN_COLOUR).all(axis=1))
+def _foreign_share(colours: Array, ground: Array) -> float:
+    """Return the share of some colours that are far from every colour of the ground."""
+    return float((cdist(colours, ground, "chebyshev") > MIN_FOREIGN_COLOUR).all(axis=1).mean())

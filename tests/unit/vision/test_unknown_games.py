@@ -83,6 +83,13 @@ def test_a_flask_in_the_artwork_is_not_taken_for_a_drop_that_fills_its_cell():
     assert outcome(reader(live=True).find(picture), sizes) == "right"
 
 
+def test_a_highlighted_empty_cell_is_not_taken_for_a_drop_that_fills_it():
+    picture, region, sizes = Case("deal", 1).load()
+    x, y, width, height = region.cell(sizes.index(0)).rounded
+    picture[y : y + height, x : x + width] = (120, 245, 255)
+    assert reader().find(picture).board == Board(sizes)
+
+
 def test_a_bigger_grid_is_named():
     skin = made_to_order(None)
     quarters = [skin.draw(deal(random.Random(seed)))[30:-30, 30:-30] for seed in range(4)]
