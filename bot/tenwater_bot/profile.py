@@ -43,3 +43,4 @@ class Profile:
     marks: Mapping[MarkName, Mark] = field(default_factory=dict)
     play: PlayRecord = field(default_factory=PlayRecord)
     path: Path | None = None  # the file that it was loaded from
+    is_approved: bool = True  # the user has let the bot play this game, or has calibrated it

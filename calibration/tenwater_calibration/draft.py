@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
+import numpy as np
 from typing_extensions import TypeIs
 
 from tenwater_bot.devices.base import Frame
@@ -14,12 +15,16 @@ from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import missing_sizes
 from tenwater_bot.reading.shot import Shot
-from tenwater_bot.vision.board.matcher import Matcher
+from tenwater_bot.vision.board.matcher import MIN_CONFIDENCE, Matcher
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
+from tenwater_bot.vision.screens.cards import PICTURE, read_closely, unknown_lines
+from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.marks import Mark
-from tenwater_bot.vision.text.counters import Counter, Counters
+from tenwater_bot.vision.screens.text import ScreenText
+from tenwater_bot.vision.text.counters import Counter, Counters, counters_fit
+from tenwater_bot.vision.text.sentences import without_numbers
 from tenwater_calibration.discover.drops import drops_in
 from tenwater_calibration.discover.grid import discover, snap_labelled
 from tenwater_calibration.discover.labels import guess, label
@@ -108,7 +113,13 @@ class Draft:
         if mark and mark.is_plain:
             raise CalibrationError("that box is blank: draw it round the button while it is showing")
         if name in START_MARKS:
-            mark = Shot(Frame(picture, Region(0, 0, *picture.shape[1::-1])), box).scene_mark(grid)
+            mark = Shot(Frame(picture, Region(0, 0, *picture.shape[1::-1])), box).menu_mark(grid)
+        elif mark:
+            lines = read_closely(picture, grid.grown(NEAR_CELLS).around(box), ())
+            words = ScreenText(unknown=tuple(line.text for line in unknown_lines(lines))).remembered
+            if words is None:
+                raise CalibrationError("that picture shows a price, so its buttons are never pressed by the bot")
+            mark = replace(mark, words=words | {without_numbers(PICTURE)})
         if not (mark and _is_near_board(grid.in_cells(box))):
             raise CalibrationError(TOO_FAR)
         if name in (*START_MARKS, "notice") and any(self.sizes) and mark.find(self.picture, self.region):
@@ -118,9 +129,8 @@ class Draft:
         return replace(self, marks={**self.marks, name: mark}, drawn=self.drawn | {name})
 
     def with_rest_of(self, saved: Profile) -> Self:
-        """Take all but the skin from a profile. Its tank must be seen to count again, unless it reads here."""
-        is_read = bool(saved.counters.tank and saved.counters.read("tank", self.picture, self.region).values)
-        counters = replace(saved.counters, confirmed=saved.counters.confirmed and is_read)
+        """Take all but the skin from a profile. Its counters are left out if they do not fit this picture."""
+        counters = saved.counters if counters_fit(self.picture, self.region, saved.counters) else Counters()
         return replace(self, counters=counters, marks=saved.marks, play=saved.play)
 
     def without(self, name: CounterName | MarkName) -> Self:
@@ -149,6 +159,20 @@ class Draft:
             return {}
         match = Matcher(self.skin).read(view_of(self.picture, self.region))
         return {position: size for position, size in enumerate(match.sizes) if size != self.sizes[position]}
+
+    @cached_property
+    def untaught_cells(self) -> list[int]:
+        """Return the drops that templates made from the other drops cannot read. A skin always reads its own drops."""
+        if self.saved and self.skin is self.saved.skin:
+            return []
+        view, sizes, failed = view_of(self.picture, self.region), np.array(self.sizes), list[int]()
+        ranks = np.array([np.count_nonzero(sizes[:at] == size) for at, size in enumerate(sizes)])
+        repeats = (sizes > 0) & (np.bincount(sizes)[sizes] > 1)
+        for half in (repeats & (ranks % 2 == parity) for parity in (0, 1)):
+            match = Matcher(learn_skin(view, self.sizes, left_out=half)).read(view)
+            is_read = (np.array(match.sizes) == sizes) & (match.scores >= MIN_CONFIDENCE)
+            failed += np.flatnonzero(half & ~is_read).tolist()
+        return sorted(failed)
 
     @property
     def problem(self) -> str:
@@ -189,7 +213,7 @@ class Draft:
         for key, mark in self.marks.items():
             if key in self.drawn:
                 button = mark.button and moved(Region(*mark.button, 0, 0)).centre
-                marks[key] = Mark(moved(mark.area), mark.patch, button)
+                marks[key] = replace(mark, area=moved(mark.area), button=button)
         return replace(self, region=region, counters=counters, marks=marks)
 
     def _snapped(self, rough: Region) -> Region:

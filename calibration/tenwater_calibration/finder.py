@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from tenwater_bot.reading.finder import BoardFinder, Calibrator
 from tenwater_bot.storage import profiles
-from tenwater_calibration.discover.grid import discover
+from tenwater_calibration.discover.grid import discover, read_afresh
 from tenwater_calibration.discover.relearn import relearn
 
-CALIBRATOR = Calibrator(discover, relearn)
+CALIBRATOR = Calibrator(discover, read_afresh, relearn)
 
 
 def open_finder(profile: str | None, warn: Callable[[str], None], live: bool = False) -> BoardFinder:

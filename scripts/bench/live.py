@@ -2,7 +2,7 @@
 
 python scripts/bench/live.py ten-drops --levels 50
 python scripts/bench/live.py garden --levels 10 --disturb
-python scripts/bench/live.py FOLDER --levels 30      # a copy of BUPT-HJM/ten-drop or dxalh/tenWater
+python scripts/bench/live.py FOLDER --levels 30      # a copy of BUPT's, dxalh's or zhnaglei's game
 """
 
 import argparse

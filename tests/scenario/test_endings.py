@@ -104,7 +104,7 @@ def test_a_board_beside_an_empty_tank_is_no_new_game():
 def test_with_no_restart_button_a_loss_ends_the_run_and_says_so():
     desktop = FakeDesktop(rules=BUPT, tank=1, words={"restart": "Exit"})
     ended = desktop.play(rules=BUPT, tank=1, games=2, patience_s=1)
-    assert ended.ended == "lost" and "no restart button" in ended.reason and not desktop.on("restart")
+    assert ended.ended == "lost" and "No restart button" in ended.reason and not desktop.on("restart")
 
 
 def test_waiting_for_a_new_game_ends_with_the_minutes():

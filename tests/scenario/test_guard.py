@@ -22,13 +22,13 @@ def test_a_swallowed_click_is_repeated():
 
 def test_a_frozen_game_gets_three_clicks_far_apart_and_all_on_one_cell():
     desktop = FakeDesktop(rules=BUPT)
-    desktop.freeze(1000)
-    ended = desktop.play(rules=BUPT)
-    assert ended.ended == "stuck" and ended.views and len({press.on for press in desktop.presses}) == 1
-    assert gaps(desktop.presses) == pytest.approx([6, 24], abs=0.3)
+    desktop.after_clicks(1, lambda: desktop.freeze(1000), 0.05)
+    ended, unanswered = desktop.play(rules=BUPT), desktop.presses[1:]
+    assert ended.ended == "stuck" and ended.views and len({press.on for press in unanswered}) == 1
+    assert gaps(unanswered) == pytest.approx([6, 24], abs=0.3)
 
 
-@pytest.mark.parametrize(("frozen_s", "queued"), [(5, 1), (12, 2)])
+@pytest.mark.parametrize(("frozen_s", "queued"), [(5, 1), (11, 2)])
 def test_play_goes_on_when_the_game_thaws_and_nothing_is_learnt_from_doubled_clicks(frozen_s, queued):
     desktop = FakeDesktop()
     desktop.freeze(frozen_s)

@@ -50,7 +50,7 @@ def test_a_first_4_is_learnt_or_stops_the_run_and_is_never_misread(skin, ending)
 def test_a_profile_that_lacks_a_size_is_saved_and_opened():
     desktop = FakeDesktop(skin=FRAMED_SKIN, board=Board.parse("000000/020020/000000/030400/000000/000000"))
     desktop.play(reader(live=True), once=True, hints=True)
-    assert len(decode(encode(desktop.saved[-1]), "saved").skin.sizes) == 3
+    assert len(decode(encode(desktop.learnt), "saved").skin.sizes) == 3
 
 
 @pytest.mark.parametrize("look", ["backdrop", "dark mode", "pale"])

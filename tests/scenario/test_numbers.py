@@ -77,4 +77,4 @@ def test_a_game_that_ends_the_moment_that_the_tank_shows_0_is_learnt():
     desktop = FakeDesktop(rules=rules, tank=1, shows_tank=True)
     profile, desktop.game.board = desktop.profile(), one_click
     assert desktop.play(reader(profile, live=True)).ended == "lost"
-    assert desktop.saved[-1].play.rules.payouts.ends_at_zero
+    assert desktop.learnt.play.rules.payouts.ends_at_zero

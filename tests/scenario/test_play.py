@@ -70,7 +70,7 @@ def test_a_deal_is_not_called_lost_while_the_payouts_are_a_guess():
 def test_runs_that_click_nothing(options, ending):
     desktop = FakeDesktop()
     assert desktop.play(**options).ended == ending
-    assert not desktop.presses and bool(desktop.saved) == (ending != "declined")
+    assert not desktop.presses and not desktop.saved
 
 
 def test_a_screen_without_a_game_gets_no_click():

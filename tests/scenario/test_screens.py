@@ -10,7 +10,7 @@ from support.readers import reader
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.storage.profile_file import decode, encode
-from tenwater_bot.vision.screens.words import ScreenText
+from tenwater_bot.vision.screens.text import ScreenText
 
 BESIDE, OVER_THE_BOARD = (540, 90), (75, 150)
 UNKNOWN = {"won": "Splendid", "next": "Onward", "leave": "Shop", "start": "Dive in"}
@@ -66,13 +66,19 @@ def test_nothing_is_pressed_in_another_window_while_no_game_shows(heading, label
     assert desktop.play(reader(live=True), patience_s=4).ended == "no-board" and not desktop.presses
 
 
-@pytest.mark.parametrize("level_end", ["card", "picture"])
-def test_a_cards_button_or_a_picture_is_pressed_and_then_known(level_end):
-    desktop, shown = FakeDesktop(level_end=level_end), []
+def test_a_cards_button_is_pressed_and_then_known():
+    desktop, shown = FakeDesktop(level_end="card"), []
     desktop.when(lambda: desktop.game.levels == 2, lambda: shown.append(desktop.now))
     assert desktop.play(levels=2, rules=TICK, patience_s=3).ended == "levels"
     _, second = desktop.on("notice")
     assert second.time - shown[0] < 1 and not desktop.on("restart")
+    desktop.assert_clean()
+
+
+def test_a_picture_larger_than_the_board_is_pressed_once_the_user_has_shown_it():
+    desktop = FakeDesktop(level_end="picture")
+    desktop.when(lambda: desktop.said("Please click"), desktop.user_clicks(ON_CARD[0]))
+    assert desktop.play(levels=3, rules=TICK).ended == "levels" and len(desktop.on("notice")) == 2
     desktop.assert_clean()
 
 
@@ -119,15 +125,15 @@ def test_a_card_with_unknown_words_is_asked_about_once():
 def test_a_click_that_does_not_make_the_game_go_on_is_not_remembered():
     desktop = FakeDesktop(level_end="card", words=UNKNOWN)
     desktop.when(lambda: desktop.said("Please click"), desktop.user_clicks(ON_CARD[1]))
-    assert desktop.play(levels=2, rules=TICK, patience_s=6).ended == "unreadable"
+    assert desktop.play(levels=2, rules=TICK, patience_s=6).ended == "unsure"
     assert not desktop.saved[-1].marks and not desktop.on("notice")
     desktop.assert_clean()
 
 
 def test_a_card_that_offers_only_exit_or_restart_is_left_alone():
     desktop = FakeDesktop(level_end="card", words={"next": "Restart"})
-    desktop.play(levels=2, rules=TICK, patience_s=3)
-    assert desktop.presses == desktop.cell_presses and desktop.said("Please click")
+    ended = desktop.play(levels=2, rules=TICK)
+    assert desktop.presses == desktop.cell_presses and ended.ended == "cleared" and '"Restart"' in ended.reason
 
 
 @pytest.mark.parametrize("corner", [BESIDE, OVER_THE_BOARD], ids=["beside", "over the board"])

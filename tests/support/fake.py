@@ -51,8 +51,8 @@ class InlineExecutor(Executor):
 class FakeDesktop(Driver):
     """The device, its pointer, the clock and the worker. It is also the referee: `presses` has what each click hit."""
 
-    def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, **game):
-        self.game, self.scales, self.corner = FakeGame(**game), dict(monitors), corner
+    def __init__(self, monitors=ONE_MONITOR, corner=(30, 60), has_pointer=True, kind=FakeGame, **game):
+        self.game, self.scales, self.corner = kind(**game), dict(monitors), corner
         self.pointer, self.at = self if has_pointer else None, (corner[0] + 400, corner[1] + 200)
         self.now, self.presses, self.events, self.saved = 0.0, [], [], []
         self.windows = {}  # other programs' pictures by their corner, in front of the game
@@ -254,11 +254,15 @@ class FakeDesktop(Driver):
             callbacks = (
                 listen,
                 approve,
-                self.saved.append,
+                self._save,
                 ask_tank,
                 HintDrawer(driver).show_hint if overlay else lambda _: None,
             )
             return Loop(driver, self, perceiver, planner, run, *callbacks).run()
+
+    def _save(self, profile, is_confirmed):
+        self.learnt = profile
+        self.saved += [profile] * is_confirmed
 
     def of(self, kind):
         return [event for event in self.events if event.event == kind]

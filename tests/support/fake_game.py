@@ -202,7 +202,12 @@ class FakeGame:
             self.level if self.shows_level else None,
             tuple(self.words.items()),
             self.score if self.shows_score else None,
+            self.painters(),
         )
+
+    def painters(self):
+        """Hashable functions that draw more on the window."""
+        return ()
 
 
 def _drawn(cells, flying, part):
@@ -236,7 +241,7 @@ def _boards_of_one_size(seed, look, drop_zoom):
 @functools.lru_cache(16)
 def draw(
     skin, cells, droplets=(), tank="", showing=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1,
-    level=None, words=(), score=None,
+    level=None, words=(), score=None, painters=(),
 ):  # fmt: skip
     words = WORDS | dict(words)
     colour, boards = _boards_of_one_size(skin, look, drop_zoom)
@@ -277,6 +282,8 @@ def draw(
             draw_button(picture, box, words[label])
     if spinner is not None:
         cv2.circle(picture, (round(CARD.x) + 65 + 30 * spinner, round(CARD.y) + 85), 8, (30, 30, 30), cv2.FILLED)
+    for paint in painters:
+        paint(picture)
     return picture
 
 

@@ -47,6 +47,15 @@ window.alert = text => { level += text.includes("关"); say(text); };
 referee(() => ({
   cells: game.waterPolos.slice(-36).map(drop => drop.level), level, tank: game.water, busy: game.bullets.length > 0,
 }), () => document.querySelector("#wrap").getBoundingClientRect());"""
+SHIDISHUI = """
+const shows = id => getComputedStyle(document.getElementById(id)).display !== "none";
+referee(() => ({
+  cells: [...document.querySelectorAll("#wrap .pic")].slice(-36).map(drop => drop.value), level,
+  tank: Math.floor(count), busy: document.querySelector(".lit") !== null, notice: shows("mask") && "cleared",
+}), () => {
+  const { x, y } = document.querySelector("#wrap").getBoundingClientRect();
+  return { x: x + 10, y: y + 10, width: 600 };
+});"""
 SEEDED = """<script>{ let state = %d;
 Math.random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32; }</script>"""
 
@@ -70,7 +79,7 @@ class RefereeHandler(Handler):
 
 
 class ServedGame:
-    """The practice game, or a copy of BUPT-HJM/ten-drop or dxalh/tenWater in `folder`, served with a referee."""
+    """The practice game, or a copy of BUPT's, dxalh's or zhnaglei's game in `folder`, served with a referee."""
 
     def __init__(self, desk, folder=None, **options):
         self.desk, self.server = desk, Server(handler=RefereeHandler)
@@ -82,6 +91,7 @@ class ServedGame:
             files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css", ".png")]
             pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
             referee, self.size = (TENWATER, "1250,900") if "/js/Game.js" in pages else (BUPT, "900,990")
+            referee, self.size = (SHIDISHUI, "1250,900") if "/main.js" in pages else (referee, self.size)
             seeding = SEEDED % (7919 * options.get("seed", 1))
             pages["/index.html"] = pages["/index.html"].replace(b"<head>", b"<head>" + seeding.encode())
         pages["/referee.js"] = (HERE / "referee.js").read_bytes()
@@ -212,6 +222,7 @@ def judge(game, bot):
         "level ends read": sum(it["tank_source"] == "read" for it, _ in cleared),
         "starts in play": sum(press["on"] in ("start", "restart") and press["playing"] for press in game.presses),
         "held": int(type(game) is not ServedGame and game.desk.button_is_held),
+        "questions": sum("not clear what to press" in note["text"] for note in bot.of("note")),
         "tanks read": sum(seen["tank"] is not None for seen in claimed),
         "surprises": sum(event["surprise"] for event in bot.of("moved")),
         "seconds per level": round((ends[-1] - claimed[0]["seconds"]) / len(ends), 1) if ends else None,

@@ -13,7 +13,7 @@ export function referee(state, grid) {
     const { x, y, width } = grid(), { cells, level, tank, busy, notice } = state();
     const cell = [event.clientY - y, event.clientX - x].map(at => Math.floor(at / width * 6) + 1);
     const onBoard = event.target.closest("canvas, #wrap") && cell.every(at => at >= 1 && at <= 6);
-    const on = notice && event.target.closest("#notice") ? "notice" : ["restart", "start"].includes(event.target.id) ? event.target.id
+    const on = notice && event.target.closest("#notice, #next") ? "notice" : ["restart", "start"].includes(event.target.id) ? event.target.id
       : onBoard && !notice ? "cell" : "stray";
     const swallowed = on === "cell" && window.swallowEvery > 0 && ++presses % window.swallowEvery === 0;
     if (swallowed) event.stopPropagation();

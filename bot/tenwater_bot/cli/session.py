@@ -97,7 +97,7 @@ class Session(Frontend):
             self._recorder(event)
         if isinstance(event, EndedEvent) and event.ended == "no-board":
             self._record_page()
-        if isinstance(event, GameEvent) and event.game.clicks:
+        if isinstance(event, GameEvent) and event.game.clicks and event.is_confirmed:
             self._add_to_history(event.game)
         if not self._as_json:
             self._display(event)
@@ -143,6 +143,9 @@ class Session(Frontend):
                 place = "{},{}".format(*found.button or "??")
                 warn(f"The bot sees {found.why} at {place}. Is that your game, and may it take the mouse? [y/N]")
             return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    def is_attended(self) -> bool:
+        return self._ask or bool(sys.stdin and sys.stdin.isatty())
 
     def ask_tank(self) -> int | None:
         """Ask what a tank that cannot be read holds. Return None if the user does not say."""

@@ -1,5 +1,6 @@
 """Observed moves: the evidence that rules are fitted to."""
 
+import itertools
 from typing import Annotated
 
 from pydantic import Field, PlainSerializer, PlainValidator
@@ -56,6 +57,32 @@ def can_follow(before: Board, click: Cell, after: Board) -> bool:
         grown[click.position] += 1
         return after == Board.of(grown)
     return not after[click] and droplets_can_make(before, after)
+
+
+def can_clear(board: Board, click: Cell) -> bool:
+    """Return whether a click could clear the board if each droplet reached every drop in its way."""
+    cells, waiting = list(board.cells), [click.position] if board[click] == FULL else []
+    burst = set(waiting)
+    while waiting:
+        source = waiting.pop()
+        for at, size in enumerate(cells):
+            if size and at not in burst and (at // SIDE == source // SIDE or at % SIDE == source % SIDE):
+                cells[at] += 1
+                if size == FULL:
+                    burst.add(at)
+                    waiting.append(at)
+    return len(burst) == board.drops
+
+
+def is_unfinished(before: Board, after: Board) -> bool:
+    """Return whether a droplet has yet to land: a drop has not grown, though the next one in its line has burst."""
+    lines = [range(SIDE * n, SIDE * n + SIDE) for n in range(SIDE)] + [range(n, SIDE**2, SIDE) for n in range(SIDE)]
+    neighbours = (pair for line in lines for pair in itertools.pairwise(at for at in line if before.cells[at]))
+    return any(
+        not after.cells[burst] and after.cells[other] == before.cells[other]
+        for pair in neighbours
+        for burst, other in (pair, pair[::-1])
+    )
 
 
 def droplets_can_make(before: Board, after: Board) -> bool:

@@ -10,7 +10,7 @@ from tenwater_bot.vision.text.counters import Counter, Counters
 
 MIN_CHANGE = 40  # grey levels
 MAX_PLACES = 4  # changed places that are read; more is an advert
-MAX_MISSES = 3  # clicks in a row that a confirmed tank may fail to count, as a late counter does
+MAX_MISSES = 2  # clicks in a row that a tank fails to count before it is given up, if it has counted in this run
 MAX_SEARCHES = 6  # in a row that find nothing: the game shows no number, and a search takes time
 
 
@@ -18,7 +18,7 @@ class CounterLearner:
     """Confirms the tank when it counts down, and else looks for the number that does."""
 
     def __init__(self) -> None:
-        self._misses = self._searches = 0
+        self._misses = self._searches = self.counted_clicks = 0
 
     def step(
         self, counters: Counters, before: Array, after: Array, grid: Region, has_counted: bool = False
@@ -28,10 +28,9 @@ class CounterLearner:
         If the readings in play show that a confirmed tank `has_counted` the drop, the pictures are not read again.
         """
         if counters.tank and ((has_counted and counters.confirmed) or _counts_down(counters.tank, before, after, grid)):
-            self._misses = self._searches = 0
-            return replace(counters, confirmed=True)
+            return self._confirmed(counters, counters.tank)
         self._misses += 1
-        if counters.confirmed and self._misses < MAX_MISSES:
+        if counters.confirmed and self.counted_clicks and self._misses < MAX_MISSES:
             return counters
         self._searches += 1
         places = _changed_places(before, after, grid) if self._searches <= MAX_SEARCHES else []
@@ -41,10 +40,16 @@ class CounterLearner:
                 Counter(grid.in_cells(place.padded(3 * place.height, 0)), True),
             ):
                 if _counts_down(counter, before, after, grid):
-                    self._misses = self._searches = 0
-                    return replace(counters, tank=counter, confirmed=True)
+                    return self._confirmed(counters, counter)
         has_changed = counters.tank and any(grid.part(counters.tank.area).overlaps(place) for place in places)
-        return counters if has_changed else replace(counters, tank=None, confirmed=False)
+        may_be_misread = has_changed and self._misses < MAX_MISSES
+        return counters if may_be_misread else replace(counters, tank=None, confirmed=False)
+
+    def _confirmed(self, counters: Counters, tank: Counter) -> Counters:
+        """Return the counters with this tank. Its place is no other counter's."""
+        self._misses, self._searches, self.counted_clicks = 0, 0, self.counted_clicks + 1
+        level, score = (None if it and it.holds(tank) else it for it in (counters.level, counters.score))
+        return Counters(tank, level, score, confirmed=True)
 
 
 def _counts_down(counter: Counter, before: Array, after: Array, grid: Region) -> bool:

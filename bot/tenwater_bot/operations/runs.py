@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -53,6 +54,10 @@ class Frontend:
         """Return whether a game may be played. A saved profile may know it."""
         return True
 
+    def is_attended(self) -> bool:
+        """Return whether someone may be there to press a button that the bot does not understand."""
+        return True
+
     def ask_tank(self) -> int | None:
         """Return what a tank that cannot be read holds, if the user says."""
         return None
@@ -83,12 +88,13 @@ def play(
     if dry_run and hint:
         raise InputError("--dry-run and --hint do not go together")
     loaded = None if rules is None else as_rules(rules)
-    settings = Settings(loaded, tank, levels, minutes, games, patience, once=dry_run, score=score)
+    frontend = _frontend or Frontend()
+    settings = Settings(loaded, tank, levels, minutes, games, patience, dry_run, None, score, frontend.is_attended())
     finder = BoardFinder([], CALIBRATOR, live=True)
     if profile or remember:
         finder = open_finder(str(profile) if profile else None, log.warning, live=True)
     player = Person() if hint or dry_run else Bot()
-    return _Wiring(finder, settings, player, remember, _frontend or Frontend()).events(device)
+    return _Wiring(finder, settings, player, remember, frontend).events(device)
 
 
 class _Wiring:
@@ -141,12 +147,13 @@ class _Wiring:
         self._frontend.listen(event)
 
     def _approve(self, found: Sighting) -> bool:
-        path = self._perceiver.profile.path if self._perceiver.profile and found.board else None
+        profile = self._perceiver.profile if found.board else None
+        path, menu = profile and profile.path, self._perceiver.tracker.scene.is_known
         if found.board:
             self._listen(
                 NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
             )
-        is_approved = self._frontend.approve(found, bool(path or self._perceiver.tracker.scene.is_known))
+        is_approved = self._frontend.approve(found, bool(path and profile and profile.is_approved) or menu)
         if is_approved and found.board:
             self._finish_compiling()
         return is_approved
@@ -156,8 +163,9 @@ class _Wiring:
             self._listen(NoteEvent(text="the tank cannot be read, so it is estimated as a new game's. --tank gives it"))
         return drops
 
-    def _save(self, profile: Profile) -> None:
-        """Save the profile, unless its sizes are a guess. Hints save no new game, which would be played unasked."""
-        if self._writer and (profile.path or self._player.needs_mouse) and not profile.skin.alternatives:
-            self._writer.save(profile)
+    def _save(self, profile: Profile, is_confirmed: bool) -> None:
+        """Save a profile that the game has confirmed. One that only hints have used is still asked about."""
+        is_approved = self._player.needs_mouse or (profile.path is not None and profile.is_approved)
+        if self._writer and is_confirmed:
+            self._writer.save(replace(profile, is_approved=is_approved))
         self._frontend.keep(profile, self._writer.path if self._writer else None)

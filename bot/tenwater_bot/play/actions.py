@@ -8,7 +8,7 @@ from tenwater_bot.play.events import Ending
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import TICK_S
 from tenwater_bot.profile import MarkName
-from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.reading.reading import Relearnt, Sighting
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.geometry import Point
 from tenwater_bot.vision.screens.marks import Mark
@@ -91,6 +91,12 @@ class ConfirmedFrames:
     cell: Cell
     cost_one_drop: bool
 
+    @property
+    def has_counted(self) -> bool | None:
+        """Return whether the tank has fallen by one, or None if these frames cannot show that."""
+        higher, lower = self.before.numbers.tank.value, self.after.numbers.tank.value
+        return higher == lower + 1 if self.cost_one_drop and higher is not None and lower is not None else None
+
 
 @dataclass(frozen=True)
 class NamedMark:
@@ -101,4 +107,4 @@ class NamedMark:
 
 
 # A move teaches rules; frames teach the skin and where the tank is. A skin or counters replace those in use.
-Evidence = Move | ConfirmedFrames | NamedMark | Skin | Counters
+Evidence = Move | ConfirmedFrames | NamedMark | Skin | Relearnt | Counters

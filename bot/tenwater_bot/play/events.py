@@ -17,7 +17,7 @@ from tenwater_bot.vision.screens.table import PressName
 
 Ending = Literal[
     "levels", "minutes", "score", "lost", "cleared", "planned", "declined", "no-board", "no-score", "unreadable",
-    "unsettled", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "error",
+    "unsettled", "unsure", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "error",
 ]  # fmt: skip
 PlayerName = Literal["bot", "person"]
 Seconds = Annotated[float, Field(allow_inf_nan=False)]
@@ -141,6 +141,7 @@ class GameEvent(Event):
 
     event: Literal["game"] = "game"
     game: GameResult
+    is_confirmed: bool = Field(default=True, exclude=True, repr=False)  # a click has shown that it was a live game
 
 
 class EndedEvent(Event):

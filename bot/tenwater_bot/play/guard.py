@@ -195,4 +195,4 @@ def _still_shows(seen: Observation, action: ClickCell | Press) -> bool:
     if isinstance(action, ClickCell):
         return seen.scene.board == action.board
     is_showing = any(same_button(it, action.button, BUTTON_SLACK) for it in (seen.restart, seen.scene.button))
-    return is_showing and seen.scene.board in (None, action.board)
+    return is_showing and not seen.is_reading and seen.scene.board in (None, action.board)

@@ -7,7 +7,8 @@ from tenwater_bot.play.decide.state import Run
 from tenwater_bot.play.events import Suggestion
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import MIN_REST_S
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Array, Region, grid_of
+from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.table import MOVING
 
 MAX_WOBBLING_CELLS = 3  # under and just behind the user's pointer
@@ -22,10 +23,16 @@ class Hint:
     place: Region  # of the grid now
     counters: tuple[Region, ...]  # on the screen, to be left uncovered
     is_settled: bool  # the board has held for a moment
+    view: Array | None = None  # of the board, if it is still
 
     def is_drawn_as(self, other: "Hint | None") -> bool:
-        """Return whether another hint is the same advice in the same place."""
-        return other is not None and other.move is self.move and other.place == self.place
+        """Return whether another hint is the same advice in the same place, over the same picture.
+
+        A drawing hides a little of the board. So once the picture rests with any change, it is read again without.
+        """
+        if other is None or other.move is not self.move or other.place != self.place:
+            return False
+        return other.view is None or (self.view is not None and not differs(grid_of(self.view), grid_of(other.view)))
 
 
 def current_hint(run: Run, observation: Observation) -> Hint | None:
@@ -38,7 +45,9 @@ def current_hint(run: Run, observation: Observation) -> Hint | None:
         return None
     counters = (profile.counters.tank, profile.counters.level, profile.counters.score) if profile else ()
     boxes = tuple(place.part(counter.area) for counter in counters if counter)
-    return Hint(click.event, place, boxes, is_showing and observation.scene_s >= MIN_REST_S)
+    grid = observation.reading.grid if observation.still_s >= MIN_REST_S else None
+    is_settled = is_showing and observation.scene_s >= MIN_REST_S
+    return Hint(click.event, place, boxes, is_settled, grid.view if grid else None)
 
 
 def _only_wobbles(observation: Observation, sizes: tuple[int, ...]) -> bool:

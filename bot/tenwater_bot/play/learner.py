@@ -12,6 +12,7 @@ from tenwater_bot.play.actions import ConfirmedFrames, Evidence
 from tenwater_bot.play.decide.state import Settings
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.profile import Profile
+from tenwater_bot.reading.reading import Relearnt
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.text.counters import Counters
 
@@ -26,18 +27,28 @@ class Learner:
         self.rules = RulesLearner(profile.play, settings.rules, settings.rivals)
         self._counters, self._skin = CounterLearner(), SkinLearner()
         self._frames: list[ConfirmedFrames] = []
+        self._first_look: Skin | None = None  # once the backdrop has changed. The next run will meet this one
 
     def take(self, evidence: Iterable[Evidence]) -> None:
-        """Learn from moves and notices at once, since the next plan depends on them. Frames are kept for later."""
+        """Learn from moves and notices at once, since the next plan depends on them. Frames are kept for later.
+
+        Frames in which the tank has failed to count are not kept waiting, since plans rest on the tank.
+        """
         for item in evidence:
             if isinstance(item, ConfirmedFrames):
                 self._frames.append(item)
+                if item.has_counted is False:
+                    self.learn_frames()
             elif isinstance(item, Move):
                 self._learn_move(item)
             elif isinstance(item, Counters):
                 self.profile = replace(self.profile, counters=item)
             elif isinstance(item, Skin):
-                self.profile, self._skin, self._frames = replace(self.profile, skin=item), SkinLearner(), []
+                self._use_skin(item)
+            elif isinstance(item, Relearnt):
+                if item.new_backdrop and not self.profile.skin.alternatives:
+                    self._first_look = self._first_look or self.profile.skin
+                self._use_skin(item.skin)
             else:
                 log.debug("remembering the mark %s at %s", item.name, item.mark.area)
                 self.profile = replace(self.profile, marks={**self.profile.marks, item.name: item.mark})
@@ -47,8 +58,16 @@ class Learner:
         while self._frames:
             self._learn_frames(self._frames.pop(0))
 
+    @property
+    def counted_clicks(self) -> int:
+        """Return how many clicks the tank has been seen to count."""
+        return self._counters.counted_clicks
+
     def profile_to_save(self) -> Profile:
-        return replace(self.profile, play=self.rules.record())
+        return replace(self.profile, skin=self._first_look or self.profile.skin, play=self.rules.record())
+
+    def _use_skin(self, skin: Skin) -> None:
+        self.profile, self._skin, self._frames = replace(self.profile, skin=skin), SkinLearner(), []
 
     def _learn_move(self, move: Move) -> None:
         if self.profile.skin.alternatives:  # its boards are a guess
@@ -65,7 +84,6 @@ class Learner:
         skin = self._skin.improve(self.profile.skin, reading.grid.view, reading.board, frames.cell)
         counters = self.profile.counters
         if frames.cost_one_drop and before.area == after.area:
-            higher, lower = frames.before.numbers.tank.value, frames.after.numbers.tank.value
-            has_counted = lower is not None and higher == lower + 1
-            counters = self._counters.step(counters, before.pixels, after.pixels, reading.grid.region, has_counted)
+            grid, has_counted = reading.grid.region, bool(frames.has_counted)
+            counters = self._counters.step(counters, before.pixels, after.pixels, grid, has_counted)
         self.profile = replace(self.profile, skin=skin, counters=counters)

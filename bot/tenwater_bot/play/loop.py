@@ -11,7 +11,7 @@ from tenwater_bot.game.board import EMPTY
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import AskTank, ClickCell, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.advice import Advice
-from tenwater_bot.play.decide import endings, results
+from tenwater_bot.play.decide import confirmation, endings, results
 from tenwater_bot.play.decide.phase import Confirming, GameLost, LevelEnding, Ready, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.decide.step import decide, pause
@@ -27,8 +27,9 @@ from tenwater_bot.play.timer import TICK_S, Timer
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS
+from tenwater_bot.vision.text.counters import Counters
 
-FAILURES = ("unreadable", "unsettled", "stuck", "error")  # endings whose last frames are worth keeping
+FAILURES = ("unreadable", "unsettled", "unsure", "stuck", "error")  # endings whose last frames are worth keeping
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ class Loop:
     """One run, from the state `run` to its ending.
 
     `approve` is asked before the first click and at the first board, and `ask_tank` if the tank cannot be read.
-    `save` is given each profile worth keeping, and `show` the hint that holds in each frame, if any.
+    `save` is given what has been learnt, and whether the game has confirmed it. `show` is given the hint that holds in
+    each frame, if any.
     """
 
     def __init__(
@@ -49,7 +51,7 @@ class Loop:
         run: Run,
         listener: Listener,
         approve: Callable[[Sighting], bool] = lambda _: True,
-        save: Callable[[Profile], None] = lambda _: None,
+        save: Callable[[Profile, bool], None] = lambda *_: None,
         ask_tank: Callable[[], int | None] = lambda: None,
         show: Callable[[Hint | None], None] = lambda _: None,
     ) -> None:
@@ -62,7 +64,8 @@ class Loop:
         self._ready: tuple[Observation, Timer] | None = None  # and for how long it is fresh
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
-        self._saved_levels = run.levels_cleared
+        self._saved = run.levels_cleared, False  # the levels, and whether the profile was confirmed, at the last save
+        self._counters, self._counted_clicks = Counters(), 0  # as the run last took them from the learner
         self.ended: EndedEvent | None = None
 
     def run(self) -> EndedEvent:
@@ -175,9 +178,22 @@ class Loop:
                 self._adviser.think_ahead(self._run)
                 self._perceiver.forget_clicks()
                 self._learner.learn_frames()
-                if self._run.levels_cleared != self._saved_levels:
-                    self._save_profile()
+            self._take_counters(self._learner)
+            is_idle = isinstance(decision.action, ClickCell)
+            if is_idle and self._saved != (self._run.levels_cleared, self._run.hypotheses.may_save):
+                self._save_profile()
             self._perceiver.use(self._learner.profile)
+
+    def _take_counters(self, learner: Learner) -> None:
+        """Tell the run what the learner has found out about the tank's place."""
+        before, has_counted = self._counters, learner.counted_clicks > self._counted_clicks
+        self._counters, self._counted_clicks = learner.profile.counters, learner.counted_clicks
+        if has_counted or self._counters != before:
+            decision = confirmation.with_counters(self._run, before, self._counters, has_counted)
+            self._run = decision.run
+            for event in decision.events:
+                self._ready = None
+                self._emit(event)
 
     def _start(self, evidence: Iterable[Evidence]) -> None:
         profile = self._perceiver.profile
@@ -189,8 +205,8 @@ class Loop:
 
     def _save_profile(self) -> None:
         if self._learner:
-            self._saved_levels = self._run.levels_cleared
-            self._save(self._learner.profile_to_save())
+            self._saved = self._run.levels_cleared, self._run.hypotheses.may_save
+            self._save(self._learner.profile_to_save(), self._run.hypotheses.may_save)
 
     def _end(self, finish: Finish) -> None:
         """Count a clear that was seen and not yet recorded, save the profile, and report the ending."""
@@ -203,7 +219,7 @@ class Loop:
             if is_playing := self._adviser is not None and not isinstance(run.phase, GameLost):
                 run = run.with_game_ended(finish.ending, self._clock.monotonic())
             count, clicks = results.last_count(run), sum(game.clicks for game in run.games)
-            if self._guard.clicks > clicks:  # the run was cut short in mid-click
+            if self._guard.clicks > clicks or not count.complete:  # cut short in mid-click, or before a reward
                 count = replace(count, source="counted")
             tank = self._adviser.estimate(count) if self._adviser else None
             self.ended = EndedEvent(
@@ -218,7 +234,7 @@ class Loop:
             )
             try:
                 if is_playing:
-                    self._emit(GameEvent(game=run.games[-1]))
+                    self._emit(GameEvent(game=run.games[-1], is_confirmed=run.hypotheses.is_game))
             finally:
                 self._emit(self.ended)
 

@@ -13,6 +13,7 @@ from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import ALERT, MOVING, SceneRule, Stage
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.numbers import Number
+from tenwater_bot.vision.text.sentences import quote
 
 SAME_PLACE_CELLS = 0.3  # a grid that is found this near the game's place is the same grid
 RESTLESS_HOLD_S = 1.0  # that a scene must last to be believed, while its pixels move
@@ -48,7 +49,8 @@ class Scene:
     detail: str = ""  # said in place of the rule's `why`
     board_empty: bool = False
     is_announced: bool = False  # its words say that the level is cleared
-    is_known: bool = False  # a menu that a profile has a mark for
+    is_known: bool = False  # a profile has a mark that looks like it, though its words may differ
+    has_buttons: bool = False  # that bear only pictures
     card: Mark | None = None  # an unknown notice's picture
 
     @property
@@ -70,6 +72,7 @@ class Candidate:
     place: Region
     board: Board | None
     shows_drops: bool = True
+    fits_profile: bool = True  # False if a profile that was named for it was made for another look or game
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,7 @@ class Observation:
     found_counters: tuple[Counters, ...] = ()  # the result of a search, where the profile has others
     is_reading: bool = False  # the text is still being searched for
     words: tuple[str, ...] = ()  # the game's own, on a scene with no board
+    is_understood: bool = True  # all of them are
     user_clicks: tuple[Shot, ...] = field(default=(), repr=False)  # on the game's screens, since the last board
     looks_empty: bool = False  # no cell reads as a drop
     shows_drops: bool = True  # a drop shows in a cell that nothing covers
@@ -95,6 +99,12 @@ class Observation:
     reading: Reading = field(default_factory=Reading, repr=False)
 
     @property
+    def why(self) -> str:
+        """Return what is in the way, with the words of a card that is."""
+        is_card = self.words and self.scene.rule.outcome
+        return f"{self.scene.why}. It says {quote(self.words)}" if is_card else self.scene.why
+
+    @property
     def may_be_chain(self) -> bool:
         """Return whether this may be part of a running chain, one moment of which can look like any scene."""
         if self.hidden_s >= LONGEST_CHAIN_S or (self.scene.button and self.scene.button.rule is ALERT):
@@ -102,8 +112,8 @@ class Observation:
         return self.scene.rule is MOVING or not (self.still_s or self.scene_s >= RESTLESS_HOLD_S)
 
     def has_held(self, button: Button, stage: Stage) -> bool:
-        """Return whether a button may be pressed at this stage of a run, and has shown for long enough."""
-        return self.scene_s >= button.rule.hold_s.get(stage, math.inf)
+        """Return whether a button may be pressed at this stage of a run, has shown for long enough, and is read."""
+        return not self.is_reading and self.scene_s >= button.rule.hold_s.get(stage, math.inf)
 
 
 def same_button(first: Button | None, second: Button | None, slack: float) -> bool:

@@ -11,13 +11,14 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.board.occlusion import busy_centres
 from tenwater_bot.vision.board.skin import Skin
+from tenwater_bot.vision.board.stills import doubtful_edge, droplet_cells
 from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate.grid import has_slipped, inspect, is_game, locate, match_grid, position_is_unambiguous
+from tenwater_bot.vision.text.counters import Counters, counters_fit
 
 MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it was given
 SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
-SAME_GAME_SIZES = 3  # that must have SAME_GAME_LIKENESS, if the backdrop is new as well
 NAMED_GAME_LIKENESS = 0.6  # of the drops' shapes, for a profile that the user named, or is playing with
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ class Calibrator:
     """The functions of `tenwater_calibration` that reading needs."""
 
     discover: Callable[[Array, Sequence[Region]], list[Reading]]  # the games in a picture, but for those places
+    read_afresh: Callable[[Array, Region], Reading]  # a grid, as if its game were unknown
     relearn: Callable[[Array, Region, Skin, float], Relearnt | None]  # given the least likeness of its drops
 
 
@@ -46,10 +48,10 @@ def find_anywhere(picture: Array, profile: Profile, expected: Sequence[Board] = 
 
 
 class BoardFinder:
-    """Finds a game with the first of `profiles` that fits, even if its look has changed.
+    """Finds a game with the first of `profiles` whose drops, background and counters all fit.
 
-    With `new_games` it learns a game that none fits. A `live` finder may guess sizes, since moves will show them,
-    and takes no turned picture for a game.
+    With `new_games` it learns a game that none fits. Without, the user has named the profile, and it follows a change
+    of look. A `live` finder may guess sizes, since moves will show them, and takes no turned picture for a game.
     """
 
     def __init__(
@@ -57,6 +59,7 @@ class BoardFinder:
     ) -> None:
         self.profiles, self._given, self._calibrator = tuple(profiles), tuple(profiles), calibrator
         self._new_games, self._live = new_games, live
+        self._checked = list[Counters]()  # that were found to fit, in this series of pictures
 
     def find(self, picture: Array) -> Reading:
         """Search a picture, trying each profile's last place first."""
@@ -67,6 +70,13 @@ class BoardFinder:
             places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
             fix = "Close or cover the one that is not to be played" if self._live else "Crop the picture to one"
             return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
+        if reading.profile and (edge := doubtful_edge(reading.grid.match, reading.profile.skin)):
+            return replace(reading, why=f"{edge} is empty in a full board with no frame, so a window may be hiding it")
+        if reading.profile and not self._live:
+            flying = droplet_cells(reading.grid.match, reading.profile.skin, reading.grid.view)
+            if flying:
+                match = reading.grid.match.with_reasons(dict.fromkeys(flying, Reason.DROPLET))
+                return replace(reading, grid=replace(reading.grid, match=match), why=match.why)
         if self._live and reading.straightened is not None:
             return Reading(why="the only board in sight is turned or tilted, so it is a picture of a game")
         if self._live and reading.profile:  # play goes on with the templates alone
@@ -93,37 +103,63 @@ class BoardFinder:
             given = {profile.skin for profile in self._given}
             rest = [profile for profile in self.profiles if profile.skin is not found.skin]
             stale = [profile for profile in rest if profile.skin not in given][MAX_LEARNT_PROFILES - 1 :]
+            self._checked = [found.counters]
             self.profiles = (found, *(profile for profile in rest if profile not in stale))
 
     def _find_first(self, picture: Array) -> tuple[Reading, bool]:
         """Return the best reading, and whether it is of a profile's last place."""
-        doubtful = []
+        doubtful, borrowed = [], None
         for profile in self.profiles:
             in_last_place = _find_in_last_place(picture, profile)
             reading = self._confirmed(picture, in_last_place or find_anywhere(picture, profile))
             log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
-            if reading.board and reading.grid:
-                others = _places(self._calibrator.discover(picture, [reading.grid.region]))
-                return replace(reading, others=others), in_last_place is not None
-            if reading.grid:
+            if not reading.grid or (self._new_games and reading.board and reading.grid.match.new_backdrop):
+                continue
+            if not reading.board:
                 doubtful.append(reading)
+            elif (fitted := self._fitted(picture, reading, reading.grid.match.new_backdrop)) is reading:
+                return self._with_others(picture, reading), in_last_place is not None
+            else:
+                borrowed = borrowed or fitted
+        if borrowed:
+            return self._with_others(picture, borrowed), False
         return self._find_changed_or_new(picture, doubtful), False
+
+    def _with_others(self, picture: Array, reading: Reading) -> Reading:
+        assert reading.grid
+        return replace(reading, others=_places(self._calibrator.discover(picture, [reading.grid.region])))
+
+    def _fitted(self, picture: Array, reading: Reading, new_backdrop: bool) -> Reading:
+        """Return a reading as it is if its profile fits. Else return it with only what may be borrowed from that."""
+        assert reading.grid and reading.profile
+        profile, grid = reading.profile, reading.grid.region
+        is_checked = profile.counters in self._checked and profile.counters.read("tank", picture, grid).values
+        has_counters = is_checked or counters_fit(picture, grid, profile.counters)
+        if has_counters and not new_backdrop:
+            return reading
+        if self._new_games:
+            return replace(reading, profile=Profile(profile.skin, grid))
+        profile = profile if has_counters else replace(profile, counters=Counters())
+        return replace(reading, profile=profile, fits_profile=False)
 
     def _confirmed(self, picture: Array, reading: Reading) -> Reading:
         """Return a profile's reading, in doubt where a fresh one disagrees.
 
-        That takes time, so it is done only where the profile has gaps: in its colours, its sizes or its background.
+        A full board is read as an unknown game's. Where the profile has gaps, in its colours, its sizes or its
+        background, any board is also read afresh with the profile's drops to name its own by.
         """
         if not (reading.board and reading.grid and reading.profile):
             return reading
-        grid, skin = reading.grid, reading.profile.skin
+        grid, skin, sizes = reading.grid, reading.profile.skin, reading.board.cells
+        unknown, disputed = self._calibrator.read_afresh(picture, grid.region), set[int]()
+        if unknown.board and not unknown.is_guess:
+            disputed = {at for at, size in enumerate(unknown.board.cells) if size not in (0, sizes[at])}
         has_gaps = grid.match.new_backdrop or len(skin.sizes) < 4 or busy_centres(grid.match, skin)
-        fresh = has_gaps and self._calibrator.relearn(picture, grid.region, skin, NAMED_GAME_LIKENESS)
-        if not fresh:
-            return reading
-        pairs = enumerate(zip(grid.match.sizes, fresh.grid.match.sizes, strict=True))
-        disputed = {at: Reason.AMBIGUOUS for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
-        return Reading.of(replace(grid, match=grid.match.with_reasons(disputed)), reading.profile)
+        if fresh := has_gaps and self._calibrator.relearn(picture, grid.region, skin, NAMED_GAME_LIKENESS):
+            pairs = enumerate(zip(sizes, fresh.grid.match.sizes, strict=True))
+            disputed |= {at for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
+        match = grid.match.with_reasons(dict.fromkeys(disputed, Reason.AMBIGUOUS))
+        return Reading.of(replace(grid, match=match), reading.profile)
 
     def _find_changed_or_new(self, picture: Array, doubtful: list[Reading]) -> Reading:
         """Search a picture that no profile reads as it is. `doubtful` are the grids that they could not read."""
@@ -132,7 +168,7 @@ class BoardFinder:
         if changed and changed.grid:
             return replace(changed, others=tuple(it for it in _places(found) if not it.overlaps(changed.grid.region)))
         closest = min(doubtful, key=lambda it: it.grid.match.unclear_cells if it.grid else 0, default=None)
-        if closest and _outweighs(closest, found):
+        if closest and _outweighs(closest, found) and not (self._new_games and _is_another_game(closest, found)):
             return closest
         if self._new_games and found:
             return replace(found[0], others=_places(found[1:]))
@@ -143,8 +179,7 @@ class BoardFinder:
 
     def _changed_games(self, picture: Array, found: list[Reading], doubtful: list[Reading]) -> Iterator[Reading]:
         """Yield readings of these grids as a profile's game in a new look."""
-        is_strict = self._new_games or self._live  # the profile may be saved over
-        likeness = SAME_GAME_LIKENESS if is_strict else NAMED_GAME_LIKENESS
+        likeness = SAME_GAME_LIKENESS if self._new_games or self._live else NAMED_GAME_LIKENESS
         pairs = [(seen, profile) for seen in found for profile in self.profiles]
         # Without its own background, a profile may have put the grid a cell out.
         pairs += [(it, it.profile) for it in doubtful if it.profile and it.grid and not it.grid.match.new_backdrop]
@@ -154,12 +189,16 @@ class BoardFinder:
             part = picture if seen.straightened is None else seen.straightened
             if _is_stretched(seen.grid.region, profile.region):
                 reading = self._confirmed(part, find_anywhere(part, replace(profile, region=seen.grid.region)))
-                if reading.board:
-                    yield replace(reading, straightened=seen.straightened)
+                if reading.board and reading.grid and not (self._new_games and reading.grid.match.new_backdrop):
+                    reading = replace(reading, straightened=seen.straightened)
+                    yield self._fitted(part, reading, reading.grid is not None and reading.grid.match.new_backdrop)
             relearnt = self._calibrator.relearn(part, seen.grid.region, profile.skin, likeness)
-            if relearnt and not (is_strict and relearnt.new_backdrop and relearnt.matched < SAME_GAME_SIZES):
-                changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
-                yield Reading(relearnt.grid, changed, straightened=seen.straightened)
+            if not relearnt or (self._new_games and relearnt.new_backdrop):
+                continue
+            changed = replace(profile, skin=relearnt.skin, region=seen.grid.region)
+            reading = Reading(relearnt.grid, changed, straightened=seen.straightened)
+            if reading.board and (seen not in found or seen.is_guess or seen.board in (None, reading.board)):
+                yield self._fitted(part, reading, relearnt.new_backdrop)
 
 
 def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
@@ -167,6 +206,13 @@ def _outweighs(doubtful: Reading, found: Sequence[Reading]) -> bool:
     assert doubtful.grid
     match, elsewhere = doubtful.grid.match, any(not it.overlaps(doubtful.grid.region) for it in _places(found))
     return match.unclear_cells <= limits.MAX_HIDDEN_CELLS and not match.new_backdrop and not elsewhere
+
+
+def _is_another_game(doubtful: Reading, found: Sequence[Reading]) -> bool:
+    """Return whether a profile's only doubt is that a fresh reading gives other sizes. That reading then wins."""
+    assert doubtful.grid
+    match = doubtful.grid.match
+    return bool(_places(found)) and len(match.cells(Reason.AMBIGUOUS)) == match.unclear_cells > 1
 
 
 def _is_stretched(grid: Region, usual: Region) -> bool:

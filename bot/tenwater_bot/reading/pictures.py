@@ -8,6 +8,7 @@ from tenwater_bot.vision.geometry import Array
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.words import read_screen
 from tenwater_bot.vision.text.counters import counters_in
+from tenwater_bot.vision.text.sentences import quote
 
 
 def read_picture(finder: BoardFinder, picture: Array) -> Sighting:
@@ -38,7 +39,9 @@ def _with_numbers(seen: Sighting, reading: Reading, picture: Array) -> Sighting:
 def _with_scene(seen: Sighting, reading: Reading, picture: Array) -> Sighting:
     grid = reading.grid.region if reading.grid and reading.straightened is None else None
     text = read_screen(picture, grid, reading.shows_drops)
-    if not text.rule or (text.rule is MENU and not text.button):  # a name alone may be any scene's
+    if not text.rule or (text.rule is MENU and not (text.button or text.unknown)):  # a name alone may be any scene's
         return seen.replace(scene="level-end") if reading.board else seen
+    if text.unknown and not text.button:
+        return seen.replace(scene="dialog", why=f"the screen says {quote(text.unknown)}, which is not understood")
     button = text.button.box.centre if text.button else None
     return seen.replace(scene=text.rule.name, button=button and (round(button[0]), round(button[1])))

@@ -45,6 +45,8 @@ class Reading:
     why: str = ""  # there is no board
     straightened: Array | None = None  # the picture that the grid is in, if the one given was turned or tilted
     others: tuple[Region, ...] = ()  # more games in the same picture
+    fits_profile: bool = True  # False for a named profile whose background or counters are not this game's
+    is_unplayable: bool = False  # a board is showing, of a shape that is not played
 
     @classmethod
     def of(cls, grid: GridMatch, profile: Profile) -> "Reading":

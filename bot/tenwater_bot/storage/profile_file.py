@@ -19,7 +19,7 @@ from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW
 from tenwater_bot.vision.screens.marks import PATCH, Mark
 from tenwater_bot.vision.text.counters import Counter, Counters
 
-FORMAT = 2
+FORMAT = 3
 SKIN_ARRAYS = {
     "templates": ("<f2", (5, FIELD_CELL_PX, FIELD_CELL_PX, 2)),
     "masks": ("u1", (5, FIELD_CELL_PX, FIELD_CELL_PX)),
@@ -61,12 +61,14 @@ class _Mark(_Part):
     area: tuple[Place, Place, Extent, Extent]
     patch: str
     button: tuple[Place, Place] | None = None
+    words: tuple[str, ...] = ()
 
 
 class _File(_Part):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     region: tuple[Pixels, Pixels, Length, Length]
     contrast: Annotated[float, Field(ge=1, le=255)]
+    approved: bool = True
     play: PlayRecord
     counters: _Counters = _Counters()
     meter: _Meter | None = Field(default=None, exclude=True)
@@ -76,13 +78,14 @@ class _File(_Part):
 
 def encode(profile: Profile) -> bytes:
     file = _File(
-        format=2,
+        format=3,
+        approved=profile.is_approved,
         region=profile.region,
         contrast=profile.skin.contrast,
         play=profile.play,
         counters=_Counters.model_validate(profile.counters, from_attributes=True),
         marks={
-            name: _Mark(area=mark.area, patch=_packed(mark.patch), button=mark.button)
+            name: _Mark(area=mark.area, patch=_packed(mark.patch), button=mark.button, words=tuple(sorted(mark.words)))
             for name, mark in profile.marks.items()
         },
         look={name: _packed(getattr(profile.skin, name).astype(kind)) for name, (kind, _) in SKIN_ARRAYS.items()},
@@ -95,7 +98,9 @@ def decode(content: bytes, source: str) -> Profile:
     try:
         arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in SKIN_ARRAYS.items()}
         marks = {
-            name: Mark(Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)), mark.button)
+            name: Mark(
+                Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)), mark.button, frozenset(mark.words)
+            )
             for name, mark in file.marks.items()
         }
     except (ValueError, zlib.error):
@@ -112,7 +117,8 @@ def decode(content: bytes, source: str) -> Profile:
         "known": arrays["known"] > 0,
         "counts": arrays["counts"].astype(int),
     }
-    return Profile(Skin(file.contrast, **arrays, alternatives=()), region, _counters(file), marks, file.play)
+    skin = Skin(file.contrast, **arrays, alternatives=())
+    return Profile(skin, region, _counters(file), marks, file.play, is_approved=file.approved)
 
 
 def _counters(file: _File) -> Counters:

@@ -22,6 +22,7 @@ def merged(base: Profile, ours: Profile, theirs: Profile) -> Profile:
         skin=_changed(base.skin, ours.skin, theirs.skin),
         counters=_changed(base.counters, ours.counters, theirs.counters),
         marks={name: mark for name, mark in marks.items() if mark},
+        is_approved=ours.is_approved or theirs.is_approved,
         play=_merged_play(base.play, ours.play, theirs.play),
     )
 

@@ -17,9 +17,10 @@ def advice_lines(move: Suggestion) -> list[tuple[str, Tone]]:
             _counted(move.count, "drop") if move.tank_source != "counted" else f"about {_counted(move.count, 'drop')}"
         )
         lines.append((f"No way to clear the board was found with {tank}. This is the best chance.", "bad"))
+    elif move.may_pay_more:
+        lines.append((f"{_counted(len(move.plan), 'click')} to clear.", "plain"))
     elif move.net is not None:
         gain = f"{move.net:+} drop" if abs(move.net) == 1 else f"{move.net:+} drops"
-        gain += " or more" if move.may_pay_more else ""
         lines.append((f"{_counted(len(move.plan), 'click')} to clear. Expected gain: {gain}.", "plain"))
     if move.rules_assumed:
         lines.append(("The rules are assumed. Naming them with --rules may gain more.", "plain"))

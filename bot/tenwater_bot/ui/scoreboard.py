@@ -8,7 +8,7 @@ ENDINGS: dict[Ending, str] = {
     "cleared": "no more levels", "planned": "dry run", "declined": "declined", "no-board": "no board",
     "no-score": "no score", "unreadable": "unreadable", "unsettled": "kept moving", "stuck": "stuck",
     "fail-safe": "stopped", "interrupted": "stopped", "desktop": "desktop fault", "error": "error",
-    "browser": "browser gone", "navigated": "page left",
+    "browser": "browser gone", "navigated": "page left", "unsure": "unknown screen",
 }  # fmt: skip
 LEGEND = {
     "~": "~ counted, since the game's own number could not be read",

@@ -16,6 +16,10 @@ FAR_CELLS = 10  # round a grid, where a bigger one may end
 MIN_OUTSIDE_DROPS = 2  # beside a grid, to show that it is bigger than 6x6
 
 
+class ShapeError(CalibrationError):
+    """The grid is bigger than those that are played."""
+
+
 def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
     """Move a grid by whole cells onto the board. Raise CalibrationError unless its drops or its frame fix it."""
     members = np.concatenate([it.members for it in groups])
@@ -34,7 +38,7 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
     beside = drops[max(0, row - 1) : row + SIDE + 1, max(0, column - 1) : column + SIDE + 1].sum() - counts[row, column]
     if beside >= MIN_OUTSIDE_DROPS:
         rows, columns = _span(_drops_around(picture, region, groups, FAR_CELLS))
-        raise CalibrationError(f"this grid is {columns}x{rows}; only 6x6 is played")
+        raise ShapeError(f"this grid is {columns}x{rows}; only 6x6 is played")
     if len(framed) == 1:
         if counts[row, column] < limits.MIN_UNFRAMED_DROPS and _lines_go_on(picture, moved(row, column)):
             raise CalibrationError("its lines go on beyond 6x6")

@@ -17,7 +17,7 @@ from tenwater_bot.vision.locate.lattice import lattices
 from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
 from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
-from tenwater_calibration.discover.extent import board_region
+from tenwater_calibration.discover.extent import ShapeError, board_region
 from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
 from tenwater_calibration.discover.ranking import has_usual_shapes
@@ -84,6 +84,17 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
     likely = [it for it in found if it.reading.grid or it.weight >= MIN_WHOLE_BOARD]
     readings = [it.reading for it in sorted(likely, key=lambda it: -it.weight)]
     return [it for it in readings if it.board] or readings
+
+
+def read_afresh(picture: Array, region: Region) -> Reading:
+    """Read a grid whose place is known as an unknown game's."""
+    try:
+        drops = drops_in(picture, region)
+        grid, skin = label(drops)
+    except CalibrationError as doubt:
+        return Reading(why=str(doubt))
+    reading = Reading.of(grid, Profile(skin, region))
+    return reading if drops.is_plentiful else replace(reading, why="it has too few drops to vouch for each other")
 
 
 def snap(picture: Array, rough: Region) -> Region:
@@ -164,7 +175,7 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
         if not drops.is_plentiful:
             raise NoGameError(str(doubt)) from None
         why = "there is something like a board at {},{}, but {}".format(*region.rounded[:2], doubt)
-        return _Finding(Reading(why=why), drops.region, drops.weight)
+        return _Finding(Reading(why=why, is_unplayable=isinstance(doubt, ShapeError)), drops.region, drops.weight)
     reading = replace(Reading.of(grid, Profile(skin, grid.region)), straightened=straightened)
     return _Finding(reading, grid.region, drops.weight)
 

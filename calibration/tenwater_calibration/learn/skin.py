@@ -12,16 +12,18 @@ from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, trace
 MIN_STEADY_EDGE = 0.2  # beside every drop of a size, to be its shadow or its tip
 
 
-def learn_skin(view: Array, sizes: Sizes, trusts_empty: bool = True) -> Skin:
+def learn_skin(view: Array, sizes: Sizes, trusts_empty: bool = True, left_out: Array | None = None) -> Skin:
     """Learn a skin from a view of the board `sizes`, which must hold a drop.
 
-    Unless it `trusts_empty`, the middle of an empty cell is not taken as background, so that it can be judged.
+    Unless it `trusts_empty`, the middle of an empty cell is not taken as background, so that it can be judged. The
+    drops in the cells that are `left_out` go into no template, so that the templates can be tested on them.
     """
     contrast, labels = contrast_of(view), np.array(sizes)
     cells = split(grid_of(field_of(view, contrast)))
     shared = common(cells[labels == 0] if np.bincount(labels)[1:].max() > CELLS // 2 and 0 in sizes else cells)
     counts = np.bincount(labels, minlength=5) * (np.arange(5) > 0)
-    templates = np.array([cells[labels == size].mean(axis=0) if counts[size] else shared for size in range(5)])
+    taught = labels if left_out is None else labels * ~left_out
+    templates = np.array([cells[taught == size].mean(axis=0) if counts[size] else shared for size in range(5)])
     masks, sprites = np.zeros((5, FIELD_CELL_PX, FIELD_CELL_PX), bool), mean_sprites(view, labels)
     for size, outline in zip(np.flatnonzero(counts).tolist(), trace(templates[counts > 0] - shared), strict=True):
         masks[size] = outline.mask(EDGE_WIDTH_CELLS)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.storage.images import load_image, shrunk
 from tenwater_bot.storage.inputs import SUFFIXES
+from tenwater_bot.vision.board.verdict import name_cells
 from tenwater_calibration.draft import COUNTER_NAMES, Draft
 from tenwater_calibration.wizard.canvas import Canvas, pixmap_of
 from tenwater_calibration.wizard.desktop import WizardDesktop
@@ -203,6 +204,9 @@ class Window(QWidget):
         editor, draft = self.editor, self.editor.draft
         if editor.step is Step.TEST and not editor.tested:
             return "the board cannot be read in this picture. Uncover it and capture again, or go back"
+        if editor.step is Step.TEST and draft.untaught_cells:
+            cells = name_cells(draft.untaught_cells)
+            return f"other boards may be misread: templates from the other drops do not tell the size on {cells}"
         if editor.step is Step.TEST:
             numbers = (f"{TOOLS[it]}: {editor.describe(it)}" for it in COUNTER_NAMES if it in draft.areas)
             return ". ".join(("the board can be read", *numbers))

@@ -1,6 +1,6 @@
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.learning.counters import CounterLearner
-from tenwater_bot.vision.text.counters import Counters, find_counters
+from tenwater_bot.vision.text.counters import Counters, survey_counters
 
 
 def picture(tank):
@@ -8,7 +8,7 @@ def picture(tank):
 
 
 def test_a_click_that_costs_one_drop_shows_which_number_is_the_tank():
-    level_as_tank = Counters(tank=find_counters(picture(9), GRID).level)
+    level_as_tank = Counters(tank=survey_counters(picture(9), GRID).counters.level)
     for guess in (Counters(), level_as_tank):
         counters = CounterLearner().step(guess, picture(9), picture(8), GRID)
         assert counters.confirmed and counters.read("tank", picture(23), GRID).value == 23

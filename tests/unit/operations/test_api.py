@@ -173,7 +173,7 @@ def test_ctrl_c_and_a_devices_error_reach_the_caller(error, monkeypatch):
     screen.click = fail
     with pytest.raises(error):
         events.extend(play(screen))
-    assert len(profiles.saved()) == 1
+    assert not profiles.saved()  # no click has shown that it is a game
     if error is KeyboardInterrupt:  # the click may or may not have cost a drop
         assert (events[-1].ended, events[-1].tank_source) == ("interrupted", "counted")
 

@@ -11,6 +11,7 @@ from tenwater_bot.game.board import EMPTY, Board, Cell
 from tenwater_bot.game.rules import RECURSIVE, TICK
 from tenwater_bot.play.actions import ClickCell, Finish, Park, Press, Relocate, Scroll, Start, Wait
 from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide.hypotheses import Hypotheses, Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, LevelEnding, Ready, Searching
 from tenwater_bot.play.decide.step import decide
 from tenwater_bot.play.observation import Button, Candidate, Numbers, Observation, Scene
@@ -44,7 +45,10 @@ def run(state, *observations):
 
 
 def ready(first_row, **settings):
-    return replace(run_of(**settings), phase=Ready(), place=PLACE).with_game(board=board(first_row))
+    confirmed = Hypotheses(*[Status.CONFIRMED] * 4)
+    return replace(run_of(**settings), phase=Ready(), place=PLACE, hypotheses=confirmed).with_game(
+        board=board(first_row)
+    )
 
 
 def clicked(first_row, **settings):
@@ -121,11 +125,15 @@ def test_a_board_that_the_click_cannot_have_made_is_trusted_only_with_the_pointe
     assert [type(decision.run.phase) for decision in decisions] == [AwaitingResult] * 3 + [Ready]
 
 
-@pytest.mark.parametrize("frozen", ["044100", "004100", "024100"], ids=["at once", "later", "droplets read as a drop"])
-def test_a_chain_that_stops_short_is_given_as_long_as_a_frozen_game(frozen):
-    seen = [Observation(seconds, Scene(PLAYING, board(frozen)), seconds, seconds) for seconds in (1, 2, 5.9, 6)]
+@pytest.mark.parametrize(
+    ("frozen", "in_the_end"),
+    [("044100", AwaitingResult), ("004100", AwaitingResult), ("024100", Ready)],
+    ids=["at once", "later", "droplets read as a drop"],
+)
+def test_a_chain_that_stops_short_is_given_as_long_as_any_chain_and_an_unfinished_one_for_ever(frozen, in_the_end):
+    seen = [Observation(seconds, Scene(PLAYING, board(frozen)), seconds, seconds) for seconds in (1, 2, 14.9, 15)]
     decisions = run(clicked("444100"), *seen)
-    assert [type(decision.run.phase) for decision in decisions] == [AwaitingResult] * 3 + [Ready]
+    assert [type(decision.run.phase) for decision in decisions] == [AwaitingResult] * 3 + [in_the_end]
 
 
 def test_a_short_chain_that_rival_rules_predict_is_not_waited_for():

@@ -13,9 +13,12 @@ from tenwater_bot.vision.screens.table import ALERT, GAME_OVER, LEVEL_END
         ("", False, ALERT, True),
         ("Level cleared! Would you like to play the next one?", True, LEVEL_END, True),
         ("游戏结束\n再来一局?", True, GAME_OVER, False),
+        ("Level cleared! Buy 20 drops for $1.99?", True, ALERT, False),
+        ("过关\uff01分享给好友吗", True, ALERT, False),
+        ("Congratulations! A new phone is yours.", False, ALERT, True),
         ("Buy 10 more drops?", True, ALERT, False),
     ],
 )
-def test_a_question_is_accepted_only_after_a_clear(text, is_question, scene, accepts):
+def test_a_question_is_accepted_only_if_all_that_it_says_is_a_clear(text, is_question, scene, accepts):
     found = of_dialog(PageDialog(text, is_question))
     assert (found.rule, found.button.accepts) == (scene, accepts)

@@ -7,7 +7,7 @@ import pytest
 
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.play.perceive.words import NumberReader
-from tenwater_bot.vision.text.counters import Counters, find_counters
+from tenwater_bot.vision.text.counters import Counters, survey_counters
 
 
 def picture(tank):
@@ -16,7 +16,7 @@ def picture(tank):
 
 @pytest.mark.parametrize(("shown_at_rest", "readers"), [(9, ["worker"]), (8, ["worker", "loop"])])
 def test_a_number_that_was_read_ahead_is_read_again_only_if_it_has_changed(monkeypatch, shown_at_rest, readers):
-    counters, read, threads = find_counters(picture(9), GRID), Counters.read, []
+    counters, read, threads = survey_counters(picture(9), GRID).counters, Counters.read, []
     loop = threading.current_thread()
 
     def watched_read(*arguments):

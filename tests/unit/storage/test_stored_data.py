@@ -115,7 +115,7 @@ def test_a_spoiled_recording_fails_only_with_our_own_error(data):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b'{"format": 3}', "needs a newer"), (PROFILE.read_bytes()[:5000], "cut off")],
+    [(b'{"format": 4}', "needs a newer"), (PROFILE.read_bytes()[:5000], "cut off")],
     ids=["newer", "damaged"],
 )
 def test_a_damaged_or_newer_profile_is_explained_and_left_as_it_is(content, cause, cli):

@@ -136,13 +136,14 @@ def test_a_cleared_board_is_known_by_what_is_round_it_and_a_blank_patch_is_not_o
     assert reader(profile).find(titled(blank.copy(), "You have ten drops")).board is None
 
 
-def test_a_game_in_a_new_look_keeps_its_profile_and_another_game_does_not_get_it(cli):
+def test_a_profile_follows_a_new_backdrop_only_if_it_is_named(cli):
     cv2.imwrite("day.png", page(lobed=True))
     assert cli("calibrate", "--image", "day.png", "--profile", "mine", "--yes").status == 0
     night = alterations.artwork_behind(page(lobed=True), page(board=EMPTY))
     same, other = (open_finder(None, print, live=True).find(it) for it in (night, page()))
-    assert (same.board, same.profile.path.stem) == (BOARD, "mine")
-    assert (other.board, other.profile.path) == (BOARD, None)
+    assert [(it.board, it.profile.path) for it in (same, other)] == [(BOARD, None)] * 2
+    named = open_finder("mine", print, live=True).find(night)
+    assert (named.board, named.profile.path.stem, named.fits_profile) == (BOARD, "mine", False)
 
 
 def test_drops_with_tiles_of_their_own_leave_no_card_behind():

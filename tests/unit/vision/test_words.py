@@ -14,14 +14,14 @@ from tenwater_bot.storage.images import load_image
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens.table import KNOWN_BY_HEADING, MENU
 from tenwater_bot.vision.screens.words import read_screen
-from tenwater_bot.vision.text.counters import find_counters
+from tenwater_bot.vision.text.counters import survey_counters
 from tenwater_bot.vision.text.numbers import fitted, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text, read_line
 from tenwater_bot.vision.text.vocabulary import LANGUAGES, is_counter, labelled_number, says
 
 TRUTH = json.loads((SCREENS / "truth.json").read_text(encoding="utf-8"))
 ENGLISH = next(it for it in LANGUAGES if "zero" in it["numbers"])
-KINDS = [kind for kind in ENGLISH["phrases"] if not kind.endswith(("_label", "_unit"))]
+KINDS = [kind for kind in ENGLISH["phrases"] if not kind.endswith(("_label", "_unit", "topic", "water"))]
 CELLS = (1, 2, 3, 4, 0, 2) * 6
 
 
@@ -39,6 +39,11 @@ CELLS = (1, 2, 3, 4, 0, 2) * 6
         ("Level 4  Score 120", "score", 120),
         ("BEST: Level 2", "level", None),
         ("Score 120", "tank", None),
+        ("Score: 1,250", "score", 1250),
+        ("Score 12.345.678", "score", 12345678),
+        ("剩餘水滴 7", "tank", 7),
+        ("第3關", "level", 3),
+        ("Water 80%", "tank", None),
     ],
 )
 def test_a_number_is_told_by_its_label(text, role, value):
@@ -60,6 +65,7 @@ def test_a_sentence_with_a_number_is_no_counter():
         ("Restart to update", set()),
         ("YOU LOST", {"lost"}),
         ("过关失败", {"lost"}),
+        ("未過關", {"lost"}),
         ("Level 3 complete", {"won"}),
         ("Click here to play now", {"start"}),
         ("tenwater-bot", {"spelled_name"}),
@@ -76,7 +82,7 @@ def test_each_kind_of_phrase_that_the_table_names_has_english_words_and_no_file_
     assert named <= set(ENGLISH["phrases"])
     for language in LANGUAGES:
         keys = {key for entry in language["phrases"].values() for key in entry}
-        assert keys <= {"whole", "part", "beginning", "except", "stem", "before", "after"}
+        assert keys <= {"whole", "part", "beginning", "except", "stem", "before", "after", "word"}
         assert set(language["phrases"]) <= {*ENGLISH["phrases"], "level_unit", "other_unit"}
 
 
@@ -88,13 +94,13 @@ def test_read_gives_the_scene_the_button_and_the_tank_with_no_profile(name, cli)
 
 
 def test_every_tank_is_read_in_a_place_that_was_found_at_another():
-    counters = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID)
+    counters = survey_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID).counters
     tanks = [*range(22), 47, 71, 108]
     assert [counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=tank), GRID).value for tank in tanks] == tanks
 
 
 def test_the_count_saves_a_second_reading_and_never_replaces_the_first(monkeypatch):
-    counters, reading = find_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID), Mock(wraps=read_line)
+    counters, reading = survey_counters(draw(PLAIN_SKIN, CELLS, tank=12), GRID).counters, Mock(wraps=read_line)
     monkeypatch.setattr("tenwater_bot.vision.text.numbers.read_line", reading)
     assert counters.read("tank", draw(PLAIN_SKIN, CELLS, tank=9), GRID, expected=[9]).value == 9
     assert reading.call_count == 1
@@ -120,15 +126,15 @@ def test_a_lone_digit_that_was_found_in_part_is_taken_whole_by_its_labels_ink(mo
         return [*lines, Text("3", Region(375, 219, 9, 11))]
 
     monkeypatch.setattr("tenwater_bot.vision.text.counters.find_text", in_part)
-    counters = find_counters(shown("0"), GRID)
+    counters = survey_counters(shown("0"), GRID).counters
     assert [counters.read("score", shown(str(score)), GRID).value for score in (0, 58, 340)] == [0, 58, 340]
 
 
 def test_two_bare_numbers_of_one_size_give_no_tank():
     picture = draw(PLAIN_SKIN, CELLS, tank=12, words=(("tank", ""),)).copy()
-    assert find_counters(picture, GRID).tank
+    assert survey_counters(picture, GRID).counters.tank
     write(picture, "25", 385, 230, 30)
-    assert not find_counters(picture, GRID).tank
+    assert not survey_counters(picture, GRID).counters.tank
 
 
 def test_start_in_a_window_beside_the_games_name_is_not_the_games():

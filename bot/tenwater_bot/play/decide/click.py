@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
-from tenwater_bot.game.moves import Move, can_follow
+from tenwater_bot.game.moves import Move, can_clear, can_follow
 from tenwater_bot.learning.tank import TankEstimate
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.observation import Observation
@@ -28,6 +28,7 @@ class PendingClick:
     alerts: int = 0  # tries that were answered by an alert
     alerted: bool = False  # since the latest try
     emptied: bool = False  # a frame since the click has shown no drops
+    was_hidden: bool = False  # by something that may be the notice of a clear
     disturbed: bool = False  # another click may have had a part in the result
     is_inferred: bool = False  # from the board that a person has made, in place of the advised click
     earlier: tuple[Move, ...] = ()  # that person's moves up to `before`, which came too quickly to be seen at rest
@@ -46,8 +47,13 @@ class PendingClick:
         return Move(before=self.before, click=self.cell, after=self.predicted)
 
     @property
+    def can_clear(self) -> bool:
+        """Return whether this click could clear the board in any version of the game."""
+        return can_clear(self.before, self.cell)
+
+    @property
     def may_have_cleared(self) -> bool:
-        return self.is_chain and (self.emptied or self.predicted == EMPTY)
+        return self.predicted == EMPTY or ((self.emptied or self.was_hidden) and self.can_clear)
 
     def change_to(self, board: Board) -> Change:
         """Classify a board by how this click could have led to it."""
@@ -58,4 +64,8 @@ class PendingClick:
         if can_follow(self.before, self.cell, board):
             return "possible"
         drops_stayed = all(old in (0, new) for old, new in zip(self.before.cells, board.cells, strict=True))
-        return "new level" if self.may_have_cleared and (self.emptied or not drops_stayed) else "unexplained"
+        return (
+            "new level"
+            if self.may_have_cleared and (self.emptied or self.was_hidden or not drops_stayed)
+            else "unexplained"
+        )

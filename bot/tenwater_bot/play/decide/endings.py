@@ -1,7 +1,7 @@
 """Ending a game or a run: limits, losses, and giving up."""
 
 from tenwater_bot.game.board import EMPTY
-from tenwater_bot.game.moves import Move
+from tenwater_bot.game.moves import Move, is_unfinished
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import Finish, Wait
 from tenwater_bot.play.advice import Advice
@@ -11,9 +11,13 @@ from tenwater_bot.play.events import GameEvent
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, RESPONSE_S
 from tenwater_bot.vision.screens.table import ALERT, MOVING, PLAYING
+from tenwater_bot.vision.text.sentences import quote
 
+LEVEL_MAY_BE_OVER = "the level seems to have ended"
 LOSS_SHOWN_S = 2.0  # of stillness without a board, after the last drop was spent
 ALERTS_FOR_LOSS = 2  # clicks in a row that change nothing and raise an alert
+SIGN_PRESSES = 2  # that a sign of a win must ignore to be the last screen of the game
+FINAL_S = 10.0  # that such words must stay, where there is nothing to press
 UNSCORED_LEVELS = 2  # cleared with no score read, after which a run with a score limit stops
 
 
@@ -48,7 +52,7 @@ def loss(run: Run, seen: Observation, advice: Advice, patience_spent: bool = Fal
     board = click.predicted if click and not click.is_chain else game.board
     lost = run.entering(GameLost()).with_game(board=board, probe=None, tank=tank)
     lost = lost.with_score(shown.score.value).with_game_ended("lost", seen.time)
-    events, evidence = (GameEvent(game=lost.games[-1]),), _cut_short(run, advice)
+    events, evidence = (GameEvent(game=lost.games[-1], is_confirmed=run.hypotheses.is_game),), _cut_short(run, advice)
     if len(lost.games) >= run.settings.games:
         return Decision(lost, Finish("lost", reason), events, evidence)
     return Decision(lost.progressed(seen.time), Wait(), events, evidence).noting(f"{reason}: {run.player.after_loss}")
@@ -57,6 +61,8 @@ def loss(run: Run, seen: Observation, advice: Advice, patience_spent: bool = Fal
 def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
     """Return the decision for when the guard's patience or retries are spent."""
     phase, why = run.phase, seen.scene.why
+    if isinstance(phase, Searching) and seen.words and not seen.scene.button:
+        return Decision(run, unsure(run, seen, why))
     if isinstance(phase, Searching | Confirming):
         if phase.pages:
             why = "a press on the game's button has led to no board that can be read"
@@ -65,10 +71,35 @@ def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
             fix = "Check the address, or run without --headless to see the page"
         return Decision(run, Finish("no-board", f"{why}. {fix}"))
     if isinstance(phase, GameLost):
-        cause = "its restart button started no new game" if phase.pages else "no restart button was found"
-        return Decision(run, Finish("lost", f"the game is over, and {cause}"))
+        failed = Finish("lost", "the game is over, and its restart button started no new game")
+        return Decision(run, failed if phase.pages else unsure(run, seen, "the game is over"))
     assert advice
     return loss(run, seen, advice, patience_spent=True) or Decision(run, _stalled(run, seen, advice))
+
+
+def unclear_screen(seen: Observation, situation: str) -> str:
+    """Return the words for a screen that the bot will not press."""
+    says = f"The screen says {quote(seen.words)}" if seen.words else "The screen has no words"
+    return f"{situation}, and it is not clear what to press. {says}"
+
+
+def unsure(run: Run, seen: Observation, situation: str) -> Finish:
+    """Return the ending at a screen that the bot will not press, and that no one else has pressed."""
+    fix = "run again" if run.capabilities.is_visible else "run without --headless"
+    if isinstance(run.phase, GameLost):
+        return Finish("lost", f"{unclear_screen(seen, situation)}. No restart button was pressed")
+    return Finish("unsure", f"{unclear_screen(seen, situation)}. To go on, {fix} and click it yourself when asked")
+
+
+def no_more_levels(run: Run[LevelEnding], seen: Observation) -> Finish | None:
+    """Return the ending of a game that says that it is won, offers no way on, and has not answered a click on that."""
+    notice, button = run.phase.notice, seen.scene.button
+    has_tried = not button or (not button.label and notice is not None and notice.presses >= SIGN_PRESSES)
+    since = max(run.stall.since, notice.pressed_at or 0) if notice else run.stall.since
+    is_final = seen.scene.is_announced and seen.is_understood and has_tried and not seen.scene.has_buttons
+    if is_final and not seen.is_reading and min(seen.time - since, seen.scene_s) >= (RESPONSE_S if button else FINAL_S):
+        return Finish("cleared", f"the game says {quote(seen.words)}, and deals no new level")
+    return None
 
 
 def _why_lost(run: Run, seen: Observation, advice: Advice, patience_spent: bool) -> str | None:
@@ -79,8 +110,10 @@ def _why_lost(run: Run, seen: Observation, advice: Advice, patience_spent: bool)
     """
     click, scene = run.click, seen.scene
     if scene.rule.outcome == "loss":
-        is_contradicted = seen.numbers.tank.value and advice.tank.low > 1
-        return None if is_contradicted and not patience_spent else scene.why
+        is_doubted = not seen.is_understood and seen.numbers.tank.value != 0  # an advert can say so too
+        if advice.tank.low > 1 and (is_doubted or seen.numbers.tank.value) and not patience_spent:
+            return None
+        return f"the game is probably over: it says {quote(seen.words)}" if is_doubted else scene.why
     if isinstance(run.phase, Ready) and advice.tank.high < 1:
         return "the tank is empty and the game is over"
     if not click or isinstance(run.phase, LevelEnding) or seen.numbers.tank.value:
@@ -103,16 +136,22 @@ def _stalled(run: Run, seen: Observation, advice: Advice) -> Finish:
     """Return the ending of a game that is not known to be lost, and cannot be played on."""
     scene, button, click, waited = seen.scene, seen.scene.button, run.click, f"{seen.time - run.stall.since:.0f} s"
     has_notice = isinstance(run.phase, AwaitingResult) and run.phase.notice
-    if isinstance(run.phase, LevelEnding) and scene.board_empty and not button:
+    if isinstance(run.phase, LevelEnding) and scene.board_empty and not button and seen.is_understood:
         return Finish("cleared", f"the board is clear, and the game has dealt no new level in {waited}")
     if click and scene.board == click.before:
         return Finish("stuck", f"the game has not answered a click on {click.cell} in {waited}")
     if button and (has_notice or button.rule is ALERT):
         return Finish("stuck", f"the {button.rule.press} has not gone away in {waited}")
+    if isinstance(run.phase, AwaitingResult) and run.phase.was_asked and not scene.board:
+        return unsure(run, seen, LEVEL_MAY_BE_OVER)
+    if click and scene.board and is_unfinished(click.before, scene.board):
+        return Finish(
+            "unsettled", f"the chain from {click.cell} has stood unfinished for {waited}: the game has frozen"
+        )
     if scene.rule in (PLAYING, MOVING):
         return Finish("unsettled", f"the board has not come to rest in {waited}")
     guess = ". The tank counts as empty, so it may be game over" if _spent_last_drop(run, advice) else ""
-    return Finish("unreadable", f"gave up after {waited}: {scene.why}{guess}")
+    return Finish("unreadable", f"gave up after {waited}: {seen.why}{guess}")
 
 
 def _spent_last_drop(run: Run, advice: Advice) -> bool:

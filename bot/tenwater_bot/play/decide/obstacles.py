@@ -12,6 +12,7 @@ from tenwater_bot.play.events import PressEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, RESPONSE_S, SLOW_TICK_S
 from tenwater_bot.vision.screens.table import ALERT, COVERED, MISSING, UNKNOWN_HOLD_S
+from tenwater_bot.vision.text.sentences import quote
 
 MENTION_AFTER_S = 2.0  # shorter waits are part of the game
 MISSING_S = 4.0  # that a running game must be out of sight before the page is searched for it
@@ -28,15 +29,20 @@ def get_past(run: Run[AwaitingResult], seen: Observation, advice: Advice, follow
         return _close_notice(run, seen, button)
     if loss := endings.loss(run, seen, advice):
         return loss
-    if follows_clear and scene.rule.name == "dialog" and not seen.is_reading and seen.scene_s >= UNKNOWN_HOLD_S:
-        waiting = Decision(run.with_click(emptied=True).with_phase(was_asked=True), Wait(SLOW_TICK_S))
-        if asking := run.player.ask(waiting, seen, "the level seems to have ended"):
+    if follows_clear and run.player.needs_mouse and scene.rule.name == "dialog" and not seen.is_reading:
+        waiting = Decision(run.with_click(was_hidden=True).with_phase(was_asked=True), Wait(SLOW_TICK_S))
+        offers_nothing = scene.is_announced and seen.is_understood and not scene.has_buttons
+        if offers_nothing or seen.scene_s < UNKNOWN_HOLD_S:
+            return waiting
+        if asking := run.player.ask(waiting, seen, endings.LEVEL_MAY_BE_OVER):
             return asking
     return _keep_looking(run, seen)
 
 
 def press(run: Run, seen: Observation, button: Button) -> Decision:
-    return Decision(run, Press(button, seen.scene.board), (PressEvent(what=button.rule.press, label=button.label),))
+    decision = Decision(run, Press(button, seen.scene.board), (PressEvent(what=button.rule.press, label=button.label),))
+    is_refusal = button.accepts is False
+    return decision.noting(f"the page asked {quote(seen.words)}, and was answered Cancel") if is_refusal else decision
 
 
 def park(run: Run, seen: Observation) -> Decision:
@@ -49,13 +55,14 @@ def _close_notice(run: Run[AwaitingResult], seen: Observation, button: Button) -
     """Press a known notice at once, and an unknown one when it has plainly come to stay."""
     now, mark, hold_s = seen.time, _notice_mark(run, seen, button), button.rule.hold_s["after a clear"]
     notice = replace(run.phase.notice or Notice(now, now, mark), last_seen=now)
-    waiting = Decision(run.with_click(emptied=True).with_phase(notice=notice), Wait(SLOW_TICK_S))
-    if hold_s and (seen.is_reading or max(seen.scene_s, seen.still_s) < hold_s + 2 * run.pace.notice_stay_s):
+    waiting = Decision(run.with_click(was_hidden=True).with_phase(notice=notice), Wait(SLOW_TICK_S))
+    if seen.is_reading or (hold_s and max(seen.scene_s, seen.still_s) < hold_s + 2 * run.pace.notice_stay_s):
         return waiting
     since_press_s = RESPONSE_S if notice.pressed_at is None else now - notice.pressed_at
     if since_press_s < RESPONSE_S or not run.player.may_press(run, now):
         return waiting if since_press_s < MENTION_AFTER_S else _mention(waiting, seen)
-    return press(waiting.run.with_phase(notice=replace(notice, mark=mark, pressed_at=now)), seen, button)
+    notice = replace(notice, mark=mark, pressed_at=now, presses=notice.presses + 1)
+    return press(waiting.run.with_phase(notice=notice), seen, button)
 
 
 def _notice_mark(run: Run, seen: Observation, button: Button) -> NamedMark | None:
@@ -80,4 +87,4 @@ def _keep_looking(run: Run, seen: Observation) -> Decision:
 
 def _mention(decision: Decision, seen: Observation) -> Decision:
     is_brief = seen.scene_s < MENTION_AFTER_S or seen.is_reading
-    return decision if is_brief and seen.hidden_s < LONGEST_CHAIN_S else decision.saying(f"waiting: {seen.scene.why}")
+    return decision if is_brief and seen.hidden_s < LONGEST_CHAIN_S else decision.saying(f"waiting: {seen.why}")

@@ -19,6 +19,7 @@ class Notice:
     last_seen: float
     mark: NamedMark | None  # its picture or its button's, unless the profile knows it
     pressed_at: float | None = None
+    presses: int = 0
 
 
 @dataclass(frozen=True)

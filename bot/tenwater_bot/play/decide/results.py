@@ -9,6 +9,7 @@ from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import ConfirmedFrames, Evidence, NamedMark
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
+from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Ready
 from tenwater_bot.play.decide.state import Decision, Game, Run
 from tenwater_bot.play.events import ClearedEvent, MoveResultEvent
@@ -88,6 +89,7 @@ def _record(run: Run[AwaitingResult], click: PendingClick, move: Move) -> Decisi
         evidence = (game.probe, move) if game.probe else moves
     events = tuple(MoveResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
     score = None if any(it.is_chain for it in moves) else game.score
+    run = run.holding(grid=Status.CONFIRMED)
     run = run.player.count(run, click, moves).with_game(probe=None, tank=_counted(game, click, move), score=score)
     return Decision(run.with_phase(click=None), events=events, evidence=evidence)
 

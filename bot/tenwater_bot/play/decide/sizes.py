@@ -6,14 +6,19 @@ from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CELLS, Board, Cell
 from tenwater_bot.game.moves import can_follow
 from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.vision.board.skin import Skin
 
 
 def adopt(run: Run, relearnt: Relearnt, advice: Advice) -> Decision:
     """Read with a skin that was learnt afresh, from the next frame on."""
-    decision = Decision(_renumbered(run, relearnt.renumbering, advice), evidence=(relearnt.skin,))
+    run = _with_sizes_of(_renumbered(run, relearnt.renumbering, advice), relearnt.skin)
+    if relearnt.new_backdrop and run.hypotheses.profile is run.hypotheses.tank is Status.CONFIRMED:
+        run = run.holding(profile=Status.GUESSED)  # it may be another game, until its tank counts in the same place
+    decision = Decision(run, evidence=(relearnt,))
     if relearnt.adds_size:
         return decision.noting("learnt another size of drop")
     return decision.noting("the game's look has changed, and has been learnt again")
@@ -31,8 +36,13 @@ def narrow(run: Run, seen: Observation, advice: Advice, board: Board) -> Decisio
     if len(fitting) in (0, len(ways)):
         return None
     run = _renumbered(run, dict(zip(skin.sizes, fitting[0], strict=True)), advice)
-    decision = Decision(run, evidence=(skin.renumbered(fitting),))
+    skin = skin.renumbered(fitting)
+    decision = Decision(_with_sizes_of(run, skin), evidence=(skin,))
     return decision.noting("the moves have shown which size each drop is") if len(fitting) == 1 else decision
+
+
+def _with_sizes_of(run: Run, skin: Skin) -> Run:
+    return run.holding(sizes=Status.GUESSED if skin.alternatives else Status.CONFIRMED)
 
 
 def _fits(renumbering: Mapping[int, int], before: Board, cells: list[Cell], after: Board) -> bool:

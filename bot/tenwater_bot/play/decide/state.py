@@ -15,6 +15,7 @@ from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import Action, Evidence, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import Change, PendingClick
+from tenwater_bot.play.decide.hypotheses import Hypotheses, Status
 from tenwater_bot.play.decide.pace import Pace
 from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Phase, Ready, Searching
 from tenwater_bot.play.events import AnyEvent, Ending, GameResult, NoteEvent, PlayerName
@@ -41,6 +42,7 @@ class Settings:
     once: bool = False  # plan one move and stop
     rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
     score: int | None = None  # to stop at
+    is_attended: bool = True  # someone may be there to press a button that is not understood
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Run(Generic[InPhase]):
     games: tuple[GameResult, ...] = ()  # that are over
     stall: Stall = Stall()
     pace: Pace = Pace()
+    hypotheses: Hypotheses = Hypotheses()
     deadline: Timer | None = None
     searched_at: float = 0
     next_scroll: Timer | None = None  # None until the first scroll
@@ -104,14 +107,15 @@ class Run(Generic[InPhase]):
     @property
     def may_probe(self) -> bool:
         """Return whether a plan may try an empty cell, where it is unknown if the game takes such a click."""
-        return self.levels_cleared not in self.skipped_levels and len(self.skipped_levels) < MAX_SKIPPED_LEVELS
+        is_skipped = self.levels_cleared in self.skipped_levels or len(self.skipped_levels) >= MAX_SKIPPED_LEVELS
+        return not (is_skipped or self.hypotheses.allows_one_click)
 
     @property
     def expected(self) -> tuple[Board, ...]:
         """Return the boards that would be no surprise."""
         if not (click := self.click):
             return (self.game.board,) if self.game.board else ()
-        if click.emptied and click.is_chain:
+        if (click.emptied or click.was_hidden) and click.is_chain:
             return tuple(dict.fromkeys((click.predicted, EMPTY)))
         return click.predicted, click.before
 
@@ -133,6 +137,9 @@ class Run(Generic[InPhase]):
 
     def with_game(self, **changes: Any) -> Self:
         return replace(self, game=replace(self.game, **changes))
+
+    def holding(self, **statuses: Status) -> Self:
+        return replace(self, hypotheses=replace(self.hypotheses, **statuses))
 
     def with_stall(self, **changes: Any) -> Self:
         return replace(self, stall=replace(self.stall, **changes))
@@ -218,7 +225,7 @@ class Player(Protocol):
         return False
 
     def ask(self, waiting: Decision, seen: Observation, situation: str) -> Decision | None:
-        """Ask the user to press a button that is not known."""
+        """Ask the user to press a button that is not known, or stop if there is no one to ask."""
         return None
 
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:

@@ -7,7 +7,7 @@ from tenwater_bot.devices.base import DeviceSnapshot, Frame
 from tenwater_bot.reading.shot import Shot
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.screens.words import ScreenText
+from tenwater_bot.vision.screens.text import ScreenText
 
 MAX_DRIFT = 25  # click units that the pointer may move while the picture changes
 MIN_CHANGED_SHARE = 0.02  # of the picture; a hover effect changes less
@@ -33,7 +33,7 @@ class ClickWatcher:
             spot = earlier.in_pixels(Region(*self._last, 0, 0)).padded(LABEL_PX[0] / 2, LABEL_PX[1] / 2)
             has_rested = max(abs(a - b) for a, b in zip(pointer, self._last, strict=True)) <= MAX_DRIFT
             if has_rested and self._last != self._first and earlier.area.contains(*self._last) and said.owns(spot):
-                self.clicks = (*self.clicks, Shot(earlier, earlier.on_screen(spot)))[-2:]
+                self.clicks = (*self.clicks, Shot(earlier, earlier.on_screen(spot), said))[-2:]
         elif screen and not self._showing:
             self._showing, self._first = (frame, screen), pointer
         self._last = pointer

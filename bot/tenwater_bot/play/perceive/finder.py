@@ -1,6 +1,7 @@
 """Searching the whole screen: for any game before a run starts, and for this game after it has left its place."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,8 +17,10 @@ from tenwater_bot.reading.finder import BoardFinder, find_anywhere
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision.geometry import Region, grid_of, view_of
 from tenwater_bot.vision.motion import differs
+from tenwater_bot.vision.screens.menus import read_menu
 from tenwater_bot.vision.screens.table import MISSING
-from tenwater_bot.vision.screens.words import ScreenText, read_screen
+from tenwater_bot.vision.screens.text import ScreenText
+from tenwater_bot.vision.screens.words import read_screen
 
 MAX_CANDIDATES = 3
 
@@ -50,26 +53,30 @@ class GameFinder:
         self.reading = Reading()
         for part in _parts(snapshot):
             reading = self._boards.find(part.pixels)
-            if reading.board or not self.reading.grid:
+            if reading.board or not (self.reading.grid or self.reading.is_unplayable):
                 self.reading = reading
             if reading.board and reading.grid and reading.shows_drops:
-                return Candidate(part.on_screen(reading.grid.region), reading.board)
+                return Candidate(part.on_screen(reading.grid.region), reading.board, fits_profile=reading.fits_profile)
         return None
 
     def first_screen(self, snapshot: DeviceSnapshot) -> tuple[Scene, ScreenText | None, bool]:
         """Recognise a screen that a profile knows, or else read the monitors' words. Also say if those are awaited."""
         frame, grid, shows_drops = snapshot.frame, self.reading.grid, self.reading.shows_drops
         parts, missing = _parts(snapshot), Scene(MISSING, detail=self.reading.why or "the board is empty")
-        known = (scenes.known_menu(part, profile) for part in parts for profile in self._boards.profiles)
-        if not shows_drops and (menu := next(filter(None, known), None)):
-            return menu, None, False
-        if not self._screens or self.reading.others:
+        if not self._screens or self.reading.others or self.reading.is_unplayable:
             return missing, None, bool(self._screens and self._screens.is_busy)
+        for part, profile in itertools.product(() if shows_drops else parts, self._boards.profiles):
+            if mark := scenes.menu_mark(part, profile):
+                area = frame.in_pixels(part.on_screen(profile.region.part(mark.area)))
+                text = self._screens.read(frame, snapshot.time, mark, functools.partial(read_menu, frame.pixels, area))
+                is_reading = not text or self._screens.is_outdated(frame, snapshot.time)
+                return scenes.known_menu(part, profile, mark, text), text, is_reading
         region = grid.region if grid and len(parts) == 1 else None
         monitors = [frame.in_pixels(monitor) for monitor in snapshot.monitors]
         search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
         text = self._screens.read(frame, snapshot.time, (shows_drops, snapshot.scrolls), search)
-        return (text and scenes.by_words(frame, text)) or missing, text, not text and self._screens.is_busy
+        is_reading = self._screens.is_outdated(frame, snapshot.time) if text else self._screens.is_busy
+        return (text and scenes.by_words(frame, text)) or missing, text, is_reading
 
     def this_game(
         self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]

@@ -20,8 +20,8 @@ from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region
 from tenwater_bot.vision.screens.table import MENU, MISSING, MOVING
-from tenwater_bot.vision.screens.words import ScreenText
 from tenwater_bot.vision.text.counters import Counters
+from tenwater_bot.vision.text.sentences import is_understood
 
 BUTTON_SLACK_CELLS = 0.3  # that an animated button may move and still be the same one
 SEARCH_SLACK = 20  # click units that it may move before there is a grid
@@ -66,6 +66,8 @@ class Perceiver:
         if self.watcher.offers(profile) or (self.profile and self.profile.skin.sizes != profile.skin.sizes):
             self.watcher.forget_reading()
             self.tracker.forget_recognition()
+        if self.profile and self.profile.counters.tank and not profile.counters.tank:
+            self._numbers.stop_searching()
         self.profile = profile
 
     def forget_clicks(self) -> None:
@@ -87,7 +89,13 @@ class Perceiver:
         self._clicks.update(frame, text if scene.rule is MENU else None, snapshot)
         scene_s, reading = self.tracker.note(scene, time, SEARCH_SLACK), self._games.reading
         return Observation(
-            time, scene, scene_s=scene_s, is_reading=is_reading, words=_words(text), candidates=(), reading=reading
+            time,
+            scene,
+            scene_s=scene_s,
+            is_reading=is_reading,
+            words=text.quoted if text else (),
+            candidates=(),
+            reading=reading,
         )
 
     def read_dialog(self, dialog: PageDialog, time: float) -> Observation:
@@ -95,7 +103,11 @@ class Perceiver:
         scene = scenes.of_dialog(dialog)
         scene_s = self.tracker.note(scene, time, 0)
         self.watcher.lose_sight(time)
-        return Observation(time, scene, scene_s, scene_s, time - self.watcher.board_since, shows_drops=False)
+        hidden_s, words = time - self.watcher.board_since, (dialog.text,)
+        understood = is_understood(dialog.text)
+        return Observation(
+            time, scene, scene_s, scene_s, hidden_s, words=words, is_understood=understood, shows_drops=False
+        )
 
     def perceive(self, snapshot: DeviceSnapshot, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
         """Observe the game at `place`."""
@@ -136,7 +148,8 @@ class Perceiver:
             numbers=numbers,
             found_counters=(counters,) if counters and counters != profile.counters else (),
             is_reading=is_reading,
-            words=_words(text),
+            words=text.quoted if text else (),
+            is_understood=not (text and text.unknown),
             user_clicks=self._clicks.clicks,
             looks_empty=reading.looks_empty,
             shows_drops=reading.shows_drops,
@@ -151,7 +164,3 @@ class Perceiver:
         self.watcher = GridWatcher(place, time, self.last_views)
         self.tracker.start_afresh(time)
         self._games.note_new_place()
-
-
-def _words(text: ScreenText | None) -> tuple[str, ...]:
-    return tuple(line.text for line in text.words if len(line.text) > 1) if text else ()

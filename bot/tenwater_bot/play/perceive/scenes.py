@@ -1,6 +1,5 @@
 """Recognising the scene in a frame that shows no playable board. These are pure functions."""
 
-import re
 from typing import NamedTuple
 
 from tenwater_bot.devices.base import Frame, PageDialog
@@ -12,6 +11,7 @@ from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import Array, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, has_slipped, inspect, is_game
 from tenwater_bot.vision.screens import dialogs
+from tenwater_bot.vision.screens.cards import is_ornament
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import (
     ALERT,
@@ -23,8 +23,9 @@ from tenwater_bot.vision.screens.table import (
     UNKNOWN_NOTICE,
     SceneRule,
 )
-from tenwater_bot.vision.screens.words import ScreenText, announcement
+from tenwater_bot.vision.screens.text import ScreenText, announcement
 from tenwater_bot.vision.text.ocr import Text
+from tenwater_bot.vision.text.sentences import is_understood, sentences_of
 
 
 class Reference(NamedTuple):
@@ -47,10 +48,10 @@ def recognise(
     is_empty = grid.match.sure and grid.match.sizes == EMPTY.cells
     if text and text.rule and text.rule is not LEVEL_END:
         label = text.button if "playing" in text.rule.hold_s else None
-        return Scene(text.rule, button=_labelled(text.rule, frame, label))
-    if known := _known_level_end(frame, grid, profile, is_empty):
+        return Scene(text.rule, button=_labelled(text.rule, frame, label, text))
+    if known := _known_level_end(frame, grid, profile, text, is_empty):
         return known
-    if reference and (notice := _unknown_notice(frame, grid, profile, reference, text, is_empty)):
+    if reference and (notice := _unknown_notice(frame, grid, reference, text, is_empty)):
         return notice
     in_place = is_game(matcher_for(profile.skin), grid) or (
         reference and dialogs.same_window(*reference, frame.pixels, grid.region)
@@ -64,76 +65,97 @@ def by_words(frame: Frame, text: ScreenText) -> Scene | None:
     """Return the scene that a screen's words alone show: an alert, or what is found before any board."""
     if not text.rule:
         return None
-    button = _labelled(ALERT if text.is_alert else text.rule, frame, text.button)
-    return Scene(text.rule, button=button, is_announced=text.rule is LEVEL_END)
+    button = _labelled(ALERT if text.is_alert else text.rule, frame, text.button, text)
+    return Scene(text.rule, button=button, is_announced=text.announces_clear)
 
 
 def of_dialog(dialog: PageDialog) -> Scene:
-    """Return the scene of a browser's dialog. A question is cancelled, unless it says that the level is cleared."""
-    sentences = re.split(r"[\n.!?。！？]", dialog.text)  # noqa: RUF001
-    rule, _ = announcement([Text(sentence, Region(0, 0, 0, 0)) for sentence in sentences])
-    accepts = not dialog.is_question or rule is LEVEL_END
+    """Return the scene of a browser's dialog. A question is cancelled, unless all that it says is a cleared level."""
+    rule, _ = announcement([Text(line, Region(0, 0, 0, 0)) for line in sentences_of(dialog.text)])
+    is_announced = rule is LEVEL_END and is_understood(dialog.text)
+    accepts = is_announced or not dialog.is_question
     button = Button(ALERT, (0, 0), "OK" if accepts else "Cancel", accepts=accepts)
-    return Scene(rule or ALERT, button=button, is_announced=rule is LEVEL_END)
+    rule = LEVEL_END if is_announced else GAME_OVER if rule is GAME_OVER else ALERT
+    return Scene(rule, button=button, is_announced=is_announced)
 
 
-def known_menu(frame: Frame, profile: Profile) -> Scene | None:
+def menu_mark(frame: Frame, profile: Profile) -> Mark | None:
     """Find a screen that has led to this game's first board before, where it was then."""
     marks = (profile.marks[name] for name in START_MARKS if name in profile.marks)
-    point = next(filter(None, (mark.find(frame.pixels, profile.region) for mark in marks)), None)
-    return Scene(MENU, button=_button(MENU, frame, point), is_known=True) if point else None
+    return next((mark for mark in marks if mark.find(frame.pixels, profile.region)), None)
+
+
+def known_menu(frame: Frame, profile: Profile, mark: Mark, text: ScreenText | None) -> Scene:
+    """Return the scene of a marked menu. It has a button once its words are seen to be the same as then."""
+    point = mark.find(frame.pixels, profile.region) if text and text.fits(mark) else None
+    return Scene(MENU, button=_button(MENU, frame, point), is_known=profile.is_approved)
 
 
 def find_restart(frame: Frame, grid: GridMatch, profile: Profile, text: ScreenText | None) -> Button | None:
     """Find the restart button that the profile knows, or else one that says what it is."""
-    mark = profile.marks.get("restart")
-    marked = _button(GAME_OVER, frame, mark.find(frame.pixels, grid.region)) if mark else None
-    return marked or _labelled(GAME_OVER, frame, text.restart if text else None)
+    if not text:
+        return None
+    marked = _button(GAME_OVER, frame, _remembered(profile.marks.get("restart"), frame, grid, text))
+    return marked or _labelled(GAME_OVER, frame, text.restart, text)
 
 
-def _labelled(rule: SceneRule, frame: Frame, label: Text | None) -> Button | None:
+def _labelled(rule: SceneRule, frame: Frame, label: Text | None, text: ScreenText) -> Button | None:
     if not label:
         return None
     box = frame.on_screen(label.box)
-    return Button(rule, box.centre, label.text, Shot(frame, box))
+    return Button(rule, box.centre, label.text, Shot(frame, box, text))
 
 
-def _known_level_end(frame: Frame, grid: GridMatch, profile: Profile, is_empty: bool) -> Scene | None:
-    """Find the continue button or the notice that the profile knows."""
-    if (mark := profile.marks.get("continue")) and (point := mark.find(frame.pixels, grid.region)):
-        button = _button(LEVEL_END, frame, point)
-        return Scene(LEVEL_END, button=button, detail="the continue button is showing", board_empty=is_empty)
-    if (mark := profile.marks.get("notice")) and (point := mark.find(frame.pixels, grid.region)):
-        points = [point] if mark.button else dialogs.buttons_on(frame.pixels, grid.region.part(mark.area)) or [point]
-        button = _button(LEVEL_END, frame, points[0]) if len(points) == 1 else None
-        return Scene(LEVEL_END, button=button, detail=UNKNOWN_NOTICE.why, board_empty=is_empty)
-    return None
+def _remembered(mark: Mark | None, frame: Frame, grid: GridMatch, text: ScreenText) -> Point | None:
+    """Return a mark's button, if it looks as it did and its card says nothing new."""
+    is_same = mark and text.fits(mark) and mark.looks_same(frame.pixels, grid.region)
+    return mark.find(frame.pixels, grid.region) if mark and is_same else None
+
+
+def _known_level_end(
+    frame: Frame, grid: GridMatch, profile: Profile, text: ScreenText | None, is_empty: bool
+) -> Scene | None:
+    """Find the continue button or the notice that the profile knows. Neither is pressed until its words are read."""
+    button, notice = profile.marks.get("continue"), profile.marks.get("notice")
+    if not text:
+        is_showing = any(mark.find(frame.pixels, grid.region) for mark in (button, notice) if mark)
+        return Scene(UNKNOWN_NOTICE, is_known=True) if is_showing else None
+    point, why = _remembered(button, frame, grid, text), "the continue button is showing"
+    if not point and notice and (point := _remembered(notice, frame, grid, text)):
+        points = (
+            [point] if notice.button else dialogs.buttons_on(frame.pixels, grid.region.part(notice.area)) or [point]
+        )
+        point, why = points[0] if len(points) == 1 else None, UNKNOWN_NOTICE.why
+    if not point:
+        return None
+    pressed = _button(LEVEL_END, frame, point)
+    return Scene(LEVEL_END, button=pressed, detail=why, board_empty=is_empty, is_announced=text.announces_clear)
 
 
 def _unknown_notice(
-    frame: Frame, grid: GridMatch, profile: Profile, reference: Reference, text: ScreenText | None, is_empty: bool
+    frame: Frame, grid: GridMatch, reference: Reference, text: ScreenText | None, is_empty: bool
 ) -> Scene | None:
-    """Find a labelled button that goes on, or a sign or a picture over the board that takes a click anywhere.
-
-    Once the game's notice is known, no other is pressed unless its words say that the level is cleared.
-    """
-    is_announced = bool(text and text.rule is LEVEL_END)
+    """Find a card over the board. Its button is one that is understood, or the heading of a sign that has none."""
+    is_announced = bool(text and text.announces_clear)
     if text and is_announced and text.button:
-        return Scene(UNKNOWN_NOTICE, button=_labelled(UNKNOWN_NOTICE, frame, text.button), is_announced=True)
+        return Scene(UNKNOWN_NOTICE, button=_labelled(UNKNOWN_NOTICE, frame, text.button, text), is_announced=True)
+    has_heading = bool(text and text.rule)
     if is_empty:
-        return None
+        return Scene(UNKNOWN_NOTICE, board_empty=True, is_announced=is_announced) if has_heading else None
     pictures = *reference, frame.pixels, grid.region
     area = dialogs.notice_area(grid.match, *pictures)
     if not area and text and text.window and (cover := dialogs.cover_area(*pictures, text.window)):
         area = cover if text.owns(Region(*grid.region.centre, 0, 0).padded(1, 1)) else None
     if not area:
-        return Scene(UNKNOWN_NOTICE, is_announced=True) if is_announced else None
-    is_first = not {"notice", "continue"} & set(profile.marks)
-    if not (text and text.is_sign and (is_first or is_announced)) or dialogs.buttons_on(frame.pixels, area):
-        return Scene(UNKNOWN_NOTICE, is_announced=is_announced)
-    point = area.within(grid.region).centre
+        return Scene(UNKNOWN_NOTICE, is_announced=is_announced) if has_heading else None
+    point = text.heading.box.centre if text and text.heading and text.is_sign else None
+    shapes = dialogs.buttons_on(frame.pixels, area)
+    if not (point and area.contains(*point)) or shapes:
+        labels = [line.box for line in text.words if not is_ornament(line.text)] if text else []
+        has_buttons = any(not any(label.contains(*shape) for label in labels) for shape in shapes)
+        return Scene(UNKNOWN_NOTICE, is_announced=is_announced, has_buttons=has_buttons)
     card = Mark.of(frame.pixels, grid.region, area.within(grid.region), point)
-    return Scene(UNKNOWN_NOTICE, button=_button(UNKNOWN_NOTICE, frame, point), card=card, is_announced=is_announced)
+    return Scene(UNKNOWN_NOTICE, button=_button(UNKNOWN_NOTICE, frame, point), card=card, is_announced=True)
 
 
 def _button(rule: SceneRule, frame: Frame, pixel: Point | None) -> Button | None:

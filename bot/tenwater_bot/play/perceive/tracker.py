@@ -13,7 +13,8 @@ from tenwater_bot.play.perceive.words import ScreenReader
 from tenwater_bot.play.timer import LONGEST_CHAIN_S
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.table import COVERED, MISSING, MOVING, PLAYING
-from tenwater_bot.vision.screens.words import ScreenText, read_alert, read_game_screen
+from tenwater_bot.vision.screens.text import ScreenText
+from tenwater_bot.vision.screens.words import read_alert, read_game_screen
 
 SLIP_CHECK_S = 0.1  # of one unexpected board, before it gets a closer look; boards in mid-chain pass sooner
 
@@ -66,9 +67,10 @@ class SceneTracker:
         is_lasting = not is_moving and time - max(self._since, watcher.rested_at) >= TEXT_AFTER_S
         still_s, hidden_s = watcher.motion.still_s, time - watcher.board_since
         is_due = still_s >= TEXT_AFTER_S or (is_lasting and not still_s) or hidden_s >= LONGEST_CHAIN_S
+        is_due = is_due or self.scene.is_known or bool(self.scene.button)  # a press waits for these words
         search = functools.partial(read_game_screen, frame.pixels, grid.region, *reference, profile.counters)
         text = self._screens.read(frame, time, place, search if is_due else None)
-        return text, not text or self._screens.is_outdated(frame, self._since)
+        return text, not text or self._screens.is_outdated(frame, time, self._since)
 
     def recognise(
         self, frame: Frame, time: float, watcher: GridWatcher, expected: Sequence[Board], text: ScreenText | None

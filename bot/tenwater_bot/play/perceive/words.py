@@ -1,8 +1,10 @@
 """Reading a game's text without holding up the loop: searches run on a worker, and their results are kept."""
 
+import functools
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -13,12 +15,14 @@ from tenwater_bot.play.observation import Numbers
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
-from tenwater_bot.vision.screens.words import ScreenText
+from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.text.counters import Counters, counters_in
 from tenwater_bot.vision.text.numbers import SIDE_ROOM_LINES, Number
 from tenwater_bot.vision.text.vocabulary import Role
 
 REREAD_S = 1.0  # between searches of a picture that keeps changing
+FRESH_S = 1.5  # after a reading, in which the parts of a card that keep moving are taken to say nothing new
+MOTION_ROOM_PX = 8  # round those parts
 MAX_COUNTER_SEARCHES = 3  # in a run: each takes a second, and a game may show no number
 MAX_CHANGED_SHARE = 0.1  # of a picture, that may change while what was read in it still holds
 
@@ -29,6 +33,8 @@ class _Search:
     time: float
     subject: object
     result: Future[ScreenText]
+    done_at: float = 0
+    restless: Region | None = None  # what has moved between readings that agreed
 
 
 class ScreenReader:
@@ -43,12 +49,13 @@ class ScreenReader:
         self, frame: Frame, time: float, subject: object, search: Callable[[], ScreenText] | None
     ) -> ScreenText | None:
         """Return what a frame says, or None until that is known. A result is used only for the same `subject`."""
-        self._collect()
+        self._collect(time)
         screen, done = self._holding(frame, subject), self._done
-        is_stale = not (screen and done) or (time - done.time >= REREAD_S and differs(done.frame.pixels, frame.pixels))
+        is_due = done and time - done.time >= REREAD_S and differs(done.frame.pixels, frame.pixels)
+        is_stale = not screen or is_due or self.is_outdated(frame, time)
         if search and is_stale and not self._running:
             self._running = _Search(frame, time, subject, self._worker.submit(search))
-            self._collect()
+            self._collect(time)
             return self._holding(frame, subject)
         return screen
 
@@ -56,16 +63,33 @@ class ScreenReader:
     def is_busy(self) -> bool:
         return self._running is not None
 
-    def is_outdated(self, frame: Frame, since: float) -> bool:
-        """Return whether the last result is of another picture, from before `since`, with no heading to check it by."""
-        done = self._done
-        if not done or done.time >= since or done.result.result().heading:
-            return False
-        return differs(done.frame.pixels, frame.pixels)
+    def is_outdated(self, frame: Frame, time: float, since: float = -math.inf) -> bool:
+        """Return whether the last result may miss something that shows now, so that nothing may be pressed on it.
 
-    def _collect(self) -> None:
-        if self._running and self._running.result.done():
-            self._done, self._running = self._running, None
+        One with no heading to check it by is also outdated by any change, if it is from before `since`.
+        """
+        done = self._done
+        if not done or frame.same_as(done.frame):
+            return False
+        screen = done.result.result()
+        if done.time < since and not screen.heading and differs(done.frame.pixels, frame.pixels):
+            return True
+        changed = screen.changed_area(done.frame.pixels, frame.pixels) if frame.area == done.frame.area else None
+        is_restless = changed and done.restless and done.restless.encloses(changed) and time - done.done_at < FRESH_S
+        return bool(changed and not is_restless)
+
+    def _collect(self, time: float) -> None:
+        if not (self._running and self._running.result.done()):
+            return
+        last, new, self._running = self._done, replace(self._running, done_at=time), None
+        if last and (last.subject, last.frame.area) == (new.subject, new.frame.area):
+            then, now = last.result.result(), new.result.result()
+            if new.time - last.done_at < FRESH_S and (then.rule, then.remembered) == (now.rule, now.remembered):
+                moved = now.changed_area(last.frame.pixels, new.frame.pixels)
+                areas = [moved.padded(MOTION_ROOM_PX, MOTION_ROOM_PX)] if moved else []
+                areas += [last.restless] if last.restless else []
+                new = replace(new, restless=functools.reduce(Region.around, areas) if areas else None)
+        self._done = new
 
     def _holding(self, frame: Frame, subject: object) -> ScreenText | None:
         """Return the last result, if this frame still shows the same words."""
@@ -91,6 +115,10 @@ class NumberReader:
 
     def forget_searches(self) -> None:
         self._searches = {}
+
+    def stop_searching(self) -> None:
+        """Search no more, since a search would find a number again that clicks have shown not to be the tank."""
+        self._worker, self._searches = None, {}
 
     def find(self, picture: Array, grid: Region, board: Board, known: Counters, has_held: bool) -> Counters | None:
         """Return the counters beside a board, or None until they are found. With no worker it finds none.

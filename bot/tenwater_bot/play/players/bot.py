@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import FULL, Board
-from tenwater_bot.game.moves import droplets_can_make
+from tenwater_bot.game.board import CELLS, FULL, Board, Cell
+from tenwater_bot.game.moves import can_follow, droplets_can_make, is_unfinished
 from tenwater_bot.play.actions import ClickCell, Park, Wait
 from tenwater_bot.play.advice import Advice
-from tenwater_bot.play.decide import obstacles, relocation
+from tenwater_bot.play.decide import confirmation, endings, obstacles, relocation
 from tenwater_bot.play.decide.click import PendingClick
 from tenwater_bot.play.decide.pace import GROWTH_S, STILL_S, WOBBLE_S, Pace
 from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Ready, Searching
@@ -14,12 +14,12 @@ from tenwater_bot.play.decide.state import Decision, Player, Run
 from tenwater_bot.play.decide.steps.ready import await_click
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.observation import Button, Observation
-from tenwater_bot.play.timer import MIN_REST_S, RESPONSE_S, SLOW_TICK_S
+from tenwater_bot.play.timer import LONGEST_CHAIN_S, MIN_REST_S, SLOW_TICK_S
 from tenwater_bot.vision.screens.table import MENU
 
 MAX_HOVERS = 5  # in a run
 MAX_PAGES = 4  # different screens in a row that are pressed
-MAX_QUOTED_WORDS = 6
+UNATTENDED_S = 10.0  # that a screen is given to leave by itself, when there is no one to ask about it
 
 
 class Bot(Player):
@@ -43,6 +43,8 @@ class Bot(Player):
         )
 
     def unanswered(self, run: Run[AwaitingResult], seen: Observation, click: PendingClick) -> Decision:
+        if ending := confirmation.ignored(run, click):
+            return ending
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
         careful = Pace(run.pace.restless_waits, run.pace.notice_stay_s, is_careful=True)
         return Decision(
@@ -52,6 +54,8 @@ class Bot(Player):
         )
 
     def doubt(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision | None:
+        if any(_has_lost_drops(known, board) for known in run.expected) and not _follows_click(run.click, board):
+            return Decision(run, Wait(SLOW_TICK_S)).saying("waiting: drops have gone that no click has burst")
         if not run.click or run.click.disturbed:
             return None
         if run.click.change_to(board) == "unexplained":
@@ -59,24 +63,32 @@ class Bot(Player):
                 return obstacles.park(run, seen)
             if seen.time - run.stall.parked_at < STILL_S["unexplained"]:
                 return Decision(run, Wait())
-        if seen.scene_s < RESPONSE_S and _stops_short(run.click, board, advice):
+        is_under_way = run.click.change_to(board) == "possible" and is_unfinished(run.click.before, board)
+        if is_under_way or (seen.scene_s < LONGEST_CHAIN_S and _stops_short(run.click, board, advice)):
             text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
             return Decision(run, Wait(SLOW_TICK_S)).saying(text)
-        return None
+        return confirmation.refuted(run, advice, run.click, board)
 
     def may_press(self, run: Run, now: float) -> bool:
         return not run.is_out_of_time(now)
 
     def ask(self, waiting: Decision, seen: Observation, situation: str) -> Decision:
-        words = ", ".join(f'"{word}"' for word in seen.words[:MAX_QUOTED_WORDS])
-        says = f" The screen says {words}." if words else ""
-        fix = "Please click it" if waiting.run.capabilities.is_visible else "Run once without --headless and click it"
-        return waiting.saying(f"{situation}, and it is not clear what to press.{says} {fix}: it will be remembered")
+        run, problem = waiting.run, endings.unclear_screen(seen, situation)
+        if not run.capabilities.is_visible:
+            fix = "Run once without --headless, and click it"
+        elif not run.settings.is_attended:
+            fix = "Please click it now, or the run will stop"
+        else:
+            return waiting.saying(f"{problem}. Please click it: the click is remembered, unless there is a price")
+        if (seen.scene_s if isinstance(run.phase, Searching) else seen.still_s) >= UNATTENDED_S:
+            return Decision(run, endings.unsure(run, seen, situation))
+        return waiting.saying(f"{problem}. {fix}")
 
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
         if button := seen.scene.button:
             return _press_page(run, seen, button) if seen.has_held(button, "searching") else looking
-        return self.ask(looking, seen, MENU.why) if seen.scene.rule is MENU else None
+        is_screen = seen.scene.rule is MENU or (seen.words and seen.scene.rule.outcome)
+        return self.ask(looking, seen, seen.scene.why) if is_screen and not seen.is_reading else None
 
     def restart(self, run: Run[GameLost], seen: Observation) -> Decision:
         """Press the restart button until another board shows. A notice of the loss may take the first press."""
@@ -109,6 +121,18 @@ def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingCli
     if may_be_upset and advice.rival_results(click.before, cell) - {click.predicted}:  # it depends on fine timing
         return Decision(run, Wait())
     return None
+
+
+def _has_lost_drops(known: Board, board: Board) -> bool:
+    """Return whether a board is a known one without some drops, which a window of the page's colour may hide."""
+    is_part = board != known and all(new in (0, old) for old, new in zip(known.cells, board.cells, strict=True))
+    return is_part and (
+        is_unfinished(known, board) or not any(can_follow(known, Cell.at(at), board) for at in range(CELLS))
+    )
+
+
+def _follows_click(click: PendingClick | None, board: Board) -> bool:
+    return click is not None and click.change_to(board) != "unexplained"
 
 
 def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:

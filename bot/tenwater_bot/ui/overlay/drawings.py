@@ -21,7 +21,7 @@ Line = tuple[str, Tone]
 RING, LATER, DARK = (255, 196, 0), (226, 234, 240), (18, 24, 32)
 TONES: dict[Tone, Colour] = {"plain": (255, 255, 255), "good": (140, 233, 154), "bad": (255, 150, 140)}
 MAX_LATER_STEPS = 3
-RING_CELLS = 0.47  # the radius: it leaves the drop in sight, for the player and for the bot
+RING_CELLS = 0.56  # the radius: it clears even a drop that fills its cell, whose outline the bot must see
 ARC_GAP_DEGREES = 22
 BADGE_DEGREES = -45  # at the top right
 OVERSAMPLING = 2
@@ -81,8 +81,8 @@ class _Sheet:
         lines = [(part, tone) for text, tone in lines for part in textwrap.wrap(text, CAPTION_LETTERS)]
         width = max(_font(size).getlength(text) for text, _ in lines) / OVERSAMPLING + 1.6 * size
         height = (1.3 * len(lines) + 0.7) * size
-        box = _caption_box(beside or place.grown(0.14), width, height, monitors, avoided)
-        self._area = Region(*place.grown(0.5).around(box or place).rounded)
+        box = _caption_box(beside or place.grown(0.2), width, height, monitors, avoided)
+        self._area = Region(*place.grown(0.6).around(box or place).rounded)
         self._image = Image.new("RGBA", self._area.scaled(OVERSAMPLING).rounded[2:], (*DARK, 0))
         self._pen = ImageDraw.Draw(self._image)
         if box:
@@ -100,7 +100,7 @@ class _Sheet:
                 width = round((thickness + 2 * edge) * OVERSAMPLING)
                 self._pen.arc(box, start + half_gap, start + span - half_gap, ink, width)
 
-    def badge(self, centre: Point, text: str, ground: Colour, ink: Colour, cells: float, reach: float = 0.56) -> None:
+    def badge(self, centre: Point, text: str, ground: Colour, ink: Colour, cells: float, reach: float = 0.68) -> None:
         """Write a label `cells` high at the top right of a cell, `reach` cells from its middle."""
         size, angle = max(9, cells * self.cell), math.radians(BADGE_DEGREES)
         at = centre[0] + reach * self.cell * math.cos(angle), centre[1] + reach * self.cell * math.sin(angle)

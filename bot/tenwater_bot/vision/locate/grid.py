@@ -35,6 +35,7 @@ MIN_CORRELATION = 0.45  # with the skin's picture, for a closer look
 MIN_ALIGNED_SHARE = 0.15  # of the expected edges, for a rough grid to be worth fitting
 MIN_EXPLAINED_SHARE = 0.35  # of the expected edges must show, or this is some other thing
 MIN_EXPLAINED_EMPTY = 0.87  # of the expected edges must show where there is no drop to go by
+FULL_STRENGTH = 0.7  # of the expected edges, that fainter ones are scaled up to
 MIN_LEAD = 0.4  # over the grid one cell away, in small drops: a lead that noise does not give
 
 
@@ -84,8 +85,13 @@ def position_is_unambiguous(matcher: Matcher, found: GridMatch) -> bool:
 
 
 def has_slipped(matcher: Matcher, picture: Array, found: GridMatch) -> bool:
-    """Return whether the grid fits clearly better one cell over. A page scrolled by a whole cell still reads."""
-    return _lead(matcher, picture, found)[0] < -MIN_LEAD
+    """Return whether the grid fits clearly better one cell over. A page scrolled by a whole cell still reads.
+
+    Drops that have turned pale show less than half of their edges, so that a grid with fewer of them would fit better.
+    """
+    expected = matcher.expected(found.match.sizes)
+    shown = float((expected * found.match.field).sum() / ((expected**2).sum() + 1e-6))
+    return _lead(matcher, picture, found, gain=1 / np.clip(shown / FULL_STRENGTH, 0.1, 1))[0] < -MIN_LEAD
 
 
 def locate(matcher: Matcher, picture: Array, last: Region, expected: Sequence[Sizes] = ()) -> GridMatch | None:
@@ -181,20 +187,21 @@ def _align(matcher: Matcher, picture: Array, region: Region) -> GridMatch | None
     return match_grid(matcher, picture, region)
 
 
-def _score(matcher: Matcher, found: GridMatch) -> float:
+def _score(matcher: Matcher, found: GridMatch, gain: float = 1) -> float:
     """Return the edge energy that the reading explains, less what it expects in vain."""
     expected = matcher.expected(found.match.sizes)
-    return float((expected * (2 * found.match.field - expected)).sum())
+    return float((expected * (2 * gain * found.match.field - expected)).sum())
 
 
 def _small_drop_energy(matcher: Matcher) -> float:
     return 0.9 * float((matcher.skin.shapes[matcher.skin.sizes[0]] ** 2).sum()) + 1e-6
 
 
-def _lead(matcher: Matcher, picture: Array, found: GridMatch) -> tuple[float, GridMatch]:
+def _lead(matcher: Matcher, picture: Array, found: GridMatch, gain: float = 1) -> tuple[float, GridMatch]:
     """Return how much better this grid fits than the best one a cell away, in small drops; and that other one."""
     shifted_grid = max(
         (match_grid(matcher, picture, found.region.shifted(*shift)) for shift in SHIFTS),
-        key=lambda it: _score(matcher, it),
+        key=lambda it: _score(matcher, it, gain),
     )
-    return (_score(matcher, found) - _score(matcher, shifted_grid)) / _small_drop_energy(matcher), shifted_grid
+    lead = _score(matcher, found, gain) - _score(matcher, shifted_grid, gain)
+    return lead / _small_drop_energy(matcher), shifted_grid

@@ -22,6 +22,8 @@ from tenwater_bot.vision.geometry import (
     grid_of,
     view_of,
 )
+from tenwater_bot.vision.text.ocr import read_box
+from tenwater_bot.vision.text.vocabulary import says
 
 NEAR_CELLS = 1.5  # cells around the grid that hold the game's own title, counters and buttons
 MIN_EDGES_KEPT = 0.5  # of the edges round the grid must remain; another tab or window has other ones
@@ -43,7 +45,7 @@ class Alert(NamedTuple):
 
 
 def find_alert(picture: Array, grid: Region | None) -> Alert | None:
-    """Find a panel with one button and dimmed page beside and below it. It lies above the middle of any board."""
+    """Find a panel with one OK button and dimmed page beside and below it. It lies above the middle of any board."""
     panels, buttons = _flat_parts(picture)
     found = []
     for panel in panels:
@@ -51,7 +53,8 @@ def find_alert(picture: Array, grid: Region | None) -> Alert | None:
         over = not grid or (abs(panel.centre[0] - grid.centre[0]) < grid.width and panel.centre[1] < grid.centre[1])
         if len(inner) == 1 and over and 1.5 < panel.width / panel.height < 6 and panel.width < 12 * inner[0].width:
             x, y = inner[0].centre
-            if x > panel.centre[0] and y > panel.centre[1] and _on_dimmed_page(picture, panel):
+            is_shaped_so = x > panel.centre[0] and y > panel.centre[1] and _on_dimmed_page(picture, panel)
+            if is_shaped_so and says(read_box(picture, inner[0]), "ok"):
                 found.append(Alert(panel, inner[0]))
     return found[0] if len(found) == 1 else None
 

@@ -5,12 +5,15 @@ from typing import Self
 
 import numpy as np
 
+from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import difference
 from tenwater_bot.vision.edges import field_of
 from tenwater_bot.vision.geometry import Array, Point, Region, crop
 
 PATCH = (64, 32)  # width and height of the stored picture
 CONTRAST = 8.0
 MIN_BUTTON_CORRELATION = 0.6  # with a marked button's edges: allows a hover colour, or another level's number
+MAX_CHANGED_SHARE = 0.05  # of its picture, as a counter or a spinner changes
 MIN_BUTTON_ENERGY = 3.0  # of those edges: a mark with less would match any blank window
 
 
@@ -19,6 +22,7 @@ class Mark:
     area: Region  # in cells
     patch: Array
     button: Point | None = None  # in cells, where it is not the middle of the area
+    words: frozenset[str] = frozenset()  # that its screen may show though they are not understood, without numbers
 
     @classmethod
     def of(cls, picture: Array, grid: Region, box: Region, button: Point | None = None) -> Self:
@@ -29,6 +33,11 @@ class Mark:
     @property
     def is_plain(self) -> bool:
         return float((field_of(self.patch, CONTRAST) ** 2).sum()) < MIN_BUTTON_ENERGY
+
+    def looks_same(self, picture: Array, grid: Region) -> bool:
+        """Return whether the mark's colours are unchanged. Another picture in the same frame has its edges."""
+        gaps = difference(crop(picture, grid.part(self.area), PATCH), self.patch, np.eye(3, 4))
+        return bool(np.mean(gaps > limits.OFF_COLOUR) <= MAX_CHANGED_SHARE)
 
     def find(self, picture: Array, grid: Region) -> Point | None:
         """Return the point to press if the mark is showing, else None."""

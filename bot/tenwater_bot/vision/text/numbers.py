@@ -13,6 +13,7 @@ from tenwater_bot.vision.text.ocr import LINE_PX, line_of, read_line
 from tenwater_bot.vision.text.vocabulary import Role, bare_number, labelled_number, says
 
 SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
+ICON_ROOM_LINES = 2.0  # heights either side of a box, within which its icon lies
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
 GLYPH_LINES = (0.3, 1.0)  # the least and the most that a digit is high, in heights of its box
 MAX_VOTES = 3  # of the ways of reading, the surest; these must agree
@@ -85,6 +86,29 @@ def glyph_boxes(picture: Array, area: Region, like: Region) -> list[Region]:
     inside = Region(0, 0, part.shape[1], part.shape[0]).padded(-1, -1)  # a blot that the edge cuts is artwork
     runs = filter(inside.encloses, _runs(_inked(part, line_of(picture, like)), 2))
     return [_padded(run, 0.2, 0.2).scaled(1 / zoom).moved(area.x, area.y) for run in runs]
+
+
+def has_icon(picture: Array, box: Region) -> bool:
+    """Return whether a number on a plain ground has a small picture with it: outside its box, or in another ink."""
+    strip = _padded(box, ICON_ROOM_LINES, 0.25)
+    part, own_box = (
+        line_of(picture, strip).astype(np.int16),
+        box.moved(-strip.x, -strip.y).scaled(LINE_PX / strip.height),
+    )
+    border = np.concatenate([part[0], part[-1]])
+    paper = np.median(border, axis=0)
+    if np.percentile(np.abs(border - paper).max(axis=1), 85) > limits.OFF_CENTRE_COLOUR:
+        return False
+    gaps = np.abs(part - paper).max(axis=2)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((gaps > limits.OFF_COLOUR).view("u1"))
+    inside, inks = Region(1, 1, part.shape[1] - 2, LINE_PX - 2), []
+    for number, blot in enumerate(Region(*it) for it in stats[:, :4].tolist()):
+        if number and inside.encloses(blot) and blot.height >= GLYPH_LINES[0] * own_box.height:
+            if not own_box.contains(*blot.centre):
+                return True
+            own = labels == number
+            inks.append(np.median(part[own & (gaps >= 0.8 * gaps[own].max())], axis=0))
+    return bool(inks and np.ptp(inks, axis=0).max() > MAX_INK_DISTANCE)
 
 
 def fitted(picture: Array, box: Region, value: int) -> Region:

@@ -38,7 +38,13 @@ class Text:
 
 
 def find_text(picture: Array, area: Region | None = None, zoom: float = 1, shrink: float = 1) -> list[Text]:
-    """Find and read the lines in a picture, or in an area of it. It takes up to a second.
+    """Find and read the short lines in a picture, or in an area of it. It takes up to a second."""
+    boxes = [box for box in text_boxes(picture, area, zoom, shrink) if box.width < MAX_LINE_HEIGHTS * box.height]
+    return [Text(text, box) for box in boxes[:MAX_LINES] if (text := read_box(picture, box))]
+
+
+def text_boxes(picture: Array, area: Region | None = None, zoom: float = 1, shrink: float = 1) -> list[Region]:
+    """Find the places of all lines, the tallest first.
 
     The search is at `zoom`, or as near as the time allows, times `shrink`. What one size misses, another may find.
     """
@@ -53,9 +59,7 @@ def find_text(picture: Array, area: Region | None = None, zoom: float = 1, shrin
         Region(part.x + box.x * across, part.y + box.y * down, box.width * across, box.height * down)
         for box in _detect(crop(picture, part, (width, height)).tobytes(), height)
     ]
-    boxes = [box for box in _joined(boxes) if box.width < MAX_LINE_HEIGHTS * box.height]
-    tallest = sorted(boxes, key=lambda box: -box.height)[:MAX_LINES]
-    return [Text(text, box) for box in tallest if (text := read_box(picture, box))]
+    return sorted(_joined(boxes), key=lambda box: -box.height)
 
 
 def read_box(picture: Array, box: Region) -> str:

@@ -33,7 +33,7 @@ def _clearing_click(run: Run[AwaitingResult], seen: Observation, advice: Advice)
     scene = seen.scene
     hides_board = scene.rule.outcome == "level end" and not seen.shows_drops
     click = run.player.infer(run, seen, advice, EMPTY).click if scene.board_empty or hides_board else run.click
-    if not (click and click.is_chain and scene.rule.outcome == "level end"):
+    if not (click and click.can_clear and scene.rule.outcome == "level end"):
         return None
     if scene.is_announced and hides_board:
         return replace(click, emptied=True)
@@ -42,7 +42,7 @@ def _clearing_click(run: Run[AwaitingResult], seen: Observation, advice: Advice)
 
 def _suggests_clear(click: PendingClick | None, seen: Observation) -> bool:
     """Return whether a notice would follow a clear. After the last drop it could be a loss, and needs a second sign."""
-    if not click or not click.is_chain:
+    if not click or not click.can_clear:
         return False
     signs = (click.emptied, click.predicted == EMPTY, not seen.shows_drops)
     return seen.scene.is_announced or sum(signs) >= (1 if click.tank.low > 1 else 2)

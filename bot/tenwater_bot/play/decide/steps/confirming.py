@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tenwater_bot.play.actions import NamedMark, Relocate, Start, Wait
+from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.decide.steps.searching import SEARCH_PAUSE_S
@@ -26,12 +27,18 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
         return Decision(run, Wait(SLOW_TICK_S))
     is_new_game = any(button.rule.press in ("start", "restart") for _, button in pages)
     playing = replace(run, deals=frozenset({board}), may_ask_tank=not is_new_game).with_game(board=board)
+    playing = playing.holding(
+        sizes=Status.GUESSED if seen.reading.is_guess else Status.CONFIRMED,
+        profile=Status.CONFIRMED if run.hypotheses.profile is Status.GUESSED else Status.WITHDRAWN,
+    )
     start = Start(Sighting.of(seen.reading, run.place, seen.numbers.tank.value))
     decision = Decision(
         playing.entering(AwaitingResult()).progressed(seen.time),
         start,
         evidence=(*_start_marks(run, seen), *seen.found_counters),
     )
+    if playing.hypotheses.profile is Status.WITHDRAWN:
+        decision = decision.noting("the profile was made for another look or another game, so it will not be changed")
     if seen.reading.profile and seen.reading.is_guess:
         sizes = len(seen.reading.profile.skin.sizes)
         return decision.noting(f"only {sizes} of the 4 sizes show, so their numbers are a guess until moves tell")
@@ -42,5 +49,5 @@ def _start_marks(run: Run[Confirming], seen: Observation) -> list[NamedMark]:
     """Return the screens that led to this game's first board, with the place on each that was clicked."""
     pressed = tuple(it.shot for _, it in run.phase.pages if it.rule.press == "start" and it.shot)
     shots = max(pressed, seen.user_clicks, key=len)  # the bot's own presses can pass for the user's
-    marks = (shot.scene_mark(run.place) for shot in shots)
+    marks = (shot.menu_mark(run.place) for shot in shots)
     return [NamedMark(name, mark) for name, mark in zip(START_MARKS, marks, strict=False) if mark]

@@ -2,7 +2,7 @@
 
 from tenwater_bot.play.actions import Wait
 from tenwater_bot.play.advice import Advice
-from tenwater_bot.play.decide import obstacles, relocation, rest, results
+from tenwater_bot.play.decide import endings, obstacles, relocation, rest, results
 from tenwater_bot.play.decide.phase import LevelEnding
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
@@ -26,4 +26,6 @@ def step(run: Run[LevelEnding], seen: Observation, advice: Advice) -> Decision:
     has_gone_on = seen.shows_drops or (notice and notice.pressed_at is not None)
     if run.click and (run.phase.deal.reached(seen.time) or (scene.rule.outcome == "loss" and has_gone_on)):
         return results.record_clear(run, advice, seen.numbers, dealt=False)
+    if run.player.needs_mouse and (finish := endings.no_more_levels(run, seen)):
+        return Decision(run, finish)
     return obstacles.get_past(run, seen, advice, follows_clear=True)

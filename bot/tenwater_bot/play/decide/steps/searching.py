@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from tenwater_bot.play.actions import Relocate, Scroll, Wait
+from tenwater_bot.play.actions import Finish, Relocate, Scroll, Wait
 from tenwater_bot.play.decide import relocation
+from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import Confirming, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.timer import SLOW_TICK_S, Timer
+from tenwater_bot.play.timer import RESPONSE_S, SLOW_TICK_S, Timer
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.table import MENU
@@ -22,9 +23,12 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     for found in seen.candidates or ():
         if found.board and found.board.drops:
             confirming = replace(run, place=found.place).with_game(board=found.board)
+            confirming = confirming.holding(profile=Status.GUESSED if found.fits_profile else Status.WITHDRAWN)
             return _centre(run, seen, found.place) or Decision(confirming.entering(Confirming(run.phase.pages)), Wait())
+    if seen.reading.is_unplayable and seen.scene_s >= RESPONSE_S:
+        return Decision(run, Finish("no-board", seen.scene.why))
     looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
-    if not (seen.scene.button or seen.reading.others):
+    if not (seen.scene.button or seen.reading.others or seen.reading.is_unplayable):
         looking = relocation.scroll_on(run.with_phase(is_centred=False), seen) or looking
     is_early = seen.scene_s < (FIRST_READING_S if seen.is_reading else QUIET_S)
     if is_early and not seen.scene.button:
@@ -32,7 +36,7 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     if pressing := run.player.start_game(run, seen, looking):
         return pressing
     text = f"waiting: {seen.scene.why}"
-    if run.capabilities.shares_desktop and not seen.reading.others:  # that message has its own advice
+    if run.capabilities.shares_desktop and not (seen.reading.others or seen.reading.is_unplayable):
         text += ". Bring the game to the front"
     return looking if is_early or run.stall.said else looking.saying(text)
 

@@ -1,0 +1,62 @@
+"""Confirming or withdrawing a run's hypotheses, by what its clicks do."""
+
+from tenwater_bot.game.board import Board
+from tenwater_bot.learning.level import LevelCount
+from tenwater_bot.learning.tank import TankCount
+from tenwater_bot.play.actions import Finish
+from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide.click import PendingClick
+from tenwater_bot.play.decide.hypotheses import Status
+from tenwater_bot.play.decide.phase import AwaitingResult, Ready
+from tenwater_bot.play.decide.state import Decision, Run
+from tenwater_bot.vision.text.counters import Counters
+
+WIZARD = "Run `tenwater-bot calibrate` to show the bot this game's drops"
+
+
+def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Decision | None:
+    """End the run if the bot's click has had a result that its reading of the board rules out."""
+    held, change = run.hypotheses, click.change_to(board)
+    if held.allows_one_click:
+        is_predicted = board in (click.predicted, *advice.rival_results(click.before, click.cell))
+        is_refuted = not is_predicted and not (change == "new level" and click.emptied)
+    else:
+        is_refuted = change == "unexplained" and not held.grid is held.sizes is Status.CONFIRMED
+    if not (is_refuted and click.is_clean):
+        return None
+    reason = f"the click on {click.cell} did not do what it should have, so the board was probably misread. {WIZARD}"
+    return Decision(run.holding(grid=Status.WITHDRAWN), Finish("unreadable", reason))
+
+
+def ignored(run: Run, click: PendingClick) -> Decision | None:
+    """End the run if a grid that has never answered has ignored its probing click.
+
+    On a desktop the first click may only bring a window to the front, so a board that is no guess gets a second.
+    """
+    held = run.hypotheses
+    probes = 2 if run.capabilities.shares_desktop and not held.allows_one_click else 1
+    if held.is_game or click.tries < probes or click.alerts or click.alerted:
+        return None
+    cause = f"its drops were probably misread. {WIZARD}" if held.allows_one_click else "it may be a picture of the game"
+    reason = f"the board has not answered a click on {click.cell}, so {cause}"
+    return Decision(run.holding(grid=Status.WITHDRAWN), Finish("stuck", reason))
+
+
+def with_counters(run: Run, before: Counters, now: Counters, has_counted: bool) -> Decision:
+    """Take in what the last click has shown about the counters. The tank `has_counted` if it fell by one."""
+    held = run.hypotheses
+    if not before.tank or (now.tank and now.tank.area.overlaps(before.tank.area)):
+        profile = Status.CONFIRMED if held.profile is Status.GUESSED else held.profile  # after a change of look
+        return Decision(run.holding(tank=Status.CONFIRMED, profile=profile) if has_counted else run)
+    count = run.game.tank
+    if held.tank is Status.CONFIRMED or count.source != "read":
+        run = run.with_game(tank=count.in_doubt())
+    else:  # it was never the tank, and the level may have been the other number
+        run = run.with_game(tank=TankCount(complete=False), level=LevelCount(run.game.levels + 1))
+    run = run.holding(
+        tank=Status.CONFIRMED if now.confirmed else Status.WITHDRAWN,
+        profile=Status.WITHDRAWN if before.confirmed else held.profile,
+    )
+    again = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run  # to read the numbers afresh
+    outcome = "another one does, and is read from now on" if now.tank else "the tank is estimated from now on"
+    return Decision(again).noting(f"the number that was taken for the tank does not fall with a click: {outcome}")

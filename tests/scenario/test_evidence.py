@@ -1,0 +1,230 @@
+"""Boards, counters and profiles are hypotheses: what the game does not bear out is neither played on nor saved."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from support import fake_game
+from support.fake import FakeDesktop
+from support.fake_game import FRAMED_SKIN, GRID, FakeGame
+from support.lettering import write
+from support.readers import reader
+from support.trap_runs import TOP_UPS, desktop_with
+from support.traps import TrapGame
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import TICK
+from tenwater_bot.reading.finder import BoardFinder
+from tenwater_bot.storage import profiles
+from tenwater_bot.ui.advice import advice_lines
+from tenwater_calibration.finder import CALIBRATOR
+
+STACKED, SWAPPED = ("Drops", "{tank}", "Level", "{level}"), ("Level", "{level}", "Drops", "{tank}")
+
+
+def assert_tanks_right(desktop):
+    assert all(move.tank in (None, press.tank) for move, press in zip(desktop.of("seen"), desktop.presses, strict=True))
+
+
+def test_moves_0_beside_the_tank_ends_no_game():
+    desktop = FakeDesktop(kind=TrapGame, hud=("Moves: {clicks}", "Drops: {tank}"))
+    assert desktop.play(levels=1).ended == "levels"
+    assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
+
+
+def test_of_two_numbers_with_no_label_the_tank_is_the_one_that_falls():
+    desktop, known = desktop_with(TOP_UPS, hud=("@coin 250", "@drop {tank}"), tank=17)
+    desktop.play(known, levels=1, rules=TICK)
+    assert_tanks_right(desktop)
+    assert (desktop.of("seen")[0].tank, desktop.of("seen")[-1].tank_source) == (None, "read")
+
+
+def test_a_lone_number_that_does_not_fall_is_given_up_and_ends_no_game():
+    desktop, known = desktop_with(TOP_UPS, hud=("2",), tank=17)
+    assert desktop.play(known, levels=1, rules=TICK).ended == "levels" and desktop.said("does not fall")
+    assert {move.tank for move in desktop.of("seen")[1:]} == {None} and not desktop.saved[-1].counters.tank
+
+
+def learnt_profile(**game):
+    desktop = FakeDesktop(kind=TrapGame, **game)
+    desktop.play(reader(live=True), levels=2)
+    assert desktop.saved[-1].counters.confirmed
+    return replace(desktop.saved[-1], path=Path("first.json"))
+
+
+@pytest.mark.parametrize("is_named", [False, True], ids=["found", "named"])
+def test_a_game_with_the_same_drops_and_other_counters_gets_no_write_to_the_profile(is_named):
+    first = learnt_profile(hud=STACKED, tank=22)
+    desktop = FakeDesktop(kind=TrapGame, hud=SWAPPED, tank=16, level=3, seed=2)
+    ended = desktop.play(BoardFinder([first], CALIBRATOR, new_games=not is_named, live=True), levels=1)
+    assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
+    assert ended.games[0].level == 4 and first.path not in [it.path for it in desktop.saved]
+    assert (
+        desktop.said("will not be changed")
+        if is_named
+        else not set(desktop.saved[-1].play.moves) & set(first.play.moves)
+    )
+
+
+def test_counters_that_swap_places_in_mid_game_are_followed():
+    desktop, known = desktop_with(TOP_UPS, hud=STACKED, tank=26, level=3)
+    desktop.after_clicks(2, lambda: setattr(desktop.game, "hud", SWAPPED))
+    ended = desktop.play(known, levels=2, rules=TICK)
+    assert_tanks_right(desktop)
+    assert (ended.tank, ended.tank_source, ended.games[0].level) == (desktop.game.tank, "read", 5)
+
+
+def test_calibrate_yes_keeps_no_counter_that_has_moved(cli):
+    profiles.save(profiles.path_of("mine"), learnt_profile(hud=STACKED))
+    cv2.imwrite("new.png", fake_game.draw(*TrapGame(hud=SWAPPED, tank=16, level=3).looks((0, 0))))
+    assert cli("calibrate", "--image", "new.png", "--profile", "mine", "--yes").status == 0
+    (seen,) = cli("read", "new.png", "--profile", "mine", "--json").lines
+    assert (seen["tank"], seen["level"]) == (16, 3)
+
+
+@dataclass(frozen=True)
+class Tiles:
+    cells: tuple
+
+    def __call__(self, picture):
+        cv2.rectangle(picture, GRID.grown(-0.03).rounded, (245, 245, 245), cv2.FILLED)
+        for at in np.flatnonzero(self.cells):
+            x, y = map(round, GRID.centre_of(at))
+            cv2.circle(picture, (x, y), 21, (220, 140, 40), cv2.FILLED, cv2.LINE_AA)
+            write(picture, str(self.cells[at]), x - 4, y + 5, 13, (255, 220, 170))
+
+
+class TileGame(FakeGame):
+    def painters(self):
+        return (Tiles(self.flight[0] if self.flight else self.board.cells),)
+
+
+@pytest.mark.parametrize("first_tile", "134")
+def test_tiles_of_one_size_get_one_probing_click_and_no_level(first_tile):
+    board = Board.parse(f"{first_tile}30204/201030/032041/410302/023014/304120")
+    desktop = FakeDesktop(kind=TileGame, skin=FRAMED_SKIN, board=board)
+    ended = desktop.play(reader(live=True), patience_s=20)
+    assert (ended.levels, len(desktop.presses), desktop.saved) == (0, 1, []) and "calibrate" in ended.reason
+    assert desktop.of("seen")[0].confidence == 0 and not desktop.of("game")[0].is_confirmed
+
+
+def test_a_picture_of_a_game_makes_no_profile():
+    desktop = FakeDesktop(swallows=99)
+    ended = desktop.play(reader(live=True))
+    assert (ended.ended, len(desktop.presses), desktop.saved) == ("stuck", 2, []) and "picture" in ended.reason
+
+
+@pytest.mark.parametrize("rest_s", [7, 25])
+def test_a_chain_that_rests_is_not_clicked_into(rest_s):
+    desktop = FakeDesktop(lull_s=rest_s)
+    assert desktop.play(levels=1, rules=TICK).levels == 1 and not any(it.surprise for it in desktop.of("moved"))
+    desktop.assert_clean()
+
+
+def test_a_chain_that_never_goes_on_ends_the_run():
+    desktop = FakeDesktop(lull_s=999)
+    ended = desktop.play(rules=TICK, patience_s=12)
+    assert ended.ended == "unsettled" and "unfinished" in ended.reason and not desktop.said("afresh")
+
+
+def test_a_grid_of_another_shape_ends_the_search_early_and_is_named():
+    desktop = FakeDesktop(monitors=[(fake_game.Region(0, 0, 860, 620), 1)], corner=(30, 80))
+    picture = fake_game.draw(desktop.game.skin, (1, 2, 3, 4, 2, 3, 4) * 5 + (1,))
+    taller = np.vstack([picture[24:205], picture[155:]])
+    heading = np.full((70, 480, 3), picture[-1, -1])
+    write(heading, "Ten Drops", 120, 50, 40)
+    desktop.hidden, desktop.windows[30, 40] = True, np.vstack([heading, taller])
+    ended = desktop.play(reader(live=True))
+    assert ended.ended == "no-board" and "6x7" in ended.reason and desktop.now < 8
+
+
+BLUE, BEIGE = (220, 140, 40), (179, 222, 245)
+
+
+@dataclass(frozen=True)
+class Frameless:
+    """Drops on white, the biggest of which touch."""
+
+    cells: tuple
+    paint: tuple
+    droplets: tuple = ()
+
+    def __call__(self, picture):
+        picture[24:, :362] = 255
+        for at in np.flatnonzero(self.cells):
+            radius = (8, 14, 19, 25)[self.cells[at] - 1]
+            cv2.circle(picture, tuple(map(round, GRID.centre_of(at))), radius, self.paint, cv2.FILLED, cv2.LINE_AA)
+        for spot in self.droplets:
+            cv2.circle(picture, tuple(map(round, GRID.point(*spot))), 5, self.paint, cv2.FILLED, cv2.LINE_AA)
+
+
+@dataclass
+class FramelessGame(FakeGame):
+    later_paint: tuple = BLUE
+
+    def painters(self):
+        cells, droplets = self.flight or (self.board.cells, ())
+        return (Frameless(cells, self.later_paint if self.level > 1 else BLUE, droplets),)
+
+
+def frameless(board, droplets=()):
+    return fake_game.draw(FRAMED_SKIN, board.cells, painters=(Frameless(board.cells, BLUE, droplets),)).copy()
+
+
+FULL_BOARD = Board.parse("130204/201032/032041/410302/023014/304120")
+
+
+def test_drops_that_turn_pale_on_a_frameless_board_have_not_shifted():
+    desktop = FakeDesktop(kind=FramelessGame, later_paint=BEIGE, shows_tank=True)
+    ended = desktop.play(reader(live=True), levels=3, patience_s=5)
+    assert (ended.ended, ended.tank) == ("levels", desktop.game.tank) and not desktop.said("shifted")
+    desktop.assert_clean()
+
+
+def test_a_tank_that_was_read_before_the_board_was_lost_from_sight_is_no_longer_called_read():
+    desktop = FakeDesktop(shows_tank=True, level_end="none")
+    desktop.when(lambda: desktop.of("cleared"), desktop.set(hidden=True))
+    assert desktop.play(patience_s=2).tank_source == "counted" and desktop.of("cleared")[0].tank_source == "read"
+
+
+@pytest.mark.parametrize("has_profile", [False, True])
+def test_a_still_with_droplets_in_flight_gives_no_board(has_profile):
+    known = [reader().find(frameless(FULL_BOARD)).profile] * has_profile
+    reading = reader(*known).find(frameless(FULL_BOARD, ((3.05, 0.5), (4.5, 1.02))))
+    assert not reading.board and "droplet" in reading.why
+
+
+@pytest.mark.parametrize("left", [285, 292])
+def test_a_white_window_over_the_edge_column_of_a_frameless_board_gives_no_board(left):
+    picture = frameless(FULL_BOARD)
+    known = reader(reader().find(picture).profile)
+    picture[30:, left:] = 255
+    assert not known.find(picture).board
+
+
+def test_such_a_window_in_play_is_waited_for():
+    desktop = FakeDesktop(kind=FramelessGame, board=FULL_BOARD)
+    desktop.after_clicks(1, lambda: desktop.windows.update({(315, 100): np.full((330, 70, 3), 255, np.uint8)}))
+    desktop.after_clicks(1, desktop.windows.clear, 20)
+    assert desktop.play(reader(live=True), levels=1, rules=TICK).levels == 1 and not desktop.said("afresh")
+    desktop.assert_clean()
+
+
+def test_a_hint_goes_when_its_drop_grows_to_fill_the_cell():
+    board, cell = Board.parse("000000/000000/003400/004400/000000/000000"), Cell(3, 3)
+    desktop, shown = FakeDesktop(kind=FramelessGame), []
+    known = reader(reader().find(frameless(FULL_BOARD)).profile, live=True)
+    desktop.game.board = FULL_BOARD
+    desktop.at_time(1.5, lambda: setattr(desktop.game, "board", board))
+    desktop.at_time(5, lambda: shown.append(desktop.overlay) or desktop.game.press(cell))
+    desktop.play(known, hints=True, overlay=True, rules=TICK, minutes=0.12)
+    assert shown[0] and desktop.of("seen")[-1].board == desktop.game.board
+
+
+def test_with_unknown_payouts_a_hint_gives_the_clicks_and_no_gain():
+    desktop = FakeDesktop()
+    desktop.play(hints=True, minutes=0.03)
+    (hint,) = desktop.of("seen")
+    assert [text for text, _ in advice_lines(hint)] == [f"{len(hint.plan)} clicks to clear."]
