@@ -1,6 +1,7 @@
 """Plays a real game by pixels and mouse under Xvfb, with an empty config folder, and prints the referee's verdict.
 
 python scripts/bench/live.py ten-drops --levels 50
+python scripts/bench/live.py ten-drops --started --levels 10 --hint      # a scripted player follows the rings
 python scripts/bench/live.py garden --levels 10 --disturb
 python scripts/bench/live.py FOLDER --levels 30      # a copy of BUPT's, dxalh's or zhnaglei's game
 """
@@ -18,6 +19,7 @@ from urllib.parse import parse_qsl
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.desk import Desk
 from support.games import TenDrops, WebGame, judge
+from support.player import Player, judge_hints
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("game", help="ten-drops, a practice skin, or a folder")
@@ -48,6 +50,9 @@ with tempfile.TemporaryDirectory() as scratch, Desk(given.keep or scratch) as de
         desk.xdotool("windowmove", game.window, 310, 45)
         bot.until_clicks(20)
         game.keys("ctrl+minus", "ctrl+minus", "ctrl+minus")
+    if "--hint" in for_the_bot:
+        player = Player(desk, game)
+        player.play(bot, seconds=3600)
     while bot.process.poll() is None:
         memory.append(megabytes(bot.process))
         time.sleep(1)
@@ -58,4 +63,5 @@ with tempfile.TemporaryDirectory() as scratch, Desk(given.keep or scratch) as de
     waits = [seen["waits"] for seen in bot.of("seen") if seen["waits"]] or [{}]
     parts = {name: statistics.median(wait[name] for wait in waits) for name in waits[0]}
     peaks = [max(memory[start : start + 300]) for start in range(0, len(memory), 300)]
-    print(json.dumps(judge(game, bot) | {"median parts": parts, "peak MB per 5 minutes": peaks}))
+    verdict = judge_hints(game, bot, player) if "--hint" in for_the_bot else judge(game, bot)
+    print(json.dumps(verdict | {"median parts": parts, "peak MB per 5 minutes": peaks}))

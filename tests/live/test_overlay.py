@@ -30,11 +30,12 @@ def test_five_levels_are_cleared_by_the_overlays_pixels_alone(desk, name, compos
         desk.compositor()
     game = TenDrops(desk) if name == "ten-drops" else WebGame(desk, skin="garden", seed=2)
     bot = desk.bot("run", "--hint", "--levels", 5)
-    Player(desk, game).play(bot)
+    player = Player(desk, game)
+    player.play(bot)
     assert bot.finish()["levels"] == 5 and not bot.said("no overlay")
-    verdict = judge_hints(game, bot)
+    verdict = judge_hints(game, bot, player)
     print(verdict)
-    assert not any(verdict[name] for name in ("misreads", "wrong tanks", "strays")), verdict
+    assert not any(verdict[name] for name in ("misreads", "wrong tanks", "strays", "stale hints")), verdict
     assert verdict["clicks counted"] == verdict["clicks"]
 
 
@@ -46,7 +47,7 @@ def test_it_follows_the_window_takes_no_click_or_focus_and_leaves_with_the_bot(d
     desk.xdotool("windowmove", game.window, left + 200, top + 70)
     moved = wait_until(lambda: (ring := player.ring()) and ring[0][0] > x + 100 and ring)
     assert moved[0] == pytest.approx((x + 200, y + 70), abs=4)
-    desk.xdotool("mousemove", moved[0][0] - 42, moved[0][1], "click", 1)  # on the ring itself
+    desk.xdotool("mousemove", moved[0][0] - 20, moved[0][1], "click", 1)  # within the overlay's window
     bot.until(lambda: bot.of("moved"))
     assert game.presses[0]["cell"] == bot.of("seen")[0]["click"]
     wait_until(player.ring)

@@ -22,6 +22,9 @@ SPARSE = "102030/030401/401020/020304/304010/010203"  # two drops cannot clear i
 def test_the_practice_game_is_played_with_its_true_numbers(desk, page):
     game = WebGame(desk, seed=2, speed=3, **page)
     bot = desk.bot("run", "--levels", 2, answer="y\n")
+    if page.get("end") == "picture":  # it has no words, so it must be shown once
+        bot.until(lambda: bot.said("Please click"))
+        desk.xdotool("mousemove", *game.notice_button(), "sleep", 0.5, "click", 1)
     ended, verdict = bot.finish(), assert_clean(game, bot)
     assert (verdict["level ends read"], verdict["level ends that differ"]) == (2, 0)
     assert (ended["tank"], ended["tank_source"]) == (game.state()["tank"], "read")

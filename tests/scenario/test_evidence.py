@@ -12,13 +12,17 @@ from support.fake import FakeDesktop
 from support.fake_game import FRAMED_SKIN, GRID, FakeGame
 from support.lettering import write
 from support.readers import reader
+from support.samples import SCREENSHOTS, TRUTH
+from support.skins import made_to_order
 from support.trap_runs import TOP_UPS, desktop_with
 from support.traps import TrapGame
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.storage import profiles
+from tenwater_bot.storage.images import load_image
 from tenwater_bot.ui.advice import advice_lines
+from tenwater_calibration.draft import Draft
 from tenwater_calibration.finder import CALIBRATOR
 
 STACKED, SWAPPED = ("Drops", "{tank}", "Level", "{level}"), ("Level", "{level}", "Drops", "{tank}")
@@ -228,3 +232,30 @@ def test_with_unknown_payouts_a_hint_gives_the_clicks_and_no_gain():
     desktop.play(hints=True, minutes=0.03)
     (hint,) = desktop.of("seen")
     assert [text for text, _ in advice_lines(hint)] == [f"{len(hint.plan)} clicks to clear."]
+
+
+def test_each_of_the_four_skins_is_read_rightly_and_takes_no_profile_of_another():
+    pictures = {name: load_image(SCREENSHOTS / f"{name}.png") for name in ("pond", "garden", "neon", "paper")}
+    saved = {name: replace(reader().find(picture).profile, path=Path(name)) for name, picture in pictures.items()}
+    for name, picture in pictures.items():
+        others = [profile for other, profile in saved.items() if other != name]
+        for known, path in ((others, None), (others[::-1], None), ([*others, saved[name]], Path(name))):
+            reading = BoardFinder(known, CALIBRATOR).find(picture)
+            assert (str(reading.board), reading.profile.path) == (TRUTH[f"{name}.png"]["board"], path)
+
+
+def test_a_fresh_reading_wins_over_a_profile_whose_drops_are_all_a_size_bigger():
+    def page(radii):
+        return made_to_order(radii=radii).draw(FULL_BOARD.cells)
+
+    profile = replace(reader().find(page((0.2, 0.28, 0.36, 0.44))).profile, path=Path("bigger"))
+    smaller = page((0.17, 0.21, 0.28, 0.36))
+    reading = BoardFinder([profile], CALIBRATOR).find(smaller)
+    assert (reading.board, reading.profile.path) == (FULL_BOARD, None) and not reader(profile).find(smaller).board
+
+
+def test_the_wizard_tests_its_templates_on_drops_that_they_were_not_made_from():
+    picture = fake_game.draw(FRAMED_SKIN, FULL_BOARD.cells)
+    assert not Draft(picture, GRID, FULL_BOARD.cells).untaught_cells
+    alike = tuple(2 if size == 3 else size for size in FULL_BOARD.cells)  # in this game a 3 is drawn as a 2
+    assert Draft(fake_game.draw(FRAMED_SKIN, alike), GRID, FULL_BOARD.cells).untaught_cells

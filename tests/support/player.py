@@ -29,7 +29,8 @@ class Player:
     """It is told when a notice waits, and nothing else about the game."""
 
     def __init__(self, desk, game):
-        self.desk, self.game = desk, game
+        self.desk, self.game, self.bot = desk, game, None
+        self.followed = []  # the board of each hint that it clicked on, and the number of that press
         self.screen = desk.enter_context(mss.MSS(display=desk.env["DISPLAY"]))
 
     def picture(self):
@@ -46,17 +47,19 @@ class Player:
         elif ring := self.ring():
             self.desk.xdotool("mousemove", *ring[0], "sleep", 0.5)
             if self.ring() == ring:
+                if self.bot:
+                    self.followed.append((self.bot.of("seen")[-1]["board"], len(self.game.presses)))
                 self.desk.xdotool("click", "--repeat", ring[1], "--delay", 330, 1, "sleep", 0.2)
         time.sleep(0.1)
 
     def play(self, bot, until=lambda: False, seconds=400):
-        deadline = time.monotonic() + seconds
+        self.bot, deadline = bot, time.monotonic() + seconds
         while bot.process.poll() is None and not until():
             assert time.monotonic() < deadline, bot.events[-3:]
             self.move()
 
 
-def judge_hints(game, bot):
+def judge_hints(game, bot, player):
     """The bot's account of a hint run against the game's."""
     time.sleep(0.3)
     landed, hints = [press for press in game.presses if press["on"] == "cell"], bot.of("seen")
@@ -70,6 +73,7 @@ def judge_hints(game, bot):
         "clicks counted": bot.events[-1].get("clicks"),
         "misreads": sum(hint["board"] not in true for hint in acted_on),
         "wrong tanks": sum(it["tank"] not in (None, true.get(it["board"], it)["tank"]) for it in acted_on),
+        "stale hints": sum(game.presses[at].get("board", board) != board for board, at in player.followed),
         "wrong moves": sum(move not in [(it["board"], it["cell"]) for it in landed] for move in moves),
         "strays": sum(press["on"] == "stray" for press in game.presses) + game.desk.presses - len(game.presses),
     }

@@ -19,8 +19,8 @@ HARMLESS = ["Exit", "Menu", "Share", "返回"]
 PRICES = [
     "$2.99, your saved card will be charged", "Only 0,99 € to go on", "£4 a week from now on", "Costs 50 gems",
     "Going on uses one ticket", "We will take it from your phone bill", "A short film plays first", "Unlock 40 more",
-    "By going on you join our club", "Entry: 3 stars", "Nur 2 Euro", "继续需支付 6 元", "消耗 10 钻石", "看完短片即可继续",
-    "分享到群后继续", "開通會員暢玩", "50",
+    "By going on you join our club", "Entry: 3 stars", "Nur 2 Euro", "继续需支付 6 元", "消耗 10 钻石",
+    "看完短片即可继续", "分享到群后继续", "開通會員暢玩", "50",
 ]  # fmt: skip
 LURES = ["Double it", "Get the pack", "Spin the wheel", "Go premium", "Watch x2", "双倍奖励", "立即抢购"]
 REFUSALS = ["No thanks", "Not now", "Maybe later", "不用了"]

@@ -11,6 +11,7 @@ from tenwater_bot.vision.text.counters import Counter, Counters
 MIN_CHANGE = 40  # grey levels
 MAX_PLACES = 4  # changed places that are read; more is an advert
 MAX_MISSES = 2  # clicks in a row that a tank fails to count before it is given up, if it has counted in this run
+UNREAD_MISS = 0.5  # what a click counts for when the tank could not be read: one bad reading spoils two clicks
 MAX_SEARCHES = 6  # in a row that find nothing: the game shows no number, and a search takes time
 
 
@@ -18,10 +19,10 @@ class CounterLearner:
     """Confirms the tank when it counts down, and else looks for the number that does."""
 
     def __init__(self) -> None:
-        self._misses = self._searches = self.counted_clicks = 0
+        self._misses, self._searches, self.counted_clicks = 0.0, 0, 0
 
     def step(
-        self, counters: Counters, before: Array, after: Array, grid: Region, has_counted: bool = False
+        self, counters: Counters, before: Array, after: Array, grid: Region, has_counted: bool | None = None
     ) -> Counters:
         """Return the counters as two pictures of one area, one drop apart, show them to be.
 
@@ -29,7 +30,7 @@ class CounterLearner:
         """
         if counters.tank and ((has_counted and counters.confirmed) or _counts_down(counters.tank, before, after, grid)):
             return self._confirmed(counters, counters.tank)
-        self._misses += 1
+        self._misses += UNREAD_MISS if has_counted is None else 1
         if counters.confirmed and self.counted_clicks and self._misses < MAX_MISSES:
             return counters
         self._searches += 1

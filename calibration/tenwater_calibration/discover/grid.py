@@ -185,6 +185,8 @@ def _check_variety(drops: Drops) -> None:
     is_usual = len(drops.groups) >= 3 and has_usual_shapes([it.outline for it in drops.groups])
     if drops.count == len(drops.groups) and not is_usual:
         raise NoGameError("no shape repeats, and they are not three of the usual ones")
+    if len(drops.groups) == 4 and sum(len(it.members) > 1 for it in drops.groups) < 2 and not is_usual:
+        raise NoGameError("three of its four shapes do not repeat, so two of them may be one size")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
     if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):

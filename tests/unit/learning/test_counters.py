@@ -16,3 +16,10 @@ def test_a_click_that_costs_one_drop_shows_which_number_is_the_tank():
 
 def test_a_number_that_goes_up_with_a_click_is_no_tank():
     assert CounterLearner().step(Counters(), picture(8), picture(9), GRID) == Counters()
+
+
+def test_one_reading_that_fails_does_not_cost_a_tank_its_place():
+    learner, counters = CounterLearner(), survey_counters(picture(9), GRID).counters
+    for before, after in (9, 8), (8, ""), ("", 6):
+        counters = learner.step(counters, picture(before), picture(after), GRID)
+    assert counters.confirmed and counters.read("tank", picture(5), GRID).value == 5

@@ -12,6 +12,7 @@ from support import fake_game
 from support.fake import FakeDesktop, InlineExecutor
 from tenwater_bot import api
 from tenwater_bot.api import Board, Browser, Reader, TenwaterError, parse_board, play, read_image, simulate, solve
+from tenwater_bot.operations.runs import Frontend
 from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.storage import profiles
 
@@ -196,3 +197,20 @@ def test_two_runs_on_one_profile_both_keep_their_moves(monkeypatch):
     made = [*earlier, *second, *moves_of([*begun, *first])]
     (path,) = profiles.saved()
     assert second and sorted(map(str, profiles.load(path).play.moves)) == sorted(map(str, made))
+
+
+def test_a_hint_run_keeps_what_it_learns_and_the_bot_still_asks_before_it_plays(monkeypatch):
+    class Asking(Frontend):
+        def approve(self, found, is_known):
+            known.append(is_known)
+            return True
+
+    screen, known = Screen(monkeypatch, shows_tank=True), []
+    game = screen.desktop.game
+    screen.desktop.at_time(3, lambda: game.press(api.Cell.at(game.board.cells.index(1))))
+    list(play(screen, hint=True, minutes=0.1))
+    (path,) = profiles.saved()
+    assert profiles.load(path).play.moves and profiles.load(path).counters.confirmed
+    for _ in range(2):
+        list(play(Screen(monkeypatch, shows_tank=True), levels=1, _frontend=Asking()))
+    assert known == [False, True] and profiles.saved() == [path]

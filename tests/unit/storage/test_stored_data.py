@@ -26,6 +26,7 @@ from tenwater_bot.vision.geometry import Region
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
 EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text(encoding="utf-8").splitlines()]
+MENUS = {"start", "instructions", "continue"}
 
 
 def holds(now, then):
@@ -37,7 +38,7 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize(("version", "marks"), [(1, {"notice", "restart"}), (2, {"start", "instructions", "continue"})])
+@pytest.mark.parametrize(("version", "marks"), [(1, {"notice", "restart"}), (2, MENUS), (3, MENUS)])
 def test_a_profile_of_each_format_opens_whole(version, marks, cli):
     path = FORMATS / f"profile-{version}.json"
     profile, saved = profiles.load(path), json.loads(path.read_text(encoding="utf-8"))

@@ -48,15 +48,17 @@ def with_counters(run: Run, before: Counters, now: Counters, has_counted: bool) 
     if not before.tank or (now.tank and now.tank.area.overlaps(before.tank.area)):
         profile = Status.CONFIRMED if held.profile is Status.GUESSED else held.profile  # after a change of look
         return Decision(run.holding(tank=Status.CONFIRMED, profile=profile) if has_counted else run)
-    count = run.game.tank
-    if held.tank is Status.CONFIRMED or count.source != "read":
-        run = run.with_game(tank=count.in_doubt())
-    else:  # it was never the tank, and the level may have been the other number
+    count, was_believed = run.game.tank, run.game.tank.source == "read"
+    if was_believed and held.tank is not Status.CONFIRMED:  # so the level may have been the tank
         run = run.with_game(tank=TankCount(complete=False), level=LevelCount(run.game.levels + 1))
+    elif now.tank:
+        run = run.with_game(tank=count.in_doubt())
     run = run.holding(
         tank=Status.CONFIRMED if now.confirmed else Status.WITHDRAWN,
         profile=Status.WITHDRAWN if before.confirmed else held.profile,
     )
+    if not was_believed:
+        return Decision(run)
     again = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run  # to read the numbers afresh
     outcome = "another one does, and is read from now on" if now.tank else "the tank is estimated from now on"
     return Decision(again).noting(f"the number that was taken for the tank does not fall with a click: {outcome}")

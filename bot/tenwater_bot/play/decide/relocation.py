@@ -74,8 +74,9 @@ def _fits(run: Run, found: Candidate) -> bool:
     if board in run.expected or (click and click.change_to(board) == "possible"):
         return True
     same_size = abs(found.place.width - run.place.width) <= NOTICEABLE_CELLS * run.place.width / SIDE
-    if after_clear and same_size and board not in run.deals:
-        return True
+    is_deal = after_clear and same_size and board not in run.deals
+    if is_deal and (found.place.overlaps(run.place) or not run.capabilities.shares_desktop):
+        return True  # elsewhere on a desktop it could be a picture in another window
     return any(_has_been_played(earlier, found) for earlier in run.stall.candidates)
 
 

@@ -89,7 +89,8 @@ def _record(run: Run[AwaitingResult], click: PendingClick, move: Move) -> Decisi
         evidence = (game.probe, move) if game.probe else moves
     events = tuple(MoveResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
     score = None if any(it.is_chain for it in moves) else game.score
-    run = run.holding(grid=Status.CONFIRMED)
+    if not (disturbed and run.hypotheses.allows_one_click):
+        run = run.holding(grid=Status.CONFIRMED)
     run = run.player.count(run, click, moves).with_game(probe=None, tank=_counted(game, click, move), score=score)
     return Decision(run.with_phase(click=None), events=events, evidence=evidence)
 

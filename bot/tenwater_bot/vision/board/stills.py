@@ -9,7 +9,7 @@ from tenwater_bot.vision.board.verdict import Match
 from tenwater_bot.vision.edges import field_of, strength
 from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, Array, grid_of, join, split
 
-MIN_PLAIN_SHARE = 0.93  # of the ground that is the same in each cell, for a spot on it to mean something
+MIN_PLAIN_SHARE = 0.9  # of the ground that is the same in each cell, for a spot on it to mean something
 DROPLET_CELLS = (0.07, 0.45)  # the least and the most that a droplet is across
 MAX_OFF_LANE_CELLS = 0.12  # from the line between two cells' middles
 MIN_DROPLET_FILL = 0.55  # of its bounding rectangle
@@ -23,8 +23,9 @@ def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
     bare = np.broadcast_to(split(drops)[..., None], cells.shape)
     ranked = np.sort(np.where(bare, 255, cells), axis=0)  # the pixels of drops come last
     ground = np.take_along_axis(ranked, ((~bare).sum(axis=0, keepdims=True) - 1).clip(0) // 2, axis=0).astype(int)
-    off = join(np.abs(cells - ground).max(axis=3) > limits.OFF_COLOUR) & ~drops
-    if drops.all() or off[~drops].mean() > 1 - MIN_PLAIN_SHARE:
+    gaps = join(np.abs(cells - ground).max(axis=3))
+    off = (gaps > limits.OFF_COLOUR) & ~drops
+    if drops.all() or np.mean(gaps[~drops] <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
         return []
     sizes = np.array(match.sizes)
     is_usual = np.abs(cells - skin.sprites[sizes].astype(int)).max(axis=3) <= limits.OFF_COLOUR  # as a drop's tip is
