@@ -70,9 +70,17 @@ def test_a_banners_button_is_not_pressed(machine, cli):
 
 def test_not_cleared_is_a_loss_and_nothing_is_shared(machine, cli):
     words = 'title.textContent = "未过关"; text.textContent = "分享给好友再得 5 滴水"; button.textContent = "继续挑战";'
-    game = game_with(machine, f'{words} button.style.setProperty("display", "block", "important");', tank=1, seed=3)
-    ended = play(cli, game, "--games", 2)[1].events[-1]
-    assert (ended["ended"], ended["levels"], off_board(game)) == ("lost", 0, []) and "未过关" in ended["reason"]
+    game = game_with(
+        machine,
+        f'{words} button.style.setProperty("display", "block", "important");',
+        tank=1,
+        end="alert",
+        pays="nothing",
+    )
+    log = play(cli, game, "--games", 2)[1]
+    ended, true_levels = log.events[-1], len(log.of("dismissed"))  # an alert follows each clear
+    assert (ended["ended"], ended["levels"], off_board(game)) == ("lost", true_levels, [])
+    assert "未过关" in ended["reason"]
 
 
 def test_moves_0_beside_the_tank_ends_no_game(machine, cli):

@@ -120,6 +120,6 @@ def test_buttons_marked_on_the_live_screen_are_pressed_in_a_run(desk):
     desk.forget_presses()
     bot = desk.bot("run", "--profile", "mine", "--games", 2, "--levels", 2)
     assert bot.finish()["ended"] == "lost" and bot.of("seen")[0]["tank"] == 1
-    assert (bot.of("dismissed")[0]["what"], bot.of("dismissed")[0]["label"]) == ("start", "")  # by its mark
+    assert (bot.of("dismissed")[0]["what"], bot.of("dismissed")[0]["label"]) == ("start", "Start")
     assert [press["on"] for press in game.presses].count("restart") == 1 and game.presses[-1]["on"] == "cell"
     assert_clean(game, bot)

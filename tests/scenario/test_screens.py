@@ -158,3 +158,19 @@ def test_words_of_a_loss_beside_a_tank_with_drops_restart_nothing():
     desktop.after_clicks(1, lambda: show(desktop, "lost"))
     desktop.after_clicks(1, lambda: show(desktop, None), 5)
     assert [game.ended for game in desktop.play(levels=1, games=2).games] == ["levels"] and not desktop.on("restart")
+
+
+@pytest.mark.parametrize("is_remembered", [False, True])
+@pytest.mark.parametrize(
+    ("line", "is_pressed"),
+    [("Burst every drop to win", True), ("Each level takes one coin", False), ("Meet singles in town", False)],
+)
+def test_start_is_pressed_only_under_prose_about_the_game(line, is_pressed, is_remembered):
+    first, known = FakeDesktop(showing="title"), reader(live=True)
+    if is_remembered:
+        first.play(known, levels=1)
+        known = saved(first)
+    desktop = FakeDesktop(showing="title", words={"tagline": line})
+    ended = desktop.play(known, levels=1, patience_s=4)
+    assert (ended.ended, bool(desktop.presses)) == ("levels" if is_pressed else "unsure", is_pressed)
+    assert is_pressed or line in ended.reason

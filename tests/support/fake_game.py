@@ -257,6 +257,7 @@ def draw(
     write(picture, "A made-up game of drops", 8, 18, 15, (255, 255, 255))
     if showing == "title":
         write(picture, words["name"], 100, 130, 50)
+        write(picture, words.get("tagline", ""), 150, 175, 15)
         draw_button(picture, START, words["start"])
         draw_button(picture, EXIT, words["leave"])
         return picture

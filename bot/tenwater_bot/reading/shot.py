@@ -28,7 +28,7 @@ class Shot:
     def menu_mark(self, place: Region) -> Mark | None:
         """Return the whole of a screen that comes before the game."""
         mark = self._mark(place, place.around(self.box))
-        return mark and _with_words(mark, read_menu(self.frame.pixels, self.frame.in_pixels(place).part(mark.area)))
+        return mark and _with_words(mark, read_menu(self.frame.pixels, self.frame.in_pixels(place), mark))
 
     def _mark(self, place: Region, area: Region) -> Mark | None:
         grid, box, area = map(self.frame.in_pixels, (place, self.box, area.within(self.frame.area)))

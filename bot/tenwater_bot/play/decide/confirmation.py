@@ -29,13 +29,13 @@ def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Deci
 
 
 def ignored(run: Run, click: PendingClick) -> Decision | None:
-    """End the run if a grid that has never answered has ignored its probing click.
+    """End the run if a grid that has never answered has ignored its trial click.
 
     On a desktop the first click may only bring a window to the front, so a board that is no guess gets a second.
     """
     held = run.hypotheses
-    probes = 2 if run.capabilities.shares_desktop and not held.allows_one_click else 1
-    if held.is_game or click.tries < probes or click.alerts or click.alerted:
+    trials = 2 if run.capabilities.shares_desktop and not held.allows_one_click else 1
+    if held.is_game or click.tries < trials or click.alerts or click.alerted:
         return None
     cause = f"its drops were probably misread. {WIZARD}" if held.allows_one_click else "it may be a picture of the game"
     reason = f"the board has not answered a click on {click.cell}, so {cause}"

@@ -1,7 +1,5 @@
 """Searching the whole screen: for any game before a run starts, and for this game after it has left its place."""
 
-import functools
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,7 +16,7 @@ from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision.geometry import Region, grid_of, view_of
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.menus import read_menu
-from tenwater_bot.vision.screens.table import MISSING
+from tenwater_bot.vision.screens.table import MENU, MISSING
 from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.screens.words import read_screen
 
@@ -65,18 +63,23 @@ class GameFinder:
         parts, missing = _parts(snapshot), Scene(MISSING, detail=self.reading.why or "the board is empty")
         if not self._screens or self.reading.others or self.reading.is_unplayable:
             return missing, None, bool(self._screens and self._screens.is_busy)
-        for part, profile in itertools.product(() if shows_drops else parts, self._boards.profiles):
-            if mark := scenes.menu_mark(part, profile):
-                area = frame.in_pixels(part.on_screen(profile.region.part(mark.area)))
-                text = self._screens.read(frame, snapshot.time, mark, functools.partial(read_menu, frame.pixels, area))
-                is_reading = not text or self._screens.is_outdated(frame, snapshot.time)
-                return scenes.known_menu(part, profile, mark, text), text, is_reading
+        known = None if shows_drops else scenes.marked_menu(parts, self._boards.profiles)
         region = grid.region if grid and len(parts) == 1 else None
         monitors = [frame.in_pixels(monitor) for monitor in snapshot.monitors]
-        search = functools.partial(read_screen, frame.pixels, region, shows_drops, monitors)
-        text = self._screens.read(frame, snapshot.time, (shows_drops, snapshot.scrolls), search)
+
+        def search() -> ScreenText:
+            text = read_screen(frame.pixels, region, shows_drops, monitors)
+            if known and not text.button and text.rule in (None, MENU):
+                return read_menu(frame.pixels, frame.in_pixels(known.grid), known.mark)
+            return text
+
+        text = self._screens.read(frame, snapshot.time, (shows_drops, snapshot.scrolls, known and known.mark), search)
         is_reading = self._screens.is_outdated(frame, snapshot.time) if text else self._screens.is_busy
-        return (text and scenes.by_words(frame, text)) or missing, text, is_reading
+        scene = (text and scenes.by_words(frame, text)) or missing
+        if known and scene.rule in (MISSING, MENU):
+            button = scene.button or (known.button if text and text.fits(known.mark) else None)
+            scene = Scene(MENU, button=button, is_known=known.is_approved)
+        return scene, text, is_reading
 
     def this_game(
         self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]

@@ -1,5 +1,7 @@
 """Recognising the scene in a frame that shows no playable board. These are pure functions."""
 
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tenwater_bot.devices.base import Frame, PageDialog
@@ -33,6 +35,15 @@ class Reference(NamedTuple):
 
     picture: Array
     grid: Region
+
+
+class MarkedMenu(NamedTuple):
+    """A screen before the game that looks like one in a profile. Its words have yet to be read."""
+
+    mark: Mark
+    grid: Region  # where the board will be, on the screen
+    button: Button
+    is_approved: bool
 
 
 def closer_look(picture: Array, grid: GridMatch, profile: Profile) -> str:
@@ -79,16 +90,16 @@ def of_dialog(dialog: PageDialog) -> Scene:
     return Scene(rule, button=button, is_announced=is_announced)
 
 
-def menu_mark(frame: Frame, profile: Profile) -> Mark | None:
-    """Find a screen that has led to this game's first board before, where it was then."""
-    marks = (profile.marks[name] for name in START_MARKS if name in profile.marks)
-    return next((mark for mark in marks if mark.find(frame.pixels, profile.region)), None)
-
-
-def known_menu(frame: Frame, profile: Profile, mark: Mark, text: ScreenText | None) -> Scene:
-    """Return the scene of a marked menu. It has a button once its words are seen to be the same as then."""
-    point = mark.find(frame.pixels, profile.region) if text and text.fits(mark) else None
-    return Scene(MENU, button=_button(MENU, frame, point), is_known=profile.is_approved)
+def marked_menu(parts: Sequence[Frame], profiles: Sequence[Profile]) -> MarkedMenu | None:
+    """Find the screen that looks most like one that has led to a game's first board before, where that was then."""
+    found = []
+    for part, profile, name in itertools.product(parts, profiles, START_MARKS):
+        mark, grid = profile.marks.get(name), profile.region
+        if mark and (point := mark.find(part.pixels, grid)) and mark.looks_same(part.pixels, grid):
+            button = Button(MENU, part.point_on_screen(point))
+            menu = MarkedMenu(mark, part.on_screen(grid), button, profile.is_approved)
+            found.append((mark.changed_share(part.pixels, grid), menu))
+    return min(found, key=lambda it: it[0])[1] if found else None
 
 
 def find_restart(frame: Frame, grid: GridMatch, profile: Profile, text: ScreenText | None) -> Button | None:

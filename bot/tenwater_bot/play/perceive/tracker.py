@@ -67,7 +67,7 @@ class SceneTracker:
         is_lasting = not is_moving and time - max(self._since, watcher.rested_at) >= TEXT_AFTER_S
         still_s, hidden_s = watcher.motion.still_s, time - watcher.board_since
         is_due = still_s >= TEXT_AFTER_S or (is_lasting and not still_s) or hidden_s >= LONGEST_CHAIN_S
-        is_due = is_due or self.scene.is_known or bool(self.scene.button)  # a press waits for these words
+        is_due = is_due or self.scene.is_known or bool(self.scene.button and watcher.is_still)  # a press awaits them
         search = functools.partial(read_game_screen, frame.pixels, grid.region, *reference, profile.counters)
         text = self._screens.read(frame, time, place, search if is_due else None)
         return text, not text or self._screens.is_outdated(frame, time, self._since)

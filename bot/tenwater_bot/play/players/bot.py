@@ -79,10 +79,12 @@ class Bot(Player):
         elif not run.settings.is_attended:
             fix = "Please click it now, or the run will stop"
         else:
-            return waiting.saying(f"{problem}. Please click it: the click is remembered, unless there is a price")
+            return waiting.saying(
+                f"waiting: {problem}. Please click it: the click is remembered, unless there is a price"
+            )
         if (seen.scene_s if isinstance(run.phase, Searching) else seen.still_s) >= UNATTENDED_S:
             return Decision(run, endings.unsure(run, seen, situation))
-        return waiting.saying(f"{problem}. {fix}")
+        return waiting.saying(f"waiting: {problem}. {fix}")
 
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
         if button := seen.scene.button:

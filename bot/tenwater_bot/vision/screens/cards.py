@@ -126,7 +126,8 @@ class Card:
         if self.button and not self.is_aside:
             self.area = self.area.around(panels.box(panels.of(self.button.box))).around(self.button.box)
         elif self.button and panels.of(self.button.box) == self._panel:  # the card's edges do not show
-            self.area = column_of(heading, panels).within(self.area)
+            below = Region(self.area.x, heading.box.y, self.area.width, self.area.bottom - heading.box.y)
+            self.area = column_of(heading, panels).within(below)
 
     def judge(self, lines: Sequence[Text], nearby: Sequence[Text]) -> Verdict:
         """Judge the card by all of its `lines`. A line `nearby` its button counts too, if it makes an offer."""

@@ -36,8 +36,11 @@ class Mark:
 
     def looks_same(self, picture: Array, grid: Region) -> bool:
         """Return whether the mark's colours are unchanged. Another picture in the same frame has its edges."""
+        return self.changed_share(picture, grid) <= MAX_CHANGED_SHARE
+
+    def changed_share(self, picture: Array, grid: Region) -> float:
         gaps = difference(crop(picture, grid.part(self.area), PATCH), self.patch, np.eye(3, 4))
-        return bool(np.mean(gaps > limits.OFF_COLOUR) <= MAX_CHANGED_SHARE)
+        return float(np.mean(gaps > limits.OFF_COLOUR))
 
     def find(self, picture: Array, grid: Region) -> Point | None:
         """Return the point to press if the mark is showing, else None."""

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.screens.buttons import face_of
 from tenwater_bot.vision.screens.cards import PICTURE, paragraphs, read_closely, unknown_lines
+from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
+from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.text import ScreenText, find_phrase, saying
@@ -37,8 +39,9 @@ def find_menu(picture: Array, lines: Sequence[Text], panels: Panels) -> ScreenTe
     return None
 
 
-def read_menu(picture: Array, area: Region) -> ScreenText:
-    """Read the area of a menu that a profile has a mark for, whatever its heading."""
+def read_menu(picture: Array, grid: Region, mark: Mark) -> ScreenText:
+    """Read in and around the mark of a menu, whatever its heading. The game's board will be at `grid`."""
+    area = grid.part(mark.area.padded(NEAR_CELLS, NEAR_CELLS))
     lines = read_closely(picture, area, ())
     return ScreenText(words=tuple(lines), unknown=_unknown_prose(lines), area=area, owns=area.overlaps)
 
