@@ -43,7 +43,7 @@ def read_menu(picture: Array, grid: Region, mark: Mark) -> ScreenText:
     """Read in and around the mark of a menu, whatever its heading. The game's board will be at `grid`."""
     area = grid.part(mark.area.padded(NEAR_CELLS, NEAR_CELLS))
     lines = read_closely(picture, area, ())
-    return ScreenText(words=tuple(lines), unknown=_unknown_prose(lines), area=area, owns=area.overlaps)
+    return ScreenText(words=tuple(lines), unknown=unknown_prose(lines), area=area, owns=area.overlaps)
 
 
 def _judged(picture: Array, panels: Panels, heading: Text, button: Text | None, lines: Sequence[Text]) -> ScreenText:
@@ -52,14 +52,14 @@ def _judged(picture: Array, panels: Panels, heading: Text, button: Text | None, 
     if button:
         area = heading.box.around(button.box).padded(*[REACH_LINES * button.box.height] * 2).within(area)
     lines = [it for it in read_closely(picture, area, lines) if it.box.overlaps(area)]
-    unknown = _unknown_prose([it for it in lines if it is not heading])
+    unknown = unknown_prose([it for it in lines if it is not heading])
     if button and (face := face_of(picture, button.box)) and face.has_picture:
         unknown = (*unknown, PICTURE)
     button = None if unknown else button
     return ScreenText(MENU, button, heading, tuple(lines), unknown, area, owns=lambda box: panels.of(box) == panel)
 
 
-def _unknown_prose(lines: Sequence[Text]) -> tuple[str, ...]:
+def unknown_prose(lines: Sequence[Text]) -> tuple[str, ...]:
     """Return the sentences that are not about the game, once the lines of each paragraph are joined."""
     unknown = unknown_lines(lines)
     prose = (" ".join(line.text for line in it) for it in paragraphs(lines) if any(line in unknown for line in it))

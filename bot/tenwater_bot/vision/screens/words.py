@@ -10,14 +10,14 @@ from tenwater_bot.vision.geometry import SIDE, Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.cards import Card, column_of, read_closely, unknown_lines
-from tenwater_bot.vision.screens.menus import find_menu
+from tenwater_bot.vision.screens.menus import find_menu, unknown_prose
 from tenwater_bot.vision.screens.panels import SLACK_PX, TITLE_BAR_PX, Panels
 from tenwater_bot.vision.screens.table import ALERT, GAME_OVER
 from tenwater_bot.vision.screens.text import ScreenText, announcement, find_phrase, saying
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.ocr import Text, find_text, read_box
 from tenwater_bot.vision.text.sentences import BUTTONS
-from tenwater_bot.vision.text.vocabulary import bare_number, is_counter, says, squash
+from tenwater_bot.vision.text.vocabulary import bare_number, is_counter, is_title, says, squash
 
 BROWSER_BARS_PX = 130  # above a page, in which its tab names it
 BOARD_FRAME_CELLS = 0.8  # a panel that reaches no further beyond the grid is only the board's frame
@@ -93,7 +93,8 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
     new = [it for it in new if not (is_value(it) and any(map(it.box.overlaps, places)))]
     screen = _judged(card, new, own) if card else ScreenText(words=tuple(new), unknown=_texts(unknown_lines(new)))
     restart = screen.button if screen.rule is GAME_OVER else None
-    if not card and not screen.unknown:  # a game can be lost without a word
+    is_title_screen = any(is_title(line.text) for line in new) and not unknown_prose(new)
+    if not card and (is_title_screen or not screen.unknown):  # a game can be lost without a word
         restart = _restart_among(picture, panels, grid, own, new)
     window = window.around(window.moved(0, -TITLE_BAR_PX[0]))
     return replace(screen, area=area, restart=restart, window=window, owns=owns)
@@ -171,9 +172,9 @@ def _judged(card: Card, on_card: Sequence[Text], own: Sequence[Text]) -> ScreenT
 def _restart_among(
     picture: Array, panels: Panels, grid: Region, own: Sequence[Text], new: Sequence[Text]
 ) -> Text | None:
-    """Return the button that starts a game, on a screen with no heading."""
+    """Return the button that starts a game, on a screen with no heading whose `new` lines are understood."""
     card = Card(picture, panels, GAME_OVER, Text("", Region(*grid.centre, 0, 1)), own, lambda line: line not in new)
-    return card.judge(new, own).button
+    return card.judge((), own).button
 
 
 def _texts(lines: Sequence[Text]) -> tuple[str, ...]:
