@@ -160,8 +160,14 @@ class Card:
         box = face.box if face else line.box
         above = Region(card.x + card.width / 30, box.y - 1.5 * box.height, card.width / 20, box.height / 2)
         grounds = _ground(self._picture, self.heading.box), _ground(self._picture, above)  # a card may be shaded
-        is_alike = np.abs(np.subtract(grounds, _ground(self._picture, box))).max(axis=1).min() <= limits.OFF_COLOUR
-        return bool(is_alike) and card.padded(0, card.height + own.height).overlaps(own)
+
+        def is_on_ground(place: Region) -> bool:
+            gaps = np.abs(np.subtract(grounds, _ground(self._picture, place)))
+            return bool(gaps.max(axis=1).min() <= limits.OFF_COLOUR)
+
+        sides = (Region(x, box.centre[1], 1, 1) for x in (box.x - box.height / 2, box.right + box.height / 2))
+        is_alike = is_on_ground(box) or all(map(is_on_ground, sides))  # a button may glow
+        return is_alike and card.padded(0, card.height + own.height).overlaps(own)
 
     def _choose(self, labels: Sequence[Text]) -> Text | None:
         """Return the label that is a button. A heading can have the same words."""

@@ -67,14 +67,16 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
         is_attached = panels.box(panel).overlaps(grid) or (panel in with_counters and not is_new(box))
         return window.encloses(panels.box(panel)) and is_attached and not is_another_window
 
-    def is_new(box: Region) -> bool:
+    def is_new(box: Region, levels: float = limits.MIN_TEXT_CHANGE) -> bool:
         size = 4 * SLACK_PX, SLACK_PX
         earlier = crop(before, then.part(grid.in_cells(box)), size)
-        return differs(earlier, crop(picture, box, size), limits.MIN_TEXT_CHANGE)
+        return differs(earlier, crop(picture, box, size), levels)
 
     @cache
     def is_new_line(line: Text) -> bool:
-        return is_new(line.box) and squash(read_box(before, then.part(grid.in_cells(line.box)))) != squash(line.text)
+        if not is_new(line.box, limits.MIN_CHANGE):  # small print can be faint
+            return False
+        return squash(read_box(before, then.part(grid.in_cells(line.box)))) != squash(line.text)
 
     def card_among(lines: Sequence[Text]) -> Card | None:
         own = [line for line in lines if owns(line.box)]
@@ -93,7 +95,7 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
     new = [it for it in new if not (is_value(it) and any(map(it.box.overlaps, places)))]
     screen = _judged(card, new, own) if card else ScreenText(words=tuple(new), unknown=_texts(unknown_lines(new)))
     restart = screen.button if screen.rule is GAME_OVER else None
-    is_title_screen = any(is_title(line.text) for line in new) and not unknown_prose(new)
+    is_title_screen = any(is_title(it.text) and is_new_line(it) for it in own) and not unknown_prose(new)
     if not card and (is_title_screen or not screen.unknown):  # a game can be lost without a word
         restart = _restart_among(picture, panels, grid, own, new)
     window = window.around(window.moved(0, -TITLE_BAR_PX[0]))
