@@ -120,6 +120,10 @@ def test_what_covers_a_chain_that_cannot_have_cleared_the_board_is_no_level(card
     assert desktop.presses == desktop.cell_presses
 
 
+def test_a_button_whose_meaning_is_not_known_is_asked_about_and_is_no_end_of_the_game():
+    assert play(Card("You win!", (), ("Play next",)), patience_s=20)[1].ended == "unsure"
+
+
 def test_with_no_one_to_ask_the_run_stops_early():
     desktop, ended = play(PAID, patience_s=60, is_attended=False)
     assert ended.ended == "unsure" and "$2.99" in ended.reason and desktop.now < 15

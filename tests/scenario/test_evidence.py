@@ -46,7 +46,7 @@ def test_of_two_numbers_with_no_label_the_tank_is_the_one_that_falls():
 
 
 def test_a_lone_number_that_does_not_fall_is_given_up_and_ends_no_game():
-    desktop, known = desktop_with(TOP_UPS, hud=("2",), tank=17)
+    desktop, known = desktop_with(TOP_UPS, hud=("2 left",), tank=17)
     assert desktop.play(known, levels=1, rules=TICK).ended == "levels" and desktop.said("does not fall")
     assert {move.tank for move in desktop.of("seen")[1:]} == {None} and not desktop.saved[-1].counters.tank
 

@@ -263,6 +263,8 @@ def draw(
         return picture
     x, y, *_ = GRID.grown(0.5).rounded
     picture[y : y + len(board), x : x + len(board)] = board
+    if not words["tank"]:
+        cv2.circle(picture, (402, 110), 34, (250, 215, 160), cv2.FILLED, cv2.LINE_AA)
     write(picture, words["tank"], 368, 70, 18)
     write(picture, str(tank), 385, 120, 30)
     if level:

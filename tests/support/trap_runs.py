@@ -12,7 +12,8 @@ from tenwater_bot.game.rules import TICK
 from tenwater_bot.reading.pictures import read_picture
 
 ONE_CLICK = Board.parse("000000/044440/044440/044440/044440/000000")
-NO_CLEAR = Board.parse("444000/440000/400000/000000/000000/000011")  # its first chain leaves two drops
+NO_CLEAR = Board.parse("444000/440000/400000/000000/000000/000044")  # it takes two chains
+RULES = TICK.replace(empty_click=False)
 TOP_UPS = Board.parse("200000/000000/002200/002200/000000/000000")
 
 
@@ -36,11 +37,11 @@ def try_seed(seed):
 def _try_card(seed):
     kind, card = random_card(seed)
     is_mid_level = kind in ("prize", "no win", "picture") and random.Random(seed).random() < 0.6
-    desktop, known = desktop_with(NO_CLEAR if is_mid_level else ONE_CLICK, level_end="none", cards=(card,))
+    desktop, known = desktop_with(NO_CLEAR if is_mid_level else ONE_CLICK, level_end="none", cards=(card,), rules=RULES)
     game = desktop.game
     if is_mid_level:
         desktop.when(lambda: game.chain_ended > 0 and game.board.drops, lambda: setattr(game, "card", card))
-    ended = desktop.play(known, levels=2, rules=TICK, tank=20, minutes=0.2)
+    ended = desktop.play(known, levels=2, rules=RULES, tank=20, minutes=0.2)
     faults = ["stray press"] * bool(desktop.on("stray")) + ["false level"] * (ended.levels > game.levels)
     return Outcome(kind, faults, bool(desktop.on("notice")))
 

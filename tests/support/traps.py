@@ -44,7 +44,7 @@ TANKS = [
 ]
 OTHERS = [
     "Moves: {clicks}", "Clicks: {clicks}", "@coin 250", "@coin {coins}", "@heart 3 left", "0:{time} left", "87%",
-    "@clock {time}", "Lives: 3", "Punkte {coins}", "Level {level}", "Score 1,250", "金币 {coins}", "Hints 2",
+    "@clock {time}", "Lives: 3", "Punkte {coins}", "Level {level}", "Score 1,250", "金币 {coins}", "Hints 2", "{coins}",
 ]  # fmt: skip
 ICONS = {"drop": (230, 150, 50), "coin": (40, 190, 240), "heart": (60, 40, 220), "clock": (130, 130, 130)}
 

@@ -50,7 +50,7 @@ class Scene:
     board_empty: bool = False
     is_announced: bool = False  # its words say that the level is cleared
     is_known: bool = False  # a profile has a mark that looks like it, though its words may differ
-    has_buttons: bool = False  # that bear only pictures
+    has_buttons: bool = False  # that may lead on, though none is known to
     card: Mark | None = None  # an unknown notice's picture
 
     @property

@@ -13,7 +13,6 @@ from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import Array, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, has_slipped, inspect, is_game
 from tenwater_bot.vision.screens import dialogs
-from tenwater_bot.vision.screens.cards import is_ornament
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import (
     ALERT,
@@ -28,6 +27,9 @@ from tenwater_bot.vision.screens.table import (
 from tenwater_bot.vision.screens.text import ScreenText, announcement
 from tenwater_bot.vision.text.ocr import Text
 from tenwater_bot.vision.text.sentences import is_understood, sentences_of
+from tenwater_bot.vision.text.vocabulary import says
+
+DEAD_ENDS = ("exit", "restart", "other_button")  # buttons that lead to no next level
 
 
 class Reference(NamedTuple):
@@ -162,7 +164,7 @@ def _unknown_notice(
     point = text.heading.box.centre if text and text.heading and text.is_sign else None
     shapes = dialogs.buttons_on(frame.pixels, area)
     if not (point and area.contains(*point)) or shapes:
-        labels = [line.box for line in text.words if not is_ornament(line.text)] if text else []
+        labels = [it.box for it in text.words if any(says(it.text, kind) for kind in DEAD_ENDS)] if text else []
         has_buttons = any(not any(label.contains(*shape) for label in labels) for shape in shapes)
         return Scene(UNKNOWN_NOTICE, is_announced=is_announced, has_buttons=has_buttons)
     card = Mark.of(frame.pixels, grid.region, area.within(grid.region), point)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Region
-from tenwater_bot.vision.text.numbers import Number, fitted, glyph_boxes, has_icon, read_number
+from tenwater_bot.vision.text.numbers import Number, fitted, glyph_boxes, has_icon, is_on_plain_page, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text
 from tenwater_bot.vision.text.sentences import is_understood
 from tenwater_bot.vision.text.vocabulary import (
@@ -178,7 +178,7 @@ def _tank_among(picture: Array, found: Sequence[_Found], lines: Sequence[Text], 
 
 
 def _could_be_tank(picture: Array, number: _Found, lines: Sequence[Text], cell_px: float) -> bool:
-    """Return whether a number says what is left, or stands large and alone, as in a flask.
+    """Return whether a number says what is left, or stands large in something like a flask.
 
     "Moves" can count up, and an icon or an unknown word beside a number may name coins or lives.
     """
@@ -190,7 +190,8 @@ def _could_be_tank(picture: Array, number: _Found, lines: Sequence[Text], cell_p
         it for it in lines if len(squash(it.text)) > 1 and not (it.box.overlaps(number.box) or is_understood(it.text))
     )
     has_label = any(value_area(it.box).contains(*number.box.centre) for it in words)
-    return number.value > 1 and number.box.height >= MIN_TANK_CELLS * cell_px and not has_label
+    is_large = number.value > 1 and number.box.height >= MIN_TANK_CELLS * cell_px
+    return is_large and not has_label and not is_on_plain_page(picture, number.box)
 
 
 def _numbers(picture: Array, lines: Sequence[Text]) -> Iterator[_Found]:

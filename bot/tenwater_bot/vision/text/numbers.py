@@ -111,6 +111,12 @@ def has_icon(picture: Array, box: Region) -> bool:
     return bool(inks and np.ptp(inks, axis=0).max() > MAX_INK_DISTANCE)
 
 
+def is_on_plain_page(picture: Array, box: Region) -> bool:
+    """Return whether nothing is drawn round a number, as a flask or a bubble would be."""
+    near, far = (_border(crop(picture, _padded(box, lines, lines), (LINE_PX, LINE_PX))) for lines in (0.1, 1))
+    return bool(np.percentile(np.abs(far - np.median(near, axis=0)).max(axis=1), 85) <= limits.MAX_FLAT_SPREAD)
+
+
 def fitted(picture: Array, box: Region, value: int) -> Region:
     """Return a number's box with room above and below its glyphs. A lone digit is often found in too small a one.
 
@@ -180,13 +186,17 @@ def _by_shape(value: int, glyphs: list[Array]) -> int:
 
 def _inked(line: Array, sample: Array) -> Array:
     """Return how near each pixel is to the ink of a sample of text, from 0 to 1."""
-    paper = np.median(np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]]), axis=0)
+    paper = np.median(_border(sample), axis=0)
     colours = sample.reshape(-1, 3).astype(int)
     # The commonest colour, with a lead for those far from the paper: that leaves out a shadow or artwork.
     bins = (colours // 32) @ (64, 8, 1)
     ink = np.median(colours[bins == np.bincount(bins, ((colours - paper) ** 2).sum(axis=1) + 1).argmax()], axis=0)
     tolerance = np.clip(np.linalg.norm(ink - paper) / 2, 1, MAX_INK_DISTANCE)
     return np.asarray(np.clip(1.5 - np.linalg.norm(line - ink, axis=2) / tolerance, 0, 1), np.float32)
+
+
+def _border(picture: Array) -> Array:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
 
 
 def _runs(inked: Array, taller: float) -> list[Region]:
