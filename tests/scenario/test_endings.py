@@ -116,7 +116,7 @@ def test_waiting_for_a_new_game_ends_with_the_minutes():
 
 @pytest.mark.parametrize(("seconds", "level_end", "levels"), [(2, "deal", 0), (5, "deal", 1), (5, "notice", 1)])
 def test_the_last_click_plays_out_when_the_time_is_up(seconds, level_end, levels):
-    desktop = FakeDesktop(chain_s=3, level_end=level_end)
+    desktop = FakeDesktop(chain_s=3, level_end=level_end, shows_tank=True)
     ended = desktop.play(rules=TICK, minutes=seconds / 60)
     assert (ended.ended, ended.levels, len(desktop.of("moved"))) == ("minutes", levels, ended.clicks)
     assert desktop.presses[-1].time < seconds < desktop.now and not desktop.game.flight
@@ -131,7 +131,7 @@ def fail_with(error):
 
 
 def test_an_interrupt_at_a_level_end_counts_the_level():
-    desktop = FakeDesktop(level_end="none")
+    desktop = FakeDesktop(level_end="none", shows_tank=True)
     desktop.at_time(4, fail_with(KeyboardInterrupt))
     ended = desktop.play()
     assert (ended.ended, ended.levels) == ("interrupted", 1)

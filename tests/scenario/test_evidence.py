@@ -45,6 +45,14 @@ def test_of_two_numbers_with_no_label_the_tank_is_the_one_that_falls():
     assert (desktop.of("seen")[0].tank, desktop.of("seen")[-1].tank_source) == (None, "read")
 
 
+@pytest.mark.parametrize("capture_s", [0.1, 0.2, 0.3])
+def test_a_clock_that_falls_by_one_between_two_clicks_is_not_the_tank(capture_s):
+    desktop, known = desktop_with(TOP_UPS, hud=("@clock {time}",), tank=17)
+    desktop.capture_s = capture_s
+    desktop.play(known, levels=1, rules=TICK)
+    assert {move.tank for move in desktop.of("seen")} == {None}
+
+
 def test_a_lone_number_that_does_not_fall_is_given_up_and_ends_no_game():
     desktop, known = desktop_with(TOP_UPS, hud=("2 left",), tank=17)
     assert desktop.play(known, levels=1, rules=TICK).ended == "levels" and desktop.said("does not fall")

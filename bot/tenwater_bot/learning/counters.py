@@ -9,6 +9,7 @@ from tenwater_bot.vision.geometry import SIDE, Array, Region
 from tenwater_bot.vision.text.counters import Counter, Counters
 
 MIN_CHANGE = 40  # grey levels
+CLOCK_S = 2.1  # between two pictures, for a clock to have fallen by more than one
 MAX_PLACES = 4  # changed places that are read; more is an advert
 MAX_MISSES = 2  # clicks in a row that a tank fails to count before it is given up, if it has counted in this run
 UNREAD_MISS = 0.5  # what a click counts for when the tank could not be read: one bad reading spoils two clicks
@@ -22,20 +23,27 @@ class CounterLearner:
         self._misses, self._searches, self.counted_clicks = 0.0, 0, 0
 
     def step(
-        self, counters: Counters, before: Array, after: Array, grid: Region, has_counted: bool | None = None
+        self,
+        counters: Counters,
+        before: Array,
+        after: Array,
+        grid: Region,
+        has_counted: bool | None = None,
+        gap_s: float = CLOCK_S,
     ) -> Counters:
         """Return the counters as two pictures of one area, one drop apart, show them to be.
 
         If the readings in play show that a confirmed tank `has_counted` the drop, the pictures are not read again.
+        Another number is taken only from pictures whose `gap_s` rules out a clock.
         """
         if counters.tank and ((has_counted and counters.confirmed) or _counts_down(counters.tank, before, after, grid)):
             return self._confirmed(counters, counters.tank)
         self._misses += UNREAD_MISS if has_counted is None else 1
         if counters.confirmed and self.counted_clicks and self._misses < MAX_MISSES:
             return counters
-        self._searches += 1
+        self._searches += gap_s >= CLOCK_S
         places = _changed_places(before, after, grid) if self._searches <= MAX_SEARCHES else []
-        for place in places:
+        for place in places if gap_s >= CLOCK_S else ():
             for counter in (
                 Counter(grid.in_cells(place)),
                 Counter(grid.in_cells(place.padded(3 * place.height, 0)), True),

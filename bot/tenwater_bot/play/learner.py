@@ -84,6 +84,6 @@ class Learner:
         skin = self._skin.improve(self.profile.skin, reading.grid.view, reading.board, frames.cell)
         counters = self.profile.counters
         if frames.cost_one_drop and before.area == after.area:
-            grid, has_counted = reading.grid.region, frames.has_counted
-            counters = self._counters.step(counters, before.pixels, after.pixels, grid, has_counted)
+            grid, gap_s = reading.grid.region, frames.after.time - frames.before.time
+            counters = self._counters.step(counters, before.pixels, after.pixels, grid, frames.has_counted, gap_s)
         self.profile = replace(self.profile, skin=skin, counters=counters)

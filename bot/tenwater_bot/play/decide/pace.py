@@ -32,6 +32,7 @@ class Pace:
     unanimated: frozenset[int] = frozenset()  # the sizes whose top-up shows whole in its first frame
     top_up_s: float = 0  # the longest that the picture has moved on, once it showed a top-up's result
     takes_clicks_in_motion: bool = False
+    tank_searches: int = 0  # top-ups that were given the time to show which number is the tank
     hovers: int = 0  # the times that the pointer was rested on a drop, to find that out
     hovered_at: float | None = None  # if it rests there now
     last_click: Cell | None = None

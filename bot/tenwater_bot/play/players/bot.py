@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tenwater_bot.game.board import CELLS, FULL, Board, Cell
 from tenwater_bot.game.moves import can_follow, droplets_can_make, is_unfinished
+from tenwater_bot.learning.counters import CLOCK_S
 from tenwater_bot.play.actions import ClickCell, Park, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import confirmation, endings, obstacles, relocation
@@ -17,6 +18,7 @@ from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, MIN_REST_S, SLOW_TICK_S
 from tenwater_bot.vision.screens.table import MENU
 
+MAX_TANK_SEARCHES = 2  # since the tank was last read. Each holds up a click
 MAX_HOVERS = 5  # in a run
 MAX_PAGES = 4  # different screens in a row that are pressed
 UNATTENDED_S = 10.0  # that a screen is given to leave by itself, when there is no one to ask about it
@@ -46,7 +48,7 @@ class Bot(Player):
         if ending := confirmation.ignored(run, click):
             return ending
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
-        careful = Pace(run.pace.restless_waits, run.pace.notice_stay_s, is_careful=True)
+        careful = Pace(run.pace.restless_waits, run.pace.notice_stay_s, True, tank_searches=run.pace.tank_searches)
         return Decision(
             replace(run, pace=careful).with_game(clicks=run.game.clicks + 1),
             ClickCell(run.place.centre_of(click.cell.position), click.before),
@@ -63,6 +65,8 @@ class Bot(Player):
                 return obstacles.park(run, seen)
             if seen.time - run.stall.parked_at < STILL_S["unexplained"]:
                 return Decision(run, Wait())
+        if _seeks_tank(run, run.click, seen) and seen.time - run.click.observation.time < CLOCK_S:
+            return Decision(run, Wait(SLOW_TICK_S))
         is_under_way = run.click.change_to(board) == "possible" and is_unfinished(run.click.before, board)
         if is_under_way or (seen.scene_s < LONGEST_CHAIN_S and _stops_short(run.click, board, advice)):
             text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
@@ -123,6 +127,12 @@ def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingCli
     if may_be_upset and advice.rival_results(click.before, cell) - {click.predicted}:  # it depends on fine timing
         return Decision(run, Wait())
     return None
+
+
+def _seeks_tank(run: Run, click: PendingClick, seen: Observation) -> bool:
+    """Return whether a top-up should be given the time to tell the tank, which falls by one, from a clock."""
+    has_no_tank = seen.reading.profile is not None and not seen.reading.profile.counters.tank
+    return has_no_tank and not click.is_chain and run.pace.tank_searches < MAX_TANK_SEARCHES
 
 
 def _has_lost_drops(known: Board, board: Board) -> bool:

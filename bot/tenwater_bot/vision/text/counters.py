@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Region
-from tenwater_bot.vision.text.numbers import Number, fitted, glyph_boxes, has_icon, is_on_plain_page, read_number
+from tenwater_bot.vision.text.numbers import Number, fitted, glyph_boxes, has_icon, is_in_vessel, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text
 from tenwater_bot.vision.text.sentences import is_understood
 from tenwater_bot.vision.text.vocabulary import (
@@ -191,7 +191,7 @@ def _could_be_tank(picture: Array, number: _Found, lines: Sequence[Text], cell_p
     )
     has_label = any(value_area(it.box).contains(*number.box.centre) for it in words)
     is_large = number.value > 1 and number.box.height >= MIN_TANK_CELLS * cell_px
-    return is_large and not has_label and not is_on_plain_page(picture, number.box)
+    return is_large and not has_label and is_in_vessel(picture, number.box)
 
 
 def _numbers(picture: Array, lines: Sequence[Text]) -> Iterator[_Found]:

@@ -14,6 +14,8 @@ from tenwater_bot.vision.text.vocabulary import Role, bare_number, labelled_numb
 
 SIDE_ROOM_LINES = 3.0  # heights either side of a box, into which a longer number may reach
 ICON_ROOM_LINES = 2.0  # heights either side of a box, within which its icon lies
+VESSEL_LINES = 1.5  # heights either side of a box, within which its flask shows
+MIN_PLAIN_SHARE = 0.55  # of a box that is in one colour, where the number is on a plain ground
 MAX_GAP_LINES = 0.35  # heights between two digits of one number
 GLYPH_LINES = (0.3, 1.0)  # the least and the most that a digit is high, in heights of its box
 MAX_VOTES = 3  # of the ways of reading, the surest; these must agree
@@ -95,26 +97,33 @@ def has_icon(picture: Array, box: Region) -> bool:
         line_of(picture, strip).astype(np.int16),
         box.moved(-strip.x, -strip.y).scaled(LINE_PX / strip.height),
     )
-    border = np.concatenate([part[0], part[-1]])
-    paper = np.median(border, axis=0)
-    if np.percentile(np.abs(border - paper).max(axis=1), 85) > limits.OFF_CENTRE_COLOUR:
+    own = line_of(picture, box)
+    paper = np.median(own, axis=(0, 1))
+    if np.mean(np.abs(own - paper).max(axis=2) <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
         return False
     gaps = np.abs(part - paper).max(axis=2)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((gaps > limits.OFF_COLOUR).view("u1"))
+    grounds = cv2.connectedComponents((labels == 0).view("u1"), connectivity=4)[1]
+    x, y, width, height = own_box.rounded
+    ground = grounds == np.bincount(grounds[y : y + height, x : x + width].ravel(), minlength=2)[1:].argmax() + 1
+    beside = set(labels[cv2.dilate(ground.view("u1"), np.ones((3, 3), np.uint8)) > 0].tolist()) - {0}
     inside, inks = Region(1, 1, part.shape[1] - 2, LINE_PX - 2), []
     for number, blot in enumerate(Region(*it) for it in stats[:, :4].tolist()):
-        if number and inside.encloses(blot) and blot.height >= GLYPH_LINES[0] * own_box.height:
+        if number in beside and inside.encloses(blot) and blot.height >= GLYPH_LINES[0] * own_box.height:
             if not own_box.contains(*blot.centre):
                 return True
-            own = labels == number
-            inks.append(np.median(part[own & (gaps >= 0.8 * gaps[own].max())], axis=0))
+            mask = labels == number
+            inks.append(np.median(part[mask & (gaps >= 0.8 * gaps[mask].max())], axis=0))
     return bool(inks and np.ptp(inks, axis=0).max() > MAX_INK_DISTANCE)
 
 
-def is_on_plain_page(picture: Array, box: Region) -> bool:
-    """Return whether nothing is drawn round a number, as a flask or a bubble would be."""
-    near, far = (_border(crop(picture, _padded(box, lines, lines), (LINE_PX, LINE_PX))) for lines in (0.1, 1))
-    return bool(np.percentile(np.abs(far - np.median(near, axis=0)).max(axis=1), 85) <= limits.MAX_FLAT_SPREAD)
+def is_in_vessel(picture: Array, box: Region) -> bool:
+    """Return whether something is drawn on both sides of a number and below it, as a flask or a bubble is."""
+    paper, reach = np.median(line_of(picture, box), axis=(0, 1)), VESSEL_LINES * box.height
+    sides = [Region(x, box.y, reach, box.height) for x in (box.x - reach, box.right)]
+    sides.append(Region(box.centre[0] - box.height / 4, box.bottom, box.height / 2, reach))
+    gaps = (np.abs(line_of(picture, side) - paper).max(axis=2) for side in sides)
+    return all(np.percentile(gap, 98) > limits.MAX_FLAT_SPREAD for gap in gaps)
 
 
 def fitted(picture: Array, box: Region, value: int) -> Region:
@@ -186,17 +195,13 @@ def _by_shape(value: int, glyphs: list[Array]) -> int:
 
 def _inked(line: Array, sample: Array) -> Array:
     """Return how near each pixel is to the ink of a sample of text, from 0 to 1."""
-    paper = np.median(_border(sample), axis=0)
+    paper = np.median(np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]]), axis=0)
     colours = sample.reshape(-1, 3).astype(int)
     # The commonest colour, with a lead for those far from the paper: that leaves out a shadow or artwork.
     bins = (colours // 32) @ (64, 8, 1)
     ink = np.median(colours[bins == np.bincount(bins, ((colours - paper) ** 2).sum(axis=1) + 1).argmax()], axis=0)
     tolerance = np.clip(np.linalg.norm(ink - paper) / 2, 1, MAX_INK_DISTANCE)
     return np.asarray(np.clip(1.5 - np.linalg.norm(line - ink, axis=2) / tolerance, 0, 1), np.float32)
-
-
-def _border(picture: Array) -> Array:
-    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
 
 
 def _runs(inked: Array, taller: float) -> list[Region]:
