@@ -25,7 +25,7 @@ def remember_text():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--count", type=int, default=2000)
-    parser.add_argument("--first", type=int, default=1000, help="seeds below 1000 are for tuning")
+    parser.add_argument("--first", type=int, default=3000, help="lower seeds were used for tuning")
     given = parser.parse_args()
     seeds, totals = range(given.first, given.first + given.count), collections.defaultdict(collections.Counter)
     with ProcessPoolExecutor(initializer=remember_text) as pool:
