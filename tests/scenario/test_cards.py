@@ -140,7 +140,7 @@ def test_a_game_that_is_won_and_deals_no_more_ends_early(buttons):
     assert not desktop.on("stray")
 
 
-@pytest.mark.slow_after(16)
+@pytest.mark.slow_after(8)
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_generated_cards_adverts_and_counters_lead_to_no_fault(seed):
     outcome = try_seed(seed)

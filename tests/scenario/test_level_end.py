@@ -54,7 +54,7 @@ def test_an_alert_over_a_known_notice_is_dismissed_first():
 
 @pytest.mark.parametrize("reading_s", [0, 30])
 def test_a_level_counts_in_a_game_that_deals_no_more(reading_s):
-    desktop = FakeDesktop(level_end="none")
+    desktop = FakeDesktop(level_end="none", shows_tank=True)
     desktop.when(lambda: desktop.game.levels, desktop.set(reading_s=reading_s))
     ended = desktop.play(levels=1)
     assert (ended.ended, ended.levels, len(desktop.of("cleared"))) == ("levels", 1, 1) and desktop.now < 10

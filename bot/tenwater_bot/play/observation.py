@@ -105,6 +105,12 @@ class Observation:
         return f"{self.scene.why}. It says {quote(self.words)}" if is_card else self.scene.why
 
     @property
+    def lacks_tank(self) -> bool:
+        """Return whether no tank is read here, and no place has been seen to count."""
+        profile = self.reading.profile
+        return profile is not None and not profile.counters.confirmed and self.numbers.tank.value is None
+
+    @property
     def may_be_chain(self) -> bool:
         """Return whether this may be part of a running chain, one moment of which can look like any scene."""
         if self.hidden_s >= LONGEST_CHAIN_S or (self.scene.button and self.scene.button.rule is ALERT):

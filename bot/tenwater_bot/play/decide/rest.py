@@ -36,8 +36,8 @@ def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, boar
     pace = run.pace.after_rest(seen, needed_s)
     if top_up and top_up.is_clean and not (top_up.event.is_advice or pace.is_careful):
         pace = pace.after_top_up(top_up, seen, needed_s)
-    if top_up and seen.reading.profile:
-        pace = replace(pace, tank_searches=0 if seen.reading.profile.counters.tank else pace.tank_searches + 1)
+    if top_up:
+        pace = replace(pace, tank_searches=pace.tank_searches + 1 if seen.lacks_tank else 0)
     return results.record_board(run.player.infer(replace(run, pace=pace), seen, advice, board), seen, advice, board)
 
 

@@ -131,8 +131,7 @@ def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingCli
 
 def _seeks_tank(run: Run, click: PendingClick, seen: Observation) -> bool:
     """Return whether a top-up should be given the time to tell the tank, which falls by one, from a clock."""
-    has_no_tank = seen.reading.profile is not None and not seen.reading.profile.counters.tank
-    return has_no_tank and not click.is_chain and run.pace.tank_searches < MAX_TANK_SEARCHES
+    return seen.lacks_tank and not click.is_chain and run.pace.tank_searches < MAX_TANK_SEARCHES
 
 
 def _has_lost_drops(known: Board, board: Board) -> bool:
