@@ -57,17 +57,20 @@ def test_a_question_with_a_price_gets_cancel(machine, cli):
     assert status == 0 and [it["label"] for it in log.of("dismissed")] == ["Cancel"] and log.said("$1.99")
 
 
+@pytest.mark.slow
 def test_a_picture_advert_over_the_board_is_not_clicked(machine, cli):
     game = game_with(machine, PICTURE)
     assert play(cli, game)[1].events[-1]["ended"] == "unsure" and not off_board(game)
 
 
+@pytest.mark.slow
 def test_a_banners_button_is_not_pressed(machine, cli):
     game = game_with(machine, f'button.textContent = "Next"; {BANNER}')
     play(cli, game, "--levels", 1)
     assert "stray" not in off_board(game)
 
 
+@pytest.mark.slow
 def test_not_cleared_is_a_loss_and_nothing_is_shared(machine, cli):
     words = 'title.textContent = "未过关"; text.textContent = "分享给好友再得 5 滴水"; button.textContent = "继续挑战";'
     game = game_with(

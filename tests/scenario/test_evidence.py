@@ -45,6 +45,7 @@ def test_of_two_numbers_with_no_label_the_tank_is_the_one_that_falls():
     assert (desktop.of("seen")[0].tank, desktop.of("seen")[-1].tank_source) == (None, "read")
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("capture_s", [0.1, 0.2, 0.3])
 def test_a_clock_that_falls_by_one_between_two_clicks_is_not_the_tank(capture_s):
     desktop, known = desktop_with(TOP_UPS, hud=("@clock {time}",), tank=17)
@@ -113,6 +114,7 @@ class TileGame(FakeGame):
         return (Tiles(self.flight[0] if self.flight else self.board.cells),)
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("first_tile", "134")
 def test_tiles_of_one_size_get_one_probing_click_and_no_level(first_tile):
     board = Board.parse(f"{first_tile}30204/201030/032041/410302/023014/304120")
@@ -128,6 +130,7 @@ def test_a_picture_of_a_game_makes_no_profile():
     assert (ended.ended, len(desktop.presses), desktop.saved) == ("stuck", 2, []) and "picture" in ended.reason
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("rest_s", [7, 25])
 def test_a_chain_that_rests_is_not_clicked_into(rest_s):
     desktop = FakeDesktop(lull_s=rest_s)
