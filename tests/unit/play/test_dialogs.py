@@ -16,6 +16,9 @@ from tenwater_bot.vision.screens.table import ALERT, GAME_OVER, LEVEL_END
         ("Level cleared! Buy 20 drops for $1.99?", True, ALERT, False),
         ("过关\uff01分享给好友吗", True, ALERT, False),
         ("Congratulations! A new phone is yours.", False, ALERT, True),
+        ("过关!关闭广告需付6元", True, ALERT, False),
+        ("Level cleared! Top up?", True, ALERT, False),
+        ("Level cleared! Best deal", True, ALERT, False),
         ("Buy 10 more drops?", True, ALERT, False),
     ],
 )

@@ -65,7 +65,7 @@ def _is_known(clause: str) -> bool:
     squashed = squash(clause)
     if len(squashed) > MAX_CLAUSE_LENGTH:
         return False
-    return bool(label_role(clause) or says(clause, "exit") or _clause_pattern().fullmatch(squashed))
+    return bool(label_role(clause) or _clause_pattern().fullmatch(squashed))
 
 
 @cache
