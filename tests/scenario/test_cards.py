@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from support.fake import FakeDesktop
 from support.readers import reader
 from support.trap_runs import NO_CLEAR, ONE_CLICK, desktop_with, try_seed
 from support.traps import Card
+from tenwater_bot.devices.base import Capabilities, PageDialog
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import BUPT, TICK
 from tenwater_bot.play.actions import Press
@@ -47,6 +49,34 @@ def test_a_remembered_button_is_not_pressed_on_a_card_that_has_changed(second):
     assert ended.ended == "unsure" and len(desktop.on("notice")) == 1 and "continue" in desktop.saved[-1].marks
     again, ended = play(second, reader=reader(decode(encode(desktop.saved[-1]), "saved"), live=True))
     assert ended.ended == "unsure" and not again.on("notice")
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("line", ["Share to continue", "Tap to get 20 drops", "Score -100", "点击获得奖励"])
+def test_known_words_that_make_a_condition_an_offer_or_a_cost_are_asked_about(line):
+    assert play(replace(FREE, lines=(line,), safe=None))[1].ended == "unsure"
+
+
+class AskingBrowser(FakeDesktop):
+    """A browser whose page asks a question after a clear."""
+
+    capabilities, question, answers = Capabilities(shares_desktop=False), "", ()
+
+    def snapshot(self, area, time):
+        dialog = PageDialog(self.question, True) if self.game.alert else None
+        return super().snapshot(area, time)._replace(dialog=dialog)
+
+    def answer(self, accept):
+        self.answers += (accept,)
+        self.game.press("alert")
+
+
+@pytest.mark.parametrize(("asked", "answer"), [("Buy 20 drops for $1.99?", False), ("Continue?", True)])
+def test_a_browsers_question_with_a_price_gets_cancel(asked, answer):
+    browser = AskingBrowser(has_pointer=False, level_end="alert")
+    browser.question = f"Level cleared! {asked}"
+    assert browser.play(rules=TICK, levels=2).levels == 2 and set(browser.answers) == {answer}
+    assert bool(browser.said("$1.99")) is not answer
 
 
 def test_a_price_that_appears_between_the_decision_and_the_press_is_not_paid():

@@ -258,7 +258,8 @@ class FakeDesktop(Driver):
                 ask_tank,
                 HintDrawer(driver).show_hint if overlay else lambda _: None,
             )
-            return Loop(driver, self, perceiver, planner, run, *callbacks).run()
+            device = driver if self.capabilities.shares_desktop else self
+            return Loop(device, self, perceiver, planner, run, *callbacks).run()
 
     def _save(self, profile, is_confirmed):
         self.learnt = profile

@@ -10,6 +10,7 @@ from tenwater_bot.vision.screens.table import ALERT, GAME_OVER, LEVEL_END
     [
         ("Game over! You reached level 7 of this game.", False, GAME_OVER, True),
         ("进入下一关", False, LEVEL_END, True),
+        ("Level cleared! New recordl", False, LEVEL_END, True),  # as OCR reads a "!"
         ("", False, ALERT, True),
         ("Level cleared! Would you like to play the next one?", True, LEVEL_END, True),
         ("游戏结束\n再来一局?", True, GAME_OVER, False),
@@ -19,6 +20,13 @@ from tenwater_bot.vision.screens.table import ALERT, GAME_OVER, LEVEL_END
         ("过关!关闭广告需付6元", True, ALERT, False),
         ("Level cleared! Top up?", True, ALERT, False),
         ("Level cleared! Best deal", True, ALERT, False),
+        ("Level cleared! Continue?", True, LEVEL_END, True),
+        ("过关\uff01是否进入下一关\uff1f", True, LEVEL_END, True),
+        ("Level cleared! 20 drops?", True, LEVEL_END, False),
+        ("Level cleared! Exit game?", True, LEVEL_END, False),
+        ("Level cleared! New game?", True, LEVEL_END, False),
+        ("Level cleared! Continue 💎", True, LEVEL_END, False),
+        ("过关\uff01是否获得20滴水", True, ALERT, False),
         ("Buy 10 more drops?", True, ALERT, False),
     ],
 )

@@ -26,7 +26,7 @@ from tenwater_bot.vision.screens.table import (
 )
 from tenwater_bot.vision.screens.text import ScreenText, announcement
 from tenwater_bot.vision.text.ocr import Text
-from tenwater_bot.vision.text.sentences import is_understood, sentences_of
+from tenwater_bot.vision.text.sentences import asks_only_to_go_on, is_understood, sentences_of
 from tenwater_bot.vision.text.vocabulary import says
 
 DEAD_ENDS = ("exit", "restart", "other_button")  # buttons that lead to no next level
@@ -83,10 +83,10 @@ def by_words(frame: Frame, text: ScreenText) -> Scene | None:
 
 
 def of_dialog(dialog: PageDialog) -> Scene:
-    """Return the scene of a browser's dialog. A question is cancelled, unless all that it says is a cleared level."""
+    """Return the scene of a browser's dialog. A question is cancelled, unless it only asks to go on after a clear."""
     rule, _ = announcement([Text(line, Region(0, 0, 0, 0)) for line in sentences_of(dialog.text)])
     is_announced = rule is LEVEL_END and is_understood(dialog.text)
-    accepts = is_announced or not dialog.is_question
+    accepts = (is_announced and asks_only_to_go_on(dialog.text)) or not dialog.is_question
     button = Button(ALERT, (0, 0), "OK" if accepts else "Cancel", accepts=accepts)
     rule = LEVEL_END if is_announced else GAME_OVER if rule is GAME_OVER else ALERT
     return Scene(rule, button=button, is_announced=is_announced)

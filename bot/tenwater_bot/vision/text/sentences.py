@@ -1,17 +1,21 @@
 """Telling whether all of a line is understood. A known phrase among unknown words proves nothing."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
 from tenwater_bot.vision.text.vocabulary import CURRENCY, counter_pattern, label_role, phrase_pattern, says, squash
 
-BUTTONS = ("start", "next", "continue", "restart", "exit", "other_button")
+GOING_ON = ("start", "next", "continue")
+MOVES = (*GOING_ON, "restart", "exit")  # the buttons that lead to another of the game's screens
+BUTTONS = (*MOVES, "other_button")
 STATEMENTS = ("won", "lost", "name", "instructions", "remark")
 MAX_CLAUSE_LENGTH = 60  # letters; this also bounds the time that matching takes
 MAX_QUOTED_LINES, MAX_QUOTED_LENGTH = 10, 200
 CLAUSE_END = re.compile(r"[\n!?;。！？；，、|·]|[.,](?!\d)")  # noqa: RUF001
 SENTENCE_END = re.compile(r"[\n!?。！？]|\.(?!\d)")  # noqa: RUF001
+DEDUCTION = re.compile(r"(?<![A-Za-z\d])[-\u2212\u2013\uff0d]\d")
 PRICE = re.compile(rf"[{CURRENCY}]|\d[.,]\d\d(?!\d)|\d元")
 
 
@@ -23,6 +27,19 @@ def is_understood(text: str) -> bool:
 def announces(text: str, kind: str) -> bool:
     """Return whether a text has a clause that is understood, and says this. "Not quite cleared" says nothing."""
     return any(says(clause, kind) and _is_known(clause) for clause in _clauses(text))
+
+
+def asks_only_to_go_on(text: str) -> bool:
+    """Return whether OK to a browser's question can mean nothing but going on. An emoji may stand for a price."""
+
+    def goes_on(clause: str) -> bool:
+        has_picture = "So" in map(unicodedata.category, clause)
+        return _names(clause, *GOING_ON, "filler", "prompt") and not (has_picture or says(clause, "restart"))
+
+    if not all(_is_statement(clause) or goes_on(clause) for clause in _clauses(text)):
+        return False
+    asked = (_clauses(part)[-1:] for part in re.split("[?？]", text)[:-1])  # noqa: RUF001
+    return all(goes_on(clause) for last in asked for clause in last)
 
 
 def has_price(text: str) -> bool:
@@ -62,15 +79,30 @@ def _clauses(text: str) -> list[str]:
 
 
 def _is_known(clause: str) -> bool:
+    """Return whether a clause is a statement or names buttons. "Share to continue" is a condition, and is neither."""
+    return _is_statement(clause) or _names(clause, *MOVES, "filler", "prompt") or _names(clause, "exit", "other_button")
+
+
+def _is_statement(clause: str) -> bool:
     squashed = squash(clause)
-    if len(squashed) > MAX_CLAUSE_LENGTH:
+    if len(squashed) > MAX_CLAUSE_LENGTH or DEDUCTION.search(clause):
         return False
-    return bool(label_role(clause) or _clause_pattern().fullmatch(squashed))
+    return bool(label_role(clause) or _statement_pattern().fullmatch(squashed))
+
+
+def _names(clause: str, *kinds: str) -> bool:
+    squashed = squash(clause)
+    return len(squashed) <= MAX_CLAUSE_LENGTH and _button_pattern(*kinds).fullmatch(squashed) is not None
 
 
 @cache
-def _clause_pattern() -> re.Pattern[str]:
-    """Return the pattern of a clause. A button's words take no number, which could be what the press costs."""
-    filler, duration = phrase_pattern("filler"), rf"(?:{phrase_pattern('other_label')})\d+(?::\d\d|s|秒)"
-    statement = rf"{phrase_pattern(*STATEMENTS)}|{counter_pattern()}|{duration}|\+\d++|{filler}"
-    return re.compile(f"(?:{statement})+|(?:{phrase_pattern(*BUTTONS)}|{filler})+")
+def _statement_pattern() -> re.Pattern[str]:
+    """Return the pattern of a clause that asks for nothing. OCR can read the "!" at its end as "l"."""
+    duration = rf"(?:{phrase_pattern('other_label')})\d+(?::\d\d|s|秒)"
+    return re.compile(rf"(?:{phrase_pattern(*STATEMENTS, 'filler')}|{counter_pattern()}|{duration}|\+\d++)+l?")
+
+
+@cache
+def _button_pattern(*kinds: str) -> re.Pattern[str]:
+    """Return the pattern of a clause that names such buttons. It takes no number, which could be what a press costs."""
+    return re.compile(f"(?:{phrase_pattern(*kinds)})+")

@@ -10,7 +10,6 @@ from typing import Literal
 Role = Literal["tank", "level", "score", "other"]
 
 ROLES: tuple[Role, ...] = ("tank", "level", "score", "other")
-WILDCARDS = {"#": r"\d*+", "?": r"[^\W\d]?"}
 FILES = sorted(files("tenwater_bot.vision").joinpath("languages").iterdir(), key=str)
 LANGUAGES = [tomllib.loads(file.read_text("utf-8")) for file in FILES if file.name.endswith(".toml")]
 
@@ -114,6 +113,6 @@ def _whole_pattern(kind: str) -> str:
 @cache
 def _any_of(kind: str, key: str) -> str:
     """Return a pattern for the phrases under one key, in every language, as `squash` leaves them."""
-    pieces = [re.split("([#?])", phrase) for phrase in sorted(_phrases(kind, key), key=len, reverse=True)]
-    patterns = ["".join(WILDCARDS.get(piece) or re.escape(squash(piece)) for piece in it) for it in pieces]
+    phrases = sorted(_phrases(kind, key), key=len, reverse=True)
+    patterns = [r"\d*+".join(re.escape(squash(piece)) for piece in phrase.split("#")) for phrase in phrases]
     return f"(?:{'|'.join(patterns) or '(?!)'})"
