@@ -23,8 +23,9 @@ from tenwater_bot.vision.screens.cards import PICTURE, read_closely, unknown_lin
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.text import ScreenText
-from tenwater_bot.vision.text.counters import Counter, Counters, counters_fit
+from tenwater_bot.vision.text.counters import Counter, Counters
 from tenwater_bot.vision.text.sentences import without_numbers
+from tenwater_bot.vision.text.survey import counters_fit
 from tenwater_calibration.discover.drops import drops_in
 from tenwater_calibration.discover.grid import discover, snap_labelled
 from tenwater_calibration.discover.labels import guess, label

@@ -1,5 +1,6 @@
 """Boards, counters and profiles are hypotheses: what the game does not bear out is neither played on nor saved."""
 
+import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from support.fake_game import FRAMED_SKIN, GRID, FakeGame
 from support.lettering import write
 from support.readers import reader
 from support.samples import SCREENSHOTS, TRUTH
-from support.skins import made_to_order
+from support.skins import artwork, made_to_order
 from support.trap_runs import TOP_UPS, desktop_with
 from support.traps import TrapGame
 from tenwater_bot.game.board import Board, Cell
@@ -124,6 +125,15 @@ def test_tiles_of_one_size_get_one_probing_click_and_no_level(first_tile):
     assert desktop.of("seen")[0].confidence == 0 and not desktop.of("game")[0].is_confirmed
 
 
+def test_a_guess_that_fails_after_the_grid_has_answered_keeps_the_game_and_saves_no_profile():
+    desktop = FakeDesktop(skin=FRAMED_SKIN, board=Board.parse("110101/101011/011011/110101/011011/101110"), tank=60)
+    other = Board.parse("011010/110110/101101/011011/110110/011011")
+    desktop.after_clicks(2, lambda: setattr(desktop.game, "board", other))
+    ended = desktop.play(reader(live=True), rules=TICK, tank=60)
+    assert (ended.ended, len(desktop.presses), desktop.saved) == ("unreadable", 2, [])
+    assert desktop.of("game")[0].is_confirmed
+
+
 def test_a_picture_of_a_game_makes_no_profile():
     desktop = FakeDesktop(swallows=99)
     ended = desktop.play(reader(live=True))
@@ -209,6 +219,29 @@ def test_a_still_with_droplets_in_flight_gives_no_board(has_profile):
     known = [reader().find(frameless(FULL_BOARD)).profile] * has_profile
     reading = reader(*known).find(frameless(FULL_BOARD, ((3.05, 0.5), (4.5, 1.02))))
     assert not reading.board and "droplet" in reading.why
+
+
+def on_artwork():
+    skin = made_to_order("frame")
+    skin.background[33:388, 33:388] = artwork(random.Random(3), 355, 355, 12) // 3 + (120, 150, 170)
+    return skin.draw(FULL_BOARD.cells)
+
+
+@pytest.mark.parametrize("draw", [on_artwork, lambda: made_to_order().draw(FULL_BOARD.cells)], ids=["artwork", "plain"])
+def test_a_still_whose_droplets_are_all_in_one_cell_gives_no_board(draw):
+    picture = draw()
+    assert reader().find(picture).board == FULL_BOARD
+    for x in (160, 200):  # of row 1, column 3
+        cv2.ellipse(picture, (x, 60), (8, 5), 0, 0, 360, BLUE, cv2.FILLED, cv2.LINE_AA)
+    assert "droplet" in reader().find(picture).why
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_window_with_a_picture_that_cuts_no_drop_gives_no_board(live):
+    picture = on_artwork()
+    grain = np.random.default_rng(0).integers(0, 60, (120, 180, 3))
+    picture[90:210, 90:270] = artwork(random.Random(1), 120, 180, 3) // 2 + grain
+    assert reader(live=live).find(picture).why == "something covers 6 cells in rows 2 to 3, columns 2 to 4"
 
 
 @pytest.mark.parametrize("left", [285, 292])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from tenwater_bot.game.board import FULL, NOTATION, SIDE, Board, Cell
+from tenwater_bot.game.board import CELLS, FULL, NOTATION, SIDE, Board, Cell
 from tenwater_bot.game.rules import MAX_TANK, Record
 
 
@@ -57,6 +57,21 @@ def can_follow(before: Board, click: Cell, after: Board) -> bool:
         grown[click.position] += 1
         return after == Board.of(grown)
     return not after[click] and droplets_can_make(before, after)
+
+
+def is_one_click_apart(before: Board, after: Board) -> bool:
+    return any(can_follow(before, Cell.at(position), after) for position in range(CELLS))
+
+
+def drops_stayed(before: Board, after: Board) -> bool:
+    """Return whether every drop of one board is in another, at the same size."""
+    return all(old in (0, new) for old, new in zip(before.cells, after.cells, strict=True))
+
+
+def has_lost_drops(before: Board, after: Board) -> bool:
+    """Return whether drops have gone, as behind a window of the page's colour, in a way that no click explains."""
+    is_part = after != before and drops_stayed(after, before)
+    return is_part and (is_unfinished(before, after) or not is_one_click_apart(before, after))
 
 
 def can_clear(board: Board, click: Cell) -> bool:

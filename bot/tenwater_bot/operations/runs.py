@@ -89,7 +89,17 @@ def play(
         raise InputError("--dry-run and --hint do not go together")
     loaded = None if rules is None else as_rules(rules)
     frontend = _frontend or Frontend()
-    settings = Settings(loaded, tank, levels, minutes, games, patience, dry_run, None, score, frontend.is_attended())
+    settings = Settings(
+        rules=loaded,
+        tank=tank,
+        levels=levels,
+        minutes=minutes,
+        games=games,
+        score=score,
+        patience_s=patience,
+        once=dry_run,
+        is_attended=frontend.is_attended(),
+    )
     finder = BoardFinder([], CALIBRATOR, live=True)
     if profile or remember:
         finder = open_finder(str(profile) if profile else None, log.warning, live=True)

@@ -13,9 +13,11 @@ from tenwater_bot.vision.board.occlusion import busy_centres
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.stills import doubtful_edge, droplet_cells
 from tenwater_bot.vision.board.verdict import Reason
+from tenwater_bot.vision.board.windows import windowed_cells
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.locate.grid import has_slipped, inspect, is_game, locate, match_grid, position_is_unambiguous
-from tenwater_bot.vision.text.counters import Counters, counters_fit
+from tenwater_bot.vision.text.counters import Counters
+from tenwater_bot.vision.text.survey import counters_fit
 
 MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it was given
 SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
@@ -59,7 +61,7 @@ class BoardFinder:
     ) -> None:
         self.profiles, self._given, self._calibrator = tuple(profiles), tuple(profiles), calibrator
         self._new_games, self._live = new_games, live
-        self._checked = list[Counters]()  # that were found to fit, in this series of pictures
+        self._checked: Counters | None = None  # that were found to fit, in this series of pictures
 
     def find(self, picture: Array) -> Reading:
         """Search a picture, trying each profile's last place first."""
@@ -70,16 +72,11 @@ class BoardFinder:
             places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
             fix = "Close or cover the one that is not to be played" if self._live else "Crop the picture to one"
             return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
-        if reading.profile and (edge := doubtful_edge(reading.grid.match, reading.profile.skin)):
-            return replace(reading, why=f"{edge} is empty in a full board with no frame, so a window may be hiding it")
-        if reading.profile and not self._live:
-            flying = droplet_cells(reading.grid.match, reading.profile.skin, reading.grid.view)
-            if flying:
-                match = reading.grid.match.with_reasons(dict.fromkeys(flying, Reason.DROPLET))
-                return replace(reading, grid=replace(reading.grid, match=match), why=match.why)
+        if (reading := self._with_doubts(reading)).why:
+            return reading
         if self._live and reading.straightened is not None:
             return Reading(why="the only board in sight is turned or tilted, so it is a picture of a game")
-        if self._live and reading.profile:  # play goes on with the templates alone
+        if self._live and reading.profile and reading.grid:  # play goes on with the templates alone
             again = read_at(picture, reading.grid.region, reading.profile)
             if again.board != reading.board:
                 return replace(reading, why=again.why or "some of the drops are too faint to follow")
@@ -103,7 +100,7 @@ class BoardFinder:
             given = {profile.skin for profile in self._given}
             rest = [profile for profile in self.profiles if profile.skin is not found.skin]
             stale = [profile for profile in rest if profile.skin not in given][MAX_LEARNT_PROFILES - 1 :]
-            self._checked = [found.counters]
+            self._checked = found.counters
             self.profiles = (found, *(profile for profile in rest if profile not in stale))
 
     def _find_first(self, picture: Array) -> tuple[Reading, bool]:
@@ -125,6 +122,19 @@ class BoardFinder:
             return self._with_others(picture, borrowed), False
         return self._find_changed_or_new(picture, doubtful), False
 
+    def _with_doubts(self, reading: Reading) -> Reading:
+        """Return a reading with the doubts that a first picture leaves."""
+        assert reading.grid and reading.profile
+        match, view, skin = reading.grid.match, reading.grid.view, reading.profile.skin
+        if edge := doubtful_edge(match, skin):
+            return replace(reading, why=f"{edge} is empty in a full board with no frame, so a window may be hiding it")
+        is_proven = skin.seen_centres & bool(reading.profile.path)  # a new profile has this picture as its background
+        doubts = {at: Reason.COVERED for at in windowed_cells(view, match.sizes) if not is_proven[at]}
+        if not (self._live or doubts):
+            doubts = dict.fromkeys(droplet_cells(match, skin, view), Reason.DROPLET)
+        match = match.with_reasons(doubts)
+        return replace(reading, grid=replace(reading.grid, match=match), why=match.why)
+
     def _with_others(self, picture: Array, reading: Reading) -> Reading:
         assert reading.grid
         return replace(reading, others=_places(self._calibrator.discover(picture, [reading.grid.region])))
@@ -133,7 +143,7 @@ class BoardFinder:
         """Return a reading as it is if its profile fits. Else return it with only what may be borrowed from that."""
         assert reading.grid and reading.profile
         profile, grid = reading.profile, reading.grid.region
-        is_checked = profile.counters in self._checked and profile.counters.read("tank", picture, grid).values
+        is_checked = profile.counters == self._checked and profile.counters.read("tank", picture, grid).values
         has_counters = is_checked or counters_fit(picture, grid, profile.counters)
         if has_counters and not new_backdrop:
             return reading

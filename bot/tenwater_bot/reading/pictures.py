@@ -7,8 +7,8 @@ from tenwater_bot.reading.reading import Reading, Sighting
 from tenwater_bot.vision.geometry import Array
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.words import read_screen
-from tenwater_bot.vision.text.counters import counters_in
 from tenwater_bot.vision.text.sentences import quote
+from tenwater_bot.vision.text.survey import counters_in
 
 
 def read_picture(finder: BoardFinder, picture: Array) -> Sighting:

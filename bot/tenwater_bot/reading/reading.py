@@ -26,7 +26,6 @@ class Relearnt:
     grid: GridMatch
     skin: Skin
     renumbering: Mapping[int, int]  # from the old skin's sizes to this one's
-    matched: int  # sizes that show, and that the old skin has too
     new_backdrop: bool = False
     is_overlaid: bool = False  # something lies over part of the old background, and this skin has it as background
 

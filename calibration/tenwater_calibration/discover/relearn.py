@@ -50,8 +50,8 @@ def relearn(picture: Array, region: Region, skin: Skin, min_likeness: float) -> 
         background = np.where(to_view_pixels(skin.known)[..., None], skin.background, fresh.background)
         merged = replace(fresh, background=background, known=skin.known | fresh.known)
         if (match := Matcher(merged).read(grid.view)).sure and match.sizes == grid.match.sizes:
-            return Relearnt(GridMatch(region, match, grid.view), merged, renumbering, matched)
-    return Relearnt(grid, fresh, renumbering, matched, new_backdrop=not same_backdrop, is_overlaid=same_backdrop)
+            return Relearnt(GridMatch(region, match, grid.view), merged, renumbering)
+    return Relearnt(grid, fresh, renumbering, new_backdrop=not same_backdrop, is_overlaid=same_backdrop)
 
 
 def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Numbering, Numbering, list[Numbering]]:

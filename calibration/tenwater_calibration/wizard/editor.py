@@ -10,7 +10,7 @@ from tenwater_bot.reading.finder import find_anywhere
 from tenwater_bot.vision.board.matcher import Matcher
 from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, locate, match_grid
-from tenwater_bot.vision.text.counters import counters_in
+from tenwater_bot.vision.text.survey import counters_in
 from tenwater_calibration.draft import COUNTER_NAMES, CounterName, Draft, is_counter
 
 Tool = CounterName | MarkName

@@ -1,6 +1,7 @@
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.learning.counters import CounterLearner
-from tenwater_bot.vision.text.counters import Counters, survey_counters
+from tenwater_bot.vision.text.counters import Counters
+from tenwater_bot.vision.text.survey import survey_counters
 
 
 def picture(tank):

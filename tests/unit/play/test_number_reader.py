@@ -7,7 +7,8 @@ import pytest
 
 from support.fake_game import GRID, PLAIN_SKIN, draw
 from tenwater_bot.play.perceive.words import NumberReader
-from tenwater_bot.vision.text.counters import Counters, survey_counters
+from tenwater_bot.vision.text.counters import Counters
+from tenwater_bot.vision.text.survey import survey_counters
 
 
 def picture(tank):

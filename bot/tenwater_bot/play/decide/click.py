@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
-from tenwater_bot.game.moves import Move, can_clear, can_follow
+from tenwater_bot.game.moves import Move, can_clear, can_follow, drops_stayed
 from tenwater_bot.learning.tank import TankEstimate
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.observation import Observation
@@ -63,9 +63,5 @@ class PendingClick:
             return "predicted"
         if can_follow(self.before, self.cell, board):
             return "possible"
-        drops_stayed = all(old in (0, new) for old, new in zip(self.before.cells, board.cells, strict=True))
-        return (
-            "new level"
-            if self.may_have_cleared and (self.emptied or self.was_hidden or not drops_stayed)
-            else "unexplained"
-        )
+        is_deal = self.emptied or self.was_hidden or not drops_stayed(self.before, board)
+        return "new level" if self.may_have_cleared and is_deal else "unexplained"

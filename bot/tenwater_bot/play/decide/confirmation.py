@@ -25,7 +25,8 @@ def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Deci
     if not (is_refuted and click.is_clean):
         return None
     reason = f"the click on {click.cell} did not do what it should have, so the board was probably misread. {WIZARD}"
-    return Decision(run.holding(grid=Status.WITHDRAWN), Finish("unreadable", reason))
+    withdrawn = run.holding(sizes=Status.WITHDRAWN) if held.is_game else run.holding(grid=Status.WITHDRAWN)
+    return Decision(withdrawn, Finish("unreadable", reason))
 
 
 def ignored(run: Run, click: PendingClick) -> Decision | None:

@@ -79,6 +79,15 @@ class Pace:
             takes_clicks_in_motion=self.takes_clicks_in_motion or click.is_on_moving_drop,
         )
 
+    def after_unanswered_click(self) -> "Pace":
+        """Forget which waits the game seemed not to need."""
+        return Pace(
+            restless_waits=self.restless_waits,
+            notice_stay_s=self.notice_stay_s,
+            tank_searches=self.tank_searches,
+            is_careful=True,
+        )
+
     def _is_unanimated(self, click: PendingClick | None) -> bool:
         return click is not None and click.before[click.cell] in self.unanimated
 

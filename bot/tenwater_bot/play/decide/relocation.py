@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import CELLS, SIDE, Cell
-from tenwater_bot.game.moves import can_follow
+from tenwater_bot.game.board import SIDE
+from tenwater_bot.game.moves import is_one_click_apart
 from tenwater_bot.play.actions import Relocate, Scroll, Wait
 from tenwater_bot.play.decide.phase import LevelEnding
 from tenwater_bot.play.decide.state import Decision, Run
@@ -85,4 +85,4 @@ def _has_been_played(earlier: Candidate, found: Candidate) -> bool:
     before, after = earlier.board, found.board
     if not (before and after and earlier.place.near(found.place, SAME_PLACE_CELLS)):
         return False
-    return any(can_follow(before, Cell.at(position), after) for position in range(CELLS))
+    return is_one_click_apart(before, after)

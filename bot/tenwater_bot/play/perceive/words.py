@@ -16,8 +16,9 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.text import ScreenText
-from tenwater_bot.vision.text.counters import Counters, counters_in
+from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.numbers import SIDE_ROOM_LINES, Number
+from tenwater_bot.vision.text.survey import counters_in
 from tenwater_bot.vision.text.vocabulary import Role
 
 REREAD_S = 1.0  # between searches of a picture that keeps changing

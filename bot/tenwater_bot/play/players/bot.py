@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import CELLS, FULL, Board, Cell
-from tenwater_bot.game.moves import can_follow, droplets_can_make, is_unfinished
+from tenwater_bot.game.board import FULL, Board
+from tenwater_bot.game.moves import droplets_can_make, has_lost_drops, is_unfinished
 from tenwater_bot.learning.counters import CLOCK_S
 from tenwater_bot.play.actions import ClickCell, Park, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import confirmation, endings, obstacles, relocation
 from tenwater_bot.play.decide.click import PendingClick
-from tenwater_bot.play.decide.pace import GROWTH_S, STILL_S, WOBBLE_S, Pace
+from tenwater_bot.play.decide.pace import GROWTH_S, STILL_S, WOBBLE_S
 from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Ready, Searching
 from tenwater_bot.play.decide.state import Decision, Player, Run
 from tenwater_bot.play.decide.steps.ready import await_click
@@ -48,15 +48,14 @@ class Bot(Player):
         if ending := confirmation.ignored(run, click):
             return ending
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
-        careful = Pace(run.pace.restless_waits, run.pace.notice_stay_s, True, tank_searches=run.pace.tank_searches)
         return Decision(
-            replace(run, pace=careful).with_game(clicks=run.game.clicks + 1),
+            replace(run, pace=run.pace.after_unanswered_click()).with_game(clicks=run.game.clicks + 1),
             ClickCell(run.place.centre_of(click.cell.position), click.before),
             (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
         )
 
     def doubt(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision | None:
-        if any(_has_lost_drops(known, board) for known in run.expected) and not _follows_click(run.click, board):
+        if any(has_lost_drops(known, board) for known in run.expected) and not _follows_click(run.click, board):
             return Decision(run, Wait(SLOW_TICK_S)).saying("waiting: drops have gone that no click has burst")
         if not run.click or run.click.disturbed:
             return None
@@ -132,14 +131,6 @@ def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingCli
 def _seeks_tank(run: Run, click: PendingClick, seen: Observation) -> bool:
     """Return whether a top-up should be given the time to tell the tank, which falls by one, from a clock."""
     return seen.lacks_tank and not click.is_chain and run.pace.tank_searches < MAX_TANK_SEARCHES
-
-
-def _has_lost_drops(known: Board, board: Board) -> bool:
-    """Return whether a board is a known one without some drops, which a window of the page's colour may hide."""
-    is_part = board != known and all(new in (0, old) for old, new in zip(known.cells, board.cells, strict=True))
-    return is_part and (
-        is_unfinished(known, board) or not any(can_follow(known, Cell.at(at), board) for at in range(CELLS))
-    )
 
 
 def _follows_click(click: PendingClick | None, board: Board) -> bool:

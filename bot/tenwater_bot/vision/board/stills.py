@@ -1,48 +1,72 @@
 """Doubts that only a single picture leaves. In play, motion and the boards before settle them."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.board.skin import Skin, grown, to_view_pixels
+from tenwater_bot.vision.board.skin import Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import Match
 from tenwater_bot.vision.edges import field_of, strength
-from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, Array, grid_of, join, split
+from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, Array, Sizes, grid_of, join, split
 
 MIN_PLAIN_SHARE = 0.9  # of the ground that is the same in each cell, for a spot on it to mean something
 DROPLET_CELLS = (0.07, 0.45)  # the least and the most that a droplet is across
 MAX_OFF_LANE_CELLS = 0.12  # from the line between two cells' middles
 MIN_DROPLET_FILL = 0.55  # of its bounding rectangle
+MIN_OUTLINE_SHARE = 0.85  # that must show, on artwork
+MASK_MARGIN_PX = 5  # by which a mask reaches beyond its drop
 MIN_FULL_SHARE = 0.5  # of the other cells that hold drops, for an empty edge to be a surprise
 EDGES = {"row 1": 0, "column 6": 1, "row 6": 2, "column 1": 3}  # by the quarter turns that bring each to the top
 
 
 def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
-    """Return the cells with a droplet in flight over a plain ground, which shows as a round spot on a lane."""
-    cells, drops = split(grid_of(view)), to_view_pixels(join(skin.masks[list(match.sizes)]))
-    bare = np.broadcast_to(split(drops)[..., None], cells.shape)
-    ranked = np.sort(np.where(bare, 255, cells), axis=0)  # the pixels of drops come last
-    ground = np.take_along_axis(ranked, ((~bare).sum(axis=0, keepdims=True) - 1).clip(0) // 2, axis=0).astype(int)
-    gaps = join(np.abs(cells - ground).max(axis=3))
-    off = (gaps > limits.OFF_COLOUR) & ~drops
-    if drops.all() or np.mean(gaps[~drops] <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
+    """Return the cells with a droplet in flight, which shows as a round spot on a lane.
+
+    One spot may be a pointer or a speck, unless it has a drop's colour and stands free on a plain ground.
+    """
+    grid, drops = grid_of(view), to_view_pixels(join(skin.masks[list(match.sizes)]))
+    if drops.all():
         return []
-    sizes = np.array(match.sizes)
-    is_usual = np.abs(cells - skin.sprites[sizes].astype(int)).max(axis=3) <= limits.OFF_COLOUR  # as a drop's tip is
-    is_usual = join(is_usual & (sizes > 0)[:, None, None])
-    _, labels, stats, centres = cv2.connectedComponentsWithStats(off.view("u1"))
-    attached, middle = set(labels[grown(drops, 1)].tolist()), CELL_PX // 2
-    paints = [skin.sprites[size][middle, middle] for size in skin.sizes]
-    spots: dict[int, bool] = {}  # whether each is proof by itself: it has a drop's colour, and touches no drop
+    paints = np.array([skin.sprites[size][CELL_PX // 2, CELL_PX // 2] for size in skin.sizes], int)
+    is_water = np.abs(grid[:, :, None] - paints).max(axis=3).min(axis=2) <= limits.MAX_COLOUR_SPREAD
+    gaps = cv2.absdiff(grid, _usual_picture(grid, match.sizes, drops)).max(axis=2)
+    insides = shrunk(drops, MASK_MARGIN_PX)
+    if np.mean(gaps[~drops] <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
+        spots = [(at, it) for at, it in _spots(is_water) if not insides[it].any() and _stands_out(grid, it)]
+        is_chain = len(spots) > 1
+    else:
+        spots = list(_spots(gaps > limits.OFF_COLOUR))
+        is_chain = len(spots) > 1 and not all(insides[it].all() for _, it in spots)  # a drop's gloss can move
+        is_chain |= any(is_water[it].mean() > 0.5 and not drops[it].any() for _, it in spots)
+    return sorted({at for at, _ in spots}) if is_chain else []
+
+
+def _usual_picture(grid: Array, sizes: Sizes, drops: Array) -> Array:
+    """Return a grid with the median of the cells' ground, and with each drop as the median of its size."""
+    cells, hidden = split(grid), np.broadcast_to(split(drops)[..., None], split(grid).shape)
+    ranked = np.sort(np.where(hidden, 255, cells), axis=0)  # the pixels of drops come last
+    ground = np.take_along_axis(ranked, ((~hidden).sum(axis=0, keepdims=True) - 1).clip(0) // 2, axis=0)
+    medians = {size: np.quantile(cells[np.equal(sizes, size)], 0.5, axis=0, method="lower") for size in set(sizes)}
+    return join(np.where(hidden, [medians[size] for size in sizes], ground))
+
+
+def _stands_out(grid: Array, spot: Array) -> bool:
+    """Return whether a spot differs from what lies round it on every side, as a fleck of artwork seldom does."""
+    around = grid[grown(spot, 3) & ~grown(spot, 2)]
+    gaps = np.abs(around - np.median(grid[spot], axis=0)).max(axis=1)
+    return bool(np.mean(gaps > limits.OFF_COLOUR) >= MIN_OUTLINE_SHARE)
+
+
+def _spots(mask: Array) -> Iterator[tuple[int, Array]]:
+    """Yield the cell and the pixels of each patch that has a droplet's size, shape and place."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.view("u1"))
     for number, ((x, y), (*_, width, height, area)) in enumerate(zip(centres / CELL_PX, stats, strict=True)):
-        is_round = DROPLET_CELLS[0] * CELL_PX <= min(width, height) and max(width, height) <= DROPLET_CELLS[1] * CELL_PX
+        is_small = DROPLET_CELLS[0] * CELL_PX <= min(width, height) and max(width, height) <= DROPLET_CELLS[1] * CELL_PX
         is_on_lane = min(abs(x % 1 - 0.5), abs(y % 1 - 0.5)) <= MAX_OFF_LANE_CELLS
-        if number and is_round and is_on_lane and area >= MIN_DROPLET_FILL * width * height:
-            paint = np.median(grid_of(view)[labels == number], axis=0)
-            is_water = np.abs(paints - paint).max(axis=1).min() <= limits.MAX_COLOUR_SPREAD
-            if number not in attached or is_usual[labels == number].mean() < 0.5:
-                spots[int(y) * SIDE + int(x)] = is_water and number not in attached
-    return sorted(spots) if len(spots) > 1 or any(spots.values()) else []
+        if number and is_small and is_on_lane and area >= MIN_DROPLET_FILL * width * height:
+            yield int(y) * SIDE + int(x), labels == number
 
 
 def doubtful_edge(match: Match, skin: Skin) -> str | None:

@@ -11,9 +11,9 @@ from tenwater_bot.vision.geometry import Array, Region, crop
 from tenwater_bot.vision.screens.buttons import face_of
 from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import SceneRule
-from tenwater_bot.vision.text.counters import value_area
 from tenwater_bot.vision.text.ocr import Text, read_box, text_boxes
 from tenwater_bot.vision.text.sentences import has_price, is_offer, is_understood
+from tenwater_bot.vision.text.survey import value_area
 from tenwater_bot.vision.text.vocabulary import bare_number, label_role, says, squash
 
 UNREADABLE, PICTURE = "(a line that cannot be read)", "(a picture on the button)"

@@ -10,9 +10,9 @@ from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.text import ScreenText, find_phrase, saying
-from tenwater_bot.vision.text.counters import shows_tank
 from tenwater_bot.vision.text.ocr import Text
 from tenwater_bot.vision.text.sentences import off_topic
+from tenwater_bot.vision.text.survey import shows_tank
 from tenwater_bot.vision.text.vocabulary import bare_number, is_title, says
 
 MIN_TITLE_PX = 26  # the height of a game's name on its title screen; a tab or a terminal shows it smaller
