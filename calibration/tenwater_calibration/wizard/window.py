@@ -206,7 +206,8 @@ class Window(QWidget):
             return "the board cannot be read in this picture. Uncover it and capture again, or go back"
         if editor.step is Step.TEST and draft.untaught_cells:
             cells = name_cells(draft.untaught_cells)
-            return f"other boards may be misread: templates from the other drops do not tell the size on {cells}"
+            cause = f"the size on {cells} cannot be told from the other drops"
+            return f"other boards may be misread: {cause}. Check the labels, or capture a board at rest"
         if editor.step is Step.TEST:
             numbers = (f"{TOOLS[it]}: {editor.describe(it)}" for it in COUNTER_NAMES if it in draft.areas)
             return ". ".join(("the board can be read", *numbers))
