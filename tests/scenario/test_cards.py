@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from support.fake import FakeDesktop
@@ -14,6 +15,7 @@ from tenwater_bot.game.rules import BUPT, TICK
 from tenwater_bot.play.actions import Press
 from tenwater_bot.storage.profile_file import decode, encode
 from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.screens.text import ScreenText
 
 FREE = Card("Level cleared!", (), ("Continue",), "Continue")
 PRICE = "$2.99, your saved card will be charged"
@@ -51,7 +53,6 @@ def test_a_remembered_button_is_not_pressed_on_a_card_that_has_changed(second):
     assert ended.ended == "unsure" and not again.on("notice")
 
 
-@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("line", ["Share to continue", "Tap to get 20 drops", "Score -100", "点击获得奖励"])
 def test_known_words_that_make_a_condition_an_offer_or_a_cost_are_asked_about(line):
     assert play(replace(FREE, lines=(line,), safe=None))[1].ended == "unsure"
@@ -84,6 +85,14 @@ def test_a_price_that_appears_between_the_decision_and_the_press_is_not_paid():
         desktop.when(lambda: isinstance(desktop.decided, Press), lambda: setattr(desktop.game, "card", PAID))
 
     assert play(FREE, before=add_price)[1].ended == "unsure"
+
+
+def test_small_print_that_appears_outdates_what_was_read_of_a_card():
+    free, paid = np.zeros((2, 500, 500, 3), np.uint8)
+    FREE(free)
+    replace(PAID, small_px=10)(paid)
+    read = ScreenText(area=FREE.box)
+    assert read.changed_area(free, paid) and not read.changed_area(free, free)
 
 
 def test_a_card_whose_counters_change_is_still_pressed_at_once():

@@ -223,7 +223,7 @@ def test_a_still_with_droplets_in_flight_gives_no_board(has_profile):
 
 def on_artwork():
     skin = made_to_order("frame")
-    skin.background[33:388, 33:388] = artwork(random.Random(3), 355, 355, 12) // 3 + (120, 150, 170)
+    skin.background[33:388, 33:388] = artwork(random.Random(3), 355, 355, 12) // 2 + (60, 120, 140)
     return skin.draw(FULL_BOARD.cells)
 
 
@@ -231,8 +231,8 @@ def on_artwork():
 def test_a_still_whose_droplets_are_all_in_one_cell_gives_no_board(draw):
     picture = draw()
     assert reader().find(picture).board == FULL_BOARD
-    for x in (160, 200):  # of row 1, column 3
-        cv2.ellipse(picture, (x, 60), (8, 5), 0, 0, 360, BLUE, cv2.FILLED, cv2.LINE_AA)
+    for x in (216, 264):  # in row 3, column 4
+        cv2.ellipse(picture, (x, 180), (7, 5), 0, 0, 360, BLUE, cv2.FILLED, cv2.LINE_AA)
     assert "droplet" in reader().find(picture).why
 
 
