@@ -15,7 +15,7 @@ MAX_CLAUSE_LENGTH = 60  # letters; this also bounds the time that matching takes
 MAX_QUOTED_LINES, MAX_QUOTED_LENGTH = 10, 200
 CLAUSE_END = re.compile(r"[\n!?;。！？；，、|·]|[.,](?!\d)")  # noqa: RUF001
 SENTENCE_END = re.compile(r"[\n!?。！？]|\.(?!\d)")  # noqa: RUF001
-DEDUCTION = re.compile(r"(?<![A-Za-z\d])[-\u2212\u2013\uff0d]\d")
+DEDUCTION = re.compile(r"(?<!\d)[-\u2212\u2013\uff0d]\d")
 PRICE = re.compile(rf"[{CURRENCY}]|\d[.,]\d\d(?!\d)|\d元")
 
 
