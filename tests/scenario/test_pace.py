@@ -3,9 +3,11 @@
 import itertools
 from unittest import mock
 
+import cv2
 import pytest
 
 from support.fake import FakeDesktop
+from support.fake_game import GRID, FakeGame
 from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
 from tenwater_bot.play.planning import planner
 
@@ -78,6 +80,22 @@ def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
     assert desktop.play(levels=3, rules=BUPT).levels == 3
     gaps = [later.time - earlier.time for earlier, later in itertools.pairwise(desktop.presses)]
     assert gaps[0] > 1 and min(gaps) < 0.6
+
+
+def paint_dot(picture):
+    x, y = map(round, GRID.point(2.2, 2.2))
+    cv2.circle(picture, (x, y), 5, (30, 30, 240), cv2.FILLED)
+
+
+class BlinkingGame(FakeGame):
+    def painters(self):
+        return (paint_dot,) if round(self.time * 20) % 4 == 2 else ()
+
+
+def test_a_mark_that_blinks_on_a_cell_does_not_stop_the_game():
+    desktop = FakeDesktop(kind=BlinkingGame, rules=BUPT)
+    assert desktop.play(levels=1, rules=BUPT).levels == 1
+    desktop.assert_clean()
 
 
 def test_a_new_deal_is_planned_once_and_before_it_is_ready():

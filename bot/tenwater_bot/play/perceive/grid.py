@@ -31,6 +31,21 @@ class _Attempt(NamedTuple):
     retry: Timer
 
 
+class _Marks(NamedTuple):
+    """The cells that have been marked while one board has shown, and until when the marks may be droplets."""
+
+    board: Board | None = None
+    cells: frozenset[int] = frozenset()
+    latest: frozenset[int] = frozenset()  # those of the last frame
+    timer: Timer = Timer()
+
+    def after(self, board: Board | None, marked: frozenset[int], time: float) -> "_Marks":
+        """Take in a frame. A mark that blinks on the same cell does not start the wait again."""
+        known = self.cells if board in (None, self.board) else self.latest
+        timer = self.timer if marked <= known else Timer(time, STEADY_MARKS_S)
+        return _Marks(board or self.board, known | marked, marked, timer)
+
+
 class GridWatcher:
     """Reads the grid at `place`, and remembers since when it has looked as it does. New views are added to `views`."""
 
@@ -41,7 +56,7 @@ class GridWatcher:
         self.board_since = time
         self.rested_at = time  # when the picture was last still for long: what moves after that is new
         self._paused_at = time  # when it was last still for a short while
-        self._marks: tuple[list[int], Timer] = [], Timer()  # the marked cells, and until when they may be droplets
+        self._marks = _Marks()
         self._attempt: _Attempt | None = None  # the latest
 
     @property
@@ -66,10 +81,9 @@ class GridWatcher:
                 self.reading = read_at(frame.pixels, region, profile)
                 self._views.append(view)
         board = self.reading.board if self.reading.shows_drops else None
-        marked = self.reading.grid.match.cells(Reason.MARKED) if self.reading.grid else []
-        if marked != self._marks[0]:
-            self._marks = marked, Timer(time, STEADY_MARKS_S)
-        may_be_droplets = marked and board != at_once and not (self.is_still or self._marks[1].reached(time))
+        marked = frozenset(self.reading.grid.match.cells(Reason.MARKED) if self.reading.grid else ())
+        self._marks = self._marks.after(board, marked, time)
+        may_be_droplets = marked and board != at_once and not (self.is_still or self._marks.timer.reached(time))
         self._show(None if may_be_droplets else board, time)
 
     def lose_sight(self, time: float) -> None:
