@@ -100,6 +100,22 @@ def test_a_slow_banner_is_tried_once_and_not_remembered():
     assert len(desktop.of("dismissed")) == 1 and not desktop.saved[-1].marks
 
 
+@pytest.mark.parametrize("level_end", ["notice", "card"])
+def test_a_notice_that_is_slow_to_close_is_not_waited_for_longer_at_each_level(level_end):
+    desktop = FakeDesktop(level_end=level_end, closing_s=1.5)
+    ended = desktop.play(levels=6, rules=TICK)
+    assert (ended.ended, len(desktop.on("notice"))) == ("levels", 6) and desktop.saved[-1].marks
+    assert desktop.on("notice")[-1].time - desktop.cell_presses[-1].time < 2
+    desktop.assert_clean()
+
+
+def test_a_banner_that_stays_longer_than_before_is_not_remembered():
+    desktop = FakeDesktop(level_end="banner", banner_s=1.6)
+    desktop.when(lambda: desktop.game.level == 2, lambda: setattr(desktop.game, "banner_s", 9))
+    assert desktop.play(levels=3, rules=TICK).levels == 3
+    assert len(desktop.of("dismissed")) == 1 and not desktop.saved[-1].marks
+
+
 def test_a_known_notice_that_closes_between_the_decision_and_the_click_is_not_clicked():
     desktop = FakeDesktop(level_end="notice")
     desktop.when(lambda: desktop.game.levels == 2 and isinstance(desktop.decided, Press), desktop.game.deal)

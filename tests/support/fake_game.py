@@ -55,6 +55,7 @@ class FakeGame:
     miscounts: int = 0  # the counter shows this much too many
     notice_moves: bool = False  # a spinner turns on the notice
     notice_sticks: bool = False  # a click does not close it
+    closing_s: float = 0  # that a notice stays after a click
     wobbles: bool = False  # always
     top_up_s: float = 0  # that drops wobble after a top-up
     growth_s: float = 0  # of that, in which a click on the same drop costs one and does nothing
@@ -122,7 +123,8 @@ class FakeGame:
             if self.board == EMPTY and self.level_end == "alert":
                 self.deal()
         elif target == "notice" and self.showing != "lost" and not self.notice_sticks:
-            self.deal()
+            self.after(self.closing_s, self.deal)
+            self.advance(0)
         elif isinstance(target, Cell) and self.tank < 1:
             self.alert = self.game_over == "alert"
         elif self.time - self.chain_ended < self.spent_s:

@@ -28,6 +28,7 @@ class Pace:
 
     restless_waits: int = 0  # in a row, that ended with the drops still moving
     notice_stay_s: float = 0  # how long a notice has been seen to stay before it closed by itself
+    notice_closing_s: float = 0  # how much of that came after a press, which may have closed it after all
     is_careful: bool = False  # a click has gone unanswered, so no wait is left out any more
     unanimated: frozenset[int] = frozenset()  # the sizes whose top-up shows whole in its first frame
     top_up_s: float = 0  # the longest that the picture has moved on, once it showed a top-up's result
@@ -84,6 +85,7 @@ class Pace:
         return Pace(
             restless_waits=self.restless_waits,
             notice_stay_s=self.notice_stay_s,
+            notice_closing_s=self.notice_closing_s,
             tank_searches=self.tank_searches,
             is_careful=True,
         )

@@ -15,7 +15,7 @@ from tenwater_bot.play.decide.state import Decision, Game, Run
 from tenwater_bot.play.events import ClearedEvent, MoveResultEvent
 from tenwater_bot.play.observation import Numbers, Observation
 
-NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press was not closed by it
+NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press may have closed by itself
 
 
 def record_board(run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision:
@@ -105,17 +105,22 @@ def _counted(game: Game, click: PendingClick, move: Move) -> TankCount:
 
 
 def _record_deal(run: Run[AwaitingResult], seen: Observation, board: Board) -> Decision:
-    """Note a level's first board, and whether the notice before it was closed by a press, by the user or by itself."""
+    """Note a level's first board, and whether the notice before it was closed by a press, by the user or by itself.
+
+    A notice that is slow to close is pressed later the next time. If it goes as soon after that, the press closed it.
+    """
     notice, run = run.phase.notice, replace(run, deals=run.deals | {board})
     if run.phase.was_asked and seen.user_clicks and (mark := seen.user_clicks[-1].button_mark(run.place)):
         return Decision(run, evidence=(NamedMark("continue", mark),))
     if not notice or not notice.mark:
         return Decision(run)
-    if notice.pressed_at is not None and notice.last_seen - notice.pressed_at < NOTICE_CLOSES_S:
+    closing_s = 0 if notice.pressed_at is None else notice.last_seen - notice.pressed_at
+    if notice.presses and closing_s < NOTICE_CLOSES_S + run.pace.notice_closing_s:
         return Decision(run, evidence=(notice.mark,))
     if not run.click or run.click.disturbed:
         return Decision(run)
-    return Decision(replace(run, pace=replace(run.pace, notice_stay_s=notice.last_seen - notice.first_seen)))
+    pace = replace(run.pace, notice_stay_s=notice.last_seen - notice.first_seen, notice_closing_s=closing_s)
+    return Decision(replace(run, pace=pace))
 
 
 def _get_ready(run: Run, seen: Observation, advice: Advice, board: Board) -> Decision:
