@@ -49,9 +49,12 @@ referee(() => ({
 }), () => document.querySelector("#wrap").getBoundingClientRect());"""
 SHIDISHUI = """
 const shows = id => getComputedStyle(document.getElementById(id)).display !== "none";
+// A droplet flies on for a while beyond the board. It hits a drop within 50 px, and the drops lie from 10 to 510.
+const canHit = ({ style }) => [style.left, style.top].every(at => parseInt(at) >= -40 && parseInt(at) <= 560);
 referee(() => ({
   cells: [...document.querySelectorAll("#wrap .pic")].slice(-36).map(drop => drop.value), level,
-  tank: Math.floor(count), busy: document.querySelector(".lit") !== null, notice: shows("mask") && "cleared",
+  tank: Math.floor(count), busy: [...document.querySelectorAll(".lit")].some(canHit),
+  notice: shows("mask") && "cleared",
 }), () => {
   const { x, y } = document.querySelector("#wrap").getBoundingClientRect();
   return { x: x + 10, y: y + 10, width: 600 };
