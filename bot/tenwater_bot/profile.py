@@ -10,7 +10,7 @@ from pydantic import Field
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Record, Rules
 from tenwater_bot.vision.board.skin import Skin
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.text.counters import Counters
 
@@ -38,7 +38,7 @@ class Profile:
     """One game's skin, counters, buttons and rules. Learning makes a new profile."""
 
     skin: Skin
-    region: Region  # where it was last found: only a first guess, so a profile works on any screen
+    region: Grid  # where it was last found: only a first guess, so a profile works on any screen
     counters: Counters = field(default_factory=Counters)
     marks: Mapping[MarkName, Mark] = field(default_factory=dict)
     play: PlayRecord = field(default_factory=PlayRecord)

@@ -10,7 +10,7 @@ from typing_extensions import TypeIs
 
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board, Shape
 from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import missing_sizes
@@ -18,7 +18,7 @@ from tenwater_bot.reading.shot import Shot
 from tenwater_bot.vision.board.matcher import MIN_CONFIDENCE, Matcher
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import Reason
-from tenwater_bot.vision.geometry import CELLS, SIDE, SURROUNDINGS_CELLS, Array, Region, Sizes, view_of
+from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, SURROUNDINGS_CELLS, Array, Grid, Layout, Region, Sizes, view_of
 from tenwater_bot.vision.screens.cards import PICTURE, read_closely, unknown_lines
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.marks import Mark
@@ -28,14 +28,13 @@ from tenwater_bot.vision.text.sentences import without_numbers
 from tenwater_bot.vision.text.survey import counters_fit
 from tenwater_calibration.discover.drops import drops_in
 from tenwater_calibration.discover.grid import discover, snap_labelled
-from tenwater_calibration.discover.labels import guess, label
+from tenwater_calibration.discover.labels import guess, label, likely_max_size
 from tenwater_calibration.discover.proposal import propose_grid
 from tenwater_calibration.finder import CALIBRATOR
 from tenwater_calibration.learn.skin import learn_skin
 
 CounterName = Literal["tank", "level", "score"]
 COUNTER_NAMES: tuple[CounterName, ...] = ("tank", "level", "score")
-NO_DROPS: Sizes = (0,) * CELLS
 TOO_FAR = f"draw a bigger box, within {SURROUNDINGS_CELLS} cells of the board"
 
 
@@ -44,8 +43,9 @@ class Draft:
     """A profile being edited. Each edit returns a new draft."""
 
     picture: Array  # the one that the skin is learnt from
-    region: Region
-    sizes: Sizes = NO_DROPS
+    region: Grid
+    sizes: Sizes
+    max_size: int = CLASSIC.max_size
     doubt: str = ""  # why the grid or the sizes are only a proposal
     counters: Counters = field(default_factory=Counters)
     marks: Mapping[MarkName, Mark] = field(default_factory=dict)
@@ -55,37 +55,70 @@ class Draft:
 
     @classmethod
     def of(
-        cls, picture: Array, region: Region | None = None, sizes: Sizes | None = None, saved: Profile | None = None
+        cls,
+        picture: Array,
+        region: Region | None = None,
+        sizes: Sizes | None = None,
+        saved: Profile | None = None,
+        layout: Layout | None = None,
     ) -> Self:
         """Start from a picture, and from all that a `saved` profile holds. What is not given is discovered."""
-        height, width = picture.shape[:2]
-        side = min(height, width) / 2
-        draft = cls(picture, Region((width - side) / 2, (height - side) / 2, side, side))
-        if saved:
-            draft = cls(picture, saved.region, counters=saved.counters, marks=saved.marks, saved=saved, play=saved.play)
+        layout = layout or (saved.skin.layout if saved and not sizes else None)
+        shown, (height, width) = layout or CLASSIC_LAYOUT, picture.shape[:2]
+        size = shown.size_at(min(height / shown.rows, width / shown.columns) / 2)
+        draft = cls(picture, Grid((width - size[0]) / 2, (height - size[1]) / 2, *size, shown), (0,) * shown.cell_count)
+        if saved and saved.skin.layout == shown:
+            draft = replace(draft, region=saved.region, max_size=saved.skin.max_size, saved=saved)
+            draft = replace(draft, counters=saved.counters, marks=saved.marks, play=saved.play)
         if region and sizes:
-            return replace(draft, region=snap_labelled(picture, region, sizes), sizes=sizes)
-        return draft.placed(region, snaps=True) if region else draft.retaken(picture, sizes)
+            return draft._labelled(snap_labelled(picture, Grid(*region, shown), sizes), sizes, "")
+        if region:
+            return draft.placed(Grid(*region, shown), snaps=True)
+        return draft.retaken(picture, sizes, keeps_layout=bool(layout or sizes))
 
-    def retaken(self, picture: Array, sizes: Sizes | None = None) -> Self:
+    @property
+    def shape(self) -> Shape:
+        return Shape(*self.region.layout, self.max_size)
+
+    @property
+    def board(self) -> Board:
+        return Board(self.sizes, self.shape)
+
+    def retaken(self, picture: Array, sizes: Sizes | None = None, keeps_layout: bool = False) -> Self:
         """Find the grid in another picture. Counters and marks keep their places beside it."""
         found = BoardFinder([self.saved] if self.saved else [], CALIBRATOR).find(picture)
         draft, grid = replace(self, picture=picture, drawn=frozenset()), found.grid
+        layout, doubt = self.region.layout, found.why or "the board is turned or tilted: use a screenshot"
+        if grid and grid.region.layout != layout and (keeps_layout or self.areas):
+            doubt = f"the board that was found is {grid.region.layout}, and not {layout}"
+            grid = None
         if grid and found.straightened is None and (found.board or sizes or grid.match.sure):
-            doubt = "" if sizes and not found.others else found.why
-            return replace(draft, region=grid.region, sizes=sizes or grid.match.sizes, doubt=doubt)
+            draft = replace(draft, max_size=grid.match.shape.max_size)
+            return draft._labelled(
+                grid.region, sizes or grid.match.sizes, "" if sizes and not found.others else found.why
+            )
         if self.saved and not sizes and (not grid or grid.match.cells(Reason.COVERED) or not any(grid.match.sizes)):
-            return replace(draft, region=grid.region if grid else self.region, sizes=NO_DROPS, doubt="")
-        doubt = found.why or "the board is turned or tilted: use a screenshot"
-        region = propose_grid(picture, grid.region if grid and found.straightened is None else None)
-        sizes = sizes or (guess(picture, region) if region else NO_DROPS)
-        return replace(draft, region=region or self.region, sizes=sizes, doubt=doubt)
+            return replace(
+                draft, region=grid.region if grid else self.region, sizes=self.board.cleared().cells, doubt=""
+            )
+        region = propose_grid(picture, layout, grid.region if grid and found.straightened is None else None)
+        sizes = sizes or (guess(picture, region) if region else self.board.cleared().cells)
+        return draft._labelled(region or self.region, sizes, doubt)
 
-    def placed(self, region: Region, snaps: bool = False) -> Self:
+    def with_shape(self, shape: Shape) -> Self:
+        """Change the rows, the columns or the biggest size. The cells keep their size on the screen."""
+        layout = Layout.of(shape)
+        if layout == self.region.layout:
+            sizes = tuple(min(size, shape.max_size) for size in self.sizes)
+            return replace(self, max_size=shape.max_size, sizes=sizes)
+        draft = replace(self, region=self.region.block(0, 0, layout), sizes=(0,) * layout.cell_count, saved=None)
+        return draft.placed(draft.region)
+
+    def placed(self, region: Grid, snaps: bool = False) -> Self:
         """Put the grid here, and read it again. What was boxed on this picture stays where it is."""
         draft = self._moved_to(self._snapped(region) if snaps else region)
         if self.saved and (board := read_at(self.picture, draft.region, self.saved).board):
-            return replace(draft, sizes=board.cells, doubt="")
+            return replace(draft, sizes=board.cells, max_size=board.shape.max_size, doubt="")
         try:
             grid, skin = label(drops_in(self.picture, draft.region))
             sizes, doubt = grid.match.sizes, grid.match.why or (missing_sizes(skin) if skin.alternatives else "")
@@ -93,14 +126,14 @@ class Draft:
             sizes, doubt = guess(self.picture, draft.region), str(error)
         if doubt and self.is_without_board:
             return draft
-        return replace(draft, sizes=sizes, doubt=doubt and f"the grid cannot be read: {doubt}")
+        return draft._labelled(draft.region, sizes, doubt and f"the grid cannot be read: {doubt}")
 
     def with_size(self, position: int, size: int) -> Self:
         return replace(self, sizes=(*self.sizes[:position], size, *self.sizes[position + 1 :]))
 
-    def with_counter(self, name: CounterName, picture: Array, grid: Region, box: Region) -> Self:
+    def with_counter(self, name: CounterName, picture: Array, grid: Grid, box: Region) -> Self:
         """Take a box as a counter's place. `grid` is where the board is in `picture`."""
-        if not _is_near_board(area := grid.in_cells(box)):
+        if not _is_near_board(area := grid.in_cells(box), grid.layout):
             raise CalibrationError(TOO_FAR)
         for has_label in (False, True):
             draft = self._with_counter(name, Counter(area, has_label))
@@ -108,7 +141,7 @@ class Draft:
                 return replace(draft, drawn=self.drawn | {name})
         raise CalibrationError("no number can be read in that box: draw it round the number alone")
 
-    def with_mark(self, name: MarkName, picture: Array, grid: Region, box: Region) -> Self:
+    def with_mark(self, name: MarkName, picture: Array, grid: Grid, box: Region) -> Self:
         """Take a box as a button or a notice. A start button is known by the whole screen round it."""
         mark: Mark | None = Mark.of(picture, grid, box)
         if mark and mark.is_plain:
@@ -121,7 +154,7 @@ class Draft:
             if words is None:
                 raise CalibrationError("that picture shows a price, so its buttons are never pressed by the bot")
             mark = replace(mark, words=words | {without_numbers(PICTURE)})
-        if not (mark and _is_near_board(grid.in_cells(box))):
+        if not (mark and _is_near_board(grid.in_cells(box), grid.layout)):
             raise CalibrationError(TOO_FAR)
         if name in (*START_MARKS, "notice") and any(self.sizes) and mark.find(self.picture, self.region):
             raise CalibrationError(
@@ -147,11 +180,12 @@ class Draft:
     @cached_property
     def skin(self) -> Skin:
         """Return the saved skin while it agrees with the sizes, since it has seen more boards. Else learn one."""
-        if self.saved and (
-            self.is_without_board or read_at(self.picture, self.region, self.saved).board == Board.of(self.sizes)
-        ):
+        if self.saved and self.is_without_board:
             return self.saved.skin
-        return learn_skin(view_of(self.picture, self.region), self.sizes)
+        board = self.saved and read_at(self.picture, self.region, self.saved).board
+        if self.saved and board == self.board and self.saved.skin.shape == self.shape:
+            return self.saved.skin
+        return learn_skin(view_of(self.picture, self.region), self.sizes, self.max_size)
 
     @cached_property
     def mismatched_cells(self) -> dict[int, int]:
@@ -170,7 +204,7 @@ class Draft:
         ranks = np.array([np.count_nonzero(sizes[:at] == size) for at, size in enumerate(sizes)])
         repeats = (sizes > 0) & (np.bincount(sizes)[sizes] > 1)
         for half in (repeats & (ranks % 2 == parity) for parity in (0, 1)):
-            match = Matcher(learn_skin(view, self.sizes, left_out=half)).read(view)
+            match = Matcher(learn_skin(view, self.sizes, self.max_size, left_out=half)).read(view)
             is_read = (np.array(match.sizes) == sizes) & (match.scores >= MIN_CONFIDENCE)
             failed += np.flatnonzero(half & ~is_read).tolist()
         return sorted(failed)
@@ -180,12 +214,13 @@ class Draft:
         """Return why this cannot be saved, even if a person has checked it, or an empty string."""
         if not (any(self.sizes) or self.saved):
             return "the board has no drop to learn from: use one with a level dealt"
-        if far := [name for name, area in self.areas.items() if name in self.drawn and not _is_near_board(area)]:
+        drawn = {name: area for name, area in self.areas.items() if name in self.drawn}
+        if far := [name for name, area in drawn.items() if not _is_near_board(area, self.region.layout)]:
             return f"the box for {far[0]} is now too far from the grid: remove it, or draw it again"
         if not self.mismatched_cells:
             return ""
         (position, size), *others = self.mismatched_cells.items()
-        row, column = Cell.at(position)
+        row, column = self.shape.cell_at(position)
         problem = f"row {row}, column {column} looks like a {size}, but the board you gave has a {self.sizes[position]}"
         return f"{problem} ({1 + len(others)} cells differ in all)" if others else problem
 
@@ -198,12 +233,16 @@ class Draft:
     def profile(self) -> Profile:
         return Profile(self.skin, self.region, self.counters, self.marks, self.play)
 
+    def _labelled(self, region: Grid, sizes: Sizes, doubt: str) -> Self:
+        max_size = max(self.max_size, *sizes) if self.saved else likely_max_size(sizes, region.layout)
+        return replace(self, region=region, sizes=sizes, max_size=max_size, doubt=doubt)
+
     def _with_counter(self, name: CounterName, counter: Counter | None) -> Self:
         tank, level, score = (counter if it == name else getattr(self.counters, it) for it in COUNTER_NAMES)
         confirmed = counter is not None if name == "tank" else self.counters.confirmed
         return replace(self, counters=Counters(tank, level, score, confirmed))
 
-    def _moved_to(self, region: Region) -> Self:
+    def _moved_to(self, region: Grid) -> Self:
         def moved(area: Region) -> Region:
             return region.in_cells(self.region.part(area))
 
@@ -217,24 +256,22 @@ class Draft:
                 marks[key] = replace(mark, area=moved(mark.area), button=button)
         return replace(self, region=region, counters=counters, marks=marks)
 
-    def _snapped(self, rough: Region) -> Region:
+    def _snapped(self, rough: Grid) -> Grid:
         """Return the grid that the drops suggest, if it is close to the one drawn by hand."""
         x, y, width, height = rough.grown(0.6).rounded
         x, y = max(0, x), max(0, y)
         for found in discover(self.picture[y : y + height, x : x + width]):
             if found.grid and (region := found.grid.region.moved(x, y)).near(rough, 0.5):
-                return region if found.grid.match.sure else propose_grid(self.picture, region) or region
-        return propose_grid(self.picture, rough) or rough
+                if region.layout != rough.layout:
+                    continue
+                return region if found.grid.match.sure else propose_grid(self.picture, region.layout, region) or region
+        return propose_grid(self.picture, rough.layout, rough) or rough
 
 
 def is_counter(name: CounterName | MarkName) -> TypeIs[CounterName]:
     return name in COUNTER_NAMES
 
 
-def _is_near_board(area: Region) -> bool:
-    x, y, width, height = area
-    return (
-        min(x, y) >= -SURROUNDINGS_CELLS
-        and max(x + width, y + height) <= SIDE + SURROUNDINGS_CELLS
-        and min(width, height) > 0.05
-    )
+def _is_near_board(area: Region, layout: Layout) -> bool:
+    near = Region(0, 0, layout.columns, layout.rows).padded(SURROUNDINGS_CELLS, SURROUNDINGS_CELLS)
+    return near.encloses(area) and min(area.width, area.height) > 0.05

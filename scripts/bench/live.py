@@ -3,7 +3,7 @@
 python scripts/bench/live.py ten-drops --levels 50
 python scripts/bench/live.py ten-drops --started --levels 10 --hint      # a scripted player follows the rings
 python scripts/bench/live.py garden --levels 10 --disturb
-python scripts/bench/live.py FOLDER --levels 30      # a copy of BUPT's, dxalh's or zhnaglei's game
+python scripts/bench/live.py FOLDER --levels 30      # a copy of BUPT's, dxalh's or zhnaglei's game, or of sds
 """
 
 import argparse

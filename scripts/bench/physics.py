@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.clones import CLONES, chains_of
 from support.samples import real_chains
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.fit import agreement
 from tenwater_bot.learning.physics import fit_physics
@@ -42,10 +43,10 @@ def failed_plans(name, rules, rivals, boards):
     for board in (deal(7, rng) for _ in range(boards)):
         cells = list(board.cells)
         for click in search(board, rules, 10, 0.05, others=rivals).clicks:
-            if cells[click.position] == 4:
-                CLONES[name](cells, click.position)
+            if cells[CLASSIC.position(click)] == 4:
+                CLONES[name](cells, CLASSIC.position(click))
             else:
-                cells[click.position] += 1
+                cells[CLASSIC.position(click)] += 1
         failed += any(cells)
     return failed
 

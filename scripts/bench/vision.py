@@ -22,7 +22,7 @@ from support.skins import RandomSkin, game_desktop
 from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.vision.geometry import Region
 
-COUNTS = {"deals": 200, "sparse": 1000, "covered": 1000, "gameless": 300}
+COUNTS = {"deals": 200, "sparse": 1000, "covered": 1000, "gameless": 300, "shaped": 300, "numbered": 200, "cut": 300}
 
 
 def as_run_would(case):
@@ -55,7 +55,7 @@ def score(title, judge, cases):
 
 def accuracy(first, kinds, judge):
     for kind in kinds:
-        cases = [Case(kind if kind in ("sparse", "gameless") else "deal", first + n) for n in range(COUNTS[kind])]
+        cases = [Case("deal" if kind in ("deals", "covered") else kind, first + n) for n in range(COUNTS[kind])]
         score(kind, judge, spoilt(cases, COVERS) if kind == "covered" else cases)
 
 

@@ -17,7 +17,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from tenwater_bot.game.board import CELLS, FULL, SIDE, Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.game.simulator import click
 from tenwater_bot.solver.beam import Beam
@@ -25,15 +25,17 @@ from tenwater_bot.solver.estimate import smooth_refund, tables_from
 from tenwater_bot.solver.search import search
 from tenwater_bot.storage.files import write_atomically
 
+SIDE, FULL, CELLS = CLASSIC.rows, CLASSIC.max_size, CLASSIC.cell_count
+
 
 def sample(rng):
     share = rng.uniform(0.3, 1)
     board = Board.of(rng.randint(1, FULL) * (rng.random() < share) for _ in range(CELLS))
     for _ in range(rng.choice([0, 1, 1, 1, 2, 2])):
         for _ in range(rng.randint(0, 6)):
-            cell = Cell.at(rng.randrange(CELLS))
+            cell = CLASSIC.cell_at(rng.randrange(CELLS))
             board = click(board, cell, TICK)[0] if 0 < board[cell] < FULL else board
-        results = [click(board, Cell.at(at), TICK)[0] for at in range(CELLS) if board.cells[at] == FULL]
+        results = [click(board, CLASSIC.cell_at(at), TICK)[0] for at in range(CELLS) if board.cells[at] == FULL]
         board = min(results, key=lambda after: after.drops or CELLS, default=board)
     return board if board.drops else sample(rng)
 
@@ -68,7 +70,7 @@ def bent(fitted, knobs):
 
 
 def mean_net(learnt, seed):
-    rng, table, total = random.Random(seed), tables_from(learnt, TICK.payouts), 0
+    rng, table, total = random.Random(seed), tables_from(learnt, TICK.payouts, CLASSIC), 0
     for sizes in [[1, 1, 1, 1, 1], [13, 5, 8, 5, 5]] * 40:
         beam = Beam(Board.of(rng.choices(range(FULL + 1), sizes, k=CELLS)), TICK, 99)
         beam.table = table

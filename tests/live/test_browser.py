@@ -13,8 +13,8 @@ import pytest
 from support.desk import HERE, collect, wait_until
 from support.games import ServedGame, assert_clean
 from tenwater_bot.devices.browser.tab import HEIGHT, WIDTH
-from tenwater_bot.game.board import Cell
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.game.board import CLASSIC, Cell
+from tenwater_bot.vision.geometry import Grid, Region
 
 pytestmark = [pytest.mark.live, pytest.mark.usefixtures("browser_folder")]
 TITLE, YELLOW, GREY, BAR = "^tenwater-bot - ", (0, 196, 255), (173, 161, 147), (32, 24, 18)
@@ -45,7 +45,7 @@ class Window:
 
     def cell(self, region, cell):
         """A cell on the screen, given the grid in the page."""
-        return Region(*region).scaled(self.page.width / WIDTH).moved(*self.page[:2]).cell(Cell(*cell).position)
+        return Grid(*region).scaled(self.page.width / WIDTH).moved(*self.page[:2]).cell(CLASSIC.position(Cell(*cell)))
 
     def click(self, box):
         self.desk.xdotool("mousemove", *map(round, box.centre), "click", 1)
@@ -92,7 +92,7 @@ def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(
     assert len(game.presses) == count
 
     def take_a_move():
-        cell, before = list(Cell.at(game.state()["cells"].index(1))), len(game.presses)
+        cell, before = list(CLASSIC.cell_at(game.state()["cells"].index(1))), len(game.presses)
         window.click(window.cell(region, cell))
         return wait_until(lambda: [it for it in game.presses[before:] if it["cell"] == cell], 5, "the user's click")[0]
 

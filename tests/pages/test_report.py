@@ -9,7 +9,7 @@ import pytest
 from support.fake import FakeDesktop
 from support.pages import each_size, is_in_view, scrolls_sideways
 from support.samples import FORMATS, POND
-from tenwater_bot.game.board import Cell
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.storage.images import png
 from tenwater_bot.storage.recordings import Recorder
@@ -46,7 +46,7 @@ def rows(page, table):
 
 def marked(page, name):
     cells = page.locator(".board").first.locator("div").all()
-    return [Cell.at(at) for at, cell in enumerate(cells) if name in cell.get_attribute("class").split()]
+    return [CLASSIC.cell_at(at) for at, cell in enumerate(cells) if name in cell.get_attribute("class").split()]
 
 
 @each_size
@@ -84,7 +84,7 @@ def test_two_recordings_are_added_up_and_each_has_its_tables(report):
 
 def test_a_hint_run_shows_the_click_that_the_person_made(report):
     desktop = FakeDesktop()
-    own = Cell.at(desktop.game.board.cells.index(1))
+    own = CLASSIC.cell_at(desktop.game.board.cells.index(1))
     desktop.at_time(2, lambda: desktop.game.press(own))
     page = report(record(desktop, "a", hints=True, rules=TICK, tank=10, minutes=0.07))
     advised = desktop.of("seen")[0].click

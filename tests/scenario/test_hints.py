@@ -6,7 +6,7 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.readers import reader
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board, Cell
 from tenwater_bot.game.rules import TEN_DROPS, TICK
 from tenwater_bot.ui.advice import advice_lines
 
@@ -25,7 +25,7 @@ def follow_hints(desktop, choose=lambda hint: hint.click):
 
 def test_hints_follow_whatever_the_person_clicks():
     desktop = FakeDesktop()
-    cell = Cell.at(desktop.game.board.cells.index(1))
+    cell = CLASSIC.cell_at(desktop.game.board.cells.index(1))
     for seconds in (1, 2):
         desktop.at_time(seconds, lambda: desktop.game.press(cell))
     assert desktop.play(hints=True, minutes=0.05).clicks == 2 and not desktop.presses
@@ -40,7 +40,7 @@ def test_hints_stop_advising_empty_cells_that_stay_empty(person):
     def choose(hint):
         if person == "clicks it" or hint.board[hint.click]:
             return hint.click
-        return Cell.at(hint.board.cells.index(max(hint.board.cells)))
+        return CLASSIC.cell_at(hint.board.cells.index(max(hint.board.cells)))
 
     follow_hints(desktop, choose)
     assert desktop.play(hints=True, levels=6, tank=20).levels == 6

@@ -6,7 +6,7 @@ import pytest
 from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN, GRID, draw
 from support.readers import reader
-from tenwater_bot.game.board import EMPTY
+from support.samples import EMPTY
 from tenwater_bot.game.rules import BUPT, TICK, Payouts, Rules, Timing
 from tenwater_bot.reading.finder import read_at
 from tenwater_bot.vision.geometry import halved, view_of

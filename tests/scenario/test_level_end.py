@@ -4,7 +4,8 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN
-from tenwater_bot.game.board import EMPTY, Board
+from support.samples import EMPTY
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import RECURSIVE, TICK, Payouts
 from tenwater_bot.play.actions import Press
 

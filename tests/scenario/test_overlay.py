@@ -8,12 +8,12 @@ from support.fake_game import ARTWORK_SKIN, GRID, PLAIN_SKIN
 from support.player import ring_in
 from tenwater_bot.devices.base import bounds
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.game.board import Cell
+from tenwater_bot.game.board import CLASSIC, Cell
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.overlay.drawings import RING, hint_drawing
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid, Region
 
 
 def ring(desktop):
@@ -51,7 +51,7 @@ def test_the_drawing_follows_the_window_and_leaves_while_it_is_hidden():
     for seconds in (2.5, 8.5, 10, 13):
         desktop.at_time(seconds, lambda: rings.append(ring(desktop)))
     desktop.play(hints=True, overlay=True, rules=TICK, minutes=0.23)
-    cell = desktop.of("seen")[0].click.position
+    cell = CLASSIC.position(desktop.of("seen")[0].click)
     first, moved = (GRID.moved(*corner).centre_of(cell) for corner in ((30, 60), (250, 110)))
     assert [it and it[0] for it in rings] == [
         pytest.approx(first, abs=3),
@@ -86,7 +86,7 @@ def test_a_window_that_fails_is_mentioned_once_and_the_hints_go_on():
 @pytest.mark.parametrize("clicks", range(1, 6))
 @pytest.mark.parametrize("cell_px", [40, 150])
 def test_the_ring_has_an_arc_for_each_click_and_the_caption_keeps_off_the_counters(clicks, cell_px):
-    place, monitor = Region(100, 100, 6 * cell_px, 6 * cell_px), Region(0, 0, 1400, 1200)
+    place, monitor = Grid(100, 100, 6 * cell_px, 6 * cell_px), Region(0, 0, 1400, 1200)
     tank = place.part(Region(2, 6.3, 2, 0.5))
     move = FrameEvent(plan=(Cell(2, 5),) * clicks + (Cell(4, 4),), clears=True, net=2)
     drawing = hint_drawing(Hint(move, place, (tank,), True), [monitor])

@@ -3,7 +3,7 @@
 import pytest
 
 from support.fake import FakeDesktop
-from tenwater_bot.game.board import Cell
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.actions import ClickCell
 
@@ -74,7 +74,7 @@ def test_a_game_that_moves_at_a_level_end_is_followed(level_end, zoom):
 def test_an_unexpected_board_elsewhere_is_followed_only_once_it_is_seen_to_be_played():
     desktop, game = FakeDesktop(), FakeDesktop(seed=2, tank=20).game
     desktop.after_clicks(2, desktop.set(corner=(330, 140), game=game))
-    desktop.when(lambda: desktop.said("make one move"), lambda: game.click(Cell.at(game.board.cells.index(1))))
+    desktop.when(lambda: desktop.said("make one move"), lambda: game.click(CLASSIC.cell_at(game.board.cells.index(1))))
     assert desktop.play(levels=1).levels == 1 and desktop.said("make one move") and desktop.said("has moved")
     assert not desktop.on("stray")
 

@@ -8,15 +8,19 @@ from pathlib import Path
 from support import alterations, skins
 from support.readers import reader
 from support.ten_drops_pictures import GRID, ten_drops_picture
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import CLASSIC, Board, Shape
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 from tenwater_calibration.draft import Draft
 
 
 @dataclass(frozen=True)
 class Case:
-    """`kind` is "deal", "sparse", "gameless", "ten-drops sparse" or "ten-drops arrow" with a seed, or "file"."""
+    """`kind` is "deal", "sparse", "gameless", "ten-drops sparse" or "ten-drops arrow" with a seed, or "file".
+
+    With a seed it may also be "shaped", for any shape; "numbered", for digits; or "cut", for a classic board with an
+    edge that is empty or hidden.
+    """
 
     kind: str
     source: object
@@ -33,7 +37,7 @@ class Case:
             return skins.gameless_desktop(self.source), None, None
         if self.kind == "file":
             sizes = self.board and tuple(map(int, self.board.replace("/", "")))
-            return load_image(self.source), self.region and Region(*self.region), sizes
+            return load_image(self.source), self.region and Grid(*self.region), sizes
         rng = random.Random(str(self.source))
         if self.kind == "ten-drops sparse":
             sizes = Board.parse(self.board).cells if self.board else skins.sparse_deal(rng, rng.randint(2, 7))
@@ -42,6 +46,14 @@ class Case:
             sizes = skins.deal(rng)
             tip = [at + rng.uniform(-16, 16) for at in GRID.centre_of(sizes.index(1))]
             return alterations.drawn_arrow(rng, ten_drops_picture(sizes), GRID, tip), GRID, sizes
+        if self.kind in ("shaped", "numbered"):
+            shape = Shape(rng.randint(3, 12), rng.randint(3, 12), rng.choice([2, 3, 3, 4, 4, 4, 5, 6]))
+            shape = CLASSIC if self.kind == "numbered" and rng.random() < 0.5 else shape
+            skin = skins.RandomSkin(self.source, rng.randint(40, 110), shape)
+            skin = skins.one_outline(skin, rng.choice(["digit", "both"])) if self.kind == "numbered" else skin
+            return skins.game_desktop(self.source, skin)
+        if self.kind == "cut":
+            return skins.cut_desktop(self.source)
         sizes = skins.sparse_deal(rng, rng.randint(2, 14)) if self.kind == "sparse" else None
         return skins.game_desktop(self.source, sizes=sizes)
 
@@ -94,7 +106,7 @@ def outcome(reading, sizes):
     if not reading.board:
         return "refused"
     skin = reading.profile.skin
-    ways = (dict(zip((0, *skin.sizes), (0, *way), strict=True)) for way in (skin.sizes, *skin.alternatives))
+    ways = (dict(zip((0, *skin.sizes), (0, *way.sizes), strict=True)) for way in (skin.numbering, *skin.alternatives))
     if sizes not in (tuple(way[size] for size in reading.board.cells) for way in ways):
         return "wrong"
     return "guessed" if reading.is_guess else "right"

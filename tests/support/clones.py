@@ -2,7 +2,7 @@
 
 import random
 
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board
 from tenwater_bot.game.moves import Move
 
 LEFT, RIGHT, UP, DOWN = (-1, 0), (1, 0), (0, -1), (0, 1)
@@ -51,28 +51,73 @@ def by_way(cells, position):
                         droplets.append((x, y))
 
 
+def overlapping_boxes(cells, position):
+    """Droplets move 1% of a cell a frame. Each is in the first cell, by rows, whose middle is within 0.6 of a cell."""
+    droplets, cells[position] = [], 5
+    while 5 in cells or droplets:
+        for at in [at for at in range(36) if cells[at] == 5]:
+            cells[at] = 0
+            droplets += [[at % 6 * 100, at // 6 * 100, *way] for way in (UP, DOWN, LEFT, RIGHT)]
+        for droplet in droplets.copy():
+            x, y = droplet[:2] = droplet[0] + droplet[2], droplet[1] + droplet[3]
+            column, row = (max(0, -((60 - it) // 100)) for it in (x, y))
+            if not (-60 <= x <= 560 and -60 <= y <= 560):
+                droplets.remove(droplet)
+            elif 0 < cells[row * 6 + column] < 5:
+                cells[row * 6 + column] += 1
+                droplets.remove(droplet)
+
+
+def exact_touch(cells, position):
+    """Droplets move in pixels, 100 to a cell, and hit only when they are just as far off as a drop's radius."""
+    radius = (None, 20, 30, 40, 50)
+
+    def burst(at):
+        cells[at] = 0
+        return [[at % 6 * 100 + 50, at // 6 * 100 + 50, *way] for way in (LEFT, UP, RIGHT, DOWN)]
+
+    droplets = burst(position)
+    while droplets:
+        flying, born = [], []
+        for x, y, across, down in droplets:
+            x, y = x + 5 * across, y + 5 * down
+            ahead = (x + 50 * across - (across > 0)) // 100, (y + 50 * down - (down > 0)) // 100
+            at, gap = ahead[1] * 6 + ahead[0], abs(ahead[0] * 100 + 50 - x) + abs(ahead[1] * 100 + 50 - y)
+            if not (0 <= ahead[0] < 6 and 0 <= ahead[1] < 6):
+                continue
+            if gap != radius[cells[at]]:
+                flying.append([x, y, across, down])
+            elif cells[at] == 4:
+                born += burst(at)
+            else:
+                cells[at] += 1
+        droplets = flying + born
+
+
 CLONES = {
     "cell steps, spliced": lambda *chain: spliced(*chain, 60, [0] * 4, (UP, DOWN, LEFT, RIGHT), for_each=False),
     "cell steps, spliced in forEach": lambda *chain: spliced(*chain, 60, [0] * 4, (UP, RIGHT, DOWN, LEFT), True),
     "pixels, spliced": lambda *chain: spliced(*chain, 5, [20] * 4, (RIGHT, LEFT, DOWN, UP), for_each=False),
     "pixels, spliced in forEach": lambda *chain: spliced(*chain, 8, [14, 19, 24, 29], (LEFT, UP, RIGHT, DOWN), True),
     "a list for each way": by_way,
+    "hit boxes that overlap": overlapping_boxes,
+    "a hit only at an exact touch": exact_touch,
 }
 
 
-def questions(count):
-    """Seeded boards with a 4 to click. They are rich in big drops, since only long chains tell timings apart."""
-    rng = random.Random(0)
+def questions(count, shape=CLASSIC):
+    """Seeded boards with a full drop to click. Big drops abound, since only long chains tell timings apart."""
+    rng, weights = random.Random(0), (3, *(2, 2, 2, 3, 4, 3)[-shape.max_size :])
     for _ in range(count):
-        cells, position = rng.choices(range(5), (3, 2, 3, 4, 3), k=36), rng.randrange(36)
-        cells[position] = 4
-        yield Board.of(cells), Cell.at(position)
+        cells, position = rng.choices(range(len(weights)), weights, k=shape.cell_count), rng.randrange(shape.cell_count)
+        cells[position] = shape.max_size
+        yield Board.of(cells, shape), shape.cell_at(position)
 
 
 def chains_of(name, count):
     moves = []
     for board, cell in questions(count):
         cells = list(board.cells)
-        CLONES[name](cells, cell.position)
+        CLONES[name](cells, CLASSIC.position(cell))
         moves.append(Move(before=board, click=cell, after=Board.of(cells)))
     return moves

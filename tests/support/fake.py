@@ -235,7 +235,7 @@ class FakeDesktop(Driver):
         """The profile that a first look at this game gives, with the restart button marked if asked."""
         profile = _first_profile(self.game.skin, self.game.board.cells)
         picture = fake_game.draw(self.game.skin, self.game.board.cells)
-        marks = {"restart": Mark.of(picture, profile.region, RESTART.grown(0.3))} if restart else {}
+        marks = {"restart": Mark.of(picture, profile.region, RESTART.padded(4.8, 1.8))} if restart else {}
         return replace(profile, region=profile.region.moved(*self.corner), marks=marks)
 
     def play(self, reader=None, planner=None, approve=lambda _: True, ask_tank=lambda: None, overlay=False, **settings):

@@ -9,15 +9,15 @@ import numpy as np
 
 from support import alterations
 from support.lettering import write
-from support.skins import RandomSkin, deal, gradient, made_to_order
+from support.skins import RandomSkin, deal, gradient, made_to_order, one_outline
 from tenwater_bot.game import simulator
-from tenwater_bot.game.board import EMPTY, SIDE, WAYS, Board, Cell
+from tenwater_bot.game.board import CLASSIC, WAYS, Board, Cell
 from tenwater_bot.game.rules import TICK, Rules
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid, Layout, Region
 
 CELL_PX = 50
 WINDOW = (480, 390)
-GRID = Region(35, 55, 6 * CELL_PX, 6 * CELL_PX)  # these are in the window's pixels
+GRID = Grid(35, 55, 6 * CELL_PX, 6 * CELL_PX)  # these are in the window's pixels
 CARD, RESTART = GRID.part(Region(0.8, 1.8, 4.4, 2.2)), Region(370, 300, 96, 36)
 ON_CARD = Region(CARD.right - 118, CARD.bottom - 42, 108, 32), Region(CARD.x + 10, CARD.bottom - 42, 76, 32)
 START, EXIT = Region(170, 200, 140, 44), Region(170, 290, 140, 44)
@@ -27,7 +27,13 @@ WORDS = {
     "name": "Ten Drops", "start": "Start", "restart": "Restart", "tank": "Water", "won": "Well done",
     "lost": "No water", "next": "Next level", "leave": "Exit",
 }  # fmt: skip
-PLAIN_SKIN, ARTWORK_SKIN, FRAMED_SKIN = 7, 28, -1
+PLAIN_SKIN, ARTWORK_SKIN, FRAMED_SKIN, BARE_SKIN, NUMBERED_SKIN, COLOURED_SKIN = 7, 28, -1, -2, -3, -4
+
+
+def grid_for(shape):
+    """The grid of a board of any shape, in the classic one's place."""
+    layout = Layout.of(shape)
+    return Grid(GRID.x, GRID.y, *layout.size_at(GRID.width // max(layout) // 2 * 2), layout)
 
 
 @dataclass
@@ -84,8 +90,11 @@ class FakeGame:
 
     def __post_init__(self):
         self.rng = random.Random(self.seed)
-        first = Board(deal(self.rng))
+        first = self.dealt()
         self.board, self.counter = self.board or first, self.tank
+
+    def dealt(self):
+        return Board(deal(self.rng, self.rules.shape), self.rules.shape)
 
     def advance(self, seconds):
         self.time += seconds
@@ -103,9 +112,10 @@ class FakeGame:
         areas = {"notice": CARD, "lost": CARD, "card": ON_CARD[0], "picture": PICTURE}
         if self.showing in areas and not RESTART.contains(*point):
             return "notice" if areas[self.showing].contains(*point) else "stray"
-        if not GRID.contains(*point):
+        grid = grid_for(self.rules.shape)
+        if not grid.contains(*point):
             return "restart" if RESTART.contains(*point) else "stray"
-        across, down = GRID.in_cells(Region(*point, 0, 0))[:2]
+        across, down = grid.in_cells(Region(*point, 0, 0))[:2]
         is_central = max(abs(across % 1 - 0.5), abs(down % 1 - 0.5)) < 0.15
         return Cell(int(down) + 1, int(across) + 1) if is_central and not self.showing else "stray"
 
@@ -115,12 +125,12 @@ class FakeGame:
         elif target == "start":
             self.showing = None
         elif target == "restart":
-            self.games, self.level, self.showing, self.board = self.games + 1, 1, None, Board(deal(self.rng))
+            self.games, self.level, self.showing, self.board = self.games + 1, 1, None, self.dealt()
             self.score = 0
             self.set_tank(self.rules.payouts.start)
         elif target == "alert":
             self.alert = False
-            if self.board == EMPTY and self.level_end == "alert":
+            if not self.board.drops and self.level_end == "alert":
                 self.deal()
         elif target == "notice" and self.showing != "lost" and not self.notice_sticks:
             self.after(self.closing_s, self.deal)
@@ -140,7 +150,7 @@ class FakeGame:
             return self.set_tank(0)
         steps, before = [], self.board
         self.board, bursts = simulator.click(
-            before, cell, self.rules, lambda cells, flying: steps.append((tuple(cells), flying))
+            before, cell, self.rules, lambda cells, flying: steps.append((tuple(cells), flying, before.shape))
         )
         self.score += 10 * bursts
         if self.board != before:
@@ -149,7 +159,7 @@ class FakeGame:
             self.topped_up = cell, self.time
         if not steps:
             return self.come_to_rest()
-        self.flight = tuple(size * (at != cell.position) for at, size in enumerate(before.cells)), ()
+        self.flight = before.with_size(cell, 0).cells, ()
         steps = [step for step in steps if _drawn(*step, part=0.6)[1]] or steps  # none that looks like rest
         frames = round(self.chain_s / CHAIN_FRAME_S)
         for number in range(frames):
@@ -160,7 +170,7 @@ class FakeGame:
 
     def come_to_rest(self):
         self.flight, self.chain_ended = (), self.time if self.flight else self.chain_ended
-        if self.board == EMPTY:
+        if not self.board.drops:
             self.levels += 1
             self.showing = self.level_end if self.level_end in ("notice", "card", "picture", "banner") else None
             self.alert = self.level_end == "alert"
@@ -170,7 +180,7 @@ class FakeGame:
             self.showing = "lost"
 
     def deal(self):
-        self.showing, self.level, self.board = None, self.level + 1, Board(deal(self.rng))
+        self.showing, self.level, self.board = None, self.level + 1, self.dealt()
         self.set_tank(self.rules.payouts.after_level(self.tank))
 
     def set_tank(self, tank):
@@ -194,7 +204,7 @@ class FakeGame:
             self.skin,
             cells,
             droplets,
-            self.counter + self.miscounts if self.shows_tank else "",
+            int(self.counter) + self.miscounts if self.shows_tank else "",
             self.showing,
             beat if self.showing and self.notice_moves else None,
             round(self.time * 20) % 3 - 1 if wobbles else 0,
@@ -205,6 +215,7 @@ class FakeGame:
             tuple(self.words.items()),
             self.score if self.shows_score else None,
             self.painters(),
+            self.rules.shape,
         )
 
     def painters(self):
@@ -212,27 +223,31 @@ class FakeGame:
         return ()
 
 
-def _drawn(cells, flying, part):
+def _drawn(cells, flying, shape, part):
     """A step of a chain, with its droplets `part` of the way through it."""
     spots = [
         (
-            origin % SIDE + 0.5 + WAYS[way][1] * (since + part * (until - since)),
-            origin // SIDE + 0.5 + WAYS[way][0] * (since + part * (until - since)),
+            origin % shape.columns + 0.5 + WAYS[way][1] * (since + part * (until - since)),
+            origin // shape.columns + 0.5 + WAYS[way][0] * (since + part * (until - since)),
         )
         for origin, way, since, until in flying
     ]
-    return cells, tuple(spot for spot in spots if min(spot) > 0 and max(spot) < SIDE)
+    return cells, tuple(spot for spot in spots if Region(0, 0, *shape[1::-1]).contains(*spot) and min(spot))
 
 
 @functools.cache
-def _boards_of_one_size(seed, look, drop_zoom):
-    skin = made_to_order("frame") if seed == FRAMED_SKIN else RandomSkin(seed, CELL_PX)
+def _boards_of_one_size(seed, look, drop_zoom, shape):
+    skin = RandomSkin(seed, CELL_PX, shape)
+    if seed < 0:
+        skin = made_to_order(None if seed == BARE_SKIN else "frame", shape)
+    if seed in (NUMBERED_SKIN, COLOURED_SKIN):
+        one_outline(skin, "digit" if seed == NUMBERED_SKIN else "colour")
     skin.pulse, skin.lobed, skin.radii = 0, False, np.multiply(skin.radii, drop_zoom)
     if look == "pale":
         skin.colours, skin.rim = [(228, 232, 236)] * 4, False
-    boards = [
-        cv2.resize(skin.draw((size,) * 36), (7 * CELL_PX,) * 2, interpolation=cv2.INTER_AREA) for size in range(5)
-    ]
+    size = grid_for(shape).grown(0.5).rounded[2:]
+    boards = [skin.draw((it,) * shape.cell_count) for it in range(shape.max_size + 1)]
+    boards = [cv2.resize(it, size, interpolation=cv2.INTER_AREA) for it in boards]
     if look == "backdrop":
         boards = [alterations.artwork_behind(board, boards[0]) for board in boards]
     if look == "dark mode":
@@ -243,16 +258,17 @@ def _boards_of_one_size(seed, look, drop_zoom):
 @functools.lru_cache(16)
 def draw(
     skin, cells, droplets=(), tank="", showing=None, spinner=None, wobble=0, hovered=None, look=None, drop_zoom=1,
-    level=None, words=(), score=None, painters=(),
+    level=None, words=(), score=None, painters=(), shape=CLASSIC,
 ):  # fmt: skip
     words = WORDS | dict(words)
-    colour, boards = _boards_of_one_size(skin, look, drop_zoom)
-    board = boards[0].copy()
+    colour, boards = _boards_of_one_size(skin, look, drop_zoom, shape)
+    board, grid = boards[0].copy(), grid_for(shape)
+    pitch = round(grid.cell_width)
     for position, size in enumerate(cells):
-        top, left = (CELL_PX // 2 + CELL_PX * index for index in divmod(position, SIDE))
-        part = np.s_[top : top + CELL_PX, left : left + CELL_PX]
+        top, left = (pitch // 2 + pitch * index for index in divmod(position, shape.columns))
+        part = np.s_[top : top + pitch, left : left + pitch]
         board[part] = cv2.addWeighted(boards[size][part], 0.5, np.roll(boards[size][part], wobble, 0), 0.5, 0)
-        if Cell.at(position) == hovered:
+        if shape.cell_at(position) == hovered:
             board[part] = cv2.add(board[part], (24, 24, 24, 0))
     picture = np.full((*WINDOW[::-1], 3), (225, 232, 236), np.uint8)
     picture[:24] = (120, 80, 40)
@@ -263,7 +279,7 @@ def draw(
         draw_button(picture, START, words["start"])
         draw_button(picture, EXIT, words["leave"])
         return picture
-    x, y, *_ = GRID.grown(0.5).rounded
+    x, y, *_ = grid.grown(0.5).rounded
     picture[y : y + len(board), x : x + len(board)] = board
     if not words["tank"]:
         cv2.circle(picture, (402, 110), 34, (250, 215, 160), cv2.FILLED, cv2.LINE_AA)
@@ -275,7 +291,7 @@ def draw(
         write(picture, f"Score {score}", 366, 250, 18)
     draw_button(picture, RESTART, words["restart"])
     for spot in droplets:
-        cv2.circle(picture, tuple(map(round, GRID.point(*spot))), 6, colour, cv2.FILLED, cv2.LINE_AA)
+        cv2.circle(picture, tuple(map(round, grid.point(*spot))), round(0.12 * pitch), colour, cv2.FILLED, cv2.LINE_AA)
     if showing == "picture":
         x, y, width, height = PICTURE
         picture[y : y + height, x : x + width] = gradient(height, width, (10, 90, 240), (170, 40, 130))

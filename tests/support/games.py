@@ -24,12 +24,14 @@ FAULTS = (
     "starts in play",
     "held",
 )
+SERVED_SUFFIXES = (".html", ".js", ".json", ".css", ".png", ".jpg")
 PRACTICE = """
 import { game } from "./game.js";
 window.game = game;
 referee(() => ({ ...game, busy: game.moving }), () => {
   const { x, y, width } = document.querySelector("canvas").getBoundingClientRect();
-  return { x: x + width * 0.05, y: y + width * 0.05, width: width * 0.9 };
+  const columns = Number(document.body.style.getPropertyValue("--columns")), cell = width / (columns + 2 / 3);
+  return { x: x + cell / 3, y: y + cell / 3, width: cell * columns, columns };
 });"""
 BUPT = """
 referee(() => {
@@ -59,6 +61,16 @@ referee(() => ({
   const { x, y } = document.querySelector("#wrap").getBoundingClientRect();
   return { x: x + 10, y: y + 10, width: 600 };
 });"""
+SDS = """
+const layer = () => cc.director?.getRunningScene()?.children?.find(child => child.tileNode);
+referee(() => {
+  const { level, drops, score, bubbleLocker, isGameOver } = layer() ?? { bubbleLocker: 1 };
+  const cells = Array.from({ length: 42 }, (_, at) => BoardModel._board[at % 6]?.[6 - Math.floor(at / 6)] ?? 0);
+  return { cells, level: level + 1, tank: drops, score, busy: bubbleLocker > 0, notice: isGameOver && "lost" };
+}, () => {
+  const { x, y, width } = document.querySelector("canvas").getBoundingClientRect(), unit = width / 720;
+  return { x: x + 30 * unit, y: y + 330 * unit, width: 660 * unit };
+});"""
 SEEDED = """<script>{ let state = %d;
 Math.random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32; }</script>"""
 
@@ -82,7 +94,7 @@ class RefereeHandler(Handler):
 
 
 class ServedGame:
-    """The practice game, or a copy of BUPT's, dxalh's or zhnaglei's game in `folder`, served with a referee."""
+    """The practice game, or a copy of a game that docs/benchmarks.md names in `folder`, served with a referee."""
 
     def __init__(self, desk, folder=None, **options):
         self.desk, self.server = desk, Server(handler=RefereeHandler)
@@ -91,10 +103,11 @@ class ServedGame:
         self.server.orders, self.server.loaded, self.server.delays = queue.Queue(), False, {}
         self.url, pages = self.server.url(**options), self.server.pages
         if folder:
-            files = [file for file in Path(folder).rglob("*") if file.suffix in (".html", ".js", ".css", ".png")]
+            files = [file for file in Path(folder).rglob("*") if file.suffix in SERVED_SUFFIXES]
             pages |= {f"/{file.relative_to(folder)}": file.read_bytes() for file in files}
             referee, self.size = (TENWATER, "1250,900") if "/js/Game.js" in pages else (BUPT, "900,990")
             referee, self.size = (SHIDISHUI, "1250,900") if "/main.js" in pages else (referee, self.size)
+            referee, self.size = (SDS, "1000,1000") if "/src/app.js" in pages else (referee, self.size)
             seeding = SEEDED % (7919 * options.get("seed", 1))
             pages["/index.html"] = pages["/index.html"].replace(b"<head>", b"<head>" + seeding.encode())
         pages["/referee.js"] = (HERE / "referee.js").read_bytes()
@@ -222,6 +235,7 @@ def judge(game, bot):
         "level ends that differ": sum(
             (it["tank"], it["level"] + 1) != (true["tank"], true["level"]) for it, true in cleared
         ),
+        "score": game.state().get("score"),
         "level ends read": sum(it["tank_source"] == "read" for it, _ in cleared),
         "starts in play": sum(press["on"] in ("start", "restart") and press["playing"] for press in game.presses),
         "held": int(type(game) is not ServedGame and game.desk.button_is_held),

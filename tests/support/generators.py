@@ -2,27 +2,36 @@
 
 from hypothesis import strategies as st
 
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board, Shape
 from tenwater_bot.game.rules import NAMED, Rules, Timing
 
-boards = st.lists(st.sampled_from([0, 0, 1, 2, 3, 4, 4, 4]), min_size=36, max_size=36).map(Board.of)
-cells = st.integers(0, 35).map(Cell.at)
-reach = st.integers(0, 900)
+shapes = st.just(CLASSIC) | st.builds(Shape, st.integers(3, 12), st.integers(3, 12), st.integers(2, 6))
+
+
+@st.composite
+def boards(draw, shapes=shapes):
+    shape = draw(shapes)
+    sizes = st.sampled_from([0, *range(shape.max_size + 1), *[shape.max_size] * (shape.max_size - 1)])
+    return Board.of(draw(st.lists(sizes, min_size=shape.cell_count, max_size=shape.cell_count)), shape)
+
+
+reaches = st.lists(st.integers(0, 900), min_size=1, max_size=6).map(tuple)
 timings = st.builds(
     Timing,
     speed=st.sampled_from([40, 130, 333, 1000, 2500]),
     start=st.integers(0, 500),
-    reach_across=st.tuples(*[reach] * 4),
-    reach_down=st.tuples(*[reach] * 4),
-    reach_growing=st.tuples(*[reach] * 3),
-    lead=st.integers(-200, 200),
+    reach_across=reaches,
+    reach_down=reaches,
+    reach_growing=reaches,
+    lead=st.integers(-400, 400),
     growth=st.integers(0, 12),
     pause=st.integers(0, 4),
     delay=st.integers(0, 6),
     edge=st.integers(1, 2000),
+    aimed_ways=st.sampled_from(["LURD", "R", "UL"]),
     joins=st.sampled_from(["later", "at once", "counted"]),
     launch=st.sampled_from(["hit", "rows", "columns"]),
-    **dict.fromkeys(["absorbs", "fly_on", "aimed", "newest_first", "by_way", "skips"], st.booleans()),
+    **dict.fromkeys(["absorbs", "fly_on", "aimed", "newest_first", "by_way", "skips", "exact_touch"], st.booleans()),
 )
 orders = st.permutations("LURD").map("".join)
 any_rules = st.one_of(

@@ -10,10 +10,11 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 SCREENSHOTS, FORMATS = FIXTURES / "screenshots", FIXTURES / "formats"
 TRUTH = json.loads((SCREENSHOTS / "truth.json").read_text(encoding="utf-8"))
 SCREENS = FIXTURES / "screens"
+EMPTY = Board((0,) * 36)
 POND = SCREENSHOTS / "pond.png"
 
 
 def real_chains(name):
     """The moves that scripts/record_chains.py took from a real game."""
     lines = map(str.split, (FIXTURES / "chains" / f"{name}.txt").read_text(encoding="utf-8").splitlines())
-    return [Move(before=Board.parse(it[0]), click=Cell.parse(it[1]), after=Board.parse(it[2])) for it in lines]
+    return [Move(before=Board.parse(it[0]), click=Cell.of(it[1]), after=Board.parse(it[2])) for it in lines]

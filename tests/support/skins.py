@@ -5,7 +5,9 @@ import random
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.geometry import Region
+from support import lettering
+from tenwater_bot.game.board import CLASSIC
+from tenwater_bot.vision.geometry import Grid, Layout
 
 SHAPES = ["circle", "ellipse", "teardrop", "blob", "squircle", "hexagon", "diamond"]
 LOBES = [  # what most real games draw, as circles (x, y, radius): a dot, two lobes, three lobes, and a full round
@@ -15,6 +17,7 @@ LOBES = [  # what most real games draw, as circles (x, y, radius): a dot, two lo
     [(0, 0, 1)],
 ]
 BACKGROUNDS = ["flat", "gradient", "checks", "tiles", "clouds", "artwork", "stripes"]
+TINTS = [(240, 190, 110), (90, 190, 70), (50, 170, 240), (70, 60, 220), (170, 60, 150), (110, 50, 20)]
 LOOK_ALIKES = ["nothing", "icons", "calendar", "draughts", "dots", "keypad", "bubbles", "swatches"]
 
 
@@ -44,22 +47,23 @@ def gradient(height, width, top, bottom):
 class RandomSkin:
     """One game's art: shape, colour, gloss, translucency, background, grid lines and size."""
 
-    def __init__(self, seed, pitch=None):
+    def __init__(self, seed, pitch=None, board=CLASSIC):
+        self.board, self.has_digits, count = board, False, board.max_size
         rng = self.rng = random.Random(seed)
         self.pitch = pitch or round(30 * (250 / 30) ** rng.random())
         self.shape, self.kind = rng.choice(SHAPES), rng.choice(BACKGROUNDS)
         self.opacity = rng.choice([1, 1, rng.uniform(0.45, 0.9)])
         self.gloss, self.shaded, self.shadow = (rng.random() < share for share in (0.6, 0.5, 0.25))
         self.rim = rng.random() < 0.5 or self.opacity < 1
-        self.radii = np.linspace(rng.uniform(0.14, 0.22), rng.uniform(0.40, 0.48), 4)
-        self.waves = [(rng.uniform(0, 0.09), rng.choice([2, 3, 4]), rng.uniform(0, 6)) for _ in range(4)]
-        self.squash = [rng.uniform(0.78, 1) for _ in range(4)]
+        self.radii = np.linspace(rng.uniform(0.14, 0.22), rng.uniform(0.40, 0.48), count)
+        self.waves = [(rng.uniform(0, 0.09), rng.choice([2, 3, 4]), rng.uniform(0, 6)) for _ in range(count)]
+        self.squash = [rng.uniform(0.78, 1) for _ in range(count)]
         self.background = self._background()
-        self.colours = [self._visible()] * 4 if rng.random() < 0.7 else [self._visible() for _ in range(4)]
+        self.colours = [self._visible()] * count if rng.random() < 0.7 else [self._visible() for _ in range(count)]
         extras = random.Random(f"extras {seed}")
-        self.lobed, self.pulse = extras.random() < 0.35, extras.choice([0, 0, 0, 0.04])
+        self.lobed, self.pulse = extras.random() < 0.35 and count == 4, extras.choice([0, 0, 0, 0.04])
         self.turn = extras.uniform(0, 6.3)
-        self.lobed_radii = self.radii[3] * np.array([0.4, extras.uniform(0.68, 0.8), extras.uniform(0.88, 1), 1])
+        self.lobed_radii = self.radii[-1] * np.array([0.4, extras.uniform(0.68, 0.8), extras.uniform(0.88, 1), 1])
 
     def _visible(self):
         mean = self.background.mean(axis=(0, 1))
@@ -69,11 +73,12 @@ class RandomSkin:
                 return paint
 
     def _background(self):
-        rng, pitch, side = self.rng, self.pitch, 7 * self.pitch
+        rng, pitch, (rows, columns, _) = self.rng, self.pitch, self.board
+        side = (max(rows, columns) + 1) * pitch
         base = np.array(rng.choice([colour(rng), colour(rng, 200), colour(rng, 0, 70)]))
         near = tuple(np.clip(base + rng.choice([-1, 1]) * rng.randint(12, 35), 0, 255).tolist())
         picture = np.full((side, side, 3), base, np.uint8)
-        edges = [pitch // 2 + pitch * line for line in range(7)]
+        edges = [pitch // 2 + pitch * line for line in range(side // pitch)]
         if self.kind == "gradient":
             picture = gradient(side, side, base, (base + colour(rng)) / 2)
         elif self.kind in ("clouds", "artwork"):
@@ -81,16 +86,26 @@ class RandomSkin:
         elif self.kind == "stripes":
             for start in range(-side, side, round(pitch * rng.uniform(0.3, 0.9))):
                 cv2.line(picture, (start, 0), (start + side, side), near, max(1, pitch // 8), cv2.LINE_AA)
-        for row, column in np.ndindex(6, 6):
+        for row, column in np.ndindex(rows, columns):
             gap = max(1, pitch // 20) * (self.kind == "tiles")
             if self.kind == "tiles" or (self.kind == "checks" and (row + column) % 2):
                 picture[edges[row] + gap : edges[row + 1] - gap, edges[column] + gap : edges[column + 1] - gap] = near
         ink, width = colour(rng), max(1, pitch // rng.choice([25, 60]))
-        self.lines = rng.choice([[], edges, [edges[0], edges[-1]]])
-        for at in self.lines:
-            cv2.line(picture, (at, edges[0]), (at, edges[-1]), ink, width)
-            cv2.line(picture, (edges[0], at), (edges[-1], at), ink, width)
+        self.lines = rng.choice([None, "grid", "frame"])
+        return self.with_lines(picture[: (rows + 1) * pitch, : (columns + 1) * pitch].copy(), ink, width)
+
+    def with_lines(self, picture, ink, width):
+        grid = self.grid_at(0, 0)
+        for start, end in grid.lines() if self.lines == "grid" else ():
+            cv2.line(picture, tuple(map(round, start)), tuple(map(round, end)), ink, width)
+        if self.lines:
+            cv2.rectangle(picture, grid.rounded[:2], (round(grid.right), round(grid.bottom)), ink, width)
         return picture
+
+    def grid_at(self, x, y):
+        """The grid of a board that is drawn with its corner at a place."""
+        layout = Layout.of(self.board)
+        return Grid(x + self.pitch // 2, y + self.pitch // 2, *layout.size_at(self.pitch), layout)
 
     def _outline(self, size):
         turn = np.linspace(0, 2 * np.pi, 96, endpoint=False)
@@ -131,27 +146,39 @@ class RandomSkin:
         for wanted, alpha, ink in coats:
             if wanted:
                 cell[:] = cell * (1 - alpha) + ink * alpha
+        if self.has_digits:
+            ink = (255,) * 3 if paint.mean() < 150 else (20,) * 3
+            lettering.write(cell, str(size), 0.37 * self.pitch, 0.66 * self.pitch, round(0.45 * self.pitch), ink)
 
     def draw(self, sizes, moment=0):
         """The board with half a cell round it. Drops that pulse do so each at its own phase."""
         picture = self.background.copy()
         for position, size in enumerate(sizes):
-            top, left = (self.pitch // 2 + self.pitch * index for index in divmod(position, 6))
+            top, left = (self.pitch // 2 + self.pitch * index for index in divmod(position, self.board.columns))
             if size:
                 swell = 1 + self.pulse * np.sin(moment + 2.4 * position + np.array([0, 1]))
                 self._paint(picture[top : top + self.pitch, left : left + self.pitch], size, swell)
         return picture
 
 
-def made_to_order(lines="grid", **look):
+def made_to_order(lines="grid", board=CLASSIC, **look):
     """Blue circles in 60 px cells on a plain page, with "grid" lines, a "frame" or neither; and any other changes."""
-    skin = RandomSkin(0, 60)
+    skin = RandomSkin(0, 60, board)
     plain = {"shape": "circle", "opacity": 1, "shaded": False, "shadow": False, "lobed": False, "pulse": 0}
     sizes = {"radii": (0.16, 0.26, 0.35, 0.44), "lobed_radii": (0.17, 0.32, 0.42, 0.44)}
-    vars(skin).update(plain | sizes | {"colours": [(220, 140, 40)] * 4} | look)
-    skin.background = np.full((420, 420, 3), 245, np.uint8)
-    for at in {"grid": range(30, 391, 60), "frame": (30, 390), None: ()}[lines]:
-        skin.background[at, 30:391] = skin.background[30:391, at] = 150
+    sizes |= {} if board.max_size == 4 else {"radii": np.linspace(0.15, 0.45, board.max_size)}
+    vars(skin).update(plain | sizes | {"colours": [(220, 140, 40)] * board.max_size, "lines": lines} | look)
+    skin.background = skin.with_lines(np.full_like(skin.background, 245), (150,) * 3, 1)
+    return skin
+
+
+def one_outline(skin, by):
+    """The same skin with drops of one size, told apart by a "digit", a "colour" or "both"."""
+    count = skin.board.max_size
+    skin.radii, skin.waves, skin.squash = [0.42] * count, skin.waves[:1] * count, [1] * count
+    skin.lobed, skin.pulse, skin.opacity, skin.has_digits = False, 0, 1, by != "colour"
+    skin.gloss &= not skin.has_digits
+    skin.colours = skin.colours[:1] * count if by == "digit" else TINTS[:count]
     return skin
 
 
@@ -162,10 +189,11 @@ def sparse_deal(rng, drops):
     return tuple(sizes)
 
 
-def deal(rng):
-    """A fresh level: at most 14 empty cells, and every size."""
-    sizes = [1, 2, 3, 4] + [0] * rng.randint(0, 14)
-    sizes += rng.choices([1, 2, 3, 4], [2, 3, 3, 2], k=36 - len(sizes))
+def deal(rng, board=CLASSIC):
+    """A fresh level: at most 14 cells in 36 are empty, and every size shows."""
+    every, count = range(1, board.max_size + 1), board.cell_count
+    sizes = [*every] + [0] * rng.randint(0, 14 * count // 36)
+    sizes += rng.choices(every, [2, *[3] * (len(every) - 2), 2], k=count - len(sizes))
     rng.shuffle(sizes)
     return tuple(sizes)
 
@@ -210,9 +238,25 @@ def desktop(rng, content):
 def game_desktop(seed, skin=None, sizes=None):
     """A screenshot, the grid's region in it, and the board."""
     rng = random.Random(f"desktop {seed}")
-    skin, sizes = skin or RandomSkin(seed), sizes or deal(rng)
+    skin = skin or RandomSkin(seed)
+    sizes = sizes or deal(rng, skin.board)
     screen, x, y = desktop(rng, skin.draw(sizes))
-    return screen, Region(x + skin.pitch // 2, y + skin.pitch // 2, 6 * skin.pitch, 6 * skin.pitch), sizes
+    return screen, skin.grid_at(x, y), sizes
+
+
+def cut_desktop(seed):
+    """A classic board with one or two outer lines empty, or hidden by a window that may have the page's colour."""
+    rng, skin, layout = random.Random(f"cut {seed}"), RandomSkin(seed), Layout()
+    turns, lines, sizes = rng.randrange(4), rng.choice([1, 1, 2]), np.reshape(deal(rng), layout)
+    if is_empty := rng.random() < 0.5:
+        np.rot90(sizes, turns)[:lines] = 0
+    sizes = tuple(sizes.ravel().tolist())
+    picture = skin.draw(sizes)
+    if not is_empty:
+        depth = round(skin.pitch * (0.5 + lines + rng.choice([-0.06, 0, 0.04])))
+        np.rot90(picture, turns)[:depth] = rng.choice([picture[0, 0].copy(), colour(rng, 200)])
+    screen, x, y = desktop(rng, picture)
+    return screen, skin.grid_at(x, y), sizes
 
 
 def gameless_desktop(seed):

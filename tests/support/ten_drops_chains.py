@@ -4,7 +4,7 @@ import os
 import random
 from unittest import mock
 
-from tenwater_bot.game.board import CELLS, Board
+from tenwater_bot.game.board import Board
 
 
 def play_in_ten_drops(asked):
@@ -24,14 +24,14 @@ def play_in_ten_drops(asked):
             game.start_game, game.hp = True, 10
             game.drops.empty()
             game.notifications.empty()
-            for position in rng.sample(range(CELLS), CELLS):
+            for position in rng.sample(range(36), 36):
                 if board.cells[position]:
                     Drop(*divmod(position, 6), board.cells[position] - 1, game.drops)
             pygame.mouse.get_pos = lambda cell=cell: (90 * cell.column - 15, 90 * cell.row - 15)
             yield [pygame.event.Event(pygame.MOUSEBUTTONDOWN)]
             while game.droplets:
                 yield []
-            results.append(Board.of([0] * CELLS) if game.notifications else Board.parse(board_of(game)))
+            results.append(Board.of([0] * 36) if game.notifications else Board.parse(board_of(game)))
         yield [pygame.event.Event(pygame.QUIT)]
 
     pygame.display.get_surface().set_clip(0, 0, 1, 1)  # drawing is most of the game's work

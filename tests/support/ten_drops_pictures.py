@@ -6,9 +6,9 @@ from unittest import mock
 
 import numpy as np
 
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 
-GRID = Region(30, 30, 540, 540)
+GRID = Grid(30, 30, 540, 540)
 
 
 def ten_drops_picture(sizes):

@@ -3,7 +3,7 @@
 import json
 
 from support.desk import HERE, wait_until
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 
 LEFT, MIDDLE, RIGHT, WHEEL_UP = 1, 2, 3, 4
 
@@ -45,12 +45,12 @@ class Driver:
         self.send(*first, "mousedown", button, *last, "mouseup", button)
 
     def click_cell(self, row, column, button=LEFT):
-        point = Region(*self["grid"]).point(column - 0.5, row - 0.5)
+        point = Grid(*self["grid"]).point(column - 0.5, row - 0.5)
         self.drag(point, point, button)
 
     def box(self, *corners):
         """In cells."""
-        self.drag(*(Region(*self["grid"]).point(*corner) for corner in corners))
+        self.drag(*(Grid(*self["grid"]).point(*corner) for corner in corners))
 
     def open_picture(self, path):
         self.press("Open picture")

@@ -16,6 +16,7 @@ def bench(
     games: Annotated[int, options.number("N", 1, help="Whole games per strategy.")] = 5,
     levels: Annotated[int, options.number("N", 1, help="A game is stopped after this many levels.")] = 50,
     rules_name: options.RulesName = "ten-drops",
+    size: options.Size = None,
     budget: options.Budget = 0.1,
     seed: Annotated[int, typer.Option(metavar="N", help="Chooses the boards and the games.")] = 0,
     plot: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a plot of the results.")] = None,
@@ -43,8 +44,8 @@ def bench(
 
     output = Outputs().add_optional(plot, PICTURE)
     announce_compiling()
-    rules, rng, progress = load_rules(rules_name), random.Random(seed), console(stderr=True)
-    dealt, nets, reached = [Board.random(rng) for _ in range(boards)], {}, {}
+    rules, rng, progress = load_rules(rules_name).resized(size), random.Random(seed), console(stderr=True)
+    dealt, nets, reached = [Board.random(rng, rules.shape) for _ in range(boards)], {}, {}
     table = Table("strategy", "mean net", "seconds a board", f"median levels (of {levels})", "games survived")
     for name, strategy in strategies(budget, seed).items():
         strategy(dealt[0], rules, AMPLE_TANK)  # compiling is not timed

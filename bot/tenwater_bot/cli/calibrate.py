@@ -11,7 +11,7 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
 
 if TYPE_CHECKING:
-    from tenwater_bot.vision.geometry import Array, Region
+    from tenwater_bot.vision.geometry import Array, Layout, Region
 
 
 def calibrate(
@@ -20,11 +20,12 @@ def calibrate(
         Path | None, typer.Option(metavar="FILE", help="A screenshot to use in place of the screen.")
     ] = None,
     region: Annotated[
-        str | None, typer.Option(metavar="X,Y,W,H", help="The 6x6 grid's left, top, width and height in pixels.")
+        str | None, typer.Option(metavar="X,Y,W,H", help="The grid's left, top, width and height in pixels.")
     ] = None,
     board: Annotated[
-        str | None, typer.Option(metavar="ROWS", help="The drops' sizes, 0 to 4: six rows of six digits, joined by /.")
+        str | None, typer.Option(metavar="ROWS", help="The drops' sizes, 0 for none: rows of digits, joined by /.")
     ] = None,
+    size: options.Size = None,
     rules_name: options.KnownRules = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing: find what is left out, and save.")] = False,
     as_json: options.Json = False,
@@ -46,19 +47,23 @@ def calibrate(
 
     from tenwater_bot.devices.desktop import open_screen
     from tenwater_bot.devices.screen import check_display
-    from tenwater_bot.game.board import Board
+    from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.storage import profiles
     from tenwater_bot.storage.consent import ConsentTokens
     from tenwater_bot.storage.images import load_image, shrunk
     from tenwater_bot.storage.inputs import load_board, load_rules
     from tenwater_bot.ui.terminal import board_text
+    from tenwater_bot.vision.geometry import Layout
     from tenwater_calibration.draft import Draft
     from tenwater_calibration.wizard.desktop import WizardDesktop
     from tenwater_calibration.wizard.launch import run_wizard
 
     path = profiles.path_of(profile) if profile else profiles.unused_path()
     saved = profiles.check_replaceable(path)
-    rules, sizes = load_rules(rules_name) if rules_name else None, load_board(board).cells if board else None
+    rules = load_rules(rules_name) if rules_name else None
+    shape = rules.shape if rules and rules.shape != CLASSIC else saved.skin.shape if saved and board else None
+    shape = (shape or CLASSIC).resized(size) if size else shape
+    sizes, layout = load_board(board, shape or CLASSIC).cells if board else None, shape and Layout.of(shape)
 
     def save(draft: Draft) -> None:
         nonlocal path
@@ -74,9 +79,11 @@ def calibrate(
         picture = live.capture() if live else load_image(Path(image or ""))
         if not yes:
             check_display()
-        grid = _region(region, picture) if region else None
+        grid = _region(region, picture, layout or Layout()) if region else None
         picture, factor = shrunk(picture)
-        draft = Draft.of(picture, grid and grid.scaled(1 / factor), sizes, None if yes else saved)
+        draft = Draft.of(picture, grid and grid.scaled(1 / factor), sizes, None if yes else saved, layout)
+        if rules and rules.shape != CLASSIC and max(draft.sizes) <= rules.max_size:
+            draft = draft.with_shape(draft.shape._replace(max_size=rules.max_size))
         made = draft if yes else run_wizard(draft, escaped(path.stem), live, save)
     if not made:
         warn("Nothing was saved.")
@@ -88,7 +95,7 @@ def calibrate(
         raise typer.Exit(2 if region and board else NO_ANSWER)
     if yes:
         save(made.with_rest_of(saved) if saved else made)
-    found, place = Board.of(made.sizes), made.region.scaled(factor).rounded
+    found, place = made.board, made.region.scaled(factor).rounded
     if as_json:
         print_json(profile=profile or path.stem, path=str(path), region=place, board=str(found))
         return
@@ -99,16 +106,17 @@ def calibrate(
         console().print("grid at {},{},{},{}".format(*place))
 
 
-def _region(text: str, picture: "Array") -> "Region":
-    from tenwater_bot.vision.geometry import Region
+def _region(text: str, picture: "Array", layout: "Layout") -> "Region":
+    from tenwater_bot.vision.geometry import MIN_CELL_PX, Grid, Region
 
     try:
         region = Region(*(int(value) for value in text.split(",")))
     except (TypeError, ValueError):
         raise InputError(f"--region: {text!r} is not x,y,width,height in whole pixels") from None
-    if not region.could_be_grid(picture):
+    if not Grid(*region, layout).is_plausible(picture):
         size = f"{picture.shape[1]}x{picture.shape[0]}"
         raise InputError(
-            f"--region: {text} must lie inside the {size} picture, be roughly square and at least 90 px wide"
+            f"--region: {text} must lie inside the {size} picture, and its {layout} cells must be roughly square "
+            f"and at least {MIN_CELL_PX} px wide"
         )
     return region

@@ -17,6 +17,7 @@ def demo(
     minutes: options.Minutes = None,
     skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
+    size: options.Size = None,
     seed: options.Seed = None,
     speed: options.Speed = None,
     title: options.Title = False,
@@ -40,7 +41,7 @@ def demo(
     Example:
       tenwater-bot demo --skin neon --levels 5
     """
-    choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
+    choices = checked(size, skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     from tenwater_bot.cli.demo_session import DemoSession
     from tenwater_bot.operations.devices import Browser, Desktop
     from tenwater_bot.practice.server import Server

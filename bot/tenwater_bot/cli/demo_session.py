@@ -18,7 +18,7 @@ from tenwater_bot.vision.geometry import Region
 
 BROWSER_START_S = 60
 DEMO_PROFILE = "(demo)"  # in the history
-PICTURE_CELLS = Region(-0.6, -0.6, 10, 7.2)  # around the grid: the practice game with its counters
+PICTURE_MARGIN, COUNTERS_WIDTH = 0.1, 0.47  # shares of the grid's longer side: round it, and for the counters beside it
 
 
 class DemoSession(Session):
@@ -58,5 +58,7 @@ class DemoSession(Session):
 
     def _save_picture(self, driver: Driver, place: Region, output: Output) -> None:
         with contextlib.suppress(BrowserError, DesktopError):  # the run's ending has said so
-            output.write(png(driver.capture(place.part(PICTURE_CELLS)).pixels))
+            side = max(place.width, place.height)
+            board = place.padded(PICTURE_MARGIN * side, PICTURE_MARGIN * side)
+            output.write(png(driver.capture(board.around(board.moved(COUNTERS_WIDTH * side, 0))).pixels))
             warn(f"A picture of the game: {output.path}")

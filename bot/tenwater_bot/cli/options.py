@@ -37,7 +37,7 @@ def start_logging(verbose: bool) -> bool:
     return verbose
 
 
-RULES_HELP = "How the game's droplets fly and what it pays: recursive, tick, ten-drops, bupt, flash or a rules file."
+RULES_HELP = "How droplets fly and what the game pays: recursive, tick, ten-drops, bupt, flash, sds or a rules file."
 PROFILE_HELP = "What the bot remembers about one version of the game, by name or path."
 
 Json = Annotated[bool, typer.Option("--json", help="For programs: one JSON object per line, and nothing else.")]
@@ -63,19 +63,23 @@ ProfileName = Annotated[
     str | None, typer.Option("--profile", metavar="NAME", help=f"{PROFILE_HELP} Found or learnt if left out.")
 ]
 Tank = Annotated[int | None, number("DROPS", 0, 9999, help="The drops that are left to click with.")]
+Size = Annotated[
+    str | None,
+    typer.Option(metavar="ROWSxCOLUMNS", help="The board's shape, such as 7x6. If left out, the rules', or else 6x6."),
+]
 Budget = Annotated[float, number("SECONDS", 0, help="How long to think about each board.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number makes the same random choices.")]
 Levels = Annotated[int | None, number("N", 1, help="Stop after clearing this many levels.")]
 Minutes = Annotated[float | None, number("M", 0, help="Stop after this many minutes.")]
 Headless = Annotated[bool, typer.Option("--headless", help="Play in the bot's own browser, and show no window.")]
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
-SkinName = Annotated[str, typer.Option(metavar="NAME", help="How the game looks: pond, garden, neon or paper.")]
+SkinName = Annotated[str, typer.Option(metavar="NAME", help="How the game looks: pond, garden, neon, paper or tiles.")]
 GameRules = Annotated[
     str,
     typer.Option(
         "--rules",
         metavar="RULES",
-        help="How droplets fly and what the game pays: practice, recursive, tick, ten-drops, bupt or flash.",
+        help="How droplets fly and what the game pays: practice, recursive, tick, ten-drops, bupt, flash or sds.",
     ),
 ]
 Title = Annotated[bool, typer.Option("--title", help="Begin with a title screen and instructions.")]
@@ -90,7 +94,7 @@ Pays = Annotated[
     typer.Option(
         metavar="KIND",
         help="The drops that you get back: usual, nothing, reset (to 10 each level), cap (at most 12), "
-        "or sudden (as usual, but spending the last drop loses).",
+        "carry (a quarter of a drop for each burst), or sudden (as usual, but spending the last drop loses).",
     ),
 ]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="en for English, or zh for Chinese.")]

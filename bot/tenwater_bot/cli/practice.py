@@ -12,6 +12,7 @@ def practice(
     port: Annotated[int, options.number("N", 0, 65535, help="The port in the address; 0 takes a free one.")] = 0,
     skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
+    size: options.Size = None,
     seed: options.Seed = None,
     speed: options.Speed = None,
     title: options.Title = False,
@@ -31,7 +32,7 @@ def practice(
     """
     from tenwater_bot.practice.server import Server
 
-    choices = checked(skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
+    choices = checked(size, skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     with Server(port) as server:
         url = server.url(**choices, seed=seed, speed=speed, title=title)
         if as_json:
@@ -43,11 +44,12 @@ def practice(
             time.sleep(3600)
 
 
-def checked(**choices: str | None) -> dict[str, str | None]:
+def checked(size: str | None, **choices: str | None) -> dict[str, str | None]:
     """Return the game's options, or raise if one has a value that the game does not know."""
+    from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.practice.server import CHOICES
 
     for option, value in choices.items():
         if value is not None and value not in CHOICES[option]:
             raise InputError(f"--{option}: {value!r} is not one of {', '.join(CHOICES[option])}")
-    return choices
+    return choices | {"size": size and CLASSIC.resized(size).size}

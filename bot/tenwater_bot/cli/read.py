@@ -28,8 +28,8 @@ def read(
 ) -> None:
     """Turn screenshots into boards.
 
-    Each IMAGE is a screenshot, or a folder of them. A board shows each drop's size, from 1 to 4; a 4 bursts at the next
-    click. The tank is the drops that are left to click with.
+    Each IMAGE is a screenshot, or a folder of them. A board shows each drop's size, from 1. The biggest bursts at the
+    next click. The tank is the drops that are left to click with.
 
     \b
     Example:
@@ -60,7 +60,6 @@ def read(
 
 def _save_evidence(seen: "Sighting", picture: "Array", outputs: "Outputs") -> dict[str, object]:
     """Draw a reading's evidence in the current folder. Return the JSON keys for it."""
-    from tenwater_bot.game.board import Cell
     from tenwater_bot.storage.images import png
     from tenwater_bot.ui.evidence import draw_evidence
 
@@ -69,7 +68,12 @@ def _save_evidence(seen: "Sighting", picture: "Array", outputs: "Outputs") -> di
     match = seen.reading.grid.match if seen.reading.grid else None
     cells = (
         [
-            {"cell": Cell.at(at), "size": match.sizes[at], "score": round(match.score(at), 3), "reason": reason}
+            {
+                "cell": match.shape.cell_at(at),
+                "size": match.sizes[at],
+                "score": round(match.score(at), 3),
+                "reason": reason,
+            }
             for at, reason in enumerate(match.reasons)
         ]
         if match

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.cli.output import announce_compiling, print_json, say
+from tenwater_bot.cli.output import announce_compiling, print_json, say, warn
 from tenwater_bot.errors import InputError
 
 HELP = """Learn a game's rules.
@@ -35,6 +35,7 @@ def fit(
     Example:
       tenwater-bot rules fit moves.jsonl --out rules.json
     """
+    from tenwater_bot.game.moves import in_shape
     from tenwater_bot.play.events import MoveResultEvent
     from tenwater_bot.storage.inputs import load_moves
     from tenwater_bot.storage.outputs import RULES, Outputs
@@ -51,12 +52,22 @@ def fit(
         raise InputError(f"{given}: holds no move with a before, a click and an after")
 
     from tenwater_bot.learning.fit import agreement, fit_rules
+    from tenwater_bot.learning.payouts import payouts_fit
 
     announce_compiling()
     rules = fit_rules(moves)
+    fitting = in_shape(moves, rules.shape)
+    if len(fitting) < len(moves):
+        shape = f"{rules.shape.size} boards with drops up to {rules.max_size}"
+        warn(f"{given}: {len(moves) - len(fitting)} of its moves are left out, since the others are on {shape}")
+    moves, explains_tank = fitting, payouts_fit(fitting, rules.payouts)
+    if not explains_tank:
+        warn(f"{given}: no payouts that the bot knows fit the tank's readings, so these rules pay nothing")
     output.write(rules.model_dump_json(indent=2).encode() + b"\n")
     share, chains = agreement(moves, rules), sum(move.is_chain for move in moves)
     if as_json:
-        print_json(agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics)
+        print_json(
+            agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics, payouts_fit=explains_tank
+        )
     else:
         say(f"Saved {out}: {rules.physics} physics that predict {share:.1%} of {len(moves)} moves ({chains} chains).")

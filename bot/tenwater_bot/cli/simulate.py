@@ -17,6 +17,7 @@ def simulate(
         typer.Option(metavar="FILE", help='A file with a JSON move on each line: a board "before", and a "click".'),
     ] = None,
     rules_name: options.RulesName = "tick",
+    size: options.Size = None,
     tank: options.Tank = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
@@ -35,11 +36,11 @@ def simulate(
     from tenwater_bot.operations import boards
     from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 
-    rules = load_rules(rules_name)
+    rules = load_rules(rules_name).resized(size)
     if bool(moves) == bool(given) or (moves and click):
         raise InputError("give a board and --click, or --moves")
     for move in list(load_moves(moves)) if moves else []:
-        after, bursts = simulator.click(move.before, move.click, rules)
+        after, bursts = simulator.click(rules.applied_to(move.before), move.click, rules)
         if as_json:
             print_json(board=str(after), bursts=bursts)
         else:
@@ -48,8 +49,8 @@ def simulate(
         return
     if len(click or []) > 1 and given[1:]:
         raise InputError("the order of the clicks is unclear: put --click before each, or before the first only")
-    clicks = [Cell.parse(text) for text in [*(click or []), *given[1:]]]
-    for board in load_boards(given[0], seed):
+    clicks = [Cell.of(text) for text in [*(click or []), *given[1:]]]
+    for board in load_boards(given[0], seed, rules.shape):
         outcome = boards.simulate(board, clicks, rules, tank)
         if as_json:
             print_json(board=str(outcome.board), bursts=outcome.bursts, tank=outcome.tank)

@@ -34,11 +34,12 @@ def solve(
     strategy: Annotated[
         Strategy, typer.Option(metavar="NAME", help="search, or heuristic: the original program's rule of thumb.")
     ] = Strategy.search,
+    size: options.Size = None,
     tank: options.Tank = None,
     budget: options.Budget = 1.0,
     seed: options.Seed = None,
     profile: options.ProfileName = None,
-    scores: Annotated[bool, typer.Option("--scores", help="Add the heuristic's 36 scores for the first move.")] = False,
+    scores: Annotated[bool, typer.Option("--scores", help="Add the heuristic's scores for the first move.")] = False,
     step: Annotated[bool, typer.Option("--step", help="Show the plan one click per key press.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Show the plan one click every 0.5 s.")] = False,
     heatmap: Annotated[
@@ -53,8 +54,8 @@ def solve(
 ) -> None:
     """Plan how to clear a board.
 
-    BOARD is a screenshot, a file, - for standard input, preset1 to preset5, random, or the drops' sizes: six rows of
-    six digits from 0 to 4, joined by /.
+    BOARD is a screenshot, a file, - for standard input, preset1 to preset5, random, or the drops' sizes: rows of
+    digits, joined by /. A typed board is 6x6 with sizes up to 4, unless --size, the rules or the profile say otherwise.
 
     A click is row,column, from 1 at the top left. Net is the drops that the plan earns back, less its clicks. Proven
     best means that no plan has a higher net; otherwise it says how much higher one can be at most.
@@ -72,10 +73,11 @@ def solve(
     outputs = Outputs(given)
     pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
     named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
-    boards, read, learnt = _boards(given, seed, profile)
+    boards, read, learnt = _boards(given, seed, profile, named, size)
     if len(boards) > 1 and any(pictures):
         raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
 
+    from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.game.rules import ASSUMED, TICK
     from tenwater_bot.operations import plans  # only now, so that a bad file is refused without loading the compiler
     from tenwater_bot.play.planning.offline import games_cleared
@@ -83,6 +85,8 @@ def solve(
 
     assumed = ASSUMED if strategy is Strategy.search else TICK
     rules, rules_source = (named, "given") if named else (learnt, "profile") if learnt else (assumed, "assumed")
+    rules = rules.resized(size) if rules.shape != CLASSIC else rules
+    boards = [rules.applied_to(board) for board in boards]
     tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
     announce_compiling()
     if strategy is Strategy.search:
@@ -108,11 +112,14 @@ def solve(
                 bound=plan.bound,
                 winnable=plan.winnable,
                 clears_in=games,
+                max_size=board.shape.max_size,
                 **basis,
                 **extra,
             )
         else:
             verdict = [_verdict(plan, rules)] if games is None else _verdict_in_games(plan, games)
+            if rules_source == "assumed" and board.shape != CLASSIC:
+                verdict.append(f"a drop of size {board.shape.max_size} is assumed to be the biggest")
             _show(board, plan, extra.get("scores"), [*verdict, _describe(rules, rules_source, tank, tank_source)])
         if step or play or any(pictures):
             from tenwater_bot.ui.animations import steps
@@ -124,22 +131,30 @@ def solve(
     raise typer.Exit(0 if cleared else NO_ANSWER)
 
 
-def _boards(given: str, seed: int | None, profile: str | None) -> tuple[list["Board"], int | None, "Rules | None"]:
+def _boards(
+    given: str, seed: int | None, profile: str | None, named: "Rules | None", size: str | None
+) -> tuple[list["Board"], int | None, "Rules | None"]:
     """Return the boards that the argument names, the tank if a screenshot shows one, and the profile's rules."""
+    from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.storage.inputs import is_image, load_boards
 
     if not is_image(Path(given)):
-        if not profile:
-            return load_boards(given, seed), None, None
-        from tenwater_bot.storage import profiles
+        shape, learnt = CLASSIC, None
+        if profile:
+            from tenwater_bot.storage import profiles
 
-        return load_boards(given, seed), None, profiles.load(profiles.path_of(profile)).play.known_rules
+            loaded = profiles.load(profiles.path_of(profile))
+            shape, learnt = loaded.skin.shape, loaded.play.known_rules
+        shape = named.shape if named and named.shape != CLASSIC else shape
+        return load_boards(given, seed, shape.resized(size) if size else shape), None, learnt
     from tenwater_bot.operations.images import read_image
 
     seen = read_image(given, profile)
     if not seen.board:
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)
+    if size and seen.board.shape.resized(size) != seen.board.shape:
+        raise InputError(f"{given}: shows a board of {seen.board.shape.size}, and --size says {size}")
     return [seen.board], seen.tank, seen.rules
 
 
@@ -181,8 +196,9 @@ def _show(board: "Board", plan: "Plan", scores: list[int] | None, notes: list[st
 
     lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", *notes]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
-    for start in range(0, len(scores or []), 6):
-        console().print("".join(f"{score:5}" for score in (scores or [])[start : start + 6]))
+    columns = board.shape.columns
+    for start in range(0, len(scores or []), columns):
+        console().print("".join(f"{score:5}" for score in (scores or [])[start : start + columns]))
     console().print()
 
 
@@ -206,7 +222,7 @@ def _step_through(steps: list["Step"], on_key: bool) -> None:
     from tenwater_bot.ui.terminal import board_text, scale_text
 
     for board, click, title in steps:
-        console().print(title, board_text(board, click), scale_text(), "", sep="\n")
+        console().print(title, board_text(board, click), scale_text(board.shape.max_size), "", sep="\n")
         if click and not on_key:
             time.sleep(STEP_MS / 1000)
         elif click:

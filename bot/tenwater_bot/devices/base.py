@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ POINTER_SLACK = 2  # click units that a scaled screen may round a position by
 HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
 
 Position = tuple[int, int]
+Place = TypeVar("Place", bound=Region)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,10 @@ class Frame:
         """Return the pixels per click unit. It is taken from each capture, since monitors differ."""
         return float(self.pixels.shape[1] / self.area.width)
 
-    def in_pixels(self, region: Region) -> Region:
+    def in_pixels(self, region: Place) -> Place:
         return region.moved(-self.area.x, -self.area.y).scaled(self.scale)
 
-    def on_screen(self, region: Region) -> Region:
+    def on_screen(self, region: Place) -> Place:
         return region.scaled(1 / self.scale).moved(self.area.x, self.area.y)
 
     def point_on_screen(self, point: Point) -> Point:

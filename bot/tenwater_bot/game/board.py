@@ -1,4 +1,4 @@
-"""The 6x6 board, its cells and their text notation."""
+"""A board, its shape, its cells and their text notation."""
 
 import contextlib
 import random
@@ -10,15 +10,14 @@ from typing import Any, NamedTuple, Self
 
 from tenwater_bot.errors import InputError
 
-SIDE = 6
-CELLS = SIDE * SIDE
-FULL = 4  # the biggest drop; one more bursts it
-SIZES, NUMBERS = frozenset(range(FULL + 1)), range(1, SIDE + 1)  # of a drop; of a row or a column
-
+MIN_SIDE, MAX_SIDE = 3, 12  # rows, or columns
+MAX_CELLS = MAX_SIDE**2
+LEAST_MAX_SIZE, MOST_MAX_SIZE = 2, 6  # of a game's biggest drop
+SIDES = range(MIN_SIDE, MAX_SIDE + 1)
 # The ways a droplet flies, by initial, as (rows, columns) per cell.
 WAYS = {"L": (0, -1), "U": (-1, 0), "R": (0, 1), "D": (1, 0)}
-
-NOTATION = re.compile(r"[0-4]{6}(?:/[0-4]{6}){5}")
+NOTATION = re.compile(r"[0-6]{3,12}(?:/[0-6]{3,12}){2,11}")
+OTHER_SHAPES = "For a board of another shape, give --size ROWSxCOLUMNS"
 
 
 class Cell(NamedTuple):
@@ -28,86 +27,152 @@ class Cell(NamedTuple):
     column: int
 
     @classmethod
-    def at(cls, position: int) -> Self:
-        return cls(position // SIDE + 1, position % SIDE + 1)
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        match = re.fullmatch(r"\s*([1-6])\s*,\s*([1-6])\s*", text)
-        if not match:
-            raise InputError(f"{text!r} is not a cell: write row,column with both from 1 to 6")
-        return cls(int(match[1]), int(match[2]))
-
-    @classmethod
     def of(cls, given: Any) -> Self:
-        """Check a (row, column) pair, or its text."""
-        if isinstance(given, str):
-            return cls.parse(given)
+        """Check a (row, column) pair, or its text. `Shape.position` checks that a board has it."""
         with contextlib.suppress(TypeError, ValueError):
-            row, column = given
-            if row in NUMBERS and column in NUMBERS:
+            row, column = map(int, given.split(",")) if isinstance(given, str) else given
+            if row in range(1, MAX_SIDE + 1) and column in range(1, MAX_SIDE + 1):
                 return cls(int(row), int(column))
-        raise InputError(f"{reprlib.repr(given)} is not a cell: give (row, column) with both from 1 to 6")
-
-    @property
-    def position(self) -> int:
-        """Return the index into `Board.cells`."""
-        return (self.row - 1) * SIDE + self.column - 1
+        raise InputError(f"{reprlib.repr(given)} is not a cell: give its row,column, counted from 1")
 
     def __str__(self) -> str:
         return f"{self.row},{self.column}"
 
 
-@dataclass(frozen=True)
+class Shape(NamedTuple):
+    """A board's rows and columns, and its biggest drop, which one more unit of water bursts."""
+
+    rows: int = 6
+    columns: int = 6
+    max_size: int = 4
+
+    def resized(self, size: str) -> Self:
+        """Return this shape with the rows and columns that a text such as 7x6 gives."""
+        match = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\u00d7]\s*(\d{1,9})\s*", size)
+        if not match:
+            raise InputError(f"{size[:40]!r} is not a size: write ROWSxCOLUMNS, such as 7x6")
+        resized = self._replace(rows=int(match[1]), columns=int(match[2]))
+        if resized.refusal:
+            raise InputError(resized.refusal)
+        return resized
+
+    @property
+    def refusal(self) -> str:
+        """Return why so many rows and columns are not played, or an empty string."""
+        if self.rows in SIDES and self.columns in SIDES:
+            return ""
+        return f"a board of {self.size} is not played: it must have {MIN_SIDE} to {MAX_SIDE} rows and columns"
+
+    @property
+    def size(self) -> str:
+        return f"{self.rows}x{self.columns}"
+
+    @property
+    def cell_count(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def notation(self) -> str:
+        """Return in words how a board of this shape is written."""
+        return f"{self.rows} rows of {self.columns} digits 0-{self.max_size}, joined by /"
+
+    def position(self, cell: tuple[int, int]) -> int:
+        """Return a cell's index into `Board.cells`."""
+        row, column = cell
+        if not (0 < row <= self.rows and 0 < column <= self.columns):
+            raise InputError(f"{row},{column} is not a cell: the board has {self.rows} rows and {self.columns} columns")
+        return (row - 1) * self.columns + column - 1
+
+    def cell_at(self, position: int) -> Cell:
+        return Cell(position // self.columns + 1, position % self.columns + 1)
+
+    def all_cells(self) -> list[Cell]:
+        return [self.cell_at(position) for position in range(self.cell_count)]
+
+    def ray(self, position: int, way: str) -> list[int]:
+        """Return the positions that a droplet crosses from `position` to the edge, nearest first."""
+        down, across = WAYS[way]
+        row, column = divmod(position, self.columns)
+        steps = {"L": column, "U": row, "R": self.columns - 1 - column, "D": self.rows - 1 - row}[way]
+        return [position + step * (down * self.columns + across) for step in range(1, steps + 1)]
+
+
+CLASSIC = Shape()
+
+
+@dataclass(frozen=True, eq=False)
 class Board:
-    """Thirty-six drop sizes, row by row. 0 is an empty cell."""
+    """The drops' sizes, row by row. 0 is an empty cell. Two boards are equal if they are written alike."""
 
     cells: tuple[int, ...]
+    shape: Shape = CLASSIC
 
     def __post_init__(self) -> None:
         with contextlib.suppress(TypeError):
-            if len(self.cells) == CELLS and SIZES.issuperset(self.cells):
+            if len(self.cells) == self.shape.cell_count and set(self.cells) <= set(range(self.shape.max_size + 1)):
                 object.__setattr__(self, "cells", tuple(map(int, self.cells)))
                 return
-        raise InputError("a board is 36 values from 0 to 4")
+        raise InputError(f"a board is {self.shape.cell_count} values from 0 to {self.shape.max_size}")
 
     @classmethod
-    def of(cls, sizes: Iterable[int]) -> Self:
-        return cls(tuple(sizes))
+    def of(cls, sizes: Iterable[int], shape: Shape = CLASSIC) -> Self:
+        return cls(tuple(sizes), shape)
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read the notation that `str` writes."""
-        if not NOTATION.fullmatch(text):
-            raise InputError(f"{text[:60]!r} is not a board: write six rows of six digits 0-4, joined by /")
-        return cls.of(map(int, text.replace("/", "")))
+    def parse(cls, text: str, shape: Shape | None = None) -> Self:
+        """Read the notation that `str` writes. With no shape, its biggest drop is the usual one or its own."""
+        rows = text.split("/")
+        if NOTATION.fullmatch(text) and len(set(map(len, rows))) == 1:
+            cells = tuple(map(int, "".join(rows)))
+            shape = shape or Shape(len(rows), len(rows[0]), max(CLASSIC.max_size, *cells))
+            if shape[:2] == (len(rows), len(rows[0])) and max(cells) <= shape.max_size:
+                return cls(cells, shape)
+        raise InputError(f"{text[:60]!r} is not a board: write {(shape or CLASSIC).notation}. {OTHER_SHAPES}")
 
     @classmethod
-    def random(cls, rng: random.Random) -> Self:
-        """Return a board with every cell uniform in 0-4."""
-        return cls.of(rng.randrange(FULL + 1) for _ in range(CELLS))
+    def random(cls, rng: random.Random, shape: Shape = CLASSIC) -> Self:
+        """Return a board in which each cell is as likely to hold any size, or none."""
+        return cls.of((rng.randrange(shape.max_size + 1) for _ in range(shape.cell_count)), shape)
 
     @property
     def rows(self) -> list[tuple[int, ...]]:
-        return [self.cells[start : start + SIDE] for start in range(0, CELLS, SIDE)]
+        columns = self.shape.columns
+        return [self.cells[start : start + columns] for start in range(0, len(self.cells), columns)]
 
     @property
     def drops(self) -> int:
-        return CELLS - self.cells.count(0)
+        return len(self.cells) - self.cells.count(0)
+
+    def is_full(self, cell: Cell) -> bool:
+        """Return whether a cell holds the biggest drop, so that a click bursts it."""
+        return self[cell] == self.shape.max_size
+
+    def with_cells(self, sizes: Iterable[int]) -> Self:
+        return self.of(sizes, self.shape)
+
+    def with_size(self, cell: Cell, size: int) -> Self:
+        position = self.shape.position(cell)
+        return self.with_cells((*self.cells[:position], size, *self.cells[position + 1 :]))
+
+    def with_max_size(self, max_size: int) -> Self:
+        return self.of(self.cells, self.shape._replace(max_size=max_size))
+
+    def cleared(self) -> Self:
+        return self.with_cells((0,) * len(self.cells))
 
     def __getitem__(self, cell: tuple[int, int]) -> int:
-        return self.cells[Cell.of(cell).position]
+        return self.cells[self.shape.position(Cell.of(cell))]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and (self.cells, self.shape.columns) == (other.cells, other.shape.columns)
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
 
     def __str__(self) -> str:
         return "/".join("".join(map(str, row)) for row in self.rows)
 
 
-EMPTY = Board((0,) * CELLS)
-
-
-def ray(position: int, way: str) -> list[int]:
-    """Return the positions that a droplet crosses from `position` to the edge, nearest first."""
-    down, across = WAYS[way]
-    row, column = divmod(position, SIDE)
-    steps = ((row + down * step, column + across * step) for step in range(1, SIDE))
-    return [r * SIDE + c for r, c in steps if 0 <= r < SIDE and 0 <= c < SIDE]
+def is_cleared(board: Board | None) -> bool:
+    """Return whether there is a board, and it has no drop."""
+    return board is not None and not board.drops

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
-from tenwater_bot.game.board import NOTATION, SIDE, Board
+from tenwater_bot.game.board import CLASSIC, OTHER_SHAPES, Board, Shape
 from tenwater_bot.game.grid_text import Row, grid_boards, rows_in_line
 from tenwater_bot.game.matrix_text import INNERMOST, rows_in_brackets
 
@@ -23,7 +23,7 @@ PRESETS = {
     "preset4": "342220/213012/303330/244100/132442/331041",
     "preset5": "303320/311442/230412/423431/102204/120030",
 }
-LOOKS_LIKE_NOTATION = re.compile(r"(?<!\d)\d{5,}/\d")
+LOOKS_LIKE_NOTATION = re.compile(r"(?<!\d)(?:\d{5,}/\d|\d{3,4}/\d{3,4}/\d{3})")  # which a date does not
 WORD = re.compile(r"[\w/]+", re.ASCII)
 # A % after a digit is a percentage, and #N/A and #DIV/0! are a spreadsheet's errors.
 COMMENT = re.compile(r"(?m)^%\{[^{]*?^%\}|(?:(?<!\d)%|#(?![A-Z/0]{1,9}[!?A])|(?<![\w:])//).*")
@@ -31,13 +31,14 @@ COMMENT = re.compile(r"(?m)^%\{[^{]*?^%\}|(?:(?<!\d)%|#(?![A-Z/0]{1,9}[!?A])|(?<
 log = logging.getLogger(__name__)
 
 
-def parse_boards(text: str, source: str) -> list[Board]:
+def parse_boards(text: str, source: str, shape: Shape = CLASSIC) -> list[Board]:
     """Return every board in the text, in order."""
     text = "\n".join(unicodedata.normalize("NFKC", text).splitlines())  # NFKC makes full-width digits plain
-    boards = list(_boards(COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text), source))
+    boards = list(_boards(COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text), source, shape))
     if not boards:
-        raise InputError(f"{source}: holds no board: six rows of six values from 0 to 4 are expected")
-    if comment := next((it for it in COMMENT.finditer(text) if _has_row(it[0])), None):
+        expected = f"{shape.rows} rows of {shape.columns} values from 0 to {shape.max_size}"
+        raise InputError(f"{source}: holds no board: {expected} are expected. {OTHER_SHAPES}")
+    if comment := next((it for it in COMMENT.finditer(text) if _has_row(it[0], shape)), None):
         line = text.count("\n", 0, comment.start()) + 1
         log.warning("%s, line %d: what looks like a board is in a comment, and is left out", escaped(source), line)
     return boards
@@ -47,27 +48,28 @@ def to_csv(board: Board) -> str:
     return "".join(",".join(map(str, row)) + "\n" for row in board.rows)
 
 
-def _has_row(comment: str) -> bool:
-    return bool(LOOKS_LIKE_NOTATION.search(comment) or re.search(rf"\b[0-4](?:[ ,\t]+[0-4]\b){{{SIDE - 1}}}", comment))
+def _has_row(comment: str, shape: Shape) -> bool:
+    row = rf"\b[0-{shape.max_size}](?:[ ,\t]+[0-{shape.max_size}]\b){{{shape.columns - 1}}}"
+    return bool(LOOKS_LIKE_NOTATION.search(comment) or re.search(row, comment))
 
 
-def _boards(text: str, source: str) -> Iterator[Board]:
+def _boards(text: str, source: str, shape: Shape) -> Iterator[Board]:
     """Yield the boards of a text with no comments. A line with no row on it ends the grid before it."""
     grid: list[Row] = []
     for number, start, end in _statements(text, source):
-        statement, rows = text[start:end], rows_in_brackets(text, start, end, number, source)
+        statement, rows = text[start:end], rows_in_brackets(text, start, end, number, source, shape)
         if LOOKS_LIKE_NOTATION.search(statement):  # numbers beside it are remarks, unless they are enough for a board
-            yield from grid_boards(grid + rows if len(rows) >= SIDE else grid, source)
-            yield from _notations(statement, f"{source}, line {number}")
+            yield from grid_boards(grid + rows if len(rows) >= shape.rows else grid, source, shape)
+            yield from _notations(statement, f"{source}, line {number}", shape)
             grid = []
             continue
         for index, line in enumerate([] if rows else statement.split("\n"), number):
-            rows += rows_in_line(INNERMOST.sub(" ", line).strip("[]"), index)
+            rows += rows_in_line(INNERMOST.sub(" ", line).strip("[]"), index, shape)
         if not rows:
-            yield from grid_boards(grid, source)
+            yield from grid_boards(grid, source, shape)
             grid = []
         grid += rows
-    yield from grid_boards(grid, source)
+    yield from grid_boards(grid, source, shape)
 
 
 def _statements(text: str, source: str) -> Iterator[tuple[int, int, int]]:
@@ -82,8 +84,9 @@ def _statements(text: str, source: str) -> Iterator[tuple[int, int, int]]:
         raise InputError(f"{source}, line {first}: a [ has no closing bracket; the text may be cut off")
 
 
-def _notations(line: str, place: str) -> Iterator[Board]:
+def _notations(line: str, place: str, shape: Shape) -> Iterator[Board]:
     for word in filter(LOOKS_LIKE_NOTATION.search, WORD.findall(line)):
-        if not NOTATION.fullmatch(word):
-            raise InputError(f"{place}: {word[:60]!r} is not six rows of six digits 0-4, joined by /")
-        yield Board.parse(word)
+        try:
+            yield Board.parse(word, shape)
+        except InputError:
+            raise InputError(f"{place}: {word[:60]!r} is not {shape.notation}. {OTHER_SHAPES}") from None

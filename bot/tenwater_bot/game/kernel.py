@@ -5,9 +5,23 @@ from functools import lru_cache
 import numpy as np
 
 from tenwater_bot.game import packing
-from tenwater_bot.game.board import FULL, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.jit import Array, compiled
-from tenwater_bot.game.packing import BURSTS, CAP, EMPTY_CLICK, NEXT, OFF, ORDER, PHYSICS, REFUND, TICK, TIMED, scratch
+from tenwater_bot.game.packing import (
+    BURSTS,
+    CAP,
+    DROP,
+    EMPTY_CLICK,
+    MAX_SIZE,
+    NEXT,
+    OFF,
+    ORDER,
+    PHYSICS,
+    REFUND,
+    TICK,
+    TIMED,
+    scratch,
+)
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.timed_kernel import timed_chain
 
@@ -17,14 +31,14 @@ _packed = lru_cache(32)(packing.pack)
 def click(board: Board, cell: Cell, rules: Rules) -> tuple[Board, int]:
     """Do what `simulator.click` does, in compiled code."""
     cells = np.array(board.cells, np.uint8)
-    bursts = apply(cells, cell.position, _packed(rules), scratch())
-    return Board.of(cells), bursts
+    bursts = apply(cells, board.shape.position(cell), _packed(rules, board.shape), scratch())
+    return board.with_cells(cells.tolist()), bursts
 
 
 @compiled
 def apply(cells: Array, position: int, code: Array, work: Array) -> int:
     """Click in place, and count the bursts."""
-    if cells[position] < FULL:
+    if cells[position] < code[MAX_SIZE]:
         if cells[position] or code[EMPTY_CLICK]:
             cells[position] += 1
         return 0
@@ -38,8 +52,9 @@ def apply(cells: Array, position: int, code: Array, work: Array) -> int:
 
 @compiled
 def tank_after(tank: int, bursts: int, code: Array) -> int:
-    """Return the tank after a click that set off `bursts`."""
-    left: int = max(tank - 1, min(tank - 1 + code[REFUND + bursts], code[CAP]))
+    """Return the tank after a click that set off `bursts`. Tanks are in parts of a drop."""
+    paid = tank - code[DROP]
+    left: int = max(paid, min(paid + code[REFUND + bursts], code[CAP]))
     return left
 
 
@@ -57,12 +72,12 @@ def _recursive(cells: Array, position: int, code: Array, stack: Array) -> int:
     height, bursts = 4, 1
     while height:
         height -= 1
-        way, target = stack[height] & 3, NEXT[stack[height]]
+        way, target = stack[height] & 3, code[NEXT + stack[height]]
         while target != OFF and not cells[target]:
-            target = NEXT[target * 4 + way]
+            target = code[NEXT + target * 4 + way]
         if target == OFF:
             continue
-        if cells[target] < FULL:
+        if cells[target] < code[MAX_SIZE]:
             cells[target] += 1
             continue
         cells[target] = 0
@@ -79,7 +94,8 @@ def _tick(cells: Array, position: int, code: Array, work: Array) -> int:
 
     It has no branches, which a chain would make unpredictable. Unsigned indices skip numba's wrap-around.
     """
-    u = np.uint64
+    u, max_size = np.uint64, code[MAX_SIZE]
+    after_hit = 0x654320 & ((1 << 4 * max_size) - 1)  # four bits by size: 0 stays, and the biggest becomes 0
     work[BURSTS] = position
     flying, fresh, bursts = 0, 1, 0
     while flying or fresh:
@@ -88,18 +104,18 @@ def _tick(cells: Array, position: int, code: Array, work: Array) -> int:
             origin = work[u(BURSTS + burst)] * 4
             for turn in range(4):
                 way = code[u(ORDER + turn)]
-                target = NEXT[u(origin + way)]
+                target = code[u(NEXT + origin + way)]
                 work[u(flying)] = target * 4 + way
                 flying += target != OFF
         kept = fresh = 0
         for index in range(flying):
             droplet = work[u(index)]
-            at, onward = u(droplet >> 2), NEXT[u(droplet)]
+            at, onward = u(droplet >> 2), code[u(NEXT + droplet)]
             size = cells[at]
-            cells[at] = (0x04320 >> (4 * size)) & 15  # 0, 1, 2, 3, 4 become 0, 2, 3, 4, 0
+            cells[at] = after_hit >> (4 * size) & 15
             work[u(kept)] = onward * 4 + (droplet & 3)
             kept += (size == 0) & (onward != OFF)
             work[u(BURSTS + fresh)] = at
-            fresh += size == FULL
+            fresh += size == max_size
         flying = kept
     return bursts

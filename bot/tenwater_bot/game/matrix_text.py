@@ -3,7 +3,7 @@
 import re
 
 from tenwater_bot.errors import InputError
-from tenwater_bot.game.board import SIDE
+from tenwater_bot.game.board import Shape
 from tenwater_bot.game.grid_text import Row, looks_like_row, split_values
 
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
@@ -17,13 +17,13 @@ ASSIGNED_NAME = re.compile(r"(\w+)\s*=\Z")
 CONTEXT_CHARS = 100  # on either side of a row
 
 
-def rows_in_brackets(text: str, start: int, end: int, line: int, source: str) -> list[Row]:
+def rows_in_brackets(text: str, start: int, end: int, line: int, source: str, shape: Shape) -> list[Row]:
     """Return the rows between brackets in a part of the text that begins on `line`. A gap follows each matrix."""
     rows, counted_to = list[Row](), start
     for group in INNERMOST.finditer(text, start, end):
         line, counted_to = line + text.count("\n", counted_to, group.start()), group.start()
-        found = _rows(group[1].replace("...", ""), line)
-        if any(looks_like_row(row.values) for row in found):
+        found = _rows(group[1].replace("...", ""), line, shape)
+        if any(looks_like_row(row.values, shape) for row in found):
             if change := _change(text, group):
                 raise InputError(
                     f"{source}, line {line}: the matrix is changed by {change.strip()[:40]!r}, and no code is run "
@@ -34,9 +34,9 @@ def rows_in_brackets(text: str, start: int, end: int, line: int, source: str) ->
     return rows
 
 
-def _rows(body: str, line: int) -> list[Row]:
+def _rows(body: str, line: int, shape: Shape) -> list[Row]:
     values = split_values(body)
-    if ";" not in body and len(values) <= SIDE + 1:  # however many lines it takes
+    if ";" not in body and len(values) <= shape.columns + 1:  # however many lines it takes
         return [Row(line, values)]
     parts = [(number, part) for number, text in enumerate(body.split("\n"), line) for part in text.split(";")]
     return [Row(number, split_values(part)) for number, part in parts if split_values(part)]

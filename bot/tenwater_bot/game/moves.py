@@ -1,26 +1,32 @@
 """Observed moves: the evidence that rules are fitted to."""
 
+import contextlib
 import itertools
-from typing import Annotated
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
-from tenwater_bot.game.board import CELLS, FULL, NOTATION, SIDE, Board, Cell
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import CLASSIC, LEAST_MAX_SIZE, MAX_SIDE, MIN_SIDE, MOST_MAX_SIZE, Board, Cell, Shape
 from tenwater_bot.game.rules import MAX_TANK, Record
 
 
 def _board(value: object) -> Board:
-    if isinstance(value, str) and NOTATION.fullmatch(value):
-        return Board.parse(value)
     if isinstance(value, Board):
         return value
-    raise ValueError("a board is six rows of six digits 0-4, joined by /")
+    with contextlib.suppress(InputError):
+        if isinstance(value, str):
+            return Board.parse(value)
+    sides = f"{MIN_SIDE} to {MAX_SIDE}"
+    raise ValueError(f"a board is {sides} equal rows of {sides} digits 0-{MOST_MAX_SIZE}, joined by /")
 
 
 def _cell(value: object) -> Cell:
-    if isinstance(value, list | tuple) and len(value) == 2 and all(type(n) is int and 1 <= n <= SIDE for n in value):
+    if isinstance(value, list | tuple) and len(value) == 2 and all(type(n) is int and 0 < n <= MAX_SIDE for n in value):
         return Cell(*value)
-    raise ValueError("a cell is [row, column], both from 1 to 6")
+    raise ValueError(f"a cell is [row, column], both from 1 to {MAX_SIDE}")
 
 
 # These types as they stand in JSON.
@@ -40,9 +46,37 @@ class Move(Record):
     next_tank: TankField | None = None  # at the start of the next level, when this move cleared one
     lost: bool = False  # the game ended as the last drop was spent, before a chain that would have saved it ran out
 
+    @model_validator(mode="after")
+    def _settle_shape(self) -> Self:
+        """Check that the boards have the clicked cell. Notation lacks the biggest size, which the move may show."""
+        rows, columns, max_size = self.before.shape
+        if self.click.row > rows or self.click.column > columns:
+            raise ValueError(f"the click is outside the {self.before.shape.size} board")
+        if self.after and self.after.shape[:2] != (rows, columns):
+            raise ValueError(f"the board is {self.before.shape.size} before, and {self.after.shape.size} after")
+        if self.after:
+            biggest = max(*self.before.cells, *self.after.cells)
+            has_burst = self.before[self.click] == biggest >= LEAST_MAX_SIZE and not self.after[self.click]
+            settled = self.with_max_size(biggest if has_burst else max(biggest, max_size))
+            self.__dict__.update(before=settled.before, after=settled.after)  # a frozen model has no setter
+        return self
+
+    def with_max_size(self, max_size: int) -> Self:
+        after = self.after and self.after.with_max_size(max_size)
+        return self.replace(before=self.before.with_max_size(max_size), after=after)
+
+    def fits(self, shape: Shape) -> bool:
+        """Return whether this move could be made in a game of this shape."""
+        biggest = max(self.before.cells + (self.after.cells if self.after else ()))
+        return (
+            self.before.shape[:2] == shape[:2]
+            and biggest <= shape.max_size
+            and (not self.bursts or self.before[self.click] == shape.max_size)
+        )
+
     @property
     def is_chain(self) -> bool:
-        return self.before[self.click] == FULL
+        return self.before.is_full(self.click)
 
     @property
     def bursts(self) -> int:
@@ -50,17 +84,27 @@ class Move(Record):
         return max(0, self.before.drops - self.after.drops) if self.after else 0
 
 
+def shape_of(moves: Sequence[Move]) -> Shape:
+    """Return the shape that most of these moves have. Only a burst shows the biggest size."""
+    shapes = Counter(move.before.shape for move in moves if move.bursts) or Counter(it.before.shape for it in moves)
+    return max(shapes, key=shapes.__getitem__, default=CLASSIC)
+
+
+def in_shape(moves: Sequence[Move], shape: Shape) -> list[Move]:
+    """Return the moves that a game of this shape could have made, with its biggest size."""
+    fitting = (move for move in moves if move.fits(shape))
+    return [move if move.before.shape == shape else move.with_max_size(shape.max_size) for move in fitting]
+
+
 def can_follow(before: Board, click: Cell, after: Board) -> bool:
     """Return whether any version of the game could turn `before` into `after` with this click."""
-    if before[click] < FULL:
-        grown = list(before.cells)
-        grown[click.position] += 1
-        return after == Board.of(grown)
+    if not before.is_full(click):
+        return after == before.with_size(click, before[click] + 1)
     return not after[click] and droplets_can_make(before, after)
 
 
 def is_one_click_apart(before: Board, after: Board) -> bool:
-    return any(can_follow(before, Cell.at(position), after) for position in range(CELLS))
+    return any(can_follow(before, cell, after) for cell in before.shape.all_cells())
 
 
 def drops_stayed(before: Board, after: Board) -> bool:
@@ -76,14 +120,15 @@ def has_lost_drops(before: Board, after: Board) -> bool:
 
 def can_clear(board: Board, click: Cell) -> bool:
     """Return whether a click could clear the board if each droplet reached every drop in its way."""
-    cells, waiting = list(board.cells), [click.position] if board[click] == FULL else []
+    _, columns, max_size = board.shape
+    cells, waiting = list(board.cells), [board.shape.position(click)] if board.is_full(click) else []
     burst = set(waiting)
     while waiting:
         source = waiting.pop()
         for at, size in enumerate(cells):
-            if size and at not in burst and (at // SIDE == source // SIDE or at % SIDE == source % SIDE):
+            if size and at not in burst and (at // columns == source // columns or at % columns == source % columns):
                 cells[at] += 1
-                if size == FULL:
+                if size == max_size:
                     burst.add(at)
                     waiting.append(at)
     return len(burst) == board.drops
@@ -91,7 +136,9 @@ def can_clear(board: Board, click: Cell) -> bool:
 
 def is_unfinished(before: Board, after: Board) -> bool:
     """Return whether a droplet has yet to land: a drop has not grown, though the next one in its line has burst."""
-    lines = [range(SIDE * n, SIDE * n + SIDE) for n in range(SIDE)] + [range(n, SIDE**2, SIDE) for n in range(SIDE)]
+    columns, positions = before.shape.columns, range(len(before.cells))
+    lines = [positions[at : at + columns] for at in positions[::columns]]
+    lines += [positions[at::columns] for at in range(columns)]
     neighbours = (pair for line in lines for pair in itertools.pairwise(at for at in line if before.cells[at]))
     return any(
         not after.cells[burst] and after.cells[other] == before.cells[other]

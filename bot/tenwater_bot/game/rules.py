@@ -1,20 +1,27 @@
 """Rules as data: when droplets land, and what the game pays. docs/rules.md describes the file."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from tenwater_bot.game.board import CELLS
+from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import CLASSIC, LEAST_MAX_SIZE, MAX_CELLS, MAX_SIDE, MIN_SIDE, MOST_MAX_SIZE, Board, Shape
 
-FORMAT = 2
+FORMAT = 3
 CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
+MAX_LEAD = 400
 MAX_TANK = 9999
 MAX_RIVALS = 4  # each is one more simulation of every plan that clears
 
 Reach = Annotated[int, Field(ge=0, le=900)]
+Reaches = Annotated[tuple[Reach, ...], Field(min_length=1, max_length=MOST_MAX_SIZE)]  # the last holds for bigger drops
 Frames = Annotated[int, Field(ge=0, le=200)]
 Drops = Annotated[int, Field(ge=1, le=MAX_TANK)]
+Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
+MaxSize = Annotated[int, Field(ge=LEAST_MAX_SIZE, le=MOST_MAX_SIZE)]
+Water = int | Fraction  # in a tank, with the part of a drop that some games carry over
 
 
 class Record(BaseModel):
@@ -35,16 +42,18 @@ class Timing(Data):
 
     speed: Annotated[int, Field(ge=5, le=6 * CELL_LENGTH)] = 100  # per frame
     start: Annotated[int, Field(ge=0, le=500)] = 0  # how far from the centre a droplet is launched
-    reach_across: tuple[Reach, Reach, Reach, Reach] = (300, 400, 500, 600)  # a droplet this near hits size 1-4
-    reach_down: tuple[Reach, Reach, Reach, Reach] = (300, 400, 500, 600)
-    lead: Annotated[int, Field(ge=-200, le=200)] = 0  # extra reach for droplets that fly right or down
+    reach_across: Reaches = (300, 400, 500, 600)  # a droplet this near hits each size, from 1
+    reach_down: Reaches = (300, 400, 500, 600)
+    lead: Annotated[int, Field(ge=-MAX_LEAD, le=MAX_LEAD)] = 0  # extra reach for droplets that fly right or down
     growth: Frames = 0  # for this long after a hit, `reach_growing` holds
-    reach_growing: tuple[Reach, Reach, Reach] = (300, 400, 500)  # while growing to size 2, 3 and 4
+    reach_growing: Reaches = (300, 400, 500)  # while growing to each size, from 2
     pause: Frames = 0  # a drop takes no droplet for this long after a hit; 1 is "one hit per frame"
     delay: Frames = 0  # from a burst to the launch of its droplets
     absorbs: bool = False  # until that launch, the burst drop swallows droplets
     fly_on: bool = False  # the droplet that bursts a drop keeps flying
     aimed: bool = False  # a droplet is lost if the drop it set out for has gone
+    aimed_ways: Annotated[str, Field(pattern="^[LURD]{1,4}$")] = "LURD"  # in which that holds
+    exact_touch: bool = False  # a droplet hits only in the frame in which it comes within reach
     newest_first: bool = False  # which droplet lands first within one frame
     launch: Literal["hit", "rows", "columns"] = "hit"  # the order of bursts within one frame
     by_way: bool = False  # within one frame, all the droplets of one way move before any of the next
@@ -54,6 +63,11 @@ class Timing(Data):
     # with, as in JavaScript's forEach. It counts only where the oldest move first, whatever their way.
     joins: Literal["later", "at once", "counted"] = "later"
 
+    def reach(self, size: int, way: str, is_growing: bool = False) -> int:
+        """Return how near a droplet that flies this way must come to hit a drop."""
+        sizes = self.reach_growing if is_growing else self.reach_across if way in "LR" else self.reach_down
+        return sizes[min(size - is_growing, len(sizes)) - 1] + (self.lead if way in "RD" else 0)
+
     @property
     def joins_early(self) -> bool:
         return self.joins != "later" and not (self.newest_first or self.by_way)
@@ -62,8 +76,9 @@ class Timing(Data):
 class Payouts(Data):
     """What the tank gets back."""
 
-    at: tuple[Annotated[int, Field(ge=1, le=CELLS)], ...] = ()  # these bursts of a chain each pay a drop
-    every: Annotated[int, Field(ge=0, le=CELLS)] = 3  # past the last of those, every n-th burst pays; 0 for none
+    at: tuple[Annotated[int, Field(ge=1, le=MAX_CELLS)], ...] = ()  # these bursts of a chain each pay a drop
+    every: Annotated[int, Field(ge=0, le=MAX_CELLS)] = 3  # past the last of those, every n-th burst pays; 0 for none
+    carry: bool = False  # each burst pays a share of a drop, 1 in `every`, and the tank keeps the fraction
     level: Annotated[int, Field(ge=0, le=MAX_TANK)] = 1
     start: Drops = 10
     cap: Drops | None = None
@@ -77,18 +92,31 @@ class Payouts(Data):
             raise ValueError("must rise, and pay no more drops than there were bursts")
         return at
 
-    def refund(self, bursts: int) -> int:
+    @model_validator(mode="after")
+    def _check_carry(self) -> Self:
+        if self.carry and (self.at or not self.every):
+            raise ValueError("carry needs every, and no at")
+        return self
+
+    @property
+    def parts(self) -> int:
+        """Return into how many parts the tank divides a drop."""
+        return self.every if self.carry else 1
+
+    def refund(self, bursts: int) -> Water:
+        if self.carry:
+            return Fraction(bursts, self.every)
         listed = sum(burst <= bursts for burst in self.at)
         past = max(0, bursts - max(self.at, default=0))
         return listed + (past // self.every if self.every else 0)
 
-    def after_click(self, tank: int, bursts: int) -> int:
+    def after_click(self, tank: Water, bursts: int) -> Water:
         return self._filled(tank - 1, self.refund(bursts))
 
-    def after_level(self, tank: int) -> int:
+    def after_level(self, tank: Water) -> Water:
         return self.start if self.reset else self._filled(tank, self.level)
 
-    def _filled(self, tank: int, drops: int) -> int:
+    def _filled(self, tank: Water, drops: Water) -> Water:
         return tank + drops if self.cap is None else max(tank, min(tank + drops, self.cap))
 
 
@@ -109,13 +137,16 @@ class Physics(Data):
 
 
 class _Heading(Data):
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     name: Annotated[str, Field(max_length=80)] = "custom"
+    rows: Side = CLASSIC.rows
+    columns: Side = CLASSIC.columns
+    max_size: MaxSize = CLASSIC.max_size
 
     @field_validator("format")
     @classmethod
     def _upgrade(cls, _: int) -> int:
-        return FORMAT  # format 1 only lacks some keys, whose defaults keep its meaning
+        return FORMAT  # earlier formats only lack some keys, whose defaults keep their meaning
 
 
 class Rules(Physics, _Heading):
@@ -124,6 +155,28 @@ class Rules(Physics, _Heading):
     empty_click: bool = True  # a click on an empty cell makes a 1
     payouts: Payouts = Payouts()
     rivals: Annotated[tuple[Physics, ...], Field(max_length=MAX_RIVALS)] = ()  # that explain the fitted moves too
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.rows, self.columns, self.max_size)
+
+    def with_shape(self, shape: Shape) -> Self:
+        return self.replace(**shape._asdict())
+
+    def resized(self, size: str | None) -> Self:
+        """Return these rules with the rows and columns that a text such as 7x6 gives, if there is one."""
+        return self.with_shape(self.shape.resized(size)) if size else self
+
+    def applied_to(self, board: Board) -> Board:
+        """Return a board as these rules play it. Rules of the classic shape serve any board as it is."""
+        if self.shape == CLASSIC:
+            return board
+        if board.shape[:2] != self.shape[:2] or max(board.cells) > self.max_size:
+            raise InputError(
+                f"the rules {self.name} are for {self.shape.size} boards with drops up to {self.max_size}, "
+                f"and this board is {board.shape.size} with drops up to {max(board.cells)}"
+            )
+        return board.with_max_size(self.max_size)
 
     def physics_alone(self) -> Physics:
         return Physics(physics=self.physics, order=self.order, timing=self.timing)
@@ -166,6 +219,15 @@ FLASH = Rules(
     physics="timed",
     timing=Timing(speed=33, start=190, reach_across=(467,) * 4, reach_down=(467,) * 4, absorbs=True, launch="rows"),
 )
-NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT, FLASH)}
-KNOWN_GAMES = (TICK, TEN_DROPS, BUPT, FLASH)  # `recursive` is only a simulator's
+SDS = Rules(
+    name="sds",
+    rows=7,
+    max_size=3,
+    physics="timed",
+    order="RLUD",
+    timing=Timing(speed=111, reach_across=(0,) * 3, reach_down=(0,) * 3, delay=1, aimed=True, aimed_ways="R"),
+    payouts=Payouts(every=9),
+)
+NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT, FLASH, SDS)}
+KNOWN_GAMES = (TICK, TEN_DROPS, BUPT, FLASH)  # of the classic shape. `recursive` is only a simulator's
 ASSUMED = TICK.replace(empty_click=False).with_rivals(KNOWN_GAMES[1:])  # for a game that may be any of them

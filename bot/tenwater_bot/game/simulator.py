@@ -1,11 +1,11 @@
 """The readable simulators. They are the specification; `kernel` is held to them by a property test."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tenwater_bot.errors import InputError
-from tenwater_bot.game.board import FULL, Board, Cell, ray
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.board import Board, Cell, Shape
+from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.game.timed import Flying, TimedChain, Watcher
 
 
@@ -16,20 +16,20 @@ class Outcome:
     board: Board
     bursts: int
     tank: int
+    fraction: Water = field(default=0, repr=False)  # of a drop, that the tank holds besides
 
 
 def click(board: Board, cell: Cell, rules: Rules, watch: Watcher | None = None) -> tuple[Board, int]:
     """Return the board after one click, and its bursts. `watch` is shown each step of the chain."""
-    cells = list(board.cells)
-    if board[cell] < FULL:
-        cells[cell.position] += bool(board[cell] or rules.empty_click)
-        return Board.of(cells), 0
+    cells, position = list(board.cells), board.shape.position(cell)
+    if not board.is_full(cell):
+        cells[position] += bool(board[cell] or rules.empty_click)
+        return board.with_cells(cells), 0
     if rules.timing:
-        TimedChain(cells, rules.order, rules.timing).run(cell.position, watch)
+        TimedChain(cells, board.shape, rules.order, rules.timing).run(position, watch)
     else:
-        chain: Callable[[list[int], int, str, Watcher | None], None] = _tick if rules.physics == "tick" else _recursive
-        chain(cells, cell.position, rules.order, watch)
-    after = Board.of(cells)
+        (_tick if rules.physics == "tick" else _recursive)(cells, board.shape, position, rules.order, watch)
+    after = board.with_cells(cells)
     return after, board.drops - after.drops
 
 
@@ -37,7 +37,7 @@ def play(
     board: Board,
     clicks: Iterable[Cell],
     rules: Rules,
-    tank: int,
+    tank: Water,
     apply: Callable[[Board, Cell, Rules], tuple[Board, int]] = click,
 ) -> Outcome:
     """Apply clicks in turn, paying for each. A click that does nothing costs nothing, and one that loses ends them."""
@@ -46,30 +46,30 @@ def play(
         if tank < 1:
             raise InputError(f"click {number} ({cell}) cannot be paid for: the tank is empty")
         after, bursts = apply(board, cell, rules)
-        if after != board and tank == 1 and rules.payouts.ends_at_zero:
+        if after != board and tank < 2 and rules.payouts.ends_at_zero:
             return Outcome(board, total, 0)
         if after != board:
             tank = rules.payouts.after_click(tank, bursts)
         board, total = after, total + bursts
-    return Outcome(board, total, tank)
+    return Outcome(board, total, int(tank), tank % 1)
 
 
-def _recursive(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
+def _recursive(cells: list[int], shape: Shape, position: int, order: str, watch: Watcher | None) -> None:
     """Play a chain depth first: each droplet, and all that it sets off, ends before the next one leaves."""
     cells[position] = 0
     for way in order:
-        for step, target in enumerate(ray(position, way)):
+        for step, target in enumerate(shape.ray(position, way)):
             if watch:
                 watch(cells, [Flying(position, way, step, step + 1)])
-            if cells[target] == FULL:
-                _recursive(cells, target, order, watch)
+            if cells[target] == shape.max_size:
+                _recursive(cells, shape, target, order, watch)
                 break
             if cells[target]:
                 cells[target] += 1
                 break
 
 
-def _tick(cells: list[int], position: int, order: str, watch: Watcher | None) -> None:
+def _tick(cells: list[int], shape: Shape, position: int, order: str, watch: Watcher | None) -> None:
     """Play a chain in which every droplet moves one cell per tick, oldest first."""
     cells[position] = 0
     flying = [(position, way) for way in order]
@@ -78,10 +78,10 @@ def _tick(cells: list[int], position: int, order: str, watch: Watcher | None) ->
             watch(cells, [Flying(at, way, 0, 1) for at, way in flying])
         kept, born = [], []
         for at, way in flying:
-            for target in ray(at, way)[:1]:
+            for target in shape.ray(at, way)[:1]:
                 if not cells[target]:
                     kept.append((target, way))
-                elif cells[target] < FULL:
+                elif cells[target] < shape.max_size:
                     cells[target] += 1
                 else:
                     cells[target] = 0

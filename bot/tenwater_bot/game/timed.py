@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tenwater_bot.game.board import FULL, SIDE, ray
+from tenwater_bot.game.board import Shape
 from tenwater_bot.game.rules import CELL_LENGTH, Timing
 
 
@@ -32,8 +32,8 @@ class _Droplet:
 class TimedChain:
     """One chain, played frame by frame on `cells`."""
 
-    def __init__(self, cells: list[int], order: str, timing: Timing) -> None:
-        self.cells, self.order, self.timing = cells, order, timing
+    def __init__(self, cells: list[int], shape: Shape, order: str, timing: Timing) -> None:
+        self.cells, self.shape, self.order, self.timing = cells, shape, order, timing
         self.frame = 0
         self.flying: list[_Droplet] = []  # the oldest first
         self.last_hit: dict[int, int] = {}  # position -> frame
@@ -72,7 +72,8 @@ class TimedChain:
 
     def _launch_bursts(self) -> list[_Droplet]:
         if self.timing.launch != "hit":
-            self.bursts.sort(key=(lambda at: (at % SIDE, at)) if self.timing.launch == "columns" else None)
+            columns = self.shape.columns
+            self.bursts.sort(key=(lambda at: (at % columns, at)) if self.timing.launch == "columns" else None)
         launched, self.bursts = [droplet for burst in self.bursts for droplet in self._launch(burst)], []
         self.flying += launched
         return launched
@@ -80,7 +81,8 @@ class TimedChain:
     def _launch(self, position: int) -> list[_Droplet]:
         droplets = []
         for way in self.order:
-            ahead = [(step * CELL_LENGTH, at) for step, at in enumerate(ray(position, way), 1) if self.cells[at]]
+            ray = self.shape.ray(position, way)
+            ahead = [(step * CELL_LENGTH, at) for step, at in enumerate(ray, 1) if self.cells[at]]
             droplets.append(_Droplet(position, way, self.frame + self.timing.delay, ahead))
         return droplets
 
@@ -96,38 +98,40 @@ class TimedChain:
         return position in self.last_hit and self.frame - self.last_hit[position] < frames
 
     def _reach(self, position: int, way: str) -> int:
-        timing, size = self.timing, self.cells[position]
-        if size and self._within(position, timing.growth):
-            reach = timing.reach_growing[size - 2]
-        else:
-            reach = (timing.reach_across if way in "LR" else timing.reach_down)[(size or FULL) - 1]
-        return reach + (timing.lead if way in "RD" else 0)
+        size = self.cells[position]
+        is_growing = size > 0 and self._within(position, self.timing.growth)
+        return self.timing.reach(size or self.shape.max_size, way, is_growing)
+
+    def _has_missed(self, droplet: _Droplet, touch: int) -> bool:
+        """Return whether a droplet must touch a drop exactly, and was past that distance before this frame."""
+        has_moved = self.frame > droplet.launched + 1
+        return self.timing.exact_touch and has_moved and self._flown(droplet) - self.timing.speed >= touch
 
     def _flies_on(self, droplet: _Droplet) -> bool:
         """Move one droplet for this frame. False when it has landed or left the board."""
         if self.frame <= droplet.launched:
             return True
-        timing, flown = self.timing, self._flown(droplet)
+        timing, flown, max_size = self.timing, self._flown(droplet), self.shape.max_size
         while droplet.ahead:
             distance, position = droplet.ahead[0]
             size, reach = self.cells[position], self._reach(position, droplet.way)
             swallows = timing.absorbs and self._within(position, timing.delay + 1)
             if not size and not swallows:
-                if timing.aimed:
+                if timing.aimed and droplet.way in timing.aimed_ways:
                     return False
             elif flown < distance - reach:
                 return True
             elif not size:
                 return False
-            elif self._within(position, timing.pause):
+            elif self._within(position, timing.pause) or self._has_missed(droplet, distance - reach):
                 if flown < distance + reach:
                     return True
             else:
                 self.last_hit[position] = self.frame
-                self.cells[position] = (size + 1) % (FULL + 1)
-                if size == FULL:
+                self.cells[position] = (size + 1) % (max_size + 1)
+                if size == max_size:
                     self.bursts.append(position)
-                if size < FULL or not timing.fly_on:
+                if size < max_size or not timing.fly_on:
                     return False
             del droplet.ahead[0]
-        return flown < len(ray(droplet.origin, droplet.way)) * CELL_LENGTH + timing.edge
+        return flown < len(self.shape.ray(droplet.origin, droplet.way)) * CELL_LENGTH + timing.edge

@@ -6,7 +6,7 @@ that is from its origin. With no drop ahead, the target is `OFF` and the distanc
 
 import numpy as np
 
-from tenwater_bot.game.board import CELLS, FULL, SIDE
+from tenwater_bot.game.board import MAX_CELLS, MAX_SIDE
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.packing import (
     ABSORBS,
@@ -17,11 +17,15 @@ from tenwater_bot.game.packing import (
     BURSTS,
     BY_COLUMNS,
     BY_WAY,
+    CELL_COUNT,
+    COLUMNS,
     COUNTED,
     DELAY,
     DISTANCE,
     EDGE,
+    EXACT_TOUCH,
     FLY_ON,
+    GROWING,
     GROWTH,
     HIT_DISTANCE,
     JOINS,
@@ -29,6 +33,7 @@ from tenwater_bot.game.packing import (
     LAUNCH,
     LAUNCHED,
     LONG_AGO,
+    MAX_SIZE,
     NEVER,
     NEWEST,
     NEXT,
@@ -38,6 +43,7 @@ from tenwater_bot.game.packing import (
     SKIPS,
     SPEED,
     START,
+    STATES,
     TARGET,
     WAY,
 )
@@ -50,8 +56,8 @@ GONE = OFF + 1  # the target of a droplet that has landed or left
 def timed_chain(cells: Array, position: int, code: Array, work: Array) -> int:
     """Play a chain under timed physics, skipping the frames in which nothing can happen. Count the bursts."""
     u = np.uint64
-    for at in range(CELLS):
-        work[LAST_HIT + at], work[BURST_NUMBER + at] = LONG_AGO, 0
+    for at in range(code[CELL_COUNT]):
+        work[u(LAST_HIT + at)], work[u(BURST_NUMBER + at)] = LONG_AGO, 0
     work[BURSTS] = position
     flying = frame = launched = 0
     bursts = 1
@@ -81,18 +87,18 @@ def _launch(cells: Array, first: int, bursts: int, flying: int, frame: int, code
     """Send out the droplets of the bursts from `first` on. One with nothing ahead matters only where removals skip."""
     u = np.uint64
     if code[LAUNCH]:
-        across = CELLS * (code[LAUNCH] == BY_COLUMNS)
+        across, columns = MAX_CELLS * (code[LAUNCH] == BY_COLUMNS), code[COLUMNS]
         for sorted_up_to in range(first + 1, bursts):
             for index in range(BURSTS + sorted_up_to, BURSTS + first, -1):
                 earlier, later = work[index - 1], work[index]
-                if earlier % SIDE * across + earlier > later % SIDE * across + later:
+                if earlier % columns * across + earlier > later % columns * across + later:
                     work[index - 1], work[index] = later, earlier
     for burst in range(first, bursts):
         for turn in range(4):
             way, distance = code[u(ORDER + turn)], 1
-            target = NEXT[u(work[u(BURSTS + burst)] * 4 + way)]
+            target = code[u(NEXT + work[u(BURSTS + burst)] * 4 + way)]
             while target != OFF and not cells[target]:
-                target, distance = NEXT[u(target * 4 + way)], distance + 1
+                target, distance = code[u(NEXT + target * 4 + way)], distance + 1
             work[u(TARGET + flying)], work[u(WAY + flying)] = target, way
             work[u(DISTANCE + flying)], work[u(LAUNCHED + flying)] = distance - (target == OFF), frame + code[DELAY]
             work[u(BORN + flying)] = bursts
@@ -104,7 +110,7 @@ def _launch(cells: Array, first: int, bursts: int, flying: int, frame: int, code
 def _next_frame(cells: Array, flying: int, frame: int, code: Array, work: Array) -> tuple[int, int]:
     """Forget the droplets that are done, and find the first frame in which one of the rest may land or leave."""
     u = np.uint64
-    kept, soonest, may_land = 0, NEVER, False
+    kept, soonest, may_land, growth = 0, NEVER, False, code[GROWTH]
     for index in range(flying):
         target = work[u(TARGET + index)]
         if target == GONE or (target == OFF and not code[SKIPS]):
@@ -116,12 +122,13 @@ def _next_frame(cells: Array, flying: int, frame: int, code: Array, work: Array)
         if target == OFF:
             soonest = min(soonest, launched - (code[START] - distance * CELL_LENGTH - code[EDGE]) // code[SPEED])
             continue
-        size, grown, may_land = cells[u(target)], work[u(LAST_HIT + target)] + code[GROWTH], True
-        due = launched + code[u(ARRIVAL + (way * 8 + size) * SIDE + distance)]
+        size, grown, may_land = cells[u(target)], work[u(LAST_HIT + target)] + growth, True
+        arrival = ARRIVAL + (way * STATES + size) * MAX_SIDE + distance
+        due = launched + code[u(arrival)]
         if not size:
             due = launched + 1
         elif grown > frame + 1:
-            due = min(max(due, grown), launched + code[u(ARRIVAL + (way * 8 + size + 3) * SIDE + distance)])
+            due = min(max(due, grown), launched + code[u(arrival + GROWING * MAX_SIDE)])
         soonest = min(soonest, due)
     return kept * may_land, max(soonest, frame + 1)
 
@@ -134,33 +141,34 @@ def _fly(cells: Array, index: int, frame: int, bursts: int, code: Array, work: A
     if age < 1:
         return bursts
     target, way, distance = work[u(TARGET + index)], work[u(WAY + index)], work[u(DISTANCE + index)]
-    flown = code[START] + age * code[SPEED]
+    flown, max_size = code[START] + age * code[SPEED], code[MAX_SIZE]
     while target != OFF:
         size, since = cells[u(target)], frame - work[u(LAST_HIT + target)]
-        reach = code[u(HIT_DISTANCE + way * 8 + size + 3 * (size > 0 and since < code[GROWTH]))]
+        reach = code[u(HIT_DISTANCE + way * STATES + size + GROWING * (size > 0 and since < code[GROWTH]))]
+        touch = distance * CELL_LENGTH - reach
         was_there = work[u(BURST_NUMBER + target)] > work[u(BORN + index)]  # when the droplet was launched
         if not size and not (was_there and code[ABSORBS] and since <= code[DELAY]):
-            if code[AIMED] and was_there:
+            if code[AIMED] >> way & 1 and was_there:
                 target = GONE
                 break
-        elif flown < distance * CELL_LENGTH - reach:
+        elif flown < touch:
             break
         elif not size:
             target = GONE
             break
-        elif since < code[PAUSE]:
+        elif since < code[PAUSE] or (code[EXACT_TOUCH] and age > 1 and flown - code[SPEED] >= touch):
             if flown < distance * CELL_LENGTH + reach:
                 break
         else:
             work[u(LAST_HIT + target)] = frame
-            cells[u(target)] = 0 if size == FULL else size + 1
+            cells[u(target)] = 0 if size == max_size else size + 1
             work[u(BURSTS + bursts)] = target
-            bursts += size == FULL
+            bursts += size == max_size
             work[u(BURST_NUMBER + target)] = bursts
-            if size < FULL or not code[FLY_ON]:
+            if size < max_size or not code[FLY_ON]:
                 target = GONE
                 break
-        target = NEXT[u(target * 4 + way)]
+        target = code[u(NEXT + target * 4 + way)]
         distance += target != OFF
     if target == OFF and flown >= distance * CELL_LENGTH + code[EDGE]:
         target = GONE

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.geometry import SIDE, Array, Region
+from tenwater_bot.vision.geometry import Array, Grid, Region
 from tenwater_bot.vision.text.counters import Counter, Counters
 
 MIN_CHANGE = 40  # grey levels
@@ -27,7 +27,7 @@ class CounterLearner:
         counters: Counters,
         before: Array,
         after: Array,
-        grid: Region,
+        grid: Grid,
         has_counted: bool | None = None,
         gap_s: float = CLOCK_S,
     ) -> Counters:
@@ -61,16 +61,16 @@ class CounterLearner:
         return Counters(tank, level, score, confirmed=True)
 
 
-def _counts_down(counter: Counter, before: Array, after: Array, grid: Region) -> bool:
+def _counts_down(counter: Counter, before: Array, after: Array, grid: Grid) -> bool:
     higher, lower = (Counters(counter, confirmed=True).read("tank", it, grid) for it in (before, after))
     return any(value - 1 in lower.values and (value in (higher.value, *higher.values[:1])) for value in higher.values)
 
 
-def _changed_places(before: Array, after: Array, grid: Region) -> list[Region]:
+def _changed_places(before: Array, after: Array, grid: Grid) -> list[Region]:
     """Return the places outside the board that changed and are the size of a number, the tallest first."""
     changed = (cv2.absdiff(before, after).max(axis=2) > MIN_CHANGE).astype(np.uint8)
     cv2.rectangle(changed, grid.rounded, (0,), cv2.FILLED)
-    cell = grid.width / SIDE
+    cell = grid.cell_width
     joining = np.ones((round(cell / 16) * 2 + 1, round(cell / 8) * 2 + 1), np.uint8)
     stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, joining))[2]
     boxes = [Region(*box) for box in stats[1:, :4].tolist() if 7 <= box[3] < 1.2 * cell and box[2] < 10 * box[3]]

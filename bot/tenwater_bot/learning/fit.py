@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tenwater_bot.game import kernel
-from tenwater_bot.game.moves import Move
+from tenwater_bot.game.moves import Move, in_shape
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.learning.payouts import fit_payouts
 from tenwater_bot.learning.physics import fit_physics
@@ -12,6 +12,7 @@ from tenwater_bot.learning.physics import fit_physics
 def fit_rules(moves: Sequence[Move], name: str = "fitted") -> Rules:
     """Return the rules that best explain the moves. It pays only what their tank readings show."""
     physics = fit_physics(moves)
+    moves = in_shape(moves, physics.shape)
     empty_click = takes_empty_clicks(moves)
     return physics.replace(
         name=name,

@@ -1,60 +1,109 @@
 """Fitting a game's payouts to the tank readings of observed moves."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
 
-from tenwater_bot.game.board import CELLS
+from tenwater_bot.game.board import MAX_CELLS, is_cleared
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import NAMED, Payouts
+from tenwater_bot.game.rules import NAMED, Payouts, Water
 
 NOTHING = Payouts(every=0, level=0)  # what a game is taken to pay until the tank shows more
 KNOWN = tuple(dict.fromkeys(rules.payouts for rules in NAMED.values()))
 RECENT_MOVES = 100  # the latest moves, which payouts are judged by
+MAX_WRONG_READINGS, MAX_WRONG_SHARE = 2, 0.15  # of those after a chain: so many may have been misread
 
 
 def fit_payouts(moves: Sequence[Move]) -> Payouts:
-    """Return the payouts that explain the most tank readings. What none of them shows is not paid."""
+    """Return the payouts that explain the most tank readings. What none of them shows is not paid.
+
+    If no payouts explain nearly all of the readings, nothing is paid.
+    """
     ends = [tank for move in moves for tank in (move.tank_after, move.next_tank) if tank is not None]
     last_drops = [move.lost for move in moves if move.tank_before == 1 and (move.lost or _survived(move))]
     base = NOTHING.replace(ends_at_zero=any(last_drops[-1:]))
     if not ends:
         return base
     refunds = [((), 0), *((it.at, it.every) for it in KNOWN), *(((), every) for every in range(1, 11))]
-    refunds += [*(((first,), 1) for first in range(2, 11)), _tabulated(moves, max(ends))]
-    schedules = [base.replace(at=at, every=every) for at, every in dict.fromkeys(refunds)]
+    refunds += [((first,), 1) for first in range(2, 11)]
+    simple = [base.replace(at=at, every=every) for at, every in dict.fromkeys(refunds)]
+    simple += [base.replace(every=every, carry=True) for every in range(10, 1, -1)]
+    at, every = _tabulated(moves, max(ends))
     options = (
         schedule.replace(cap=cap, **reward)
         for cap in (None, max(1, *ends))
-        for schedule in schedules
+        for schedule in (*simple, base.replace(at=at, every=every))
         for reward in _level_rewards(moves, schedule)
     )
-    best, fewest = base, math.inf
+    best, fewest = base, _tolerance(moves) + 1
     for payouts in sorted(options, key=lambda it: it.start != base.start):  # a cap looks like a reset to it
-        if (wrong := wrong_tanks(moves, payouts)) < fewest:
+        wrong = sum(1 for _ in islice(_wrong_readings(moves, payouts, set()), fewest))
+        # Some cap or table explains any one reading by chance, so it must explain more, or else all.
+        wrong += wrong and (payouts.cap is not None or (payouts.at, payouts.every) not in refunds)
+        if wrong < fewest:
             best, fewest = payouts, wrong
         if not fewest:
             break
     return best
 
 
+def payouts_fit(moves: Sequence[Move], payouts: Payouts) -> bool:
+    """Return whether payouts explain all of the tank readings, but for a few that may have been misread."""
+    return wrong_tanks(moves, payouts) <= _tolerance(moves)
+
+
 def hoped_for(moves: Sequence[Move], payouts: Payouts) -> Payouts:
     """Return payouts that have shown no refund with the usual one added, unless the readings rule that out."""
     usual = payouts.replace(every=Payouts().every)
-    is_possible = not payouts.refund(CELLS) and wrong_tanks(moves, usual) <= wrong_tanks(moves, payouts)
+    is_possible = not payouts.refund(MAX_CELLS) and wrong_tanks(moves, usual) <= wrong_tanks(moves, payouts)
     return usual if is_possible else payouts
 
 
 def wrong_tanks(moves: Sequence[Move], payouts: Payouts) -> int:
     """Count the tank readings that these payouts do not explain."""
-    return sum(_wrong_tanks(move, payouts) for move in moves)
+    return sum(1 for _ in _wrong_readings(moves, payouts, set()))
 
 
-def _wrong_tanks(move: Move, payouts: Payouts) -> int:
-    if move.tank_before is None or move.after in (None, move.before):
-        return 0
-    tank = payouts.after_click(move.tank_before, move.bursts)
-    return (move.tank_after not in (None, tank)) + (move.next_tank not in (None, payouts.after_level(tank)))
+def least_water(moves: Sequence[Move], shown: int, payouts: Payouts) -> Water:
+    """Return the least that a tank holds which shows a number after these moves, with any fraction of a drop."""
+    tanks: set[Water] = set()
+    for _ in _wrong_readings(moves if payouts.carry else (), payouts, tanks):
+        pass
+    _narrow(tanks, shown, payouts)
+    return min(tanks)
+
+
+def _wrong_readings(moves: Sequence[Move], payouts: Payouts, tanks: set[Water]) -> Iterator[Move]:
+    """Follow what the tank may hold through the moves, in `tanks`. Yield a move for each reading that it rules out."""
+    for move in moves:
+        _narrow(tanks, move.tank_before, payouts)
+        if move.after in (None, move.before):
+            continue
+        paid = {payouts.after_click(tank, move.bursts) for tank in tanks}
+        rewarded = {payouts.after_level(tank) for tank in paid} if is_cleared(move.after) else paid
+        for possible, shown in (paid, move.tank_after), (rewarded, move.next_tank):
+            if not _narrow(possible, shown, payouts) and move.tank_before is not None:
+                yield move
+        tanks.clear()
+        tanks.update(rewarded)
+
+
+def _narrow(tanks: set[Water], shown: int | None, payouts: Payouts) -> bool:
+    """Keep the tanks that show a number, and return whether any did. If none did, take all that could."""
+    if shown is None:
+        return True
+    tanks -= {tank for tank in tanks if not shown <= tank < shown + 1}
+    if tanks:
+        return True
+    tanks.update([shown, *(shown + Fraction(part, payouts.parts) for part in range(1, payouts.parts))])
+    return False
+
+
+def _tolerance(moves: Sequence[Move]) -> int:
+    """Return how many readings may be left unexplained by payouts that fit."""
+    telling = sum(move.bursts > 0 and move.tank_before is not None for move in moves)
+    return max(MAX_WRONG_READINGS, int(MAX_WRONG_SHARE * telling))
 
 
 def _survived(move: Move) -> bool:
@@ -65,8 +114,9 @@ def _level_rewards(moves: Sequence[Move], payouts: Payouts) -> list[dict[str, ob
     options: list[dict[str, object]] = [{}]
     for move in moves:
         if move.tank_before is not None and move.next_tank:
-            reward = move.next_tank - payouts.after_click(move.tank_before, move.bursts)
-            options += [{"level": max(0, reward), "reset": False}, {"start": move.next_tank, "reset": True}]
+            reward = move.next_tank - int(payouts.after_click(move.tank_before, move.bursts))
+            options += [{"level": max(0, reward - carried), "reset": False} for carried in range(1 + payouts.carry)]
+            options += [{"start": move.next_tank, "reset": True}]
     return options[:1] + [dict(it) for it in dict.fromkeys(tuple(it.items()) for it in options[1:][-12:])]
 
 
@@ -79,5 +129,5 @@ def _tabulated(moves: Sequence[Move], highest: int) -> tuple[tuple[int, ...], in
     at: list[int] = []
     for bursts in sorted(seen):
         at += [bursts] * (min(bursts, seen[bursts].most_common(1)[0][0]) - len(at))
-    every = min(CELLS, max(1, at[-1] - at[-2])) if len(at) > 1 else 0
+    every = min(MAX_CELLS, max(1, at[-1] - at[-2])) if len(at) > 1 else 0
     return tuple(at), every

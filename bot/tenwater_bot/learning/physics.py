@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tenwater_bot.game import packing
-from tenwater_bot.game.board import CELLS
+from tenwater_bot.game.board import MAX_CELLS
 from tenwater_bot.game.jit import Array
-from tenwater_bot.game.moves import Move
+from tenwater_bot.game.moves import Move, in_shape, shape_of
 from tenwater_bot.game.rules import MAX_RIVALS, NAMED, RECURSIVE, TICK, Rules
 from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.timings import ORDERS, count_quirks, mutated, random_rules
@@ -24,7 +23,7 @@ FIRST_CHAINS = 24  # the most telling ones, on which most changes already fail
 RANDOM_STARTS = 60  # for each walk, which takes the best
 SAMPLES_PER_WALK = 8  # from its second half
 TEST_CHAINS = 1500  # made-up ones, on which the rules that fit are compared with each other
-HASH_KEYS = np.random.default_rng(0).integers(0, 2**56, CELLS)
+HASH_KEYS = np.random.default_rng(0).integers(0, 2**56, MAX_CELLS)
 
 
 class _Cost:
@@ -32,13 +31,13 @@ class _Cost:
 
     def __init__(self, chains: Chains, rng: random.Random) -> None:
         misses = np.count_nonzero(
-            [chains.wrong_cells(packing.pack(random_rules(rng))) for _ in range(RANDOM_STARTS)], 0
+            [chains.wrong_cells(chains.pack(random_rules(rng, chains.shape))) for _ in range(RANDOM_STARTS)], 0
         )
         self._parts = [chains.part(it) for it in np.split(np.argsort(-misses, kind="stable"), [FIRST_CHAINS])]
 
     def __call__(self, rules: Rules, limit: float = math.inf) -> float:
         """Return the cost, or any above `limit` as soon as that is passed."""
-        cost, code = QUIRK_COST * count_quirks(rules), packing.pack(rules)
+        cost, code = QUIRK_COST * count_quirks(rules), self._parts[0].pack(rules)
         for part in self._parts:
             if cost <= limit:
                 wrong = part.wrong_cells(code)
@@ -54,7 +53,8 @@ def fit_physics(
     A few dozen chains leave many settings open. The one that agrees most with the others that fit is the safest guess
     about chains not seen yet. A rule set in `starts` that nothing beats is preferred.
     """
-    chains, rng = Chains.of(moves), random.Random(0)
+    shape, rng = shape_of(moves), random.Random(0)
+    chains, starts = Chains.of(in_shape(moves, shape), shape), [rules.with_shape(shape) for rules in starts]
     cost = _Cost(chains, rng)
     timed = [rules for rules in starts if rules.timing]
     costs: dict[Rules, float] = {}
@@ -64,9 +64,12 @@ def fit_physics(
         elif walk < len(timed):
             start = timed[walk]
         else:
-            start = min((random_rules(rng) for _ in range(RANDOM_STARTS)), key=cost)
+            start = min((random_rules(rng, shape) for _ in range(RANDOM_STARTS)), key=cost)
         costs |= _anneal(cost, start, steps, rng)
-    plain = {it: cost(it) for it in (rules.replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)}
+    plain = {
+        it: cost(it)
+        for it in (rules.with_shape(shape).replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)
+    }
     costs = plain | costs
     lowest = min(costs.values())
     fitting = _Fitting({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})
@@ -82,7 +85,7 @@ class _Fitting:
     """Rules that fit, compared on made-up chains. Each weighs less, the more its cost is in `excess` of the lowest."""
 
     def __init__(self, excess: dict[Rules, float]) -> None:
-        self._rules, self._chains = list(excess), Chains.made_up(TEST_CHAINS)
+        self._rules, self._chains = list(excess), Chains.made_up(TEST_CHAINS, next(iter(excess)).shape)
         self._weights = np.exp(-np.array(list(excess.values())) / WEIGHT_TEMPERATURE)
         self._answers = np.array([self._answers_of(rules) for rules in excess])
 
@@ -107,7 +110,7 @@ class _Fitting:
 
     def _answers_of(self, rules: Rules) -> Array:
         """Return a hash of each board that the rules predict."""
-        return np.asarray(self._chains.predict(packing.pack(rules)) @ HASH_KEYS)
+        return np.asarray(self._chains.predict(self._chains.pack(rules)) @ HASH_KEYS[: self._chains.shape.cell_count])
 
 
 def _anneal(cost: _Cost, rules: Rules, steps: int, rng: random.Random) -> dict[Rules, float]:

@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Sequence
 
-from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import BUPT, FLASH, MAX_RIVALS, RECURSIVE, TEN_DROPS, TICK, Rules
+from tenwater_bot.game.board import CLASSIC, Shape
+from tenwater_bot.game.moves import Move, in_shape
+from tenwater_bot.game.rules import BUPT, FLASH, MAX_RIVALS, RECURSIVE, SDS, TEN_DROPS, TICK, Rules
 from tenwater_bot.learning.chains import Chains
 from tenwater_bot.learning.fit import takes_empty_clicks
-from tenwater_bot.learning.payouts import KNOWN, RECENT_MOVES, fit_payouts, hoped_for, wrong_tanks
+from tenwater_bot.learning.payouts import KNOWN, RECENT_MOVES, fit_payouts, hoped_for, payouts_fit, wrong_tanks
 from tenwater_bot.learning.physics import fit_physics
 from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.profile import MAX_MOVES, PlayRecord
@@ -24,16 +25,28 @@ class RulesLearner:
     Rules that the user `named` are never revised.
     """
 
-    def __init__(self, record: PlayRecord, named: Rules | None = None, rivals: Sequence[Rules] | None = None) -> None:
-        self._record = record
-        self._moves = deque(record.moves, maxlen=MAX_MOVES)
-        saved = _and_rivals(record.rules) if record.rules else []
-        self._candidates = [*saved, TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH]
+    def __init__(
+        self,
+        record: PlayRecord,
+        named: Rules | None = None,
+        rivals: Sequence[Rules] | None = None,
+        shape: Shape = CLASSIC,
+    ) -> None:
+        self._record, self._given_rivals, self._moves = record, rivals, deque(record.moves)
+        self.named = named or (record.rules if record.named else None)
+        self.reshape(shape)
+
+    def reshape(self, shape: Shape) -> None:
+        """Start afresh for boards of this shape, with the moves that could have been made on them."""
+        self.shape, self._moves = shape, deque(in_shape(self._moves, shape), maxlen=MAX_MOVES)
+        saved = _and_rivals(self._record.rules) if self._record.rules else []
+        known = sorted([TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH, SDS], key=lambda it: it.shape != shape)
+        self._candidates = [rules.with_shape(shape) for rules in (*saved, *known)]
         self._fitting: list[Rules] = []  # the candidates that predict as many chains as the rules do
         self._refit_at = 2  # mispredicted chains
-        self.named = named or (record.rules if record.named else None)
-        self.rules = self.named or self._candidates[0]
-        self.rivals = rivals_of(self.rules) if rivals is None else list(rivals)
+        self.rules = (self.named or self._candidates[0]).with_shape(shape)
+        self.explains_tank = True  # some payouts fit its readings
+        self.rivals = rivals_of(self.rules) if self._given_rivals is None else list(self._given_rivals)
         self.payouts = {self.rules.payouts}  # the likely ones that fit, to count the tank by
         self.hoped_for = self.rules.payouts  # for a board that cannot be cleared with what has been seen to be paid
         if not self.named:
@@ -57,7 +70,7 @@ class RulesLearner:
 
     def observe(self, move: Move) -> None:
         """Take in a move whose click and result are certain."""
-        self._moves.append(move)
+        self._moves.extend(in_shape([move], self.shape))
         if not self.named:
             self._revise_payouts(afresh=move.tank_before == 1)
             self._revise()
@@ -66,7 +79,7 @@ class RulesLearner:
         """Return whether so many chains were mispredicted that new physics should be searched for."""
         if self.named:
             return False
-        chains = Chains.of(self._moves)
+        chains = Chains.of(self._moves, self.shape)
         limit = max(self._refit_at, 1 + MAX_MISPREDICTED_SHARE * len(chains))
         return chains.count_mispredicted(self.rules) >= limit
 
@@ -76,7 +89,7 @@ class RulesLearner:
         new = [it.replace(name="learnt", payouts=self.rules.payouts) for it in found if it not in self._candidates]
         self._candidates = [*new, *self._candidates][:MAX_CANDIDATES]
         self._revise()
-        self._refit_at = Chains.of(self._moves).count_mispredicted(self.rules) + 2
+        self._refit_at = Chains.of(self._moves, self.shape).count_mispredicted(self.rules) + 2
 
     def record(self) -> PlayRecord:
         """Return what to keep in the profile. Rules named for one run do not replace what it had."""
@@ -85,7 +98,7 @@ class RulesLearner:
 
     def _revise(self) -> None:
         """Choose the physics that predict the most chains. The payouts stay as they are."""
-        chains, empty_click = Chains.of(self._moves), takes_empty_clicks(self._moves)
+        chains, empty_click = Chains.of(self._moves, self.shape), takes_empty_clicks(self._moves)
         errors = {
             rules: (chains.count_mispredicted(rules), empty_click not in (None, rules.empty_click))
             for rules in self._candidates
@@ -101,11 +114,12 @@ class RulesLearner:
         """Fit the payouts to the tank readings, if the latest one disagrees. The physics have no say."""
         recent = [move for move in self._moves if move.tank_before is not None][-RECENT_MOVES:]
         payouts = self.rules.payouts
-        if afresh or wrong_tanks(recent[-1:], payouts):
+        if afresh or wrong_tanks(recent, payouts) > wrong_tanks(recent[:-1], payouts):
             payouts = fit_payouts(recent)
+            self.explains_tank = payouts_fit(recent, payouts)
         fewest = wrong_tanks(recent, payouts)
         self.rules, self.hoped_for = self.rules.replace(payouts=payouts), hoped_for(recent, payouts)
-        self.payouts = {known for known in KNOWN if wrong_tanks(recent, known) <= fewest}
+        self.payouts = {known for known in KNOWN if wrong_tanks(recent, known) <= fewest and self.explains_tank}
         if fewest or not self.payouts or any(move.next_tank for move in recent):
             self.payouts.add(payouts)
 

@@ -9,7 +9,7 @@ import numpy as np
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.vision.board.skin import Skin, mean_sprites, to_view_pixels, uncovered
 from tenwater_bot.vision.edges import field_of
-from tenwater_bot.vision.geometry import Array, grid_of, halved, split
+from tenwater_bot.vision.geometry import Array, halved
 
 TEMPLATE_MEMORY_DROPS = 40  # a template is the mean of about this many
 MAX_DIFFERENCE = 10  # grey levels between two pictures of the same background
@@ -35,7 +35,7 @@ class SkinLearner:
 
     def improve(self, skin: Skin, view: Array, board: Board, pointer: Cell) -> Skin:
         """Return the skin with one more view taken in."""
-        now = _Sample(halved(view), uncovered(skin.masks, board.cells), pointer)
+        now = _Sample(halved(view), uncovered(skin.masks, board.cells, skin.layout), pointer)
         unchanged = _agree(now.colours, halved(skin.background))[now.bare & skin.known]
         if unchanged.sum() < MIN_UNCHANGED_SHARE * len(unchanged):
             return skin
@@ -55,8 +55,8 @@ def _agree(first: Array, second: Array) -> Array:
 def _with_drops(skin: Skin, view: Array, board: Board, pointer: Cell) -> Skin:
     """Return the skin with the view's drops averaged into its templates, but for the one under the pointer."""
     labels = np.array(board.cells)
-    labels[pointer.position] = 0
-    cells, pictures = split(grid_of(field_of(view, skin.contrast))), mean_sprites(view, labels)
+    labels[board.shape.position(pointer)] = 0
+    cells, pictures = skin.layout.cells_of(field_of(view, skin.contrast)), mean_sprites(view, labels, skin.max_size)
     templates, counts, sprites = skin.templates.copy(), skin.counts.copy(), skin.sprites.copy()
     for size in set(labels.tolist()) - {0}:
         drops = cells[labels == size]

@@ -1,15 +1,17 @@
 """Counting the tank from its last known value, and checking each reading against the count."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.board import is_cleared
 from tenwater_bot.game.moves import Move
-from tenwater_bot.game.rules import MAX_TANK, Payouts
+from tenwater_bot.game.rules import MAX_TANK, Payouts, Water
+from tenwater_bot.learning.payouts import least_water
 from tenwater_bot.vision.text.numbers import Number
 
 Source = Literal["read", "given", "counted"]
+KEPT_MOVES = 40  # before the last reading: enough to work out a fraction of a drop from
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class TankEstimate:
     low: int
     high: int
     source: Source
+    fraction: Water = 0  # of a drop, that the tank holds besides `low`
+
+    @property
+    def water(self) -> Water:
+        return self.low + self.fraction
 
     @property
     def is_exact(self) -> bool:
@@ -34,6 +41,7 @@ class TankCount:
     moves: tuple[Move, ...] = ()
     complete: bool = True  # no click has gone unseen
     disputed_count: "TankCount | None" = None  # from a reading that this count rules out
+    earlier: tuple[Move, ...] = field(default=(), compare=False, repr=False)  # the moves that led to `start`
 
     def after(self, move: Move) -> Self:
         return replace(
@@ -46,22 +54,24 @@ class TankCount:
 
     def estimate(self, payouts: Iterable[Payouts], payouts_known: bool) -> TankEstimate:
         """Estimate the tank under all the payouts that fit what has been seen."""
-        low = min(MAX_TANK, *map(self._count, payouts))
+        water = min(MAX_TANK, *map(self._count, payouts))
+        low = int(water)
         if self.start is None or not self.complete:
             high = MAX_TANK
         elif payouts_known:
             high = low
-        elif any(move.after == EMPTY for move in self.moves):
+        elif any(is_cleared(move.after) for move in self.moves):
             high = MAX_TANK  # a level may pay anything
         else:
             high = self.start + sum(move.bursts - 1 for move in self.moves)  # no burst pays more than one drop
-        return TankEstimate(low, max(low, min(high, MAX_TANK)), "counted" if self.moves else self.source)
+        return TankEstimate(low, max(low, min(high, MAX_TANK)), "counted" if self.moves else self.source, water % 1)
 
     def checked(self, shown: Number, payouts: Collection[Payouts]) -> "TankCount":
         """Take in a reading. One that the count rules out is believed only when the next one follows from it."""
         for count in filter(None, (self, self.disputed_count)):
             if (tank := count._accepted(shown, payouts)) is not None and (count is self or count.moves):
-                return TankCount(tank, "read")
+                earlier = (*count.earlier, *count.moves)[-KEPT_MOVES:] if count.complete else ()
+                return TankCount(tank, "read", earlier=earlier)
         return self if shown.value is None else replace(self, disputed_count=TankCount(shown.value, "read"))
 
     @property
@@ -73,7 +83,7 @@ class TankCount:
         """Return the value of a reading that the count predicts, or else a sure one that no game's payouts rule out."""
         if self.start is None or not self.complete:
             return shown.value
-        predicted = {self._count(it) for it in payouts}
+        predicted = {int(self._count(it)) for it in payouts}
         if shown.value is None:
             return next((value for value in shown.values if value in predicted), None)
         lowest = self.start - len(self.moves)
@@ -81,10 +91,10 @@ class TankCount:
         is_reset = shown.value == Payouts().start and highest == MAX_TANK
         return shown.value if shown.value in predicted or lowest <= shown.value <= highest or is_reset else None
 
-    def _count(self, payouts: Payouts) -> int:
-        tank = payouts.start if self.start is None else self.start
+    def _count(self, payouts: Payouts) -> Water:
+        tank = payouts.start if self.start is None else least_water(self.earlier, self.start, payouts)
         for move in self.moves:
             tank = max(0, payouts.after_click(tank, move.bursts))
-            if move.after == EMPTY:
+            if is_cleared(move.after):
                 tank = payouts.after_level(tank)
         return tank

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game import simulator
-from tenwater_bot.game.board import CELLS, SIDE, Board, Cell
+from tenwater_bot.game.board import Board, Cell, Shape
 from tenwater_bot.game.board_text import PRESETS, parse_boards
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.simulator import Outcome
 from tenwater_bot.operations.arguments import AS_GIVEN, RulesLike, Tank, as_rules, checked
 from tenwater_bot.storage.inputs import read_boards
@@ -21,9 +22,10 @@ BoardLike = Annotated[Board | str | Path | Sequence[Sequence[int]] | Sequence[in
 
 
 @checked
-def parse_board(text: BoardLike) -> Board:
-    """Return the board in a text, a file, six rows of six numbers, or 36 numbers."""
-    return _as_board(text)
+def parse_board(text: BoardLike, size: str | None = None, rules: RulesLike = "tick") -> Board:
+    """Return the board in a text, a file, or rows of numbers. It has the rules' shape, or a `size` such as "7x6"."""
+    loaded = as_rules(rules)
+    return _as_board(text, loaded.shape.resized(size)) if size else board_for(text, loaded)
 
 
 @checked
@@ -37,23 +39,29 @@ def simulate(
     if isinstance(clicks, str) or not np.iterable(clicks):
         raise InputError(f"simulate: clicks cannot be {reprlib.repr(clicks)}: give a list of (row, column)")
     loaded, cells = as_rules(rules), [Cell.of(click) for click in clicks]
-    return simulator.play(_as_board(board), cells, loaded, loaded.payouts.start if tank is None else tank)
+    return simulator.play(board_for(board, loaded), cells, loaded, loaded.payouts.start if tank is None else tank)
 
 
-def _as_board(given: object) -> Board:
+def board_for(given: object, rules: Rules) -> Board:
+    """Return a board as these rules play it."""
+    return rules.applied_to(_as_board(given, rules.shape))
+
+
+def _as_board(given: object, shape: Shape) -> Board:
     if isinstance(given, Board):
         return given
     if isinstance(given, str | Path):
         source = str(given) if isinstance(given, Path) else "the board"
         if isinstance(given, Path):
-            boards = read_boards(str(given.absolute()))
+            boards = read_boards(str(given.absolute()), shape)
         else:
-            boards = parse_boards(PRESETS.get(given, given), source)
+            boards = parse_boards(PRESETS.get(given, given), source, shape)
         if len(boards) != 1:
             raise InputError(f"{source}: holds {len(boards)} boards where one is expected")
         return boards[0]
     with contextlib.suppress(TypeError, ValueError):
         sizes = np.asarray(given)
-        if sizes.shape in ((SIDE, SIDE), (CELLS,)):
-            return Board.of(sizes.ravel().tolist())
-    raise InputError(f"{reprlib.repr(given)} is not a board: give its notation, or six rows of six numbers from 0 to 4")
+        if sizes.shape in (shape[:2], (shape.cell_count,)):
+            return Board.of(sizes.ravel().tolist(), shape)
+    expected = f"{shape.rows} rows of {shape.columns} numbers from 0 to {shape.max_size}"
+    raise InputError(f"{reprlib.repr(given)} is not a board: give its notation, or {expected}")

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from tenwater_bot.game import packing
 from tenwater_bot.game.jit import can_keep_compiled_code, loads_from_disk
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.chains import Chains
@@ -15,7 +14,7 @@ from tenwater_bot.solver.search import warm_up
 def load_kernels() -> None:
     """Load every kernel that play needs, and compile those that are not on disk."""
     warm_up()
-    Chains.made_up(1).predict(packing.pack(TICK))
+    Chains.made_up(1, TICK.shape).count_mispredicted(TICK)
 
 
 @contextlib.contextmanager

@@ -64,12 +64,12 @@ class Reader:
     @checked
     def pixel(self, cell: Annotated[Sequence[int] | str, AS_GIVEN]) -> tuple[int, int]:
         """Return the (x, y) of a cell's middle in the last image."""
-        position, last = Cell.of(cell).position, self._last
+        checked_cell, last = Cell.of(cell), self._last
         if not (last.board and last.grid):
             raise InputError(f"there is no board to find a cell in: {last.why}")
         if last.straightened is not None:
             raise InputError("the board is turned or tilted in this image, so its cells' pixels are not known")
-        x, y = last.grid.region.scaled(self._factor).centre_of(position)
+        x, y = last.grid.region.scaled(self._factor).centre_of(last.board.shape.position(checked_cell))
         return round(x), round(y)
 
 

@@ -2,7 +2,7 @@
 
 from tenwater_bot.game.rules import ASSUMED
 from tenwater_bot.operations.arguments import Duration, RulesLike, Tank, as_rules, checked
-from tenwater_bot.operations.boards import BoardLike, parse_board
+from tenwater_bot.operations.boards import BoardLike, board_for
 from tenwater_bot.play.planning.offline import plan_offline
 from tenwater_bot.solver.plan import Plan
 
@@ -14,4 +14,4 @@ def solve(board: BoardLike, rules: RulesLike | None = "tick", tank: Tank | None 
     With no rules, the plan holds in every known game. With no tank, it is the one that the rules start with.
     """
     loaded = ASSUMED if rules is None else as_rules(rules)
-    return plan_offline(parse_board(board), loaded, loaded.payouts.start if tank is None else tank, budget)
+    return plan_offline(board_for(board, loaded), loaded, loaded.payouts.start if tank is None else tank, budget)

@@ -7,7 +7,7 @@ from tenwater_bot.play.decide.state import Run
 from tenwater_bot.play.events import Suggestion
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import MIN_REST_S
-from tenwater_bot.vision.geometry import Array, Region, grid_of
+from tenwater_bot.vision.geometry import Array, Grid, Region, grid_of
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.table import MOVING
 
@@ -20,7 +20,7 @@ class Hint:
     """Advice for the board that is on the screen."""
 
     move: Suggestion
-    place: Region  # of the grid now
+    place: Grid  # of the grid now
     counters: tuple[Region, ...]  # on the screen, to be left uncovered
     is_settled: bool  # the board has held for a moment
     view: Array | None = None  # of the board, if it is still

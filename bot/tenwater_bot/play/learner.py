@@ -24,7 +24,7 @@ class Learner:
 
     def __init__(self, profile: Profile, settings: Settings, emit: Listener) -> None:
         self.profile, self._emit = profile, emit
-        self.rules = RulesLearner(profile.play, settings.rules, settings.rivals)
+        self.rules = RulesLearner(profile.play, settings.rules, settings.rivals, profile.skin.shape)
         self._counters, self._skin = CounterLearner(), SkinLearner()
         self._frames: list[ConfirmedFrames] = []
         self._first_look: Skin | None = None  # once the backdrop has changed. The next run will meet this one
@@ -68,11 +68,17 @@ class Learner:
 
     def _use_skin(self, skin: Skin) -> None:
         self.profile, self._skin, self._frames = replace(self.profile, skin=skin), SkinLearner(), []
+        if skin.shape != self.rules.shape:
+            self.rules.reshape(skin.shape)
+            self._first_look = None
 
     def _learn_move(self, move: Move) -> None:
         if self.profile.skin.alternatives:  # its boards are a guess
             return
+        had_payouts = self.rules.explains_tank
         self.rules.observe(move)
+        if had_payouts and not self.rules.explains_tank:
+            self._emit(NoteEvent(text="no payouts that the bot knows fit the tank's readings, so it counts on none"))
         if self.rules.needs_fit():
             self._emit(NoteEvent(text="fitting the rules to the chains seen so far"))
             self.rules.fit()

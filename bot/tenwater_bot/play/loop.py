@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from tenwater_bot.devices.base import Clock, Driver, bounds
 from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError, describe_failure
-from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.board import is_cleared
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import AskTank, ClickCell, Evidence, Finish, Relocate, Scroll, Start
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import confirmation, endings, results
+from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import Confirming, GameLost, LevelEnding, Ready, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.decide.step import decide, pause
@@ -146,18 +147,21 @@ class Loop:
             return self._perceiver.read_dialog(snapshot.dialog, snapshot.time)
         if is_searching:
             return self._perceiver.find_game(snapshot)
-        return self._perceiver.perceive(snapshot, run.place, run.expected, self._needs(run))
+        expected = () if isinstance(run.phase, Confirming) else run.expected  # a first board gets a closer look
+        return self._perceiver.perceive(snapshot, run.place, expected, self._needs(run))
 
     def _needs(self, run: Run) -> Needs:
         """Return the slow work for this frame. After a top-up the tank is found by what has changed, with no search."""
         click, game, adviser = run.click, run.game, self._adviser
+        is_first_burst = click and click.is_chain and run.hypotheses.max_size is not Status.CONFIRMED
         return Needs(
             search=self._searching,
-            counters=isinstance(run.phase, Confirming) or game.board == EMPTY or bool(click and click.is_chain),
+            counters=isinstance(run.phase, Confirming) or is_cleared(game.board) or bool(click and click.is_chain),
             restart=isinstance(run.phase, GameLost),
             tank=adviser.estimate(results.last_count(run)).low if adviser and click and game.tank.read else None,
             score=run.settings.score is not None,
             at_once=run.pace.quick_result(click, game.board),
+            may_grow=(click.before, click.cell) if click and is_first_burst else None,
         )
 
     def _commit(self, decision: Decision) -> None:

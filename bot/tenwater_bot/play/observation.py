@@ -8,7 +8,7 @@ from tenwater_bot.game.board import Board
 from tenwater_bot.play.timer import LONGEST_CHAIN_S
 from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.reading.shot import Shot
-from tenwater_bot.vision.geometry import Point, Region
+from tenwater_bot.vision.geometry import Grid, Point
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import ALERT, MOVING, SceneRule, Stage
 from tenwater_bot.vision.text.counters import Counters
@@ -69,7 +69,7 @@ class Scene:
 class Candidate:
     """A grid that a search of the whole screen found. It may be the game, or only a picture of it."""
 
-    place: Region
+    place: Grid
     board: Board | None
     shows_drops: bool = True
     fits_profile: bool = True  # False if a profile that was named for it was made for another look or game

@@ -17,7 +17,7 @@ from tenwater_bot.play.players.person import Person
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.pictures import read_picture
 from tenwater_bot.reading.reading import Sighting
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, Array
+from tenwater_bot.vision.geometry import Array, Layout
 
 KEPT_FROM_RECORDING = (
     "seconds", "file", "region", "tank", "count", "tank_source", "level", "level_source", "score", "waits", "cost",
@@ -52,10 +52,11 @@ class Replay:
         rules = self._settings.rules or seen.reading.rules or ASSUMED
         tanks: dict[Source, int | None] = {"given": given, "read": seen.tank, "counted": rules.payouts.start}
         source, tank = next((source, tank) for source, tank in tanks.items() if tank is not None)
-        plan = plan_offline(seen.board, rules, tank, self._budget_s)
+        board = rules.applied_to(seen.board)
+        plan = plan_offline(board, rules, tank, self._budget_s)
         if source == "counted" and not plan.cleared:
             plan = replace(plan, winnable=None)
-        return FrameEvent.joining(seen, Suggestion.from_plan(seen.board, plan, rules, tank, source))
+        return FrameEvent.joining(seen, Suggestion.from_plan(board, plan, rules, tank, source))
 
     def recording(self, events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
         """Yield the same events, with each frame read and planned again. The finder has the recording's profile."""
@@ -67,7 +68,8 @@ class Replay:
 
     def _again(self, then: FrameEvent, settings: Settings) -> FrameEvent:
         assert then.board
-        if then.view is None:
+        profile = self._finder.profiles[0] if self._finder.profiles else None
+        if then.view is None or (profile and profile.skin.layout != Layout.of_view(then.view)):
             return then.replace(board=None, click=None, why="its frame is missing or damaged", recorded=then)
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
         game = Game(TankCount(then.count, complete=then.tank is not None))
@@ -86,7 +88,8 @@ class Replay:
     def _dry_run(self, view: Array, settings: Settings, game: Game) -> FrameEvent:
         """Run the loop on one view. Return its move, or else what it read."""
         driver, perceiver = PictureDriver(lambda: view, lambda *_: None), Perceiver(self._finder)
-        run, events = Run(settings, Person(), driver.capabilities, Confirming(), game, GRID_IN_VIEW), list[AnyEvent]()
+        place = Layout.of_view(view).grid_in_view
+        run, events = Run(settings, Person(), driver.capabilities, Confirming(), game, place), list[AnyEvent]()
         if Loop(driver, _InstantClock(), perceiver, self._planner, run, events.append).run().ended == "interrupted":
             raise KeyboardInterrupt
         moves = (event for event in events if isinstance(event, FrameEvent))

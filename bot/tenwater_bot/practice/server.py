@@ -12,7 +12,7 @@ from tenwater_bot.devices.browser.loopback import LoopbackServer
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 
-SKINS = ("pond", "garden", "neon", "paper")
+SKINS = ("pond", "garden", "neon", "paper", "tiles")
 HIT_DISTANCES = (300, 380, 460, 540)
 PRACTICE = Rules(
     name="practice",
@@ -25,6 +25,7 @@ PAYOUTS: dict[str, dict[str, object]] = {  # changes to those of the rules
     "usual": {},
     "nothing": {"at": [], "every": 0, "level": 0},
     "reset": {"reset": True},
+    "carry": {"at": [], "every": 4, "carry": True},
     "cap": {"cap": 12},
     "sudden": {"ends_at_zero": True},
 }

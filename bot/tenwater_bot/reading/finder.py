@@ -4,18 +4,18 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import MOST_MAX_SIZE, Board, Cell
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading, Relearnt, missing_sizes
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.board.occlusion import busy_centres
-from tenwater_bot.vision.board.skin import Skin
+from tenwater_bot.vision.board.skin import Numbering, Skin
 from tenwater_bot.vision.board.stills import doubtful_edge, droplet_cells
 from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.board.windows import windowed_cells
-from tenwater_bot.vision.geometry import Array, Region
-from tenwater_bot.vision.locate.grid import has_slipped, inspect, is_game, locate, match_grid, position_is_unambiguous
+from tenwater_bot.vision.geometry import Array, Grid, Region
+from tenwater_bot.vision.locate.grid import inspect, is_game, locate, match_grid, position_is_unambiguous, why_misplaced
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.survey import counters_fit
 
@@ -31,11 +31,11 @@ class Calibrator:
     """The functions of `tenwater_calibration` that reading needs."""
 
     discover: Callable[[Array, Sequence[Region]], list[Reading]]  # the games in a picture, but for those places
-    read_afresh: Callable[[Array, Region], Reading]  # a grid, as if its game were unknown
-    relearn: Callable[[Array, Region, Skin, float], Relearnt | None]  # given the least likeness of its drops
+    read_afresh: Callable[[Array, Grid], Reading]  # a grid, as if its game were unknown
+    relearn: Callable[[Array, Grid, Skin, float], Relearnt | None]  # given the least likeness of its drops
 
 
-def read_at(picture: Array, region: Region, profile: Profile) -> Reading:
+def read_at(picture: Array, region: Grid, profile: Profile) -> Reading:
     """Read a grid whose place is known."""
     return Reading.of(match_grid(matcher_for(profile.skin), picture, region), profile)
 
@@ -84,15 +84,27 @@ class BoardFinder:
             return replace(reading, why=f"{missing_sizes(reading.profile.skin)}. Use a picture of a fuller board")
         return reading
 
-    def relearn(self, picture: Array, region: Region, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
+    def relearn(self, picture: Array, region: Grid, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
         """Read the game that is being played, after its look has changed."""
         relearnt = self._calibrator.relearn(picture, region, profile.skin, NAMED_GAME_LIKENESS)
         if not relearnt or relearnt.is_overlaid:
             return None
         # A picture between two levels can have a round thing or two on it.
-        board = Board(relearnt.grid.match.sizes)
+        board = relearnt.grid.match.board
         is_board = not relearnt.new_backdrop or board in expected or board.drops >= limits.MIN_UNFRAMED_DROPS
         return relearnt if is_board else None
+
+    def find_bigger_size(
+        self, picture: Array, region: Grid, profile: Profile, before: Board, cell: Cell
+    ) -> Relearnt | None:
+        """Read the game with one more size, if a click on what was taken for the biggest has only made it grow."""
+        skin, bigger = profile.skin, profile.skin.max_size + 1
+        if bigger > MOST_MAX_SIZE:
+            return None
+        wider = skin.renumbered([Numbering(skin.sizes, bigger)])
+        relearnt = self._calibrator.relearn(picture, region, wider, NAMED_GAME_LIKENESS)
+        has_grown = relearnt and relearnt.grid.match.board == before.with_max_size(bigger).with_size(cell, bigger)
+        return relearnt if has_grown else None
 
     def remember(self, reading: Reading) -> None:
         """Try a sure reading's profile and place first from now on."""
@@ -164,7 +176,7 @@ class BoardFinder:
         unknown, disputed = self._calibrator.read_afresh(picture, grid.region), set[int]()
         if unknown.board and not unknown.is_guess:
             disputed = {at for at, size in enumerate(unknown.board.cells) if size not in (0, sizes[at])}
-        has_gaps = grid.match.new_backdrop or len(skin.sizes) < 4 or busy_centres(grid.match, skin)
+        has_gaps = grid.match.new_backdrop or not skin.numbering.is_complete or busy_centres(grid.match, skin)
         if fresh := has_gaps and self._calibrator.relearn(picture, grid.region, skin, NAMED_GAME_LIKENESS):
             pairs = enumerate(zip(sizes, fresh.grid.match.sizes, strict=True))
             disputed |= {at for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
@@ -194,7 +206,7 @@ class BoardFinder:
         # Without its own background, a profile may have put the grid a cell out.
         pairs += [(it, it.profile) for it in doubtful if it.profile and it.grid and not it.grid.match.new_backdrop]
         for seen, profile in pairs:
-            if not seen.grid or seen.grid.match.dimmed:
+            if not seen.grid or seen.grid.match.dimmed or seen.grid.region.layout != profile.skin.layout:
                 continue
             part = picture if seen.straightened is None else seen.straightened
             if _is_stretched(seen.grid.region, profile.region):
@@ -225,9 +237,9 @@ def _is_another_game(doubtful: Reading, found: Sequence[Reading]) -> bool:
     return bool(_places(found)) and len(match.cells(Reason.AMBIGUOUS)) == match.unclear_cells > 1
 
 
-def _is_stretched(grid: Region, usual: Region) -> bool:
+def _is_stretched(grid: Grid, usual: Grid) -> bool:
     """Return whether a grid's proportions differ from the usual ones by more than fitting would put right."""
-    return not grid.near(grid._replace(height=grid.width * usual.height / usual.width), limits.MAX_SNAP_CELLS)
+    return not grid.near(Region(*grid[:3], grid.width * usual.height / usual.width), limits.MAX_SNAP_CELLS)
 
 
 def _places(readings: Sequence[Reading]) -> tuple[Region, ...]:
@@ -240,7 +252,7 @@ def _find_in_last_place(picture: Array, profile: Profile) -> Reading | None:
     matcher = matcher_for(profile.skin)
     grid = match_grid(matcher, picture, profile.region)
     is_here = grid.match.sure and is_game(matcher, grid) and position_is_unambiguous(matcher, grid)
-    if not is_here or has_slipped(matcher, picture, grid):
+    if not is_here or why_misplaced(matcher, picture, grid):
         return None
     reading = Reading.of(inspect(matcher, picture, grid), profile)
     return reading if reading.board else None

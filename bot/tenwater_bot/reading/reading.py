@@ -14,7 +14,7 @@ from tenwater_bot.profile import Profile
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import HIDDEN
-from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.geometry import Array, Grid, Region
 from tenwater_bot.vision.locate.grid import GridMatch
 from tenwater_bot.vision.screens.table import SceneName
 
@@ -53,7 +53,7 @@ class Reading:
 
     @property
     def board(self) -> Board | None:
-        return Board(self.grid.match.sizes) if self.grid and not self.why else None
+        return self.grid.match.board if self.grid and not self.why else None
 
     @property
     def rules(self) -> Rules | None:
@@ -107,7 +107,7 @@ class Sighting(Record):
     reading: InstanceOf[Reading] = Field(default=Reading(), exclude=True, repr=False)  # of a still picture
 
     @classmethod
-    def of(cls, reading: Reading, place: Region | None = None, tank: int | None = None) -> Self:
+    def of(cls, reading: Reading, place: Grid | None = None, tank: int | None = None) -> Self:
         """Describe a reading. Its grid is at a `place` on the screen, or else at its own in the picture."""
         return cls(
             board=reading.board,
@@ -131,4 +131,4 @@ class Sighting(Record):
 
 def missing_sizes(skin: Skin) -> str:
     """Return why a skin's sizes are a guess."""
-    return f"the board shows only {len(skin.sizes)} of the 4 sizes of drop, and nothing in it tells which"
+    return f"the board shows only {len(skin.sizes)} sizes of drop, and nothing in it tells which they are"

@@ -8,16 +8,17 @@ from typing import TypeVar
 import numpy as np
 
 from tenwater_bot.game import kernel, packing
-from tenwater_bot.game.board import CELLS, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.jit import Array
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.solver import layers
 from tenwater_bot.solver.ceiling import refund_limits
 from tenwater_bot.solver.estimate import estimate_net, tables
 from tenwater_bot.solver.threads import share
+from tenwater_bot.solver.words import as_rows
 
 MIN_WIDTH = 24  # positions per layer in the first pass, which always runs to its end
-MAX_WIDTH = 50_000  # keeps the layers and the table of seen boards under 250 MB together
+MAX_LAYER_BYTES = 100_800_000  # of a layer's children: with the table of seen boards, they take under 250 MB
 MAX_WIDTH_GROWTH = 12  # each pass is at most this many times wider than the last
 SHORTLIST_FACTOR = 1.5  # times the width: positions that get a thorough second rating
 LAYER_TIME_FACTOR = 1.4  # times its even share of the time that a layer may take: later ones are mostly pruned
@@ -28,7 +29,6 @@ BLOCKS_PER_THREAD = 4  # per thread
 LOSS_PENALTY_DROPS = 30  # drops: what running dry counts as, beside a plan that merely costs more
 MAX_CLEANUP_DROPS = 6  # drops: the most that the rest of a board is expected to cost after a surprise
 
-RAW = np.dtype((np.void, layers.NODE.itemsize))  # numpy copies these far faster than records
 Scratch = tuple[Array, Array]
 Result = TypeVar("Result")
 
@@ -43,7 +43,7 @@ class Beam:
         self,
         board: Board,
         rules: Rules,
-        tank: int,
+        tank: Water,
         others: Sequence[Rules] = (),
         threads: int = 1,
         cancelled: Callable[[], bool] = lambda: False,
@@ -51,10 +51,14 @@ class Beam:
         required: Sequence[Rules] = (),
     ) -> None:
         self.board, self.rules, self.tank, self.cancelled, self.improved = board, rules, tank, cancelled, improved
-        self.code, self.table, self.refunds = packing.pack(rules), tables(rules.payouts), refund_limits(rules.payouts)
-        self.other_codes = [packing.pack(other) for other in others]
-        self.required = np.array([packing.pack(it) for it in required], np.int32).reshape(-1, packing.SLOTS)
-        self.scratch = [(packing.scratch(), np.zeros(CELLS, np.uint8)) for _ in range(threads)]
+        shape = board.shape
+        self.code, self.table = packing.pack(rules, shape), tables(rules.payouts, shape)
+        self.refunds, self._parts = refund_limits(rules.payouts, shape), rules.payouts.parts
+        self.other_codes = [packing.pack(other, shape) for other in others]
+        self.required = np.array([packing.pack(it, shape) for it in required], np.int32).reshape(-1, packing.SLOTS)
+        self.scratch = [(packing.scratch(), packing.padded(board)) for _ in range(threads)]
+        self._node = layers.node_type(shape)
+        self.max_width = MAX_LAYER_BYTES // (shape.cell_count * self._node.itemsize)
         self.best: list[int] = []  # a clearing plan
         self.best_value = -1.0 - LOSS_PENALTY_DROPS  # its expected final tank
         self.nearest: list[int] = []  # the line to play when nothing clears
@@ -73,12 +77,12 @@ class Beam:
         width = MIN_WIDTH
         while not self._is_complete and self.best_value < bound:
             affordable = (deadline - time.perf_counter()) / (self.seconds_per_node * self.depth)
-            if width == MAX_WIDTH or affordable < self.reached / 2 or self.cancelled():
+            if width == self.max_width or affordable < self.reached / 2 or self.cancelled():
                 break
             # A pass in between only when the last can be much wider. The last narrows itself to fit the time.
             width = int(
                 min(
-                    MAX_WIDTH,
+                    self.max_width,
                     5 * affordable if affordable < width * MAX_WIDTH_GROWTH**2 / 2 else width * MAX_WIDTH_GROWTH,
                 )
             )
@@ -87,19 +91,19 @@ class Beam:
 
     def sweep(self, width: int, deadline: float) -> bool:
         """Run one pass from the board to the end of every line. Return True if no position was left out."""
-        layer = np.zeros(1, layers.NODE)
-        layer["cells"], layer["tank"] = self.board.cells, self.tank
+        layer, cells = np.zeros(1, self._node), self.board.shape.cell_count
+        layer["cells"], layer["state"]["tank"] = packing.padded(self.board), int(self.tank * self._parts)
         self._rank(layer)
-        room = np.empty(width * CELLS, layers.NODE)
-        seen = np.zeros(1 << (width * CELLS * 3).bit_length(), np.int64)
+        room = np.empty(width * cells, self._node)
+        seen = np.zeros(1 << (width * cells * 3).bit_length(), np.int64)
         history: list[tuple[Array, Array]] = []
         widest, stored, exact, depth = width, 0, True, 0.0
         while True:
             began, parents = time.perf_counter(), len(layer)
             self._offer_clearing_plans(layer, history)
-            stored += parents * CELLS
+            stored += parents * cells
             if stored > len(seen) * 3 // 4:
-                seen[:], stored = 0, parents * CELLS
+                seen[:], stored = 0, parents * cells
             children = self._with_drops_left(self._expand(layer, room, seen), history)
             if not len(children) or (not exact and self.best and len(history) > len(self.best) + MAX_EXTRA_CLICKS):
                 self.depth = max(1, depth)
@@ -114,7 +118,7 @@ class Beam:
             children = _top(children, int(width * SHORTLIST_FACTOR))
             self._rank(children)
             layer = _top(children, width)
-            history.append((layer["parent"].copy(), layer["click"].copy()))
+            history.append((layer["state"]["parent"].copy(), layer["state"]["click"].copy()))
             depth += len(layer) / width
             self.reached = max(self.reached, parents)
             per_node = (time.perf_counter() - began) / parents  # 0 if the clock has not ticked, which tells nothing
@@ -129,22 +133,23 @@ class Beam:
         Threads share `seen` without a lock: a race only lets a repeat through.
         """
 
+        cells, codes, best_tank = self.board.shape.cell_count, (self.code, self.required), self.best_value * self._parts
+
         def expand(start: int, end: int, scratch: Scratch) -> Array:
-            part = room[start * CELLS : end * CELLS]
-            codes = self.code, self.required
-            part = part[: layers.expand(layer, start, end, part, seen, self.best_value, *codes, self.refunds, *scratch)]
-            layers.rank(part, False, *codes, self.table, *scratch)
-            return part.view(RAW)
+            part, given = room[start * cells : end * cells], (as_rows(layer), start, end)
+            count = layers.expand(*given, as_rows(part), seen, best_tank, *codes, self.refunds, *scratch)
+            layers.rank(as_rows(part[:count]), False, *codes, self.table, *scratch)
+            return _raw(part[:count])
 
         parts = self._in_parallel(len(layer), expand)
         count = 0
         for part in parts:
-            room.view(RAW)[count : count + len(part)], count = part, count + len(part)
+            _raw(room)[count : count + len(part)], count = part, count + len(part)
         return room[:count]
 
     def _rank(self, nodes: Array) -> None:
         def rank(start: int, end: int, scratch: Scratch) -> None:
-            layers.rank(nodes[start:end], True, self.code, self.required, self.table, *scratch)
+            layers.rank(as_rows(nodes[start:end]), True, self.code, self.required, self.table, *scratch)
 
         self._in_parallel(len(nodes), rank)
 
@@ -163,24 +168,25 @@ class Beam:
 
     def _with_drops_left(self, children: Array, history: list[tuple[Array, Array]]) -> Array:
         """Leave out the lines that ran dry, remembering the one that came nearest to a clear."""
-        dry = children["tank"] == 0
+        dry = children["state"]["tank"] < self._parts
         if not dry.any():
             return children
         if not self.best:
-            ended = children[dry]
+            ended = children["state"][dry]
             node = ended[ended["rank"].argmax()]
             if node["rank"] > self.nearest_rank:
                 self.nearest, self.nearest_rank = [*_path(history, node["parent"]), int(node["click"])], node["rank"]
-        return np.asarray(children[~dry])
+        return children.compress(~dry)
 
     def _offer_clearing_plans(self, layer: Array, history: list[tuple[Array, Array]]) -> None:
-        finishers = np.flatnonzero(layer["finish"] >= 0)
+        states = layer["state"]
+        finishers = np.flatnonzero(states["finish"] != layers.NO_CELL)
         drops = np.count_nonzero(layer["cells"][finishers], axis=1)
-        before = layer["tank"][finishers] - 1
+        before = states["tank"][finishers] - self._parts
         ends = np.maximum(before, np.minimum(before + self.code[packing.REFUND + drops], self.code[packing.CAP]))
         for choice in np.argsort(-ends, kind="stable")[:MAX_PLANS_PER_LAYER]:
-            if ends[choice] > self.best_value:
-                self.offer([*_path(history, finishers[choice]), int(layer["finish"][finishers[choice]])])
+            if ends[choice] / self._parts > self.best_value:
+                self.offer([*_path(history, finishers[choice]), int(states["finish"][finishers[choice]])])
 
     def offer(self, clicks: list[int]) -> None:
         """Keep these clicks if they clear the board and are worth more than the best so far."""
@@ -189,27 +195,32 @@ class Beam:
             value = min(value, fmean([value, *(self._expected_tank(clicks, code)[0] for code in self.other_codes)]))
             if value > self.best_value:
                 self.best, self.best_value = clicks, value
-                self.improved(tuple(map(Cell.at, clicks)))
+                self.improved(tuple(map(self.board.shape.cell_at, clicks)))
 
     def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
         """Return the tank to expect from these clicks, and whether they clear the board."""
-        cells, tank = np.array(self.board.cells, np.uint8), self.tank
+        cells, tank = packing.padded(self.board), int(self.tank * self._parts)
         for position in clicks:
-            if tank < 1 or not (cells[position] or code[packing.EMPTY_CLICK]):
+            if tank < self._parts or not (cells[position] or code[packing.EMPTY_CLICK]):
                 break
             tank = kernel.tank_after(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
-        rest, drops = estimate_net(cells, self.table)
+        rest, drops = estimate_net(cells, code, self.table)
         if not drops:
-            return tank, True
+            return tank / self._parts, True
         # The less there is to spare, the more a surprise costs.
-        left = tank + min(max(rest, -MAX_CLEANUP_DROPS), -1)
+        left = tank / self._parts + min(max(rest / self._parts, -MAX_CLEANUP_DROPS), -1)
         return left - LOSS_PENALTY_DROPS / (1 + max(0, left)) ** 2, False
+
+
+def _raw(nodes: Array) -> Array:
+    """Return positions as plain bytes, which numpy copies far faster than records."""
+    return nodes.view((np.void, nodes.itemsize))
 
 
 def _top(nodes: Array, count: int) -> Array:
     if len(nodes) <= count:
         return nodes.copy()
-    return nodes.take(np.argpartition(nodes["rank"].copy(), -count)[-count:])
+    return nodes.take(np.argpartition(nodes["state"]["rank"].copy(), -count)[-count:])
 
 
 def _path(history: list[tuple[Array, Array]], index: int) -> list[int]:

@@ -2,34 +2,59 @@
 
 A top-up that does not change the next chain can as well be made after it. So each chain is first tried with no top-up
 but those of its trigger, and top-ups are added only where they can change that chain.
+
+A branch is a board with its top-ups made and paid for. It stands for all plans that top it up further within its
+`limits`, which are the size that each cell may be topped up to before the chain. Tanks are in parts of a drop.
 """
+
+from typing import Any
 
 import numpy as np
 
-from tenwater_bot.game.board import CELLS, FULL, SIDE
+from tenwater_bot.game.board import Shape
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import apply, tank_after
-from tenwater_bot.game.packing import EMPTY_CLICK, PAUSE, REFUND, SIZE_MATTERS
-from tenwater_bot.solver.ceiling import ceiling, most_refunded
-from tenwater_bot.solver.layers import copy_cells
-
-# A board with its top-ups made and paid for. It stands for all plans that top it up further within `limits`.
-BRANCH = np.dtype(
-    [
-        ("cells", np.uint8, CELLS),
-        ("limits", np.uint8, CELLS),  # the size that each cell may be topped up to before the chain
-        ("tank", np.int16),
-        ("trigger", np.int8),  # the 4 to burst, or UNCHOSEN
-        ("chain", np.uint8),  # how many came before
-    ],
-    align=True,
+from tenwater_bot.game.packing import (
+    CELL_COUNT,
+    DROP,
+    EMPTY_CLICK,
+    EXACT_TOUCH,
+    MAX_SIZE,
+    NEXT,
+    OFF,
+    PAUSE,
+    REFUND,
+    SIZE_MATTERS,
+    WORD,
+    WORDS,
+    padded_length,
 )
+from tenwater_bot.solver.ceiling import ceiling, most_refunded
+from tenwater_bot.solver.words import Word, copy_cells, count_drops, last_field_reader, word_at
+
+STATE = np.dtype(
+    [
+        ("tank", np.int32),
+        ("trigger", np.int16),  # the full drop to burst, or UNCHOSEN
+        ("chain", np.int16),  # how many came before
+    ]
+)
+state_of = last_field_reader(STATE)
 UNCHOSEN = -1
 STACK_SIZE, MAX_CHAINS = 4096, 64
 SEEN_SIZE = 65521  # a prime, so that every cell counts towards a board's slot
 TOO_DEEP = -MAX_CHAINS - 1  # a result of `explore`
-FIRST_COLUMN = sum(1 << at for at in range(0, CELLS, SIDE))
-LAST_COLUMN = FIRST_COLUMN << SIDE - 1
+
+
+def branch_type(shape: Shape) -> np.dtype[Any]:
+    """Return the type of a branch on a board of this shape."""
+    length = padded_length(shape)
+    return np.dtype([("cells", np.uint8, length), ("limits", np.uint8, length), ("state", STATE)])
+
+
+def seen_table(shape: Shape) -> Array:
+    """Return an empty table of positions. An entry is the tank, and the board at two cells to a byte."""
+    return np.zeros((SEEN_SIZE, 1 + (padded_length(shape) // WORD + 1) // 2), Word)
 
 
 @compiled
@@ -49,47 +74,49 @@ def explore(
 
     If a plan of n chains reaches the target, return -n, with its chains in `path`.
     """
+    drop = code[DROP]
     for _ in range(steps):
         if not height:
             break
         height -= 1
-        chain = stack[height]["chain"]
-        if height + CELLS >= STACK_SIZE or chain >= MAX_CHAINS:
+        chain = state_of(stack[height])["chain"]
+        if height + code[CELL_COUNT] >= STACK_SIZE or chain >= MAX_CHAINS:
             return TOO_DEEP
-        path[chain] = stack[height]
-        branch = path[chain]
-        cells, tank = branch["cells"], branch["tank"]
+        cells = path[chain]
+        copy_cells(stack[height], cells, len(cells) // WORD)
+        branch = state_of(cells)
+        tank = branch["tank"]
         if branch["trigger"] == UNCHOSEN:
-            if _is_new(seen, cells, tank):
-                height = _push_triggers(stack, height, path, chain, target, code, refunds)
+            if _is_new(seen, cells, tank, code):
+                height = _push_triggers(stack, height, cells, target, code, refunds)
             continue
-        copy_cells(cells, after)
+        copy_cells(cells, after, code[WORDS])
         bursts = apply(after, branch["trigger"], code, work)
-        left, drops = tank_after(tank, bursts, code), _count_drops(after)
+        left, drops = tank_after(tank, bursts, code), count_drops(after, code)
         if not drops and left >= target:
             return -1 - int(chain)
-        if tank - 2 + most_refunded(min(CELLS, drops + bursts + 1), code, refunds) >= target:
-            is_capped = left < tank - 1 + code[REFUND + bursts]
-            height = _push_top_ups(stack, height, path, chain, after, is_capped, target, code, refunds)
-        may_go_on = drops and left and left - 1 + most_refunded(drops, code, refunds) >= target
+        if tank - 2 * drop + most_refunded(min(code[CELL_COUNT], drops + bursts + 1), code, refunds) >= target:
+            is_capped = left < tank - drop + code[REFUND + bursts]
+            _mark_reached(cells, after, code, work)
+            height = _push_top_ups(stack, height, cells, after, work, is_capped, target, code, refunds)
+        may_go_on = drops and left >= drop and left - drop + most_refunded(drops, code, refunds) >= target
         if may_go_on and left + ceiling(after, code, refunds) >= target:
-            following = stack[height]
-            copy_cells(after, following["cells"])
+            following = state_of(stack[height])
+            copy_cells(after, stack[height], code[WORDS])
             following["tank"], following["trigger"], following["chain"] = left, UNCHOSEN, chain + 1
             height += 1
     return height
 
 
 @compiled
-def _push_triggers(stack: Array, height: int, path: Array, chain: int, target: int, code: Array, refunds: Array) -> int:
+def _push_triggers(stack: Array, height: int, cells: Array, target: int, code: Array, refunds: Array) -> int:
     """Push a branch for each cell that may be filled and burst next."""
-    branch = path[chain]
-    drops = _count_drops(branch["cells"])
-    for at in range(CELLS):
-        branch["limits"][at] = FULL
-    for at in range(CELLS):
-        branch["trigger"] = at
-        height = _push(stack, height, path, chain, at, FULL, drops, target, code, refunds)
+    drops, limits = count_drops(cells, code), WORD * code[WORDS]
+    for at in range(code[CELL_COUNT]):
+        cells[limits + at] = code[MAX_SIZE]
+    for at in range(code[CELL_COUNT]):
+        state_of(cells)["trigger"] = at
+        height = _push(stack, height, cells, at, code[MAX_SIZE], drops, target, code, refunds)
     return height
 
 
@@ -97,9 +124,9 @@ def _push_triggers(stack: Array, height: int, path: Array, chain: int, target: i
 def _push_top_ups(
     stack: Array,
     height: int,
-    path: Array,
-    chain: int,
+    cells: Array,
     after: Array,
+    reached: Array,
     is_capped: bool,
     target: int,
     code: Array,
@@ -109,19 +136,17 @@ def _push_top_ups(
 
     Where the cap has cut the refund, any top-up is cheaper before the chain than after it.
     """
-    branch = path[chain]
-    cells, limits = branch["cells"], branch["limits"]
-    drops, reached = _count_drops(cells), _reached(cells, after, code[PAUSE] > 0)
-    for at in range(CELLS):
+    drops, limits = count_drops(cells, code), WORD * code[WORDS]
+    for at in range(code[CELL_COUNT]):
         size = cells[at] + 1
         if not is_capped:
-            if not reached >> at & 1:
+            if not reached[at]:
                 continue
             if after[at] and not code[SIZE_MATTERS]:  # it has to burst to make a difference
-                size += FULL - after[at]
-        if size <= limits[at]:
-            height = _push(stack, height, path, chain, at, size, drops, target, code, refunds)
-            limits[at] = size - 1
+                size += code[MAX_SIZE] - after[at]
+        if size <= cells[limits + at]:
+            height = _push(stack, height, cells, at, size, drops, target, code, refunds)
+            cells[limits + at] = size - 1
     return height
 
 
@@ -129,8 +154,7 @@ def _push_top_ups(
 def _push(
     stack: Array,
     height: int,
-    path: Array,
-    chain: int,
+    cells: Array,
     at: int,
     size: int,
     drops: int,
@@ -138,58 +162,57 @@ def _push(
     code: Array,
     refunds: Array,
 ) -> int:
-    """Push the chain's branch with one cell topped up to a size, if that can be paid for and may reach the target."""
-    old = path[chain]["cells"][at]
-    tank = path[chain]["tank"] - size + old
-    if tank < 1 or not (old or code[EMPTY_CLICK]):
+    """Push a branch with one cell topped up to a size, if that can be paid for and may reach the target."""
+    old, drop = cells[at], code[DROP]
+    tank = state_of(cells)["tank"] - drop * (size - old)
+    if tank < drop or not (old or code[EMPTY_CLICK]):
         return height
-    if tank - 1 + most_refunded(drops + (old == 0), code, refunds) < target:
+    if tank - drop + most_refunded(drops + (old == 0), code, refunds) < target:
         return height
-    stack[height] = path[chain]
     pushed = stack[height]
-    pushed["cells"][at], pushed["tank"] = size, tank
-    return height + (1 if old or tank + ceiling(pushed["cells"], code, refunds) >= target else 0)
+    copy_cells(cells, pushed, len(cells) // WORD)
+    pushed[at], state_of(pushed)["tank"] = size, tank
+    return height + (1 if old or tank + ceiling(pushed, code, refunds) >= target else 0)
 
 
 @compiled
-def _reached(before: Array, after: Array, may_pass: bool) -> int:
-    """Return one bit for each cell that a droplet of the chain can have come to.
+def _mark_reached(before: Array, after: Array, code: Array, reached: Array) -> None:
+    """Mark each cell that a droplet of the chain can have come to.
 
-    With `may_pass`, a droplet can fly through a drop that has just been hit.
+    Where drops pause, a droplet can fly through one that has been hit. With an exact touch, it can fly through any.
     """
-    hit = burst = empty = 0
-    for at in range(CELLS):
-        hit |= int(before[at] != after[at]) << at
-        burst |= int(before[at] > after[at]) << at
-        empty |= int(before[at] == 0) << at
-    left = right = up = down = hit if may_pass else burst
-    for _ in range(SIDE - 1):
-        left |= left >> 1 & empty & ~LAST_COLUMN
-        right |= right << 1 & empty & ~FIRST_COLUMN
-        up |= up >> SIDE & empty
-        down |= down << SIDE & empty
-    return hit | left | right | up | down
+    u = np.uint64
+    for at in range(code[CELL_COUNT]):
+        reached[at] = before[at] != after[at]
+    for at in range(code[CELL_COUNT]):
+        if before[at] > after[at] or (code[PAUSE] and before[at] != after[at]):
+            for way in range(4):
+                onward = code[u(NEXT + at * 4 + way)]
+                while onward != OFF and (code[EXACT_TOUCH] or not before[u(onward)]):
+                    reached[u(onward)], onward = True, code[u(NEXT + onward * 4 + way)]
 
 
 @compiled
-def _count_drops(cells: Array) -> int:
-    drops = 0
-    for at in range(CELLS):
-        drops += cells[at] > 0
-    return drops
-
-
-@compiled
-def _is_new(seen: Array, cells: Array, tank: int) -> bool:
+def _is_new(seen: Array, cells: Array, tank: int, code: Array) -> bool:
     """Record a position, and return whether its board has not been reached before with as much in the tank.
 
     The whole board is kept, so a match is never false. A board that shares its slot with a later one is forgotten.
     """
-    top = bottom = 0
-    for at in range(CELLS // 2):
-        top, bottom = top * 8 + cells[at], bottom * 8 + cells[CELLS // 2 + at]
-    entry = seen[(top * 31 + bottom) % SEEN_SIZE]
-    if entry[0] == top and entry[1] == bottom and entry[2] >= tank:
-        return False
-    entry[0], entry[1], entry[2] = top, bottom, tank
-    return True
+    key, is_new = Word(0), False
+    for index in range(1, seen.shape[1]):
+        key = key * Word(31) + _two_words(cells, index - 1, code)
+    entry = seen[key % Word(SEEN_SIZE)]
+    for index in range(1, len(entry)):
+        words = _two_words(cells, index - 1, code)
+        is_new, entry[index] = is_new or entry[index] != words, words
+    if is_new or entry[0] < Word(tank):
+        entry[0] = tank
+        return True
+    return False
+
+
+@compiled
+def _two_words(cells: Array, pair: int, code: Array) -> Word:
+    """Return sixteen cells in one word."""
+    second = word_at(cells, WORD * (2 * pair + 1)) if 2 * pair + 1 < code[WORDS] else Word(0)
+    return Word(word_at(cells, WORD * 2 * pair) | second << Word(4))

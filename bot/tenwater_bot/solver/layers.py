@@ -1,45 +1,47 @@
 """The compiled steps of the beam search. A layer is every position reached with the same number of clicks."""
 
+from typing import Any
+
 import numpy as np
 
-from tenwater_bot.game.board import CELLS, FULL
+from tenwater_bot.game.board import MAX_CELLS, Shape
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import apply, tank_after
-from tenwater_bot.game.packing import EMPTY_CLICK
+from tenwater_bot.game.packing import CELL_COUNT, DROP, EMPTY_CLICK, MAX_SIZE, WORD, WORDS, padded_length
 from tenwater_bot.solver.ceiling import ceiling
 from tenwater_bot.solver.estimate import BY_CHAIN, BY_WHOLE, estimate_net
+from tenwater_bot.solver.words import are_equal, copy_cells, last_field_reader
 
-NODE = np.dtype(
+# What a position has besides its cells. Its tank is in parts of a drop.
+STATE = np.dtype(
     [
-        ("cells", np.uint8, CELLS),
         ("parent", np.int32),
-        ("triggers", np.int64),  # one bit per 4 worth bursting
         ("rank", np.float32),
-        ("tank", np.int16),
+        ("tank", np.int32),
         ("click", np.uint8),
-        ("finish", np.int8),  # a 4 that clears the board, or UNFINISHED
-    ],
-    align=True,
+        ("finish", np.uint8),  # a full drop that clears the board, or NO_CELL
+        ("first", np.uint8),  # the full drop that is best to burst, or NO_CELL, or EVERY_CELL if that is not known
+        ("second", np.uint8),
+    ]
 )
-UNFINISHED = -1
-NO_DROPS = np.zeros(CELLS, np.uint8)
-EVERY_TRIGGER = (1 << CELLS) - 1
-TANK_BITS = 16  # a table entry is a board's hash with the best tank seen for it in the low bits
-KEYS = np.random.default_rng(0).integers(1, 2**62, CELLS * 8) >> TANK_BITS << TANK_BITS
+state_of = last_field_reader(STATE)
+NO_CELL, EVERY_CELL = 255, 254
+NO_DROPS = np.zeros(MAX_CELLS + WORD, np.uint8)
+TANK_BITS = 21  # a table entry is a board's hash with the best tank seen for it in the low bits
+KEYS = np.random.default_rng(0).integers(1, 2**62, MAX_CELLS * 8) >> TANK_BITS << TANK_BITS
 NO_BURST_PENALTY_DROPS = 2.0  # drops: a guess about a board counts for less than a chain that was played out on it
 
 
-@compiled
-def copy_cells(source: Array, target: Array) -> None:
-    for at in range(CELLS):
-        target[at] = source[at]
+def node_type(shape: Shape) -> np.dtype[Any]:
+    """Return the type of a position on a board of this shape."""
+    return np.dtype([("cells", np.uint8, padded_length(shape)), ("state", STATE)])
 
 
 @compiled
-def _key(cells: Array) -> int:
+def _key(cells: Array, code: Array) -> int:
     key = 0
-    for at in range(CELLS):
-        key ^= KEYS[np.uint64(at * 8 + cells[at])]
+    for at in range(code[CELL_COUNT]):
+        key ^= KEYS[np.uint64(at * 8 + cells[np.uint64(at)])]
     return key
 
 
@@ -59,11 +61,11 @@ def _is_new(seen: Array, key: int, tank: int) -> bool:
 def _is_disputed(before: Array, at: int, after: Array, required: Array, work: Array, trial: Array) -> bool:
     """Return whether a click leaves another board than `after` under any of the `required` rules."""
     for index in range(len(required)):
-        copy_cells(before, trial)
-        apply(trial, at, required[index], work)
-        for cell in range(CELLS):
-            if trial[cell] != after[cell]:
-                return True
+        code = required[index]
+        copy_cells(before, trial, code[WORDS])
+        apply(trial, at, code, work)
+        if not are_equal(trial, after, code):
+            return True
     return False
 
 
@@ -74,38 +76,38 @@ def expand(
     end: int,
     children: Array,
     seen: Array,
-    best_value: float,
+    best_tank: float,
     code: Array,
     required: Array,
     refunds: Array,
     work: Array,
     trial: Array,
 ) -> int:
-    """Fill `children` with the new positions, one click on, that may end above `best_value`. Return their count."""
+    """Fill `children` with the new positions, one click on, that may end above `best_tank`. Return their count."""
     count = 0
     for index in range(start, end):
-        parent = parents[index]
-        cells, key = parent["cells"], _key(parent["cells"])
-        for at in range(CELLS):
-            size, child = cells[at], children[count]
-            tank = parent["tank"] - 1
-            if size < FULL:
+        cells = parents[index]
+        parent, key = state_of(cells), _key(cells, code)
+        for at in range(code[CELL_COUNT]):
+            size, after = cells[at], children[count]
+            child, tank = state_of(after), parent["tank"] - code[DROP]
+            if size < code[MAX_SIZE]:
                 grown = key ^ KEYS[at * 8 + size] ^ KEYS[at * 8 + size + 1]
                 if not (size or code[EMPTY_CLICK]) or not _is_new(seen, grown, tank):
                     continue
-                copy_cells(cells, child["cells"])
-                child["cells"][at] += 1
-                child["triggers"] = parent["triggers"] | 1 << at
+                copy_cells(cells, after, code[WORDS])
+                after[at] += 1
+                child["first"], child["second"] = parent["first"], parent["second"]
             else:
-                copy_cells(cells, child["cells"])
-                tank = tank_after(tank + 1, apply(child["cells"], at, code, work), code)
-                if len(required) and _is_disputed(cells, at, child["cells"], required, work, trial):
+                copy_cells(cells, after, code[WORDS])
+                tank = tank_after(parent["tank"], apply(after, at, code, work), code)
+                if len(required) and _is_disputed(cells, at, after, required, work, trial):
                     continue
-                if not _is_new(seen, _key(child["cells"]), tank):
+                if not _is_new(seen, _key(after, code), tank):
                     continue
-                child["triggers"] = EVERY_TRIGGER
+                child["first"] = EVERY_CELL
             child["parent"], child["click"], child["tank"] = index, at, tank
-            count += tank + ceiling(child["cells"], code, refunds) > best_value
+            count += tank + ceiling(after, code, refunds) > best_tank
     return count
 
 
@@ -113,30 +115,32 @@ def expand(
 def rank(nodes: Array, thorough: bool, code: Array, required: Array, table: Array, work: Array, trial: Array) -> None:
     """Rate each position by the best of standing still and bursting one more drop.
 
-    A top-up seldom changes which 4 is the best to burst, so a quick pass tries only those in `triggers`.
-    A thorough one tries them all, and leaves the best two there for the next layer.
+    A top-up seldom changes which drop is the best to burst, so a quick pass tries only the parent's best two and the
+    one just clicked. A thorough pass tries them all.
     """
     for index in range(len(nodes)):
-        node = nodes[index]
-        cells, tank = node["cells"], node["tank"]
-        own, drops = estimate_net(cells, table)
+        cells = nodes[index]
+        node = state_of(cells)
+        tank, tries_all = node["tank"], thorough or node["first"] == EVERY_CELL
+        likely: Any = (np.int64(node["first"]), np.int64(node["second"]), np.int64(node["click"]))
+        own, drops = estimate_net(cells, code, table)
         first = second = -1e9
-        first_bit = second_bit = 0
-        finish = UNFINISHED
-        for at in range(CELLS if tank else 0):
-            if cells[at] != FULL or not (thorough or node["triggers"] >> at & 1):
+        first_at = second_at = finish = NO_CELL
+        for turn in range((code[CELL_COUNT] if tries_all else len(likely)) * (tank >= code[DROP])):
+            at = turn if tries_all else likely[turn]
+            if at == NO_CELL or cells[at] != code[MAX_SIZE]:
                 continue
-            copy_cells(cells, trial)
+            copy_cells(cells, trial, code[WORDS])
             left = tank_after(tank, apply(trial, at, code, work), code)
-            value, remaining = estimate_net(trial, table)
+            value, remaining = estimate_net(trial, code, table)
             value += left + table[BY_CHAIN + drops - remaining]
             if not remaining:
                 if thorough and len(required) and _is_disputed(cells, at, NO_DROPS, required, work, trial):
                     continue
                 finish = at
             if value > first:
-                first, second, first_bit, second_bit = value, first, 1 << at, first_bit
+                first, second, first_at, second_at = value, first, at, first_at
             elif value > second:
-                second, second_bit = value, 1 << at
-        node["rank"], node["finish"] = max(first, tank + own - NO_BURST_PENALTY_DROPS) + table[BY_WHOLE + drops], finish
-        node["triggers"] = first_bit | second_bit
+                second, second_at = value, at
+        node["rank"] = max(first, tank + own - NO_BURST_PENALTY_DROPS * code[DROP]) + table[BY_WHOLE + drops]
+        node["first"], node["second"], node["finish"] = first_at, second_at, finish

@@ -6,12 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from tenwater_bot.game import kernel, packing
-from tenwater_bot.game.board import CELLS, Board
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.jit import Array
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.solver import exhaustive
 from tenwater_bot.solver.ceiling import ceiling, refund_limits
 from tenwater_bot.solver.threads import share
+from tenwater_bot.solver.words import as_rows
 
 STEPS_PER_SLICE = 2000  # branches between two looks at the clock: about a millisecond
 
@@ -19,30 +20,30 @@ STEPS_PER_SLICE = 2000  # branches between two looks at the clock: about a milli
 class _Explorer:
     """One thread's part of an exhaustive search. It can be put down and taken up again."""
 
-    def __init__(self, target: int, code: Array, refunds: Array) -> None:
-        self.stack, self.height = np.empty(exhaustive.STACK_SIZE, exhaustive.BRANCH), 0
-        self.path = np.empty(exhaustive.MAX_CHAINS, exhaustive.BRANCH)
-        seen = np.zeros((exhaustive.SEEN_SIZE, 3), np.int64)
-        self._arguments = target, self.path, seen, code, refunds, packing.scratch(), np.zeros(CELLS, np.uint8)
+    def __init__(self, board: Board, target: int, code: Array, refunds: Array) -> None:
+        branch, seen = exhaustive.branch_type(board.shape), exhaustive.seen_table(board.shape)
+        self.stack, self.height = np.empty(exhaustive.STACK_SIZE, branch), 0
+        self.path, scratch = np.empty(exhaustive.MAX_CHAINS, branch), (packing.scratch(), packing.padded(board))
+        self._arguments = target, as_rows(self.path), seen, code, refunds, *scratch
 
     def push(self, branches: Array) -> None:
         self.stack[self.height : self.height + len(branches)] = branches
         self.height += len(branches)
 
     def explore(self, steps: int) -> None:
-        self.height = exhaustive.explore(self.stack, self.height, steps, *self._arguments)
+        self.height = exhaustive.explore(as_rows(self.stack), self.height, steps, *self._arguments)
 
 
 class Prover:
-    """Lowers `bound`, the most that any clearing plan can leave in the tank. Below 0, no plan clears the board."""
+    """Lowers `bound`, the most whole drops that a clearing plan can leave in the tank. Below 0, there is no plan."""
 
-    def __init__(self, board: Board, rules: Rules, tank: int, threads: int) -> None:
-        self._board, self._tank, self._threads = board, tank, threads
-        self._code, self._refunds = packing.pack(rules), refund_limits(rules.payouts)
-        self.bound = tank
+    def __init__(self, board: Board, rules: Rules, tank: Water, threads: int) -> None:
+        self._board, self._tank, self._threads, self._parts = board, tank, threads, rules.payouts.parts
+        self._code, self._refunds = packing.pack(rules, board.shape), refund_limits(rules.payouts, board.shape)
+        self.bound = int(tank)
         if board.drops:
-            most = tank + ceiling(np.array(board.cells, np.uint8), self._code, self._refunds)
-            self.bound = min(most, max(tank - 1, int(self._code[packing.CAP]))) if tank else -1
+            most = (int(tank * self._parts) + ceiling(packing.padded(board), self._code, self._refunds)) // self._parts
+            self.bound = min(most, max(int(tank) - 1, rules.payouts.cap or most)) if tank >= 1 else -1
         self.plan: list[int] = []  # one that reaches the bound, once it is found
         self._is_over = not board.drops
         self._explorers: list[_Explorer] = []  # these two are of the target in hand, which is the bound
@@ -51,7 +52,7 @@ class Prover:
     @property
     def net_bound(self) -> int | None:
         """Return the bound as a net, or None if no plan clears the board."""
-        return self.bound - self._tank if self.bound >= 0 else None
+        return self.bound - int(self._tank) if self.bound >= 0 else None
 
     def run(self, reached: float, deadline: float, cancelled: Callable[[], bool]) -> None:
         """Work until the bound is down to a tank that has been `reached`, or a plan meets it, or the time is up.
@@ -88,18 +89,23 @@ class Prover:
 
     def _begin_target(self) -> None:
         """Make the explorers, and the queue of first triggers. The cheapest, which has the most plans, is first."""
-        self._explorers = [_Explorer(self.bound, self._code, self._refunds) for _ in range(self._threads)]
-        root, first = np.zeros(1, exhaustive.BRANCH), self._explorers[0]
-        root["cells"], root["tank"], root["trigger"] = self._board.cells, self._tank, exhaustive.UNCHOSEN
+        target = self.bound * self._parts
+        self._explorers = [_Explorer(self._board, target, self._code, self._refunds) for _ in range(self._threads)]
+        first = self._explorers[0]
+        root: Array = np.zeros(1, first.stack.dtype)
+        root["cells"], root["state"] = (
+            packing.padded(self._board),
+            (int(self._tank * self._parts), exhaustive.UNCHOSEN, 0),
+        )
         first.push(root)
         first.explore(1)
         branches, first.height = first.stack[: first.height], 0
-        self._triggers = [branches[[index]] for index in np.argsort(branches["tank"], kind="stable")]
+        self._triggers = [branches[[index]] for index in np.argsort(branches["state"]["tank"], kind="stable")]
 
     def _clicks(self, chains: Array) -> list[int]:
-        cells, clicks = np.array(self._board.cells, np.uint8), []
+        cells, clicks = packing.padded(self._board), []
         for chain in chains:
-            clicks += [*np.repeat(range(CELLS), chain["cells"] - cells).tolist(), int(chain["trigger"])]
+            clicks += [*np.repeat(range(len(cells)), chain["cells"] - cells).tolist(), int(chain["state"]["trigger"])]
             cells = chain["cells"].copy()
             kernel.apply(cells, clicks[-1], self._code, packing.scratch())
         return clicks

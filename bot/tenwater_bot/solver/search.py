@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tenwater_bot.game.board import CELLS, Board, Cell
-from tenwater_bot.game.rules import TICK, Rules
-from tenwater_bot.solver.beam import MAX_WIDTH, Beam
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import TICK, Rules, Water
+from tenwater_bot.solver.beam import Beam
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.threads import CORES
@@ -22,7 +22,7 @@ CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.1 dr
 def search(
     board: Board,
     rules: Rules,
-    tank: int,
+    tank: Water,
     budget: float,
     *,
     others: Sequence[Rules] = (),
@@ -39,11 +39,11 @@ def search(
     warm_up()
     rules, tank = _spendable(rules, tank)
     beam = Beam(board, rules, tank, others, threads, cancelled, improved)
-    beam.offer([cell.position for cell in known])
+    beam.offer([board.shape.position(cell) for cell in known])
     return _search(beam, Prover(board, rules, tank, threads), budget)
 
 
-def cautious_search(board: Board, rules: Rules, tank: int, budget: float) -> Plan:
+def cautious_search(board: Board, rules: Rules, tank: Water, budget: float) -> Plan:
     """Return the best plan whose every chain ends alike under the rules and their rivals. It has no bound.
 
     With no such plan, return the best chance, as not clearing. The search runs on one thread and ignores the clock, so
@@ -51,28 +51,28 @@ def cautious_search(board: Board, rules: Rules, tank: int, budget: float) -> Pla
     """
     spendable, drops = _spendable(rules, tank)
     beam = Beam(board, spendable, drops, required=rules.rival_rules())
-    if board.drops and drops:
+    if board.drops and drops >= 1:
         beam.first_pass()
-        beam.sweep(int(min(MAX_WIDTH, CAUTIOUS_WIDTH * max(1, budget))), math.inf)
+        beam.sweep(int(min(beam.max_width, CAUTIOUS_WIDTH * max(1, budget))), math.inf)
     if beam.best or not board.drops:
-        return Plan.of(board, [Cell.at(position) for position in beam.best], rules, tank)
+        return Plan.of(board, [board.shape.cell_at(position) for position in beam.best], rules, tank)
     chance = search(board, rules, tank, 0, threads=1)
     return replace(Plan.of(board, chance.clicks, rules, tank), cleared=False, winnable=None)
 
 
-def bounded(plan: Plan, board: Board, rules: Rules, tank: int, budget: float | None = None) -> Plan:
+def bounded(plan: Plan, board: Board, rules: Rules, tank: Water, budget: float | None = None) -> Plan:
     """Return another strategy's plan, with the bound that `budget` seconds prove, or else one that needs no search."""
     rules, tank = _spendable(rules, tank)
     prover = Prover(board, rules, tank, CORES if budget else 1)
     if budget is not None:
-        prover.run(tank + plan.net if plan.cleared else -1, time.perf_counter() + budget, lambda: False)
+        prover.run(int(tank) + plan.net if plan.cleared else -1, time.perf_counter() + budget, lambda: False)
     return plan.with_bound(prover.net_bound)
 
 
 @cache
 def warm_up() -> None:
     """Compile the kernels, or load them from disk, so that no budget pays for it."""
-    board = Board.of([3, 4] + [0] * (CELLS - 2))
+    board = Board.parse("340/000/000")
     prover = Prover(board, TICK, 5, 1)
     prover.run(-1, 0, lambda: False)
     _search(Beam(board, TICK, 5, [TICK]), prover, 0)
@@ -90,17 +90,17 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     def is_open() -> bool:
         return prover.bound > max(beam.best_value, -1) and not beam.cancelled()
 
-    if beam.board.drops and beam.tank:
+    if beam.board.drops and beam.tank >= 1:
         beam.first_pass()
         prove(QUICK_PROOF_SHARE * budget)
     if is_open():
         beam.widen(began + (budget if prover.plan else beam_s), prover.bound)
         prove(budget)
-    clicks = [Cell.at(position) for position in beam.best or beam.nearest]
+    clicks = [beam.board.shape.cell_at(position) for position in beam.best or beam.nearest]
     return Plan.of(beam.board, clicks, beam.rules, beam.tank).with_bound(prover.net_bound)
 
 
-def _spendable(rules: Rules, tank: int) -> tuple[Rules, int]:
+def _spendable(rules: Rules, tank: Water) -> tuple[Rules, Water]:
     """Leave out the last drop of a game that ends at 0: it cannot be spent, so the game is the same without it."""
     if not rules.payouts.ends_at_zero:
         return rules, tank

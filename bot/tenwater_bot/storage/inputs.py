@@ -9,7 +9,7 @@ from pathlib import Path
 import filetype
 
 from tenwater_bot.errors import InputError
-from tenwater_bot.game.board import NOTATION, Board
+from tenwater_bot.game.board import CLASSIC, NOTATION, Board, Shape
 from tenwater_bot.game.board_text import LOOKS_LIKE_NOTATION, PRESETS, parse_boards
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import FORMAT, NAMED, Rules
@@ -32,7 +32,7 @@ STANDARD_INPUT = "-"
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif"}
 
 
-def read_boards(name: str) -> list[Board]:
+def read_boards(name: str, shape: Shape = CLASSIC) -> list[Board]:
     """Read the boards in a file, or in standard input."""
     content, source = _read(name), _source(name)
     if kind := next((kind for start, kind in NOT_TEXT.items() if content.startswith(start)), None):
@@ -44,7 +44,7 @@ def read_boards(name: str) -> list[Board]:
                 f"{source}: is too large for a board file. Past {MAX_FREE_FORM_BYTES >> 10} kB, each line must begin "
                 f"with a board such as {PRESETS['preset1']}"
             )
-    return parse_boards(decode_text(content, source), source)
+    return parse_boards(decode_text(content, source), source, shape)
 
 
 def _source(name: str) -> str:
@@ -60,22 +60,22 @@ def _read(name: str) -> bytes:
     return content
 
 
-def load_boards(given: str, seed: int | None = None) -> list[Board]:
+def load_boards(given: str, seed: int | None = None, shape: Shape = CLASSIC) -> list[Board]:
     """Load boards from the notation, a preset's name, `random`, a matrix, a file, or `-` for standard input."""
     if given == "random":
-        return [Board.random(random.Random(seed))]
+        return [Board.random(random.Random(seed), shape)]
     if NOTATION.fullmatch(text := PRESETS.get(given, given)):
-        return [Board.parse(text)]
+        return [Board.parse(text, shape)]
     if not is_file(given):
         if LOOKS_LIKE_NOTATION.match(given):
-            return [Board.parse(given)]
+            return [Board.parse(given, shape)]
         if "[" in given or "\n" in given:
-            return parse_boards(given, "the board")
-    return read_boards(given)
+            return parse_boards(given, "the board", shape)
+    return read_boards(given, shape)
 
 
-def load_board(given: str, seed: int | None = None) -> Board:
-    boards = load_boards(given, seed)
+def load_board(given: str, shape: Shape = CLASSIC) -> Board:
+    boards = load_boards(given, shape=shape)
     if len(boards) != 1:
         raise InputError(f"{given}: holds {len(boards)} boards where one is expected")
     return boards[0]

@@ -11,28 +11,22 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from tenwater_bot.errors import InputError
+from tenwater_bot.game.board import CLASSIC, MAX_SIDE, MIN_SIDE, Shape
+from tenwater_bot.game.moves import in_shape
+from tenwater_bot.game.rules import MaxSize, Side
 from tenwater_bot.profile import MarkName, PlayRecord, Profile
 from tenwater_bot.storage.documents import parse_document
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.edges import FIELD_CELL_PX
-from tenwater_bot.vision.geometry import CELL_PX, SIDE, SURROUNDINGS_CELLS, VIEW_PX, Array, Region
+from tenwater_bot.vision.geometry import CELL_PX, SURROUNDINGS_CELLS, Array, Grid, Layout, Region
 from tenwater_bot.vision.screens.marks import PATCH, Mark
 from tenwater_bot.vision.text.counters import Counter, Counters
 
 FORMAT = 3
-SKIN_ARRAYS = {
-    "templates": ("<f2", (5, FIELD_CELL_PX, FIELD_CELL_PX, 2)),
-    "masks": ("u1", (5, FIELD_CELL_PX, FIELD_CELL_PX)),
-    "counts": ("u1", (5,)),
-    "sprites": ("u1", (5, CELL_PX, CELL_PX, 3)),
-    "background": ("u1", (VIEW_PX, VIEW_PX, 3)),
-    "known": ("u1", (VIEW_PX // 2, VIEW_PX // 2)),
-}
-
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
-Length = Annotated[float, Field(ge=SIDE * 4, le=1e5)]
-Place = Annotated[float, Field(ge=-SURROUNDINGS_CELLS - 1, le=SIDE + SURROUNDINGS_CELLS + 1)]
-Extent = Annotated[float, Field(ge=0.02, le=SIDE + 2 * SURROUNDINGS_CELLS + 2)]
+Length = Annotated[float, Field(ge=MIN_SIDE * 4, le=1e5)]
+Place = Annotated[float, Field(ge=-SURROUNDINGS_CELLS - 1, le=MAX_SIDE + SURROUNDINGS_CELLS + 1)]
+Extent = Annotated[float, Field(ge=0.02, le=MAX_SIDE + 2 * SURROUNDINGS_CELLS + 2)]
 
 
 class _Part(BaseModel):
@@ -66,6 +60,10 @@ class _Mark(_Part):
 
 class _File(_Part):
     format: Literal[1, 2, 3]
+    rows: Side = CLASSIC.rows
+    columns: Side = CLASSIC.columns
+    max_size: MaxSize = CLASSIC.max_size
+    one_outline: bool = False
     region: tuple[Pixels, Pixels, Length, Length]
     contrast: Annotated[float, Field(ge=1, le=255)]
     approved: bool = True
@@ -77,8 +75,11 @@ class _File(_Part):
 
 
 def encode(profile: Profile) -> bytes:
+    arrays = _skin_arrays(profile.skin.shape)
     file = _File(
         format=3,
+        **profile.skin.shape._asdict(),
+        one_outline=profile.skin.has_one_outline,
         approved=profile.is_approved,
         region=profile.region,
         contrast=profile.skin.contrast,
@@ -88,15 +89,16 @@ def encode(profile: Profile) -> bytes:
             name: _Mark(area=mark.area, patch=_packed(mark.patch), button=mark.button, words=tuple(sorted(mark.words)))
             for name, mark in profile.marks.items()
         },
-        look={name: _packed(getattr(profile.skin, name).astype(kind)) for name, (kind, _) in SKIN_ARRAYS.items()},
+        look={name: _packed(getattr(profile.skin, name).astype(kind)) for name, (kind, _) in arrays.items()},
     )
     return file.model_dump_json().encode() + b"\n"
 
 
 def decode(content: bytes, source: str) -> Profile:
     file = parse_document(content, _File, source, "profile", FORMAT)
+    shape = Shape(file.rows, file.columns, file.max_size)
     try:
-        arrays = {name: _unpacked(file.look.get(name, ""), *layout) for name, layout in SKIN_ARRAYS.items()}
+        arrays = {name: _unpacked(file.look.get(name, ""), *form) for name, form in _skin_arrays(shape).items()}
         marks = {
             name: Mark(
                 Region(*mark.area), _unpacked(mark.patch, "u1", (*PATCH[::-1], 3)), mark.button, frozenset(mark.words)
@@ -105,20 +107,34 @@ def decode(content: bytes, source: str) -> Profile:
         }
     except (ValueError, zlib.error):
         raise InputError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
-    templates, region = arrays["templates"].astype(np.float32), Region(*file.region)
+    templates, region = arrays["templates"].astype(np.float32), Grid(*file.region, Layout.of(shape))
     drawn, seen = arrays["masks"][1:].any(axis=(1, 2)), arrays["counts"][1:] > 0
     if not (np.abs(templates) <= 1.01).all() or not seen.any() or (drawn != seen).any():
         raise InputError(f"{source}: damaged profile: its templates are not drops")
-    if not region.is_squarish:
-        raise InputError(f"{source}: damaged profile: its grid is far from square")
+    if not region.has_squarish_cells:
+        raise InputError(f"{source}: damaged profile: its cells are far from square")
     arrays |= {
         "templates": templates,
         "masks": arrays["masks"] > 0,
         "known": arrays["known"] > 0,
         "counts": arrays["counts"].astype(int),
     }
-    skin = Skin(file.contrast, **arrays, alternatives=())
-    return Profile(skin, region, _counters(file), marks, file.play, is_approved=file.approved)
+    skin = Skin(file.contrast, **arrays, alternatives=(), has_one_outline=file.one_outline)
+    play = file.play.replace(moves=tuple(in_shape(file.play.moves, shape)))
+    return Profile(skin, region, _counters(file), marks, play, is_approved=file.approved)
+
+
+def _skin_arrays(shape: Shape) -> dict[str, tuple[str, tuple[int, ...]]]:
+    """Return the type and the dimensions of each of a skin's arrays."""
+    sizes, (width, height) = shape.max_size + 1, Layout.of(shape).view_size
+    return {
+        "templates": ("<f2", (sizes, FIELD_CELL_PX, FIELD_CELL_PX, 2)),
+        "masks": ("u1", (sizes, FIELD_CELL_PX, FIELD_CELL_PX)),
+        "counts": ("u1", (sizes,)),
+        "sprites": ("u1", (sizes, CELL_PX, CELL_PX, 3)),
+        "background": ("u1", (height, width, 3)),
+        "known": ("u1", (height // 2, width // 2)),
+    }
 
 
 def _counters(file: _File) -> Counters:

@@ -13,6 +13,8 @@ def merged(base: Profile, ours: Profile, theirs: Profile) -> Profile:
 
     A part that is still the object that `base` holds has not changed. So a move that was made twice counts twice.
     """
+    if theirs.skin.layout != ours.skin.layout:  # places in cells, and moves, hold for one layout only
+        return theirs if ours.skin is base.skin else ours
     marks = {
         name: _changed(base.marks.get(name), ours.marks.get(name), theirs.marks.get(name))
         for name in {**theirs.marks, **ours.marks}

@@ -12,6 +12,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.game.board import Shape
 from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, Line
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
@@ -19,9 +20,9 @@ from tenwater_bot.storage.files import decode_text, when_free, write_atomically
 from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.storage.recording_folders import LAST_PAGE, LOG, PROFILE, claim_folder
-from tenwater_bot.vision.geometry import VIEW_PX, Array
+from tenwater_bot.vision.geometry import Array, Layout
 
-FORMAT = 2
+FORMAT = 3
 FRAME_NAME = re.compile(r"frames/\d+\.png")
 # Bytes. With a report made of the same frames, all recordings together stay under 250 MB.
 MAX_FRAME_BYTES, MAX_LOG_BYTES = 70 << 20, 10 << 20
@@ -29,7 +30,7 @@ MAX_LINE_BYTES = 1 << 20
 
 
 class Header(BaseModel):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
 
 
 class Recorder:
@@ -107,6 +108,11 @@ class Recorder:
         return name
 
 
+def _is_view(picture: Array, event: FrameEvent) -> bool:
+    layout = Layout.of(event.board.shape) if event.board else Layout.of_view(picture)
+    return picture.shape[1::-1] == layout.view_size and not Shape(*layout).refusal
+
+
 def recording_at(path: Path) -> Path | None:
     """Return the recording's folder, given that or its log. Return None for any other path."""
     with contextlib.suppress(OSError, ValueError):
@@ -137,7 +143,7 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                 if frames and isinstance(event, FrameEvent) and FRAME_NAME.fullmatch(event.file or ""):
                     with contextlib.suppress(InputError):
                         view = load_image(folder / str(event.file))
-                        if view.shape[:2] == (VIEW_PX, VIEW_PX):
+                        if _is_view(view, event):
                             event = event.replace(view=view)
                 yield event
     except OSError as error:

@@ -6,7 +6,7 @@ from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage.images import png
 from tenwater_bot.storage.outputs import Outputs
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, VIEW_PX, Array, resized
+from tenwater_bot.vision.geometry import Array, Grid, Layout, resized
 
 
 class Annotations:
@@ -20,11 +20,12 @@ class Annotations:
         if not self._folder or (picture is None and seen.view is None):
             return
         if picture is None:
-            picture, grid = resized(seen.view, (2 * VIEW_PX, 2 * VIEW_PX)), GRID_IN_VIEW.scaled(2)
+            picture = resized(seen.view, (2 * seen.view.shape[1], 2 * len(seen.view)))
+            grid: Grid | None = Layout.of_view(seen.view).grid_in_view.scaled(2)
         else:
-            picture, grid = picture.copy(), seen.reading.grid.region if seen.reading.grid else GRID_IN_VIEW
-        if seen.board:
-            draw_grid(picture, grid, seen.board.cells, click=seen.click.position if seen.click else None)
+            picture, grid = picture.copy(), seen.reading.grid.region if seen.reading.grid else None
+        if seen.board and grid:
+            draw_grid(picture, grid, seen.board.cells, seen.click)
         else:
             draw_label(picture, f"no board: {seen.why}", (8, 8), 14, RED)
         self._count += 1

@@ -7,20 +7,29 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from tenwater_bot.game.board import FULL, SIDE, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 
 
 def heat_map(board: Board, click: Cell | None, title: str) -> bytes:
     """Return a PNG of the board as a heat map, with the click marked."""
     figure = Figure((4.8, 4.2))
     axes = figure.add_axes((0.07, 0.07, 0.88, 0.83))
-    colours = matplotlib.colormaps["Blues"].resampled(FULL + 1)
-    picture = axes.imshow(board.rows, colours, vmin=-0.5, vmax=FULL + 0.5, extent=(0.5, SIDE + 0.5, SIDE + 0.5, 0.5))
-    figure.colorbar(picture, ticks=range(FULL + 1), label="drop size")
+    rows, columns, max_size = board.shape
+    colours = matplotlib.colormaps["Blues"].resampled(max_size + 1)
+    extent = 0.5, columns + 0.5, rows + 0.5, 0.5
+    picture = axes.imshow(board.rows, colours, vmin=-0.5, vmax=max_size + 0.5, extent=extent)
+    axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
+    figure.colorbar(picture, ticks=range(max_size + 1), label="drop size")
     for position, size in enumerate(board.cells):
-        row, column = Cell.at(position)
+        row, column = board.shape.cell_at(position)
         axes.text(
-            column, row, str(size or ""), ha="center", va="center", size=14, color="white" if size > 2 else "black"
+            column,
+            row,
+            str(size or ""),
+            ha="center",
+            va="center",
+            size=14,
+            color="white" if size > max_size / 2 else "black",
         )
     if click:
         corner = click.column - 0.5, click.row - 0.5

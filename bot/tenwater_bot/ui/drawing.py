@@ -2,25 +2,24 @@
 
 import cv2
 
-from tenwater_bot.vision.geometry import SIDE, Array, Point, Region, Sizes
+from tenwater_bot.game.board import Cell
+from tenwater_bot.vision.geometry import Array, Grid, Point, Sizes
 
 YELLOW, ORANGE, RED, WHITE, BLACK = (0, 235, 255), (0, 140, 255), (40, 40, 220), (255, 255, 255), (25, 25, 25)
 
 
-def draw_grid(picture: Array, grid: Region, sizes: Sizes | None, click: int | None = None) -> None:
+def draw_grid(picture: Array, grid: Grid, sizes: Sizes | None, click: Cell | None = None) -> None:
     """Draw the grid and its sizes in place, and a ring on the cell to `click`."""
-    cell = grid.width / SIDE
-    for line in range(SIDE + 1):
-        for ends in (((line, 0), (line, SIDE)), ((0, line), (SIDE, line))):
-            start, end = (_whole(grid.point(*place)) for place in ends)
-            cv2.line(picture, start, end, BLACK, 3)
-            cv2.line(picture, start, end, YELLOW, 1)
+    cell = grid.cell_width
+    for start, end in grid.lines():
+        cv2.line(picture, _whole(start), _whole(end), BLACK, 3)
+        cv2.line(picture, _whole(start), _whole(end), YELLOW, 1)
     for position, size in enumerate(sizes or ()):
-        corner = grid.point(position % SIDE + 0.04, position // SIDE + 0.04)
+        corner = grid.cell(position, 0.46)[:2]
         draw_label(picture, str(size), corner, max(9, cell / 5))
     if click is not None:
         cv2.circle(
-            picture, _whole(grid.centre_of(click)), round(cell * 0.48), ORANGE, max(2, round(cell / 14)), cv2.LINE_AA
+            picture, _whole(grid.middle_of(click)), round(cell * 0.48), ORANGE, max(2, round(cell / 14)), cv2.LINE_AA
         )
 
 

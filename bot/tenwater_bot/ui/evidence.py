@@ -9,11 +9,11 @@ from tenwater_bot.reading.reading import Reading
 from tenwater_bot.ui.drawing import BLACK, ORANGE, RED, YELLOW, draw_grid, draw_label
 from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, SIDE, VIEW_PX, Array, grid_of, resized, view_of
+from tenwater_bot.vision.geometry import Array, resized, view_of
 
-ZOOM = 2
-PANEL_PX = ZOOM * VIEW_PX
-LINE_PX, LINE_LETTERS = 26, 130
+ZOOM = 2  # of a view
+PANEL_PX = 560
+LINE_PX, LETTER_PX = 26, 13
 MAGENTA = (255, 0, 255)
 
 
@@ -24,8 +24,9 @@ def draw_evidence(picture: Array, reading: Reading) -> Array:
     if grid := reading.grid:
         panels += [_verdicts(view_of(picture, grid.region), grid.match), _edges(grid.match)]
         lines.append("Middle: each cell's size, score and reason. Right: its edges, with the unexplained in magenta.")
-    sheet = np.hstack(panels)
-    lines = [part for line in lines for part in textwrap.wrap(line, LINE_LETTERS * len(panels) // 3)]
+    height = max(map(len, panels))
+    sheet = np.hstack([np.pad(it, ((0, height - len(it)), (0, 0), (0, 0)), constant_values=BLACK[0]) for it in panels])
+    lines = [part for line in lines for part in textwrap.wrap(line, sheet.shape[1] // LETTER_PX)]
     caption = np.full((LINE_PX * len(lines) + 8, sheet.shape[1], 3), BLACK, np.uint8)
     for number, line in enumerate(lines):
         draw_label(caption, line, (4, 6 + number * LINE_PX), 14)
@@ -43,10 +44,10 @@ def _overview(picture: Array, reading: Reading) -> Array:
 
 
 def _verdicts(view: Array, match: Match) -> Array:
-    panel, grid = resized(view, (PANEL_PX, PANEL_PX)), GRID_IN_VIEW.scaled(ZOOM)
+    panel, grid = resized(view, _panel_size(match)), match.layout.grid_in_view.scaled(ZOOM)
     draw_grid(panel, grid, None)
     for position, reason in enumerate(match.reasons):
-        row, column = divmod(position, SIDE)
+        row, column = divmod(position, match.shape.columns)
         ground = BLACK if reason is Reason.CLEAR else ORANGE if reason in READABLE else RED
         draw_label(panel, f"{match.sizes[position]}  {match.score(position):.2f}", grid.point(column, row), 10, ground)
         if reason is not Reason.CLEAR:
@@ -56,5 +57,10 @@ def _verdicts(view: Array, match: Match) -> Array:
 
 def _edges(match: Match) -> Array:
     panel = cv2.cvtColor(cv2.convertScaleAbs(strength(match.field), alpha=255), cv2.COLOR_GRAY2BGR)
-    grid_of(panel)[match.unexplained] = MAGENTA
-    return cv2.resize(panel, (PANEL_PX, PANEL_PX), interpolation=cv2.INTER_NEAREST)
+    match.layout.grid_of(panel)[match.unexplained] = MAGENTA
+    return cv2.resize(panel, _panel_size(match), interpolation=cv2.INTER_NEAREST)
+
+
+def _panel_size(match: Match) -> tuple[int, int]:
+    width, height = match.layout.view_size
+    return ZOOM * width, ZOOM * height

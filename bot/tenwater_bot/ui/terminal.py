@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from tenwater_bot.game.board import SIDE, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.events import (
@@ -26,16 +26,24 @@ from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.advice import advice_lines
 from tenwater_bot.ui.scoreboard import HEADINGS, game_row, legend
 
-STYLES = ("grey50 on grey11", "black on #d3eafa", "black on #93ccf2", "white on #3b93d6", "white on #124f8f")
+STYLES = (
+    "grey50 on grey11",
+    "black on #d3eafa",
+    "black on #93ccf2",
+    "white on #3b93d6",
+    "white on #124f8f",
+    "white on #3d2f8f",
+    "white on #6b1f7a",
+)
 
 
 def board_text(board: Board, click: Cell | None = None) -> Text:
     """Return the board with its rows and columns numbered. The click is in brackets too, for plain terminals."""
-    text = Text()
-    text.append("  " + "".join(f" {column} " for column in range(1, SIDE + 1)), "dim")
+    text, indent = Text(), len(str(board.shape.rows)) + 1
+    text.append(" " * indent + "".join(f"{column:>2} " for column in range(1, board.shape.columns + 1)), "dim")
     for position, size in enumerate(board.cells):
-        cell = Cell.at(position)
-        text.append(f"\n{cell.row} " if cell.column == 1 else "", "dim")
+        cell = board.shape.cell_at(position)
+        text.append(f"\n{cell.row:<{indent}}" if cell.column == 1 else "", "dim")
         if cell == click:
             text.append(f"[{size}]", "bold black on #f59f00")
         else:
@@ -43,13 +51,13 @@ def board_text(board: Board, click: Cell | None = None) -> Text:
     return text
 
 
-def scale_text() -> Text:
-    return Text.assemble("size ", *((f" {size} ", style) for size, style in enumerate(STYLES)))
+def scale_text(max_size: int) -> Text:
+    return Text.assemble("size ", *((f" {size} ", style) for size, style in enumerate(STYLES[: max_size + 1])))
 
 
 def beside(board: Board, click: Cell | None, lines: Sequence[str]) -> RenderableType:
     columns = Table.grid(padding=(0, 3))
-    columns.add_column(no_wrap=True, min_width=20)
+    columns.add_column(no_wrap=True, min_width=3 * board.shape.columns + 2)
     columns.add_column(overflow="fold")
     columns.add_row(board_text(board, click), Text("\n".join(lines)))
     return columns

@@ -8,7 +8,7 @@ artwork behind a translucent drop adds little to a match.
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.geometry import CELL_PX, CELLS, SIDE, Array, Region, crop, grid_of, halved, split
+from tenwater_bot.vision.geometry import CELL_PX, Array, Grid, Layout, crop, grid_of, halved
 
 FIELD_CELL_PX = CELL_PX // 2
 SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
@@ -46,20 +46,21 @@ def strength(field: Array) -> Array:
 
 def contrast_of(view: Array) -> float:
     """Return a contrast at which the drops' outlines are strong, and fainter things are not, however few they are."""
-    return max(MIN_CONTRAST, CONTRAST_SHARE * _drop_slope(*map(grid_of, _tensor(view))))
+    return max(MIN_CONTRAST, CONTRAST_SHARE * _drop_slope(Layout.of_view(view), *map(grid_of, _tensor(view))))
 
 
-def fine_cells(picture: Array, region: Region) -> Array:
+def fine_cells(picture: Array, region: Grid, gain: float = 1) -> Array:
     """Return each cell's field, from finer detail than a view has. Blurred artwork all but vanishes from it."""
-    side = SIDE * round(np.clip(region.width / SIDE, CELL_PX, 2 * CELL_PX))
-    tensor = _tensor(crop(picture, region, (side, side)), sharpen=1)
-    field = _field(*tensor, max(MIN_CONTRAST / 3, FINE_CONTRAST_SHARE * _drop_slope(*tensor)))
-    return split(cv2.resize(field, (SIDE * FIELD_CELL_PX,) * 2, interpolation=cv2.INTER_AREA))
+    layout = region.layout
+    size = layout.size_at(round(np.clip(region.cell_width, CELL_PX, 2 * CELL_PX)))
+    tensor = _tensor(crop(picture, region, size), sharpen=1)
+    field = _field(*tensor, max(MIN_CONTRAST / 3, FINE_CONTRAST_SHARE * _drop_slope(layout, *tensor) / gain))
+    return layout.split(cv2.resize(field, layout.size_at(FIELD_CELL_PX), interpolation=cv2.INTER_AREA))
 
 
-def _drop_slope(xx: Array, yy: Array, xy: Array) -> float:
+def _drop_slope(layout: Layout, xx: Array, yy: Array, xy: Array) -> float:
     """Return how steep the edges of a grid's drops are. Only slanted ones count, which leaves out grid lines."""
-    slanted = split((xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))[:, ::2].reshape(CELLS, -1)
+    slanted = layout.split((xx + yy) * (2 * np.abs(xy) > 0.3 * (xx + yy)))[:, ::2].reshape(layout.cell_count, -1)
     steepest = np.sqrt(np.sort(np.percentile(slanted, 97, axis=1)))
     return float(np.median(steepest[steepest >= steepest[-2] / 2]))
 

@@ -1,19 +1,23 @@
 """The drops in a grid of an unknown game, before they have sizes."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.board.skin import Numbering
-from tenwater_bot.vision.edges import common, contrast_of, field_of, fine_cells
-from tenwater_bot.vision.geometry import CELLS, Array, Region, Sizes, grid_of, halved, split, view_of
-from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour
-from tenwater_calibration.discover.ranking import rank_key
+from tenwater_bot.vision.edges import MIN_CONTRAST, common, contrast_of, field_of, fine_cells
+from tenwater_bot.vision.geometry import Array, Grid, Sizes, halved, view_of
+from tenwater_calibration.discover.digits import read_digits
+from tenwater_calibration.discover.grouping import Group, group, groups_of, mean_shape, split_by_colour
+from tenwater_calibration.discover.ranking import is_next_size, rank_key
 
 FINE_SHARE = 0.4  # of the fine field in the mix that cells are grouped by
+PALE_GAIN, MIN_PALE_DROPS = 4, 3  # times fainter that a pale size may be, and how often it must repeat
+MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or more; digits on keys have less
 
 
 class NoGameError(CalibrationError):
@@ -25,25 +29,57 @@ class Drops:
     """The drops in a grid, in groups from the smallest size."""
 
     picture: Array
-    region: Region
+    region: Grid
     view: Array
     cells: Array  # each cell's edge field, without what nearly every cell has
     fine: Array  # the same from finer detail
     groups: list[Group]
+    digits: Sizes | None = None  # by cell, where the drops show their sizes so
 
     @classmethod
-    def at(cls, picture: Array, region: Region, ignored: Sequence[int] = ()) -> "Drops":
-        """Group a grid's cells, but for those that are known to be empty."""
+    def at(cls, picture: Array, region: Grid, ignored: Sequence[int] = ()) -> "Drops":
+        """Group a grid's cells, but for those that are known to be empty.
+
+        Bold drops can drown a pale size. So where one may be missing, fainter edges are tried as well.
+        """
+        drops = cls._grouped(picture, region, ignored)
+        if not drops.is_plentiful or len(drops.groups) >= CLASSIC.max_size:
+            return drops
+        paler = cls._grouped(picture, region, ignored, PALE_GAIN)
+        known, found = ({tuple(it.members) for it in some.groups} for some in (drops, paler))
+        return paler if known < found and min(map(len, found - known)) >= MIN_PALE_DROPS else drops
+
+    @classmethod
+    def _grouped(cls, picture: Array, region: Grid, ignored: Sequence[int], gain: float = 1) -> "Drops":
         view = view_of(picture, region)
-        fields = split(grid_of(field_of(view, contrast_of(view)))), fine_cells(picture, region)
+        contrast = max(MIN_CONTRAST, contrast_of(view) / gain)
+        fields = region.layout.cells_of(field_of(view, contrast)), fine_cells(picture, region, gain)
         coarse, fine = (it - common(it) for it in fields)
         coarse[list(ignored)] = fine[list(ignored)] = 0
         cells = coarse + FINE_SHARE * (fine - coarse)
         drops = cls(picture, region, view, cells, fine, group(cells))
         groups = drops.groups
-        if len(groups) < 4:
+        if len(groups) < CLASSIC.max_size:
             groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]
         return replace(drops, groups=sorted(groups, key=lambda it: rank_key(it.outline)))
+
+    def numbered(self, digits: Sizes) -> "Drops":
+        """Return these drops grouped by the digits on them."""
+        drops, labels = replace(self, digits=digits), np.array(digits)
+        cells = self.cells - drops.shared(self.cells)
+        members = [np.flatnonzero(labels == size) for size in sorted(set(digits) - {0})]
+        return replace(drops, cells=cells, groups=groups_of(cells, members))
+
+    def shared(self, cells: Array) -> Array:
+        """Return what the cells' fields have that is no drop. Drops of one outline may fill nearly all of them."""
+        return common(cells[np.equal(self.digits, 0)] if self.digits else cells)
+
+    @property
+    def grow_in_size(self) -> bool:
+        """Return whether there are three groups or more, and their outlines tell them apart."""
+        outlines = [it.outline for it in self.groups]
+        is_rising = all(itertools.starmap(is_next_size, itertools.pairwise(outlines)))
+        return len(outlines) >= 3 and is_rising and outlines[-1].radius >= MIN_BIGGEST_RADIUS
 
     @property
     def count(self) -> int:
@@ -65,18 +101,22 @@ class Drops:
 
     def tints(self, it: Group) -> Array:
         """Return the mean colour of each of a group's drops."""
-        return np.asarray(split(grid_of(halved(self.view)))[it.members][:, it.outline.mask(0)].mean(axis=1))
+        return np.asarray(
+            self.region.layout.cells_of(halved(self.view))[it.members][:, it.outline.mask(0)].mean(axis=1)
+        )
 
-    def sizes(self, numbering: Numbering) -> Sizes:
-        sizes = np.zeros(CELLS, int)
+    def sizes(self, numbering: Sequence[int]) -> Sizes:
+        sizes = np.zeros(len(self.cells), int)
         for it, size in zip(self.groups, numbering, strict=False):
             sizes[it.members] = size
         return tuple(sizes.tolist())
 
 
-def drops_in(picture: Array, region: Region) -> Drops:
+def drops_in(picture: Array, region: Grid) -> Drops:
     """Return the drops in a grid. Raise NoGameError if its cells hold something else."""
     drops = Drops.at(picture, region)
+    if not drops.grow_in_size and (digits := read_digits(picture, region)):
+        return drops.numbered(digits)
     groups = drops.groups
     if not groups:
         raise NoGameError("no cell holds a drop")

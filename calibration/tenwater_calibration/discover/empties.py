@@ -8,10 +8,9 @@ from scipy.spatial.distance import cdist
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import READABLE, Match
-from tenwater_bot.vision.geometry import CELLS, Array, grid_of, halved, join, split
+from tenwater_bot.vision.geometry import Array, halved
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
-from tenwater_calibration.discover.ranking import numberings
 from tenwater_calibration.learn.outline import ACROSS, DOWN, trace
 
 MIN_LEFTOVER_EVIDENCE = 0.33  # of the typical drop's, round an outline's weakest third, for a size not yet seen
@@ -24,29 +23,33 @@ CORNERS = np.hypot(ACROSS, DOWN) > 0.5  # the pixels that it leaves
 SPILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # of a drop's colour, in a grid that is a little off
 
 
-def suspects(drops: Drops, match: Match) -> list[int]:
+def suspects(drops: Drops, match: Match, is_guess: bool) -> list[int]:
     """Return the cells that were read, but may hold something else."""
     empty = [at for at in match.cells(*READABLE) if not match.sizes[at]]
-    by_edges = _leftovers(drops, match, empty) + _repeated(drops, empty)
+    by_edges = _leftovers(drops, match, empty) + (_repeated(drops, empty) if is_guess else [])
     return by_edges + _painted_like_drops(drops, empty) + _unlike_the_ground(drops, empty)
 
 
 def _leftovers(drops: Drops, match: Match, empty: list[int]) -> list[int]:
-    """Return the empty-looking cells with a closed outline. Beside four sizes, one such may be artwork."""
+    """Return the empty-looking cells with a closed outline. Beside all the sizes, one such may be artwork."""
     closure = np.array([outline.weakest for outline in trace(drops.fine)])
     least = MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
     found = [at for at in empty if closure[at] > least]
     if drops.count == 2:  # one drop alone does not set the contrast, so artwork can pass for its twin
-        found += [at for at in range(CELLS) if match.sizes[at] and closure[at] < MIN_TWIN_CLOSURE * closure.max()]
-    if len(drops.groups) == 4 and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
+        found += [
+            at for at in range(len(closure)) if match.sizes[at] and closure[at] < MIN_TWIN_CLOSURE * closure.max()
+        ]
+    if len(drops.groups) >= match.shape.max_size and (
+        len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)
+    ):
         return []
     return found
 
 
 def _repeated(drops: Drops, empty: list[int]) -> list[int]:
     """Return the empty-looking cells that share strong edges, while a size is missing. It may fill its whole cell."""
-    if not drops.is_plentiful or len(numberings([it.outline for it in drops.groups])) == 1:
-        return []  # a sparse board is expected to lack a size, and the usual shapes fill no cell
+    if not drops.is_plentiful:
+        return []  # a sparse board is expected to lack a size
     energy = (drops.cells**2).sum(axis=(1, 2, 3))
     least = MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
     busy = [at for at in empty if energy[at] > least]
@@ -57,7 +60,7 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
 
 def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:
     """Return the empty-looking cells that have much of an opaque drop's exact colours."""
-    colours, found = split(grid_of(halved(drops.view))), np.zeros(CELLS, bool)
+    colours, found = drops.region.layout.cells_of(halved(drops.view)), np.zeros(len(drops.cells), bool)
     for it in drops.groups:
         inside, sprite = it.outline.mask(0), np.median(colours[it.members], axis=0)
         flat, shaded = (
@@ -78,15 +81,16 @@ def _unlike_the_ground(drops: Drops, empty: list[int]) -> list[int]:
     A drop that fills its cell has no outline apart from the grid's lines. A smaller spot is not doubted, since real
     artwork has those. Nor is a colour that reaches the corners, as a highlight under the pointer does.
     """
-    colours, found = grid_of(halved(drops.view)), []
-    drawn = np.zeros((CELLS, *FULL_DROP.shape), bool)
+    layout = drops.region.layout
+    colours, found = layout.grid_of(halved(drops.view)), []
+    drawn = np.zeros((layout.cell_count, *FULL_DROP.shape), bool)
     for it in drops.groups:
         drawn[it.members] = it.outline.mask(0)
     for at in empty:
         hidden = drawn.copy()
         hidden[at] = True
-        ground = colours[cv2.dilate(join(hidden).astype(np.uint8), SPILL) == 0]
-        inside, corners = (split(colours)[at][part] for part in (FULL_DROP, CORNERS))
+        ground = colours[cv2.dilate(layout.join(hidden).astype(np.uint8), SPILL) == 0]
+        inside, corners = (layout.split(colours)[at][part] for part in (FULL_DROP, CORNERS))
         typical = np.median(inside, axis=0, keepdims=True)  # tried first, since that is quick
         is_full = _foreign_share(typical, ground) and _foreign_share(inside, ground) > limits.MIN_OPAQUE_SHARE
         if is_full and _foreign_share(corners, ground) < 0.5:

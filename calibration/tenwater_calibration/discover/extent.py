@@ -1,33 +1,53 @@
-"""Telling which 6x6 cells of a lattice are the board."""
+"""Telling which cells of a lattice are the board.
+
+A board has the classic shape unless the picture shows another beyond doubt. A line of empty cells shows nothing, and a
+window can hide one, so a shape that could be a part of a bigger board is refused.
+"""
+
+import itertools
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy import ndimage
 
 from tenwater_bot.errors import CalibrationError
+from tenwater_bot.game.board import MAX_SIDE, MIN_SIDE, Shape
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
-from tenwater_bot.vision.edges import common, contrast_of, field_of
-from tenwater_bot.vision.geometry import CELL_PX, SIDE, Array, Region, crop, view_of
-from tenwater_bot.vision.locate.grid import SHIFTS
+from tenwater_bot.vision.edges import contrast_of, field_of
+from tenwater_bot.vision.geometry import CELL_PX, CLASSIC_LAYOUT, Array, Grid, Layout, crop
+from tenwater_bot.vision.locate.grid import MIN_OUTSIDE_DROPS, SHIFTS
 from tenwater_bot.vision.locate.lines import is_framed
-from tenwater_calibration.discover.grouping import Group, mean_shape
+from tenwater_calibration.discover.drops import Drops
+from tenwater_calibration.discover.grouping import mean_shape
 
-FAR_CELLS = 10  # round a grid, where a bigger one may end
-MIN_OUTSIDE_DROPS = 2  # beside a grid, to show that it is bigger than 6x6
+FAR_CELLS = MAX_SIDE  # round a grid, where a bigger one may end
+MIN_UNFRAMED_SHARE = 0.5  # of the cells hold drops, for an empty line beside them to be unlikely
+MIN_MARGIN_CELLS = 0.25  # of the picture round a small board, to show that nothing was cropped off
+MAX_EMPTY_LINES = 2  # between a board's drops and its frame, at each side
+TEACH = "If that is the whole board, run `tenwater-bot calibrate --size {}`"
 
 
 class ShapeError(CalibrationError):
     """The grid is bigger than those that are played."""
 
 
-def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
-    """Move a grid by whole cells onto the board. Raise CalibrationError unless its drops or its frame fix it."""
-    members = np.concatenate([it.members for it in groups])
-    reach = max(3, SIDE - min(len(set(members // SIDE)), len(set(members % SIDE))))  # cells to the true grid
-    drops = _drops_around(picture, region, groups, reach)
-    counts = sliding_window_view(drops, (SIDE, SIDE)).sum(axis=(2, 3))
+def board_grid(drops: Drops) -> Grid:
+    """Return the board that a grid's drops belong to. Raise CalibrationError unless its drops or its frame fix it."""
+    if drops.region.layout == CLASSIC_LAYOUT and (classic := _classic_board(drops)):
+        return classic
+    return _other_board(drops)
 
-    def moved(row: int, column: int) -> Region:
+
+def _classic_board(drops: Drops) -> Grid | None:
+    """Move a classic grid by whole cells onto the board. Return None if the board may have another shape."""
+    picture, region, side = drops.picture, drops.region, CLASSIC_LAYOUT.rows
+    members = np.concatenate([it.members for it in drops.groups])
+    reach = max(3, side - min(len(set(members // side)), len(set(members % side))))  # cells to the true grid
+    around = _drops_around(drops, reach)
+    counts = sliding_window_view(around, CLASSIC_LAYOUT).sum(axis=(2, 3))
+
+    def moved(row: int, column: int) -> Grid:
         return region.shifted(int(column) - reach, int(row) - reach)
 
     # A tank or a logo beside the board can pass for one drop.
@@ -35,49 +55,110 @@ def board_region(picture: Array, region: Region, groups: list[Group]) -> Region:
     framed = [at for at in shifted_grids if is_framed(picture, moved(*at))]
     fullest = [at for at in shifted_grids if counts[at] == counts.max()]
     row, column = next(iter(framed if len(framed) == 1 else fullest), np.unravel_index(counts.argmax(), counts.shape))
-    beside = drops[max(0, row - 1) : row + SIDE + 1, max(0, column - 1) : column + SIDE + 1].sum() - counts[row, column]
-    if beside >= MIN_OUTSIDE_DROPS:
-        rows, columns = _span(_drops_around(picture, region, groups, FAR_CELLS))
-        raise ShapeError(f"this grid is {columns}x{rows}; only 6x6 is played")
+    near = around[max(0, row - 1) : row + side + 1, max(0, column - 1) : column + side + 1]
+    if near.sum() - counts[row, column] >= MIN_OUTSIDE_DROPS:
+        return None
     if len(framed) == 1:
-        if counts[row, column] < limits.MIN_UNFRAMED_DROPS and _lines_go_on(picture, moved(row, column)):
-            raise CalibrationError("its lines go on beyond 6x6")
-        return moved(row, column)
+        return None if _framed_beyond(picture, moved(row, column)) else moved(row, column)
+    fills_picture = picture.shape[0] < 1.1 * region.height and picture.shape[1] < 1.1 * region.width
+    span = np.ptp(np.argwhere(around[row : row + side, column : column + side]), axis=0) + 1
+    if (min(span) < side and not fills_picture) or len(framed) > 1:
+        return None
     if not fullest:
         raise CalibrationError("part of it is outside the picture")
-    rows, columns = _span(drops[row : row + SIDE, column : column + SIDE])
-    fills_picture = picture.shape[0] < 1.1 * region.height and picture.shape[1] < 1.1 * region.width
-    if min(rows, columns) < SIDE and not fills_picture:
-        raise CalibrationError(
-            f"its drops span {columns}x{rows} cells, and no frame shows a 6x6 grid round them: "
-            "it is smaller, partly hidden, or too empty"
-        )
     if len(fullest) > 1 or counts.max() < limits.MIN_UNFRAMED_DROPS:
         raise CalibrationError("it has no frame, and too few drops to show where its edges are")
     return moved(row, column)
 
 
-def _lines_go_on(picture: Array, region: Region) -> bool:
-    beside = (region.shifted(*shift) for shift in SHIFTS)
-    return any(it.inside(picture) and is_framed(picture, it) for it in beside)
+def _other_board(drops: Drops) -> Grid:
+    """Return the biggest frame round the drops, or else the block of cells that they fill."""
+    picture, (block, filled) = drops.picture, _block_of(drops)
+    if max(block.layout) > MAX_SIDE:
+        raise ShapeError(Shape(*block.layout).refusal)
+    if filled.sum() < limits.MIN_UNFRAMED_DROPS or not drops.is_plentiful:
+        raise CalibrationError("it has too few drops to show where its edges are")
+    frame = _frame_round(picture, block)
+    layout, unsure = (frame or block).layout, "it may be bigger, and partly hidden or empty"
+    if max(layout) > MAX_SIDE:
+        raise CalibrationError(f"its lines go on beyond {MAX_SIDE} cells")
+    if not (frame or block).inside(picture):
+        raise CalibrationError("part of it is outside the picture")
+    is_small = all(own <= usual for own, usual in zip(layout, CLASSIC_LAYOUT, strict=True))
+    if frame and layout == CLASSIC_LAYOUT:
+        return frame
+    if not frame and (is_small or min(layout) < MIN_SIDE or filled.mean() < MIN_UNFRAMED_SHARE):
+        raise CalibrationError(f"its drops span {layout} cells, with no frame round them: {unsure}")
+    board = frame or block
+    if board.layout.cell_count == filled.sum() > CLASSIC_LAYOUT.cell_count:
+        raise CalibrationError(f"all of its {layout} cells are full, as no deal leaves them")
+    is_cut_classic = is_small and (max(layout) == CLASSIC_LAYOUT.rows or not _has_margin(picture, board))
+    if is_cut_classic or min(layout) < MIN_SIDE or _ground_goes_on(drops, board, block, filled):
+        raise CalibrationError(f"{layout} cells show, but {unsure}. {TEACH.format(layout)}")
+    return board
 
 
-def _drops_around(picture: Array, region: Region, groups: list[Group], border: int) -> Array:
+def _block_of(drops: Drops) -> tuple[Grid, Array]:
+    """Return the block of cells that holds these drops and all that adjoin them, and which of its cells hold one."""
+    around = _drops_around(drops, FAR_CELLS)
+    labels = ndimage.label(ndimage.binary_dilation(around, np.ones((2, 2))), np.ones((3, 3)))[0] * around
+    own = labels == np.bincount(labels[FAR_CELLS:-FAR_CELLS, FAR_CELLS:-FAR_CELLS].ravel())[1:].argmax() + 1
+    rows, columns = (np.flatnonzero(own.sum(axis=axis) >= MIN_OUTSIDE_DROPS) for axis in (1, 0))
+    if not (len(rows) and len(columns)):
+        raise CalibrationError("it has too few drops to show where its edges are")
+    (top, bottom), (left, right) = rows[[0, -1]].tolist(), columns[[0, -1]].tolist()
+    block = drops.region.block(left - FAR_CELLS, top - FAR_CELLS, Layout(bottom - top + 1, right - left + 1))
+    filled = own[top : bottom + 1, left : right + 1]
+    if own.sum() > filled.sum() and not _frame_round(drops.picture, block):
+        raise CalibrationError(f"a lone drop lies beside its {block.layout} cells, so its edges are in doubt")
+    return block, filled
+
+
+def _frame_round(picture: Array, block: Grid) -> Grid | None:
+    """Return the biggest block with a line round it, of those that hold this one. Grid lines frame many."""
+    margins = sorted(itertools.product(range(MAX_EMPTY_LINES + 1), repeat=4), key=sum)
+    blocks = (_widened(block, *it) for it in margins if sum(it) <= MAX_EMPTY_LINES)
+    frame = next((it for it in blocks if it.inside(picture) and is_framed(picture, it)), None)
+    while frame and max(frame.layout) <= MAX_SIDE and (bigger := _framed_beyond(picture, frame)):
+        frame = bigger
+    return frame
+
+
+def _framed_beyond(picture: Array, frame: Grid) -> Grid | None:
+    """Return a block of one more line of cells that has a line round it too."""
+    blocks = (_widened(frame, *margins) for margins in np.eye(4, dtype=int).tolist())
+    return next((it for it in blocks if it.inside(picture) and is_framed(picture, it)), None)
+
+
+def _widened(block: Grid, left: int, top: int, right: int, bottom: int) -> Grid:
+    return block.block(-left, -top, Layout(block.layout.rows + top + bottom, block.layout.columns + left + right))
+
+
+def _has_margin(picture: Array, board: Grid) -> bool:
+    return all(board.shifted(*np.multiply(shift, 2 * MIN_MARGIN_CELLS).tolist()).inside(picture) for shift in SHIFTS)
+
+
+def _ground_goes_on(drops: Drops, board: Grid, block: Grid, filled: Array) -> bool:
+    """Return whether the cells beyond some side of a board have the colour of its empty ones, and not beyond all."""
+
+    def colours(grid: Grid) -> Array:
+        cells = grid.layout.split(crop(drops.picture, grid, grid.layout.size_at(8)))
+        return np.asarray(np.median(cells, axis=(1, 2)).reshape(*grid.layout, 3))
+
+    empty, around = colours(block)[~filled], colours(_widened(board, 1, 1, 1, 1))
+    sides = around[0, 1:-1], around[-1, 1:-1], around[1:-1, 0], around[1:-1, -1]
+    gaps = (np.abs(side[:, None] - empty).max(axis=2).min(axis=1, initial=255) for side in sides)
+    return len({bool(np.median(gap) <= limits.MAX_FLAT_SPREAD) for gap in gaps}) > 1
+
+
+def _drops_around(drops: Drops, border: int) -> Array:
     """Return which cells hold one of these drops, in a grid with so many more cells on each side."""
-    side = SIDE + 2 * border
-    field = field_of(crop(picture, region.grown(border), (side * CELL_PX,) * 2), contrast_of(view_of(picture, region)))
-    cells = field.reshape(side, CELL_PX // 2, side, CELL_PX // 2, 2).swapaxes(1, 2)
-    inner = cells[border:-border, border:-border].reshape(-1, *cells.shape[2:])
-    shared = common(inner)
-    shapes = [mean_shape(inner - shared, it.members, it.outline) for it in groups]
-    scores = Shapes(np.array(shapes)).scores((cells - shared).reshape(-1, *shared.shape))
-    drops = scores.max(axis=1).reshape(side, side) > limits.WEAK_SCORES[1]
-    drops[border:-border, border:-border] = False
-    for it in groups:
-        drops[it.members // SIDE + border, it.members % SIDE + border] = True
-    return np.asarray(drops)
-
-
-def _span(drops: Array) -> tuple[int, int]:
-    rows, columns = np.ptp(np.argwhere(drops), axis=0) + 1
-    return int(rows), int(columns)
+    region = drops.region
+    wide = _widened(region, *(border,) * 4)
+    field = field_of(crop(drops.picture, wide, wide.layout.size_at(CELL_PX)), contrast_of(drops.view))
+    cells, inside = wide.layout.split(field), np.pad(np.ones(region.layout, bool), border).ravel()
+    cells -= drops.shared(cells[inside])
+    shapes = [mean_shape(cells[inside], it.members, it.outline) for it in drops.groups]
+    found = Shapes(np.array(shapes)).scores(cells).max(axis=1) > limits.WEAK_SCORES[1]
+    found[inside] = np.isin(range(region.layout.cell_count), np.concatenate([it.members for it in drops.groups]))
+    return np.asarray(found.reshape(wide.layout))

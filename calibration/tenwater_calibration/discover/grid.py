@@ -12,33 +12,32 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes
+from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Region, Sizes
 from tenwater_bot.vision.locate.lattice import lattices
 from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
-from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
-from tenwater_calibration.discover.extent import ShapeError, board_region
+from tenwater_calibration.discover.drops import MIN_BIGGEST_RADIUS, Drops, NoGameError, drops_in
+from tenwater_calibration.discover.extent import ShapeError, board_grid
 from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
 from tenwater_calibration.discover.ranking import has_usual_shapes
 
-MAX_LATTICES, MAX_SQUARES = 3, 4
+MAX_LATTICES, MAX_SQUARES, MAX_RESHAPES = 3, 4, 3
 STRETCHES = (1.27, 1 / 1.27)  # tried when no square lattice is a board. Each covers a tenth either way
+SMALL_LAYOUT = Layout(4, 4)  # tried last, for a board that is much smaller than the classic one
 FRAME_GAPS_CELLS = np.arange(0, limits.MAX_FRAME_GAP_CELLS, 0.05)
 MIN_REPEATS = 5  # cells that look alike, for a closer look at a lattice
 MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a board to need no search by its frame
 MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
-MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or four; digits on keys have less
-
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class _Finding:
     reading: Reading
-    region: Region
+    region: Grid
     weight: float  # how many clear drops it has
 
     @property
@@ -54,7 +53,7 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
     """
     found: list[_Finding] = []
 
-    def is_free(region: Region) -> bool:
+    def is_free(region: Grid) -> bool:
         taken = (*known, *(it.region for it in found if it.is_settled))
         return not any(region.grown(-MAX_OVERLAP_CELLS).overlaps(other) for other in taken)
 
@@ -77,16 +76,18 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
 
     examine(_on_lattices(picture, filter(is_free, lattices(picture, MAX_LATTICES))))
     if not is_done():
-        examine(_in_squares(picture, filter(is_free, squares(picture)[:MAX_SQUARES])), is_placed=True)
-    for stretch in STRETCHES:
+        examine(
+            _in_squares(picture, (it for it in squares(picture)[:MAX_SQUARES] if is_free(Grid(*it)))), is_placed=True
+        )
+    for stretch, layout in (*((it, CLASSIC_LAYOUT) for it in STRETCHES), (1, SMALL_LAYOUT)):
         if not is_done() and not any(it.reading.board for it in found):
-            examine(_on_lattices(picture, iter(lattices(picture, 1, stretch))))
+            examine(_on_lattices(picture, iter(lattices(picture, 1, stretch, layout))))
     likely = [it for it in found if it.reading.grid or it.weight >= MIN_WHOLE_BOARD]
     readings = [it.reading for it in sorted(likely, key=lambda it: -it.weight)]
     return [it for it in readings if it.board] or readings
 
 
-def read_afresh(picture: Array, region: Region) -> Reading:
+def read_afresh(picture: Array, region: Grid) -> Reading:
     """Read a grid whose place is known as an unknown game's."""
     try:
         drops = drops_in(picture, region)
@@ -97,13 +98,13 @@ def read_afresh(picture: Array, region: Region) -> Reading:
     return reading if drops.is_plentiful else replace(reading, why="it has too few drops to vouch for each other")
 
 
-def snap(picture: Array, rough: Region) -> Region:
+def snap(picture: Array, rough: Grid) -> Grid:
     """Return the upright grid that the drops near a rough one suggest."""
     around = Surroundings(picture, rough)
     return around.refined(around.lattice(), upright=True).region
 
 
-def snap_labelled(picture: Array, rough: Region, sizes: Sizes) -> Region:
+def snap_labelled(picture: Array, rough: Grid, sizes: Sizes) -> Grid:
     """Return a grid that is a few pixels off, moved onto its drops. One that already fits them is left as it is."""
     region, labels = rough, np.array(sizes)
     if np.count_nonzero(labels) >= limits.MIN_UNFRAMED_DROPS:
@@ -115,18 +116,19 @@ def snap_labelled(picture: Array, rough: Region, sizes: Sizes) -> Region:
     return region if is_off else rough
 
 
-def centred(region: Region, groups: list[Group]) -> Region:
+def centred(region: Grid, groups: list[Group]) -> Grid:
     """Move a grid so that its drops are in the middle of their cells, as games draw them."""
     across, down = np.median([it.outline.centre for it in groups[len(groups) // 4 :]], axis=0)  # a dot may lie aside
     return region.shifted(float(across), float(down))
 
 
-def grids_in(frame: Region) -> dict[float, Region]:
+def grids_in(frame: Region, layout: Layout = CLASSIC_LAYOUT) -> dict[float, Grid]:
     """Return the grids that a frame may hold, by their gap from it in cells."""
-    return {gap: frame.grown(-gap * SIDE / (SIDE + 2 * gap)) for gap in FRAME_GAPS_CELLS.tolist()}
+    whole = Grid(*frame, layout)
+    return {gap: whole.zoomed(*(it / (it + 2 * gap) for it in layout[::-1])) for gap in FRAME_GAPS_CELLS.tolist()}
 
 
-def _on_lattices(picture: Array, regions: Iterator[Region]) -> Iterator[Quad]:
+def _on_lattices(picture: Array, regions: Iterator[Grid]) -> Iterator[Quad]:
     for rough in regions:
         around = Surroundings(picture, rough)
         if around.repeats(quad := around.lattice()) >= MIN_REPEATS:
@@ -137,7 +139,7 @@ def _in_squares(picture: Array, frames: Iterator[Region]) -> Iterator[Quad]:
     """Yield the grid within each frame that holds round things, those that centre them best first."""
     fits = []
     for frame in frames:
-        around = Surroundings(picture, frame)
+        around = Surroundings(picture, Grid(*frame))
         grids = {gap: Quad.of(grid) for gap, grid in grids_in(frame).items()}
         # Drops near the middle fit any gap about as well, and most frames have none.
         fits.append(max(((around.centring(it) * (1 - gap / 2), it) for gap, it in grids.items()), key=itemgetter(0)))
@@ -149,7 +151,7 @@ def _in_squares(picture: Array, frames: Iterator[Region]) -> Iterator[Quad]:
 def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     """Read the game near a grid, or say what is wrong with it. Raise NoGameError if there is none."""
     region, straightened = quad.region, None
-    if not region.is_squarish or not region.grown(-2).inside(picture):
+    if not region.has_squarish_cells or not region.zoomed(1 / 3, 1 / 3).inside(picture):
         raise NoGameError("it is out of shape")
     if quad.skew_cells > MAX_SKEW_CELLS:
         picture = straightened = cv2.warpPerspective(
@@ -164,10 +166,7 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
         drops = drops_in(picture, centred(region, drops.groups))
     _check_variety(drops)
     try:
-        board = board_region(picture, drops.region, drops.groups)
-        if not board.near(drops.region, 0.5):
-            drops = drops_in(picture, Surroundings(picture, board).refined(Quad.of(board), upright=True).region)
-            _check_variety(drops)
+        drops = _whole_board(drops)
         grid, skin = label(drops)
     except NoGameError:
         raise
@@ -180,8 +179,25 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     return _Finding(reading, grid.region, drops.weight)
 
 
+def _whole_board(drops: Drops) -> Drops:
+    """Return the drops of the board that a grid lies on. A grid of another shape must be found again from its own."""
+    for _ in range(MAX_RESHAPES):
+        picture, layout, board = drops.picture, drops.region.layout, board_grid(drops)
+        if board.layout != layout or not board.near(drops.region, 0.5):
+            drops = drops_in(picture, Surroundings(picture, board).refined(Quad.of(board), upright=True).region)
+            _check_variety(drops)
+        if board.layout == layout:
+            return drops
+        drops = drops_in(picture, centred(drops.region, drops.groups))
+    raise CalibrationError("its edges are in doubt")
+
+
 def _check_variety(drops: Drops) -> None:
     """Raise NoGameError for lone shapes, for letters, and for shapes of one size such as keys or draughts."""
+    if drops.digits:
+        if len(drops.groups) < max(2, max(drops.digits) - 1):
+            raise NoGameError("its digits skip sizes, as those of other games do")
+        return
     is_usual = len(drops.groups) >= 3 and has_usual_shapes([it.outline for it in drops.groups])
     if drops.count == len(drops.groups) and not is_usual:
         raise NoGameError("no shape repeats, and they are not three of the usual ones")

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import CELLS, Array
+from tenwater_bot.vision.geometry import Array
 from tenwater_calibration.learn.outline import EDGE_WIDTH_CELLS, Outline, trace
 
 MIN_EVIDENCE = 0.2  # the mean edge strength round a closed outline; less is artwork
@@ -39,11 +40,11 @@ class Group:
 
 
 def group(cells: Array) -> list[Group]:
-    """Return the groups of like drops among 36 edge fields. There may be none, or more than four."""
+    """Return the groups of like drops among cells' edge fields. There may be none, or too many."""
     outlines = trace(cells)
     candidates = np.flatnonzero([outline.evidence > MIN_EVIDENCE for outline in outlines])
     flat = np.array([cell * outline.mask(0.15)[..., None] for cell, outline in zip(cells, outlines, strict=True)])
-    clusters = _clusters(pdist(flat.reshape(CELLS, -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
+    clusters = _clusters(pdist(flat.reshape(len(cells), -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
     groups = groups_of(cells, [candidates[it] for it in clusters] if len(candidates) else [])
     faint = MIN_MERGED_EVIDENCE * typical_evidence(groups) if groups else 0
     groups = [it for it in groups if len(it.members) > 1 or it.outline.evidence >= faint]
@@ -61,6 +62,12 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
     parts = groups_of(cells, [whole.members[it] for it in clusters])
     smaller, bigger = sorted(it.outline.radius for it in parts)
     return parts if bigger > (1 + PULSE_SHARE) * smaller else [whole]
+
+
+def by_shade(cells: Array, whole: Group, tints: Array) -> list[Group]:
+    """Return a group as one for each colour of its drops, the palest first."""
+    clusters = _clusters(pdist(tints, "chebyshev"), limits.OFF_COLOUR / 2)
+    return groups_of(cells, [whole.members[it] for it in sorted(clusters, key=lambda it: -tints[it].mean())])
 
 
 def distance(first: Outline, second: Outline) -> float:
@@ -136,7 +143,7 @@ def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     if len(groups) < 2:
         return groups
     typical, kept = typical_evidence(groups), list[Group]()
-    shown, explained = np.zeros(CELLS), dict[Group, float]()  # how much of a better group's outline they show
+    shown, explained = np.zeros(len(cells)), dict[Group, float]()  # how much of a better group's outline they show
     for it in sorted(groups, key=lambda it: -it.outline.evidence * len(it.members) ** 0.5):
         explained[it], share = shown[it.members].mean(), it.outline.evidence / typical
         if len(it.members) > 1:
@@ -148,11 +155,12 @@ def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
         if is_drop:
             kept.append(it)
             shown = np.maximum(shown, Shapes(it.shape[None]).scores(cells)[:, 0])
-    # No game has a fifth size. The cells of a group that is left out must still pass as empty or as another size.
+    # Few games have a fifth size, so it must be plain. The cells of a group that is left out must still pass as empty
+    # or as another size.
     spare = [it for it in reversed(kept) if len(it.members) == 1]
     spare += sorted((it for it in kept if explained[it] >= limits.WEAK_SCORES[1]), key=lambda it: -explained[it])
     spare += [it for it in reversed(kept) if it not in spare and it.outline.evidence < MIN_MERGED_EVIDENCE * typical]
-    return [it for it in kept if it not in spare[: max(0, len(kept) - 4)]]
+    return [it for it in kept if it not in spare[: max(0, len(kept) - CLASSIC.max_size)]]
 
 
 def likeness(first: Array, second: Array) -> float:

@@ -6,18 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
+from tenwater_bot.game.board import CLASSIC, MOST_MAX_SIZE
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.boxes import boxed_cells
 from tenwater_bot.vision.board.matcher import Matcher, doubtful_between
 from tenwater_bot.vision.board.shapes import Shapes
-from tenwater_bot.vision.board.skin import Numbering, Skin
+from tenwater_bot.vision.board.skin import Numbering, Skin, shows_every_size
 from tenwater_bot.vision.board.verdict import READABLE, SENTENCES, Reason, name_cells
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import Array, Region, Sizes, grid_of, halved
+from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Sizes, grid_of, halved
 from tenwater_bot.vision.locate.grid import GridMatch, inspect
+from tenwater_calibration.discover.digits import read_digits
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
-from tenwater_calibration.discover.grouping import Group, mean_shape, misfits
+from tenwater_calibration.discover.grouping import by_shade, mean_shape, misfits
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.skin import learn_skin
 
@@ -26,52 +28,88 @@ FINE_DOUBT = (
     0.47,
 )  # an outline's score in the fine field: below the first a cell is empty, above the second a drop
 FAINTEST_EDGE = 0.08  # whose direction counts, for a dot
+# With more than the classic sizes: the drops of each, and the radius in cells of the smallest. A droplet has less.
+MIN_EXTRA_SIZE_DROPS, MIN_EXTRA_SIZE_RADIUS = 2, 0.12
 
 
-def check_order(groups: list[Group]) -> None:
-    """Raise CalibrationError unless the groups are up to four sizes, each plainly bigger than the one before."""
-    if len(groups) > 4:
-        rarest = min(groups, key=lambda it: len(it.members))
-        raise CalibrationError(f"it shows {len(groups)} shapes; the rarest is on {name_cells(sorted(rarest.members))}")
+def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
+    """Raise CalibrationError unless each group is a size plainly bigger than the one before.
+
+    There may be more than `max_size` only if each of them repeats.
+    """
+    groups, layout = drops.groups, drops.region.layout
+    if len(groups) > max_size and not (
+        len(groups) <= MOST_MAX_SIZE
+        and min(len(it.members) for it in groups) >= MIN_EXTRA_SIZE_DROPS
+        and groups[0].outline.radius >= MIN_EXTRA_SIZE_RADIUS
+    ):
+        rarest = name_cells(sorted(min(groups, key=lambda it: len(it.members)).members), layout)
+        raise CalibrationError(f"it shows {len(groups)} shapes; the rarest is on {rarest}")
     for smaller, bigger in itertools.pairwise(groups):
         if not is_next_size(smaller.outline, bigger.outline):
-            cells = name_cells([smaller.members.min(), bigger.members.min()])
+            cells = name_cells([smaller.members.min(), bigger.members.min()], layout)
             raise CalibrationError(f"the drops on {cells} are too near in size to be put in order")
 
 
-def checked(drops: Drops, numbering: Numbering) -> tuple[GridMatch, Skin]:
+def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
     """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
     view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
     scores, fine = shapes.scores(drops.cells), _fine_scores(drops)
     weak = (scores.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < FINE_DOUBT[1])
     scores[weak] = doubtful_between(fine[weak], FINE_DOUBT)
-    best = np.array([0, *numbering])[shapes.match(scores)[0]]
-    sizes = tuple(np.where(drops.sizes(numbering), drops.sizes(numbering), best).tolist())
-    matcher = Matcher(learn_skin(view, sizes, trusts_empty=False))
+    best = np.array([0, *numbering.sizes])[shapes.match(scores)[0]]
+    sizes = tuple(np.where(grouped := drops.sizes(numbering.sizes), grouped, best).tolist())
+    matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
-    match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match), Reason.UNKNOWN))
+    match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))
     doubtful = set(misfits(drops.cells, drops.groups)) & set(match.cells(*READABLE))
     match = match.with_reasons(dict.fromkeys(doubtful, Reason.AMBIGUOUS))
-    return replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin))), learn_skin(view, sizes)
+    grid = replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin)))
+    return grid, learn_skin(view, sizes, numbering.max_size)
+
+
+def checked_digits(drops: Drops, max_size: int) -> tuple[GridMatch, Skin]:
+    """Check that cells with the same digit look alike. Return that reading, and the skin that it gives."""
+    assert drops.digits
+    matcher = Matcher(learn_skin(drops.view, drops.digits, max_size, has_digits=True))
+    grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(drops.view), drops.view))
+    misread = np.flatnonzero(np.not_equal(grid.match.sizes, drops.digits)).tolist()
+    match = grid.match.with_reasons(dict.fromkeys(misread, Reason.AMBIGUOUS))
+    return replace(grid, match=replace(match, dimmed=_is_dimmed(drops.view, matcher.skin))), matcher.skin
+
+
+def likely_max_size(sizes: Sizes, layout: Layout) -> int:
+    """Return a game's biggest size, as far as one board whose sizes are known can show it."""
+    biggest, drops = max(sizes), np.count_nonzero(sizes)
+    is_shown = layout != CLASSIC_LAYOUT and biggest > 1 and shows_every_size(biggest, int(drops))
+    return biggest if is_shown else max(biggest, CLASSIC.max_size)
 
 
 def label(drops: Drops) -> tuple[GridMatch, Skin]:
     """Read a grid of drops. Where their sizes are a guess, the skin has alternatives."""
+    layout = drops.region.layout
+    if drops.digits:
+        return checked_digits(drops, likely_max_size(drops.digits, layout))
     try:
-        check_order(drops.groups)
+        check_order(drops)
     except CalibrationError:  # what is left of a drop under a window looks like one more shape
         if covered := boxed_cells(drops.picture, drops.region, drops.sizes((1,) * len(drops.groups))):
-            raise CalibrationError(SENTENCES[Reason.COVERED].format(name_cells(sorted(covered)))) from None
+            raise CalibrationError(SENTENCES[Reason.COVERED].format(name_cells(sorted(covered), layout))) from None
         raise
-    ways = numberings([it.outline for it in drops.groups])
-    grid, skin = checked(drops, ways[0])
+    ways = numberings([it.outline for it in drops.groups], layout, drops.count)
+    grid, skin = checked(drops, ways[0], is_guess=len(ways) > 1)
     return grid, replace(skin, alternatives=tuple(ways[1:]))
 
 
-def guess(picture: Array, region: Region) -> Sizes:
+def guess(picture: Array, region: Grid) -> Sizes:
     """Return the likeliest sizes, for a person to correct."""
     drops = Drops.at(picture, region)
-    return drops.sizes(numberings([it.outline for it in drops.groups[:4]])[0])
+    if not drops.grow_in_size and (digits := read_digits(picture, region)):
+        return digits
+    if len(drops.groups) == 1:
+        drops = replace(drops, groups=by_shade(drops.cells, drops.groups[0], drops.tints(drops.groups[0])))
+    outlines = [it.outline for it in drops.groups[:MOST_MAX_SIZE]]
+    return drops.sizes(numberings(outlines, region.layout, drops.count)[0].sizes)
 
 
 def _fine_scores(drops: Drops) -> Array:

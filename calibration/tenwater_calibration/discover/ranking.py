@@ -6,14 +6,20 @@ three lobes and a full round. Those settle a tie in area, and say which size is 
 
 import itertools
 import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from tenwater_bot.game.board import CLASSIC, LEAST_MAX_SIZE
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.board.skin import Numbering
+from tenwater_bot.vision.board.skin import Numbering, shows_every_size
+from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Layout
 from tenwater_calibration.learn.outline import Outline
 
 MIN_RADIUS_STEP = 1.11  # from one size to the next, unless the bigger has gone on to the next shape
 LOBE_HANDICAPS = {2: 0.13, 3: 0.09, 4: 0}  # share of its radius, by shape: two lobes, three, or round
+MIN_FILLING_STEP, MIN_ROUNDING = 1.04, 2.5  # from a drop with corners to a circle: times as big, and as even
 MIN_LOBE = 0.065  # share of the radius; a round drop has less
 MIN_FAMILY_LOBE = 0.095  # for three lobes to show that a game has the usual shapes
 MIN_DOT_RATIO = 1.8  # of the biggest radius to a dot's
@@ -33,21 +39,34 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
     is_rounder &= two >= MIN_FAMILY_LOBE or three > two
     is_rounder &= abs(two - three) > MIN_LOBE / 2  # an outline that has strayed over artwork has both
     ratio = bigger.radius / smaller.radius
+    if ratio >= MIN_FILLING_STEP and max(bigger.corners, *bigger.lobes) * MIN_ROUNDING < smaller.corners:
+        return True  # it has filled out to a circle. A drop that pulses only squashes
     # Two lobes may be an ellipse of any size, so only three may have more area than the next size.
     least = 1 / MIN_RADIUS_STEP if 3 in (_lobed_size(smaller), _lobed_size(bigger)) else 1
     return ratio >= MIN_RADIUS_STEP or (is_rounder and ratio > least)
 
 
-def numberings(outlines: Sequence[Outline]) -> list[Numbering]:
-    """Return the ways to number outlines that are in rising order, the likeliest first. Just one means it is sure."""
-    named = [_size_by_shape(outline, outlines) for outline in outlines]
+def numberings(
+    outlines: Sequence[Outline], layout: Layout, drops: int, max_sizes: Iterable[int] = ()
+) -> list[Numbering]:
+    """Return the ways to number outlines that are in rising order, the likeliest first. Just one means it is sure.
 
-    def cost(numbering: Numbering) -> float:
-        gaps = (math.log(it.radius / TYPICAL_RADII[size - 1]) for it, size in zip(outlines, numbering, strict=True))
-        return sum(gap**2 for gap in gaps) + sum(a != b for a, b in zip(named, numbering, strict=True))
+    A board of the classic layout is taken to have the classic sizes. On another, so many `drops` may show every size.
+    """
+    named, count = [_size_by_shape(outline, outlines) for outline in outlines], len(outlines)
+    max_sizes = max_sizes or range(max(LEAST_MAX_SIZE, count), max(CLASSIC.max_size, count) + 1)
+    ways = [Numbering(it, most) for most in max_sizes for it in itertools.combinations(range(1, most + 1), count)]
 
-    ways = sorted(itertools.combinations(range(1, 5), len(outlines)), key=cost)
-    return ways[:1] if has_usual_shapes(outlines) and tuple(named) == ways[0] else ways
+    def cost(way: Numbering) -> tuple[bool, float]:
+        typical = np.interp(way.sizes, np.linspace(1, way.max_size, len(TYPICAL_RADII)), TYPICAL_RADII)
+        gaps = np.log([it.radius for it in outlines] / typical)
+        return way.max_size != CLASSIC.max_size, (gaps**2).sum() + sum(map(operator.ne, named, way.sizes))
+
+    ways.sort(key=cost)
+    if layout == CLASSIC_LAYOUT:
+        is_sure = has_usual_shapes(outlines) and ways[:1] == [(tuple(named), CLASSIC.max_size)]
+        return ways[:1] if is_sure else ways
+    return [it for it in ways if it.is_complete and shows_every_size(count, drops)] or ways
 
 
 def has_usual_shapes(outlines: Sequence[Outline]) -> bool:

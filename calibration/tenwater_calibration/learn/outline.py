@@ -41,6 +41,12 @@ class Outline:
         waves = np.abs(np.fft.rfft(self.radii))
         return float(2 * waves[2] / waves[0]), float(2 * waves[3] / waves[0])
 
+    @property
+    def corners(self) -> float:
+        """Return how far the outline is from any ellipse, as a share of its radius."""
+        waves = np.abs(np.fft.rfft(self.radii))
+        return float(2 * np.linalg.norm(waves[3:7]) / waves[0])
+
     def mask(self, extra: float) -> Array:
         """Return the field pixels within the outline, widened by `extra` cells."""
         reach = np.interp(np.arctan2(DOWN, ACROSS), ANGLES, self.radii, period=2 * np.pi)

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Point, Region, Sizes
-from tenwater_calibration.wizard.editor import TOOLS, Drag, Editor, Step
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid, Point, Region, Sizes
+from tenwater_calibration.wizard.editor import TOOLS, Drag, Editor, Step, corners
 
 YELLOW, ORANGE, RED, BLUE, DARK = map(QColor, ("#ffeb00", "#e8590c", "#d6282f", "#1479c4", "#191919"))
 ZOOM_STEP, MIN_ZOOM, MAX_ZOOM = 1.25, 0.05, 12
@@ -122,15 +122,13 @@ class Canvas(QGraphicsView):
         elif editor.tested:
             self._draw_grid(painter, editor.tested.region, editor.tested.match.sizes)
 
-    def _draw_grid(self, painter: QPainter, grid: Region, sizes: Sizes | None = None) -> None:
+    def _draw_grid(self, painter: QPainter, grid: Grid, sizes: Sizes | None = None) -> None:
         step = self._editor.step
         for colour, width in (DARK, 4), (YELLOW, 2):
             painter.setPen(QPen(colour, width))
-            for line in range(SIDE + 1):
-                for ends in ((line, 0), (line, SIDE)), ((0, line), (SIDE, line)):
-                    start, end = (self.mapFromScene(*grid.point(*it)) for it in ends)
-                    painter.drawLine(start, end)
-        for grip in ((0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)) if step is Step.GRID else ():
+            for start, end in grid.lines():
+                painter.drawLine(self.mapFromScene(*start), self.mapFromScene(*end))
+        for grip in corners(grid.layout) if step is Step.GRID else ():
             painter.fillRect(QRect(self.mapFromScene(*grid.point(*grip)) - QPoint(4, 4), QSize(9, 9)), YELLOW)
         if step is Step.DROPS:
             self._draw_box(painter, grid.cell(self._editor.cell), ORANGE, 4)

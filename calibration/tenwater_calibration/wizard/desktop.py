@@ -6,9 +6,8 @@ from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import DesktopScreen, bounds, move_pointer
 from tenwater_bot.devices.desktop import mouse_lock
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.geometry import Array, Grid
 
-CORNERS = (0, 5, 35, 30)
 PAUSE_S = 0.5  # on each
 
 
@@ -22,11 +21,12 @@ class WizardDesktop:
         self._frame = self._screen.capture(bounds(self._screen.monitors()))
         return self._frame.pixels
 
-    def tour(self, grid: Region) -> str:
+    def tour(self, grid: Grid) -> str:
         """Move the pointer over the corner cells of `grid` in the last capture. Return what went wrong."""
+        rows, columns = grid.layout
         try:
             with mouse_lock(), self._screen.open_mouse() as mouse:
-                for corner in CORNERS:
+                for corner in (0, columns - 1, rows * columns - 1, (rows - 1) * columns):
                     x, y = self._frame.on_screen(grid).centre_of(corner)
                     if not move_pointer(mouse, (round(x), round(y))):
                         return "the pointer did not reach a corner cell; run tenwater-bot doctor"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.game.board import FULL
+from tenwater_bot.game.board import Shape
 from tenwater_bot.profile import MarkName
 from tenwater_bot.reading.finder import find_anywhere
 from tenwater_bot.vision.board.matcher import Matcher
-from tenwater_bot.vision.geometry import CELLS, SIDE, Array, Point, Region
+from tenwater_bot.vision.geometry import Array, Grid, Layout, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, locate, match_grid
 from tenwater_bot.vision.text.survey import counters_in
 from tenwater_calibration.draft import COUNTER_NAMES, CounterName, Draft, is_counter
@@ -25,6 +25,11 @@ TOOLS: dict[Tool, str] = {
     "restart": "Restart button",
 }
 GRIP_CELLS = 0.4  # from a corner, within which a drag resizes the grid
+
+
+def corners(layout: Layout) -> list[Point]:
+    """Return a grid's corners, in cells."""
+    return [(across, down) for down in (0, layout.rows) for across in (0, layout.columns)]
 
 
 class Step(IntEnum):
@@ -49,19 +54,24 @@ class ShownPicture:
     """A picture other than the draft's, such as a title screen, and where the grid is in it."""
 
     picture: Array
-    grid: Region
+    grid: Grid
 
 
 class Editor:
     """What the wizard shows and does. An edit that cannot be made raises CalibrationError."""
 
     def __init__(self, draft: Draft) -> None:
-        self.draft, self.step, self.cell = draft, Step.GRID, 0
+        self.draft, self.step, self._cell = draft, Step.GRID, 0
         self.tool: Tool = "tank"
         self.tested: GridMatch | None = None
         self.undo_stack, self.redo_stack = list[Draft](), list[Draft]()
         self._shown: ShownPicture | None = None
         self._has_searched = False
+
+    @property
+    def cell(self) -> int:
+        """Return the position of the chosen cell."""
+        return self._cell % len(self.draft.sizes)
 
     @property
     def shown(self) -> ShownPicture:
@@ -120,10 +130,10 @@ class Editor:
     def click(self, point: Point, is_right: bool) -> None:
         """Step a cell's size up, or down with the right button. On a box, choose it, or remove it."""
         if self.step is Step.DROPS:
-            for position in range(CELLS):
+            for position in range(len(self.draft.sizes)):
                 if self.draft.region.cell(position).contains(*point):
-                    self.cell, size = position, self.draft.sizes[position] + (-1 if is_right else 1)
-                    self._edit(self.draft.with_size(position, size % (FULL + 1)))
+                    self._cell, size = position, self.draft.sizes[position] + (-1 if is_right else 1)
+                    self._edit(self.draft.with_size(position, size % (self.draft.max_size + 1)))
                     return
         if self.step is Step.MARKS and (under := [name for name, box in self.boxes().items() if box.contains(*point)]):
             self.tool = self.tool if self.tool in under else under[0]
@@ -133,31 +143,38 @@ class Editor:
     def type_size(self, size: int) -> None:
         """Give the chosen cell a size and go on to the next, so that a whole board can be typed."""
         if self.step is Step.DROPS:
+            if size > self.draft.max_size:
+                raise CalibrationError(f"the biggest drop is set to {self.draft.max_size}: raise that first")
             self._edit(self.draft.with_size(self.cell, size))
-            self.cell = (self.cell + 1) % CELLS
+            self._cell = self.cell + 1
 
     def arrow(self, across: int, down: int) -> None:
         """Move the grid by a pixel, or the choice of cell or of tool by one."""
         if self.step is Step.GRID:
             self._place(self.draft.region.moved(across, down), snaps=False)
         elif self.step is Step.DROPS:
-            self.cell = (self.cell + across + SIDE * down) % CELLS
+            self._cell = self.cell + across + self.draft.shape.columns * down
         elif self.step is Step.MARKS:
             self.tool = list(TOOLS)[(list(TOOLS).index(self.tool) + down) % len(TOOLS)]
+
+    def reshape(self, shape: Shape) -> None:
+        """Change the rows, the columns or the biggest size."""
+        if shape != self.draft.shape:
+            self._edit(self.draft.with_shape(shape))
 
     def remove(self) -> None:
         if self.step is Step.MARKS and self.tool in self.draft.areas:
             self._edit(self.draft.without(self.tool))
 
-    def dragged_grid(self, drag: Drag) -> Region:
+    def dragged_grid(self, drag: Drag) -> Grid:
         """Return the grid resized by a corner, moved from inside, or drawn anew from outside."""
-        grid = self.draft.region
-        for across, down in ((0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)):
+        grid, (rows, columns) = self.draft.region, self.draft.region.layout
+        for across, down in corners(grid.layout):
             if grid.part(Region(across, down, 0, 0).padded(GRIP_CELLS, GRIP_CELLS)).contains(*drag.start):
-                return Drag(grid.point(SIDE - across, SIDE - down), drag.end).box
+                return Grid(*Drag(grid.point(columns - across, rows - down), drag.end).box, grid.layout)
         if grid.contains(*drag.start):
             return grid.moved(drag.end[0] - drag.start[0], drag.end[1] - drag.start[1])
-        return drag.box
+        return Grid(*drag.box, grid.layout)
 
     def boxes(self) -> dict[Tool, Region]:
         """Return the boxes on the picture: the counters, the marks that are showing in it, and the chosen one."""
@@ -175,9 +192,11 @@ class Editor:
             return f"reads {' or '.join(map(str, values))}" if values else "no number read here"
         return "marked, showing" if self.draft.marks[tool].find(shown.picture, shown.grid) else "marked, not showing"
 
-    def _place(self, region: Region, snaps: bool) -> None:
-        if not region.could_be_grid(self.draft.picture):
-            raise CalibrationError("the grid must be roughly square, inside the picture, and not tiny")
+    def _place(self, region: Grid, snaps: bool) -> None:
+        if not region.is_plausible(self.draft.picture):
+            raise CalibrationError(
+                "the grid must be inside the picture, with cells that are roughly square and not tiny"
+            )
         self._edit(self.draft.placed(region, snaps))
 
     def _find_counters(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QFileDialog,
@@ -13,11 +13,13 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMessageBox,
     QPushButton,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
 from tenwater_bot.errors import TenwaterError
+from tenwater_bot.game.board import LEAST_MAX_SIZE, MAX_SIDE, MIN_SIDE, MOST_MAX_SIZE, Shape
 from tenwater_bot.storage.images import load_image, shrunk
 from tenwater_bot.storage.inputs import SUFFIXES
 from tenwater_bot.vision.board.verdict import name_cells
@@ -29,12 +31,17 @@ from tenwater_calibration.wizard.editor import TOOLS, Editor, Step
 TITLE = "tenwater-bot calibration"
 INSTRUCTIONS = {
     Step.GRID: "Put the grid on the board. Drag it, drag a corner, or draw a new one. The arrow keys move it a pixel.",
-    Step.DROPS: "Check each drop's size, 0 to 4. Click a cell for one more, right-click for one less, or type digits.",
+    Step.DROPS: "Check each drop's size, 0 for none. Click a cell for one more, right-click for less, or type digits.",
     Step.MARKS: "Optional: choose an item, and draw a box round it. Right-click a box to remove it. For a button on "
     "another screen, capture or open a picture of that screen first.",
     Step.TEST: "This is how the bot reads the game with this profile. Nothing is clicked.",
 }
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+SHAPE_BOXES = {  # in the order of a shape's fields, each with its limits and the step that it is set in
+    "Rows": (MIN_SIDE, MAX_SIDE, Step.GRID),
+    "Columns": (MIN_SIDE, MAX_SIDE, Step.GRID),
+    "Biggest drop": (LEAST_MAX_SIZE, MOST_MAX_SIZE, Step.DROPS),
+}
 CAPTURE_DELAY_MS = 3000  # in which the user can bring the game, or its notice, into view
 FADE_MS = 600  # for a hidden window to leave the screen, with its animation
 
@@ -63,11 +70,23 @@ class Window(QWidget):
         self._tools.setIconSize(QSize(48, 24))
         self._tools.setFixedWidth(self.fontMetrics().horizontalAdvance(TOOLS["notice"]) + 90)
         self._tools.pressed.connect(lambda index: self._do(partial(self._choose_tool, index.row())))
+        self._shape_boxes = [self._shape_box(name) for name in SHAPE_BOXES]
         self._lay_out()
         self.setWindowTitle(f"{name} - {TITLE}")
         self.resize(QSize(1000, 720).boundedTo(self.screen().availableSize() * 0.92))
         self._refresh()
         self._canvas.setFocus()
+
+    def _shape_box(self, name: str) -> QSpinBox:
+        box = QSpinBox(prefix=f"{name}: ", minimum=SHAPE_BOXES[name][0], maximum=SHAPE_BOXES[name][1])
+        box.setObjectName(name)
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda _: self._do(self._reshape))
+        return box
+
+    def _reshape(self) -> None:
+        self.editor.reshape(Shape(*(box.value() for box in self._shape_boxes)))
+        self._canvas.setFocus()  # so that digits and arrows go on acting on the board
 
     def _lay_out(self) -> None:
         editor, canvas = self.editor, self._canvas
@@ -82,6 +101,8 @@ class Window(QWidget):
         middle.addWidget(canvas, 1)
         self._add_button(bottom, "Capture again", partial(self._capture, CAPTURE_DELAY_MS), "F5")
         self._add_button(bottom, "Open picture", self._open_picture, "Ctrl+O")
+        for box in self._shape_boxes:
+            bottom.addWidget(box)
         bottom.addStretch()
         self._add_button(bottom, "Cancel", self.close, "Esc")
         self._add_button(bottom, "Back", partial(self._turn, -1), "Backspace")
@@ -106,7 +127,7 @@ class Window(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := Qt.Key(event.key())) in ARROWS:
             self._do(partial(self.editor.arrow, *ARROWS[key]))
-        elif event.text() in list("01234"):
+        elif event.text() in list(map(str, range(MOST_MAX_SIZE + 1))):
             self._do(partial(self.editor.type_size, int(event.text())))
         elif key == Qt.Key.Key_Delete:
             self._do(self.editor.remove)
@@ -187,6 +208,10 @@ class Window(QWidget):
             button.setToolTip(_sentence(reasons.get(text, "")) or key)
         blocked = "Next and Save are" if reasons["Next"] == reasons["Save"] else "Save is"
         self._reason.setText(reasons["Save"] and f"{blocked} disabled, because {reasons['Save']}.")
+        for box, value, (*_, step) in zip(self._shape_boxes, editor.draft.shape, SHAPE_BOXES.values(), strict=True):
+            with QSignalBlocker(box):
+                box.setValue(value)
+            box.setVisible(editor.step is step)
         self._tools.setVisible(editor.step is Step.MARKS)
         if editor.step is Step.MARKS:
             self._refresh_tools()
@@ -205,7 +230,7 @@ class Window(QWidget):
         if editor.step is Step.TEST and not editor.tested:
             return "the board cannot be read in this picture. Uncover it and capture again, or go back"
         if editor.step is Step.TEST and draft.untaught_cells:
-            cells = name_cells(draft.untaught_cells)
+            cells = name_cells(draft.untaught_cells, draft.region.layout)
             cause = f"the size on {cells} cannot be told from the other drops"
             return f"other boards may be misread: {cause}. Check the labels, or capture a board at rest"
         if editor.step is Step.TEST:

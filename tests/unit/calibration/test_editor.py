@@ -8,7 +8,7 @@ from support.samples import FORMATS, POND, SCREENS, TRUTH
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.storage import profiles
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid, Region
 from tenwater_calibration.draft import Draft
 from tenwater_calibration.wizard.editor import Drag, Editor, Step
 
@@ -18,7 +18,7 @@ OLD = FORMATS / "profile-1.json"
 @pytest.mark.parametrize("drops", [{14: 3}, {7: 2, 29: 4}], ids=["one drop", "two drops"])
 def test_a_sparse_board_gets_its_grid_and_no_phantom_drops(drops):
     sizes = tuple(drops.get(at, 0) for at in range(36))
-    picture, grid = load_image(POND), Region(*TRUTH["pond.png"]["region"])
+    picture, grid = load_image(POND), Grid(*TRUTH["pond.png"]["region"])
     cells = [int(size) for size in TRUTH["pond.png"]["board"].replace("/", "")]
     tiles = {size: picture[_pixels(grid.cell(cells.index(size)))].copy() for size in set(sizes)}
     for at, size in enumerate(sizes):

@@ -2,11 +2,13 @@ import random
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from support.generators import any_rules, boards, cells
+from support.generators import any_rules, boards
+from support.samples import EMPTY
 from tenwater_bot.errors import InputError
 from tenwater_bot.game import kernel, simulator
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.moves import can_follow
 from tenwater_bot.game.rules import BUPT, NAMED, RECURSIVE, TEN_DROPS, TICK, Payouts
 
@@ -45,9 +47,10 @@ def test_a_click_needs_a_drop_in_the_tank():
 
 
 @settings(max_examples=600)
-@given(boards, cells, any_rules)
-def test_the_kernel_agrees_with_the_readable_simulators(start, cell, rules):
-    start = Board.of(4 if at == cell.position and sum(start.cells) % 4 else size for at, size in enumerate(start.cells))
+@given(boards(), st.integers(0, 143), any_rules)
+def test_the_kernel_agrees_with_the_readable_simulators(start, position, rules):
+    cell = start.shape.cell_at(position % len(start.cells))
+    start = start.with_size(cell, start.shape.max_size) if sum(start.cells) % 4 else start
     after, bursts = simulator.click(start, cell, rules)
     assert kernel.click(start, cell, rules) == (after, bursts)
     assert after == start or can_follow(start, cell, after)

@@ -4,10 +4,10 @@ import random
 import pytest
 
 from support import clones
-from support.samples import real_chains
+from support.samples import EMPTY, real_chains
 from tenwater_bot.api import solve
 from tenwater_bot.game import simulator
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.board import CLASSIC, Board, Cell
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
 from tenwater_bot.learning.fit import agreement, fit_rules
@@ -26,7 +26,10 @@ def board(*rows):
 def observed(rules, count, seed):
     rng, moves = random.Random(seed), []
     while len(moves) < count:
-        before, cell = Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)), Cell.at(rng.randrange(36))
+        before, cell = (
+            Board.of(rng.choice([0, 1, 2, 3, 3, 4, 4]) for _ in range(36)),
+            CLASSIC.cell_at(rng.randrange(36)),
+        )
         if before[cell] == 4 or rng.random() < 0.05:
             outcome = simulator.play(before, [cell], rules, 15)
             moves.append(Move(before=before, click=cell, after=outcome.board, tank_before=15, tank_after=outcome.tank))

@@ -15,7 +15,7 @@ def view(board):
 
 
 def test_background_is_learnt_once_two_views_agree_with_the_pointer_elsewhere():
-    learner, skin = SkinLearner(), learn_skin(view(FIRST), FIRST.cells)
+    learner, skin = SkinLearner(), learn_skin(view(FIRST), FIRST.cells, 4)
     known = [skin.known.sum()]
     for pointer in (Cell(1, 1), Cell(1, 5), Cell(4, 4)):
         skin = learner.improve(skin, view(SECOND), SECOND, pointer)

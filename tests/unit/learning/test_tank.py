@@ -1,6 +1,7 @@
 import pytest
 
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from support.samples import EMPTY
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import BUPT, MAX_TANK, TICK
 from tenwater_bot.learning.level import LevelCount

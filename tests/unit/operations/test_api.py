@@ -12,6 +12,7 @@ from support import fake_game
 from support.fake import FakeDesktop, InlineExecutor
 from tenwater_bot import api
 from tenwater_bot.api import Board, Browser, Reader, TenwaterError, parse_board, play, read_image, simulate, solve
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.operations.runs import Frontend
 from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.storage import profiles
@@ -114,7 +115,7 @@ def test_junk_raises_nothing_but_the_one_error(function, good):
         (lambda: solve(BOARD, "tick", 10, math.nan), "solve: budget cannot be nan"),
         (lambda: solve(BOARD, seconds=1), "solve: got an unexpected keyword argument 'seconds'"),
         (lambda: simulate(BOARD, (1, 2)), "1 is not a cell"),
-        (lambda: BOARD[0, 0], "both from 1 to 6"),
+        (lambda: BOARD[0, 0], "counted from 1"),
         (lambda: parse_board([[5] * 6] * 6), "from 0 to 4"),
         (lambda: read_image(np.zeros((9, 9, 3))), "must be uint8"),
         (lambda: read_image(b"GIF89a"), "the image: .* cut off"),
@@ -145,7 +146,7 @@ def test_a_reader_keeps_the_game_and_maps_its_cells():
     alone = read_image(picture(sparse))
     assert not alone.board and alone.why
     assert reader.read(picture(BOARD)).board == BOARD and str(reader.read(picture(sparse)).board) == sparse
-    assert reader.pixel((2, 5)) == pytest.approx(fake_game.GRID.centre_of(api.Cell(2, 5).position), abs=3)
+    assert reader.pixel((2, 5)) == pytest.approx(fake_game.GRID.middle_of(api.Cell(2, 5)), abs=3)
     assert reader.read(BLANK).why == "no game board was found"
     with pytest.raises(TenwaterError, match="no game board was found"):
         reader.pixel((2, 5))
@@ -207,8 +208,9 @@ def test_a_hint_run_keeps_what_it_learns_and_the_bot_still_asks_before_it_plays(
 
     screen, known = Screen(monkeypatch, shows_tank=True), []
     game = screen.desktop.game
-    screen.desktop.at_time(3, lambda: game.press(api.Cell.at(game.board.cells.index(1))))
-    list(play(screen, hint=True, minutes=0.1))
+    screen.desktop.at_time(2, lambda: game.press(CLASSIC.cell_at(game.board.cells.index(1))))
+    screen.desktop.at_time(5, lambda: game.press(CLASSIC.cell_at(game.board.cells.index(4))))
+    list(play(screen, hint=True, minutes=0.15))
     (path,) = profiles.saved()
     assert profiles.load(path).play.moves and profiles.load(path).counters.confirmed
     for _ in range(2):

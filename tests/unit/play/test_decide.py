@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from support.runs import run_of
+from support.samples import EMPTY
 from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.game import simulator
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import RECURSIVE, TICK
 from tenwater_bot.play.actions import ClickCell, Finish, Park, Press, Relocate, Scroll, Start, Wait
 from tenwater_bot.play.advice import Advice
@@ -17,11 +18,11 @@ from tenwater_bot.play.decide.step import decide
 from tenwater_bot.play.observation import Button, Candidate, Numbers, Observation, Scene
 from tenwater_bot.play.timer import MIN_REST_S, TICK_S
 from tenwater_bot.solver.plan import Plan
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 from tenwater_bot.vision.screens.table import LEVEL_END, MISSING, MOVING, PLAYING, UNKNOWN_NOTICE
 from tenwater_bot.vision.text.numbers import Number
 
-PLACE, CORNER = Region(0, 0, 600, 600), Cell(1, 1)
+PLACE, CORNER = Grid(0, 0, 600, 600), Cell(1, 1)
 KNOWN, UNKNOWN = (Scene(rule, button=Button(rule, (300, 300))) for rule in (LEVEL_END, UNKNOWN_NOTICE))
 
 

@@ -34,7 +34,7 @@ def test_the_prover_finds_the_best_plan_with_no_help_from_the_beam(seeds):
             prover = Prover(board, rules, tank, threads=2)
             prover.run(-1, math.inf, lambda: False)
             assert max(prover.bound, -1) == fullest_tank(board, rules, tank), (board, rules, tank)
-            outcome = simulator.play(board, map(Cell.at, prover.plan), rules, tank)
+            outcome = simulator.play(board, map(board.shape.cell_at, prover.plan), rules, tank)
             assert prover.bound < 0 or (outcome.board.drops, outcome.tank) == (0, prover.bound)
 
 
@@ -45,9 +45,9 @@ def test_a_hard_board_gets_a_bound_below_its_ceiling():
 
 
 @settings(max_examples=40)
-@given(boards, any_rules, st.integers(0, 12))
+@given(boards(), any_rules, st.integers(0, 12))
 def test_every_plan_can_be_paid_for_and_does_what_it_says(board, rules, tank):
-    found, code = [], packing.pack(rules)
+    found, code = [], packing.pack(rules, board.shape)
     plan = search(board, rules, tank, 0, improved=found.append)
     now, left = board, tank
     for cell in plan.clicks:  # refereed by the simulator, since the plan's own figures come from the kernel

@@ -22,7 +22,7 @@ from tenwater_bot.storage.inputs import load_boards, load_moves, load_rules
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.storage.recordings import Recorder, read_events
 from tenwater_bot.vision.board.matcher import matcher_for
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 
 PROFILE, RULES, RECORDING = FORMATS / "profile-1.json", FORMATS / "rules-1.json", FORMATS / "recording-1"
 EVENTS = [json.loads(line) for line in (RECORDING / "events.jsonl").read_text(encoding="utf-8").splitlines()]
@@ -50,7 +50,7 @@ def test_a_profile_of_each_format_opens_whole(version, marks, cli):
 
 
 def test_the_tank_of_a_format_1_profile_is_read_in_its_saved_place():
-    grid = Region(*TRUTH["pond.png"]["region"])
+    grid = Grid(*TRUTH["pond.png"]["region"])
     assert profiles.load(PROFILE).counters.read("tank", load_image(POND), grid).value == 10
 
 

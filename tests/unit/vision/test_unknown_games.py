@@ -8,7 +8,7 @@ import pytest
 
 from support.cases import TRAPS, Case, outcome
 from support.readers import reader
-from support.skins import RandomSkin, deal, desktop, game_desktop, made_to_order
+from support.skins import RandomSkin, deal, game_desktop, made_to_order
 from tenwater_bot.game.board import Board
 from tenwater_calibration.discover.ranking import is_next_size
 from tenwater_calibration.learn.outline import ANGLES, Outline
@@ -49,7 +49,7 @@ def test_the_usual_shapes_tell_which_size_is_missing(size):
 def test_plain_circles_do_not_so_a_picture_is_refused_and_a_run_may_guess():
     picture = made_to_order().draw(without(1))
     still, live = reader().find(picture), reader(live=True).find(picture)
-    assert still.board is None and "only 3 of the 4 sizes" in still.why
+    assert still.board is None and "only 3 sizes" in still.why
     assert outcome(live, without(1)) == "guessed" and live.confidence == 0
 
 
@@ -64,7 +64,7 @@ def test_an_empty_outer_column_needs_a_frame():
     sizes = tuple(size * (position % 6 > 0) for position, size in enumerate(DEAL))
     framed, bare = (reader().find(game_desktop(1, made_to_order(it), sizes)[0]) for it in ("frame", None))
     assert framed.board == Board(sizes)
-    assert bare.board is None and "span 5x6" in bare.why
+    assert bare.board is None and "span 6x5" in bare.why
 
 
 @pytest.mark.parametrize("case", TRAPS, ids=str)
@@ -92,13 +92,6 @@ def test_a_highlighted_empty_cell_is_not_taken_for_a_drop_that_fills_it():
     x, y, width, height = region.cell(sizes.index(0)).rounded
     picture[y : y + height, x : x + width] = (120, 245, 255)
     assert reader().find(picture).board == Board(sizes)
-
-
-def test_a_bigger_grid_is_named():
-    skin = made_to_order(None)
-    quarters = [skin.draw(deal(random.Random(seed)))[30:-30, 30:-30] for seed in range(4)]
-    picture = desktop(random.Random(2), np.vstack([np.hstack(quarters[:2]), np.hstack(quarters[2:])]))[0]
-    assert "this grid is 12x12; only 6x6 is played" in reader().find(picture).why
 
 
 def test_two_games_are_both_named_and_neither_is_read():

@@ -12,20 +12,20 @@ import pytest
 from support import alterations
 from support.cases import Case
 from support.readers import profile_of, reader
-from support.samples import SCREENSHOTS, TRUTH
+from support.samples import EMPTY, SCREENSHOTS, TRUTH
 from support.skins import RandomSkin, deal, made_to_order, write
-from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.game.board import Board
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder, find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.geometry import Region, view_of
+from tenwater_bot.vision.geometry import Grid, Region, view_of
 from tenwater_bot.vision.screens.dialogs import find_card
 from tenwater_calibration.draft import Draft
 from tenwater_calibration.finder import CALIBRATOR, open_finder
 from tenwater_calibration.learn.skin import learn_skin
 
 BOARD = Board.parse("142123/433213/134322/130221/300442/430323")
-GRID = Region(100, 100, 360, 360)
+GRID = Grid(100, 100, 360, 360)
 
 
 def page(lines=None, board=BOARD, **look):
@@ -45,7 +45,7 @@ def garden():
 @pytest.mark.parametrize("alter", alterations.READABLE, ids=lambda it: it.__name__)
 def test_translucent_drops_over_artwork_are_read_however_the_picture_is_spoilt(alter):
     (clean, profile), truth = garden(), TRUTH["garden.png"]
-    picture = alter(random.Random(1), clean, Region(*truth["region"]))
+    picture = alter(random.Random(1), clean, Grid(*truth["region"]))
     assert [str(it.find(picture).board) for it in (reader(), reader(profile))] == [truth["board"]] * 2
 
 
@@ -84,7 +84,7 @@ def test_a_size_that_the_profile_lacks_is_not_read_as_empty_cells():
 @pytest.mark.parametrize(("seed", "templates_alone"), [(7, None), (31, 3)])
 def test_a_first_4_is_doubted_by_the_templates_or_found_by_a_fresh_reading(seed, templates_alone):
     skin, sizes = RandomSkin(seed, 60), [size % 4 for size in deal(random.Random(seed))]
-    profile, grown = Draft.of(skin.draw(sizes), Region(30, 30, 360, 360), tuple(sizes)).profile(), sizes.index(3)
+    profile, grown = Draft.of(skin.draw(sizes), Grid(30, 30, 360, 360), tuple(sizes)).profile(), sizes.index(3)
     sizes[grown] = 4
     board = read_at(skin.draw(sizes), profile.region, profile).board
     assert (board and board.cells[grown]) == templates_alone
@@ -93,7 +93,7 @@ def test_a_first_4_is_doubted_by_the_templates_or_found_by_a_fresh_reading(seed,
 
 def test_a_profile_follows_a_stretched_game_whose_drops_are_off_centre():
     clean, grid = page("frame"), GRID.shifted(0.06, 0)
-    profile = Profile(learn_skin(view_of(clean, grid), BOARD.cells), grid)
+    profile = Profile(learn_skin(view_of(clean, grid), BOARD.cells, 4), grid)
     assert reader(profile).find(cv2.resize(clean, None, fx=1.2, fy=1)).board == BOARD
 
 

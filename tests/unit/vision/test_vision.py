@@ -3,16 +3,16 @@ import numpy as np
 import pytest
 
 from support.readers import profile_of, reader
-from support.samples import POND, SCREENSHOTS, TRUTH
+from support.samples import EMPTY, POND, SCREENSHOTS, TRUTH
 from support.skins import LOOK_ALIKES, RandomSkin, game_desktop, gameless_desktop
-from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.game.board import Board
 from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
-from tenwater_bot.vision.geometry import Region, view_of
+from tenwater_bot.vision.geometry import Grid, Region, view_of
 from tenwater_bot.vision.motion import MotionDetector
 from tenwater_bot.vision.screens import dialogs
 
-GRID = Region(*TRUTH["pond.png"]["region"])
+GRID = Grid(*TRUTH["pond.png"]["region"])
 
 
 def knowing(picture):
@@ -24,7 +24,7 @@ def knowing(picture):
 def test_screenshots_of_the_practice_game_need_no_profile(name):
     reading, truth = reader().find(load_image(SCREENSHOTS / name)), TRUTH[name]
     assert (reading.board and str(reading.board)) == truth["board"]
-    assert not reading.board or Region(*truth["region"]).near(reading.grid.region, 0.1)
+    assert not reading.board or Grid(*truth["region"]).near(reading.grid.region, 0.1)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tenwater_bot.game.board import EMPTY, FULL, Board, Cell
+from tenwater_bot.game.board import Board, Cell, is_cleared
 from tenwater_bot.game.moves import Move, can_clear, can_follow, drops_stayed
 from tenwater_bot.learning.tank import TankEstimate
 from tenwater_bot.play.events import FrameEvent
@@ -40,7 +40,7 @@ class PendingClick:
 
     @property
     def is_chain(self) -> bool:
-        return self.before[self.cell] == FULL
+        return self.before.is_full(self.cell)
 
     @property
     def predicted_move(self) -> Move:
@@ -53,7 +53,7 @@ class PendingClick:
 
     @property
     def may_have_cleared(self) -> bool:
-        return self.predicted == EMPTY or ((self.emptied or self.was_hidden) and self.can_clear)
+        return is_cleared(self.predicted) or ((self.emptied or self.was_hidden) and self.can_clear)
 
     def change_to(self, board: Board) -> Change:
         """Classify a board by how this click could have led to it."""

@@ -1,6 +1,6 @@
 """Ending a game or a run: limits, losses, and giving up."""
 
-from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.board import is_cleared
 from tenwater_bot.game.moves import Move, is_unfinished
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import Finish, Wait
@@ -160,7 +160,7 @@ def _spent_last_drop(run: Run, advice: Advice) -> bool:
     if not click or click.may_have_cleared:
         return False
     bursts = click.predicted_move.bursts
-    return any(payouts.after_click(click.tank.low, bursts) < 1 for payouts in advice.payouts)
+    return any(payouts.after_click(click.tank.water, bursts) < 1 for payouts in advice.payouts)
 
 
 def _cut_short(run: Run, advice: Advice) -> tuple[Move, ...]:
@@ -168,5 +168,5 @@ def _cut_short(run: Run, advice: Advice) -> tuple[Move, ...]:
     click = run.click
     if not click or run.game.tank.read != 1 or click.disturbed:
         return ()
-    is_saved = click.predicted == EMPTY or advice.rules.payouts.refund(click.predicted_move.bursts)
+    is_saved = is_cleared(click.predicted) or advice.rules.payouts.refund(click.predicted_move.bursts) >= 1
     return (Move(before=click.before, click=click.cell, tank_before=1, lost=True),) if is_saved else ()

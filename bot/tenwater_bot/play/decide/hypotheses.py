@@ -19,6 +19,7 @@ class Hypotheses:
 
     grid: Status = Status.GUESSED  # it is the live game
     sizes: Status = Status.GUESSED  # its drops are numbered rightly
+    max_size: Status = Status.GUESSED  # what is taken for its biggest drop bursts
     profile: Status = Status.GUESSED  # is this game's
     tank: Status = Status.GUESSED  # is the number that is read as the tank
 
@@ -35,4 +36,4 @@ class Hypotheses:
     @property
     def may_save(self) -> bool:
         """Return whether what has been learnt may be written to a profile."""
-        return self.grid is self.sizes is self.profile is Status.CONFIRMED
+        return self.grid is self.sizes is self.max_size is self.profile is Status.CONFIRMED

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import SIDE
 from tenwater_bot.play.actions import NamedMark, Park, Press, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import endings, relocation
@@ -47,7 +46,8 @@ def press(run: Run, seen: Observation, button: Button) -> Decision:
 
 def park(run: Run, seen: Observation) -> Decision:
     """Move the pointer off the board, since a hover effect may be what spoils a cell."""
-    beside = tuple(run.place.point(across, SIDE / 2) for across in (-0.3, SIDE + 0.3))
+    rows, columns = run.place.layout
+    beside = tuple(run.place.point(across, rows / 2) for across in (-0.3, columns + 0.3))
     return Decision(run.with_stall(parked_at=seen.time), Park(beside))
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import SIDE
 from tenwater_bot.game.moves import is_one_click_apart
 from tenwater_bot.play.actions import Relocate, Scroll, Wait
 from tenwater_bot.play.decide.phase import LevelEnding
@@ -73,7 +72,7 @@ def _fits(run: Run, found: Candidate) -> bool:
         return False
     if board in run.expected or (click and click.change_to(board) == "possible"):
         return True
-    same_size = abs(found.place.width - run.place.width) <= NOTICEABLE_CELLS * run.place.width / SIDE
+    same_size = abs(found.place.width - run.place.width) <= NOTICEABLE_CELLS * run.place.cell_width
     is_deal = after_clear and same_size and board not in run.deals
     if is_deal and (found.place.overlaps(run.place) or not run.capabilities.shares_desktop):
         return True  # elsewhere on a desktop it could be a picture in another window

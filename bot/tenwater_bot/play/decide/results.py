@@ -3,7 +3,7 @@
 import functools
 from dataclasses import replace
 
-from tenwater_bot.game.board import EMPTY, Board
+from tenwater_bot.game.board import Board, is_cleared
 from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import ConfirmedFrames, Evidence, NamedMark
@@ -21,7 +21,13 @@ NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press may have close
 def record_board(run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision:
     """Record a board at rest as the result of the pending click, and get ready to click on it."""
     click, decision = run.click, Decision(run)
-    change = click.change_to(board) if click else "none" if run.game.board in (None, EMPTY, board) else "unexplained"
+    change = (
+        click.change_to(board)
+        if click
+        else "none"
+        if run.game.board in (None, board.cleared(), board)
+        else "unexplained"
+    )
     if change == "new level":
         decision = record_clear(run, advice, seen.numbers, dealt=True)
     elif click and change in ("predicted", "possible"):
@@ -29,7 +35,7 @@ def record_board(run: Run[AwaitingResult], seen: Observation, advice: Advice, bo
     elif change == "unexplained":
         decision = Decision(run.with_game(tank=run.game.tank.in_doubt(), probe=None, score=None))
         decision = decision.noting("the board is not what the last click could have made: planning afresh")
-    if decision.run.game.board == EMPTY:
+    if is_cleared(decision.run.game.board):
         decision = decision.then(_record_deal(decision.run.entering(run.phase), seen, board))
     return decision.then(_get_ready(decision.run, seen, advice, board))
 
@@ -38,12 +44,12 @@ def record_clear(run: Run[AwaitingResult], advice: Advice, numbers: Numbers, dea
     """Count the level that the pending click cleared. Until the next is `dealt`, the reward may be still to come."""
     click, game = run.click, run.game
     assert click
-    move = _move(game, click, EMPTY)
+    move = _move(game, click, click.before.cleared())
     count = _counted(game, click, move).checked(numbers.tank, advice.payouts)
     decision = _record(run, click, move.replace(next_tank=count.read if dealt else None))
     count = count if dealt or count.read is None else count.in_doubt()
     after, tank = decision.run.with_score(numbers.score.value), advice.estimate(count)
-    after = after.with_game(board=EMPTY, tank=count, level=game.level.next(), levels=game.levels + 1)
+    after = after.with_game(board=move.after, tank=count, level=game.level.next(), levels=game.levels + 1)
     cleared = ClearedEvent(
         levels=after.levels_cleared,
         tank=tank.low,
@@ -91,6 +97,8 @@ def _record(run: Run[AwaitingResult], click: PendingClick, move: Move) -> Decisi
     score = None if any(it.is_chain for it in moves) else game.score
     if not (disturbed and run.hypotheses.allows_one_click):
         run = run.holding(grid=Status.CONFIRMED)
+    if move.is_chain:
+        run = run.holding(max_size=Status.CONFIRMED)
     run = run.player.count(run, click, moves).with_game(probe=None, tank=_counted(game, click, move), score=score)
     return Decision(run.with_phase(click=None), events=events, evidence=evidence)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self
 from typing_extensions import TypeVar
 
 from tenwater_bot.devices.base import Capabilities
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import Rules
 from tenwater_bot.learning.level import LevelCount
@@ -21,7 +21,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Phase, Read
 from tenwater_bot.play.events import AnyEvent, Ending, GameResult, NoteEvent, PlayerName
 from tenwater_bot.play.observation import Candidate, Observation
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 
 MAX_SKIPPED_LEVELS = 2  # in which an empty cell was not filled, before empty cells are left alone for the run
 
@@ -79,7 +79,7 @@ class Run(Generic[InPhase]):
     capabilities: Capabilities
     phase: InPhase
     game: Game
-    place: Region = Region(0, 0, 0, 0)  # the grid on the screen, once it is found
+    place: Grid = Grid(0, 0, 0, 0)  # the grid on the screen, once it is found
     games: tuple[GameResult, ...] = ()  # that are over
     stall: Stall = Stall()
     pace: Pace = Pace()
@@ -116,7 +116,7 @@ class Run(Generic[InPhase]):
         if not (click := self.click):
             return (self.game.board,) if self.game.board else ()
         if (click.emptied or click.was_hidden) and click.is_chain:
-            return tuple(dict.fromkeys((click.predicted, EMPTY)))
+            return tuple(dict.fromkeys((click.predicted, click.before.cleared())))
         return click.predicted, click.before
 
     def is_out_of_time(self, now: float) -> bool:

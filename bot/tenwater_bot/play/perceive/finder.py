@@ -13,7 +13,7 @@ from tenwater_bot.play.perceive.words import ScreenReader
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder, find_anywhere
 from tenwater_bot.reading.reading import Reading
-from tenwater_bot.vision.geometry import Region, grid_of, view_of
+from tenwater_bot.vision.geometry import Grid, grid_of, view_of
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.menus import read_menu
 from tenwater_bot.vision.screens.table import MENU, MISSING
@@ -82,7 +82,7 @@ class GameFinder:
         return scene, text, is_reading
 
     def this_game(
-        self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
+        self, snapshot: DeviceSnapshot, place: Grid, profile: Profile, expected: Sequence[Board]
     ) -> tuple[Candidate, ...]:
         """Find a profile's grids, but for those that were already showing while the game was at `place`."""
         if not (
@@ -95,7 +95,7 @@ class GameFinder:
         return self._found[1]
 
     def _new_grids(
-        self, snapshot: DeviceSnapshot, place: Region, profile: Profile, expected: Sequence[Board]
+        self, snapshot: DeviceSnapshot, place: Grid, profile: Profile, expected: Sequence[Board]
     ) -> tuple[Candidate, ...]:
         for part in _parts(snapshot):
             hint = replace(profile, region=part.in_pixels(place))
@@ -109,7 +109,7 @@ class GameFinder:
                 return tuple(found)
         return ()
 
-    def _was_showing(self, frame: Frame, place: Region) -> bool:
+    def _was_showing(self, frame: Frame, place: Grid) -> bool:
         if not self._desktop:
             return False
         then, now = (grid_of(view_of(it.pixels, it.in_pixels(place))) for it in (self._desktop, frame))

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tenwater_bot.devices.base import Frame
-from tenwater_bot.game.board import Board
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.moves import can_follow
 from tenwater_bot.play.timer import Timer
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import Reason
-from tenwater_bot.vision.geometry import Array, Region, grid_of, view_of
+from tenwater_bot.vision.geometry import Array, Grid, grid_of, view_of
 from tenwater_bot.vision.motion import MotionDetector, differs
 
 STILL_SCENE_S = 0.3  # of stillness without a board, before the scene is worked out
@@ -49,7 +50,7 @@ class _Marks(NamedTuple):
 class GridWatcher:
     """Reads the grid at `place`, and remembers since when it has looked as it does. New views are added to `views`."""
 
-    def __init__(self, place: Region | None, time: float, views: deque[Array]) -> None:
+    def __init__(self, place: Grid | None, time: float, views: deque[Array]) -> None:
         self.place, self._views = place, views
         self.reading, self.motion = Reading(), MotionDetector()
         self.board: Board | None = None  # the playable one in the latest frame
@@ -63,7 +64,7 @@ class GridWatcher:
     def is_still(self) -> bool:
         return self.motion.still_s >= STILL_SCENE_S
 
-    def read(self, frame: Frame, time: float, region: Region, profile: Profile, at_once: Board | None) -> None:
+    def read(self, frame: Frame, time: float, region: Grid, profile: Profile, at_once: Board | None) -> None:
         """Read the grid, which is at `region` in the frame, unless it has not changed since the last frame."""
         if not region.inside(frame.pixels):
             self.reading, self.motion = Reading(why="part of the board is off the screen"), MotionDetector()
@@ -97,14 +98,25 @@ class GridWatcher:
     def forget_reading(self) -> None:
         self.reading, self._attempt = Reading(), None
 
-    def relearn(self, finder: BoardFinder, frame: Frame, time: float, expected: Sequence[Board]) -> Relearnt | None:
+    def relearn(
+        self,
+        finder: BoardFinder,
+        frame: Frame,
+        time: float,
+        expected: Sequence[Board],
+        may_grow: tuple[Board, Cell] | None,
+    ) -> Relearnt | None:
         """Try to learn the skin afresh, once for each picture at rest that it cannot read, or while it lacks a size.
 
         In a picture that keeps moving, two tries in a row must find the same board. In one frame of a long chain, a
         droplet that is crossing the middle of a cell passes for a small drop.
         """
         grid, profile, last = self.reading.grid, self.reading.profile, self._attempt
-        if not (grid and profile) or grid.match.dimmed or (grid.match.sure and len(profile.skin.sizes) == 4):
+        if not (grid and profile) or grid.match.dimmed:
+            return None
+        if may_grow and grid.match.sure and can_follow(*may_grow, grid.match.board):  # it has burst
+            may_grow = None
+        if grid.match.sure and profile.skin.numbering.is_complete and not may_grow:
             return None
         if not self.is_still and time - max(self.board_since, self._paused_at) < RESTLESS_SCENE_S:
             return None
@@ -112,7 +124,8 @@ class GridWatcher:
             return None
         if last and not _has_changed(last.view, grid.view):
             return last.result
-        result = finder.relearn(frame.pixels, grid.region, profile, expected)
+        result = may_grow and finder.find_bigger_size(frame.pixels, grid.region, profile, *may_grow)
+        result = result or finder.relearn(frame.pixels, grid.region, profile, expected)
         if result and grid.match.sure and not result.adds_size:
             result = None
         self._attempt = _Attempt(grid.view, result, Timer(time, RELEARN_EVERY_S))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tenwater_bot.devices.base import DeviceSnapshot, PageDialog
-from tenwater_bot.game.board import SIDE, Board
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.play.observation import Numbers, Observation, Scene
 from tenwater_bot.play.perceive import scenes
 from tenwater_bot.play.perceive.clicks import ClickWatcher
@@ -18,7 +18,7 @@ from tenwater_bot.play.perceive.words import NumberReader, ScreenReader
 from tenwater_bot.play.timer import MIN_REST_S
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
-from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Region
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid
 from tenwater_bot.vision.screens.table import MENU, MISSING, MOVING
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.sentences import is_understood
@@ -37,6 +37,7 @@ class Needs(NamedTuple):
     tank: int | None = None  # what the tank should show, which makes reading it quicker
     score: bool = False  # to be read on every board
     at_once: Board | None = None  # a top-up's result: it has no droplets, and is read in full in its first frame
+    may_grow: tuple[Board, Cell] | None = None  # a click that should be the first to burst a drop
 
 
 class Perceiver:
@@ -63,7 +64,7 @@ class Perceiver:
 
     def use(self, profile: Profile) -> None:
         """Read with an improved profile from now on."""
-        if self.watcher.offers(profile) or (self.profile and self.profile.skin.sizes != profile.skin.sizes):
+        if self.watcher.offers(profile) or (self.profile and self.profile.skin.numbering != profile.skin.numbering):
             self.watcher.forget_reading()
             self.tracker.forget_recognition()
         if self.profile and self.profile.counters.tank and not profile.counters.tank:
@@ -109,7 +110,7 @@ class Perceiver:
             time, scene, scene_s, scene_s, hidden_s, words=words, is_understood=understood, shows_drops=False
         )
 
-    def perceive(self, snapshot: DeviceSnapshot, place: Region, expected: Sequence[Board], needs: Needs) -> Observation:
+    def perceive(self, snapshot: DeviceSnapshot, place: Grid, expected: Sequence[Board], needs: Needs) -> Observation:
         """Observe the game at `place`."""
         profile, time, frame = self.profile, snapshot.time, snapshot.frame.part(place.grown(SURROUNDINGS_CELLS))
         assert profile
@@ -120,7 +121,7 @@ class Perceiver:
         text, is_reading = self.tracker.read_words(snapshot, frame, self.watcher, needs.search, needs.restart)
         alert = scenes.by_words(snapshot.frame, text) if text and text.is_alert else None
         scene = alert or self.tracker.recognise(frame, time, self.watcher, expected, text)
-        scene_s = self.tracker.note(scene, time, BUTTON_SLACK_CELLS * place.width / SIDE)
+        scene_s = self.tracker.note(scene, time, BUTTON_SLACK_CELLS * place.cell_width)
         self._clicks.update(frame, None if alert else text, snapshot)
         counters: Counters | None = profile.counters
         if grid and needs.counters and scene.board:
@@ -155,12 +156,12 @@ class Perceiver:
             shows_drops=reading.shows_drops,
             restart=scenes.find_restart(frame, grid, profile, text) if grid and needs.restart and not alert else None,
             candidates=self._games.this_game(snapshot, place, profile, expected) if is_search else None,
-            relearnt=self.watcher.relearn(self._boards, frame, time, expected),
+            relearnt=self.watcher.relearn(self._boards, frame, time, expected, needs.may_grow),
             frame=frame,
             reading=reading,
         )
 
-    def _follow(self, place: Region | None, time: float) -> None:
+    def _follow(self, place: Grid | None, time: float) -> None:
         self.watcher = GridWatcher(place, time, self.last_views)
         self.tracker.start_afresh(time)
         self._games.note_new_place()

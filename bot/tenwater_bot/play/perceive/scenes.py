@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tenwater_bot.devices.base import Frame, PageDialog
-from tenwater_bot.game.board import EMPTY
 from tenwater_bot.play.observation import Button, Scene
 from tenwater_bot.profile import START_MARKS, Profile
 from tenwater_bot.reading.shot import Shot
 from tenwater_bot.vision.board.matcher import matcher_for
-from tenwater_bot.vision.geometry import Array, Point, Region
-from tenwater_bot.vision.locate.grid import GridMatch, has_slipped, inspect, is_game
+from tenwater_bot.vision.geometry import Array, Grid, Point, Region
+from tenwater_bot.vision.locate.grid import GridMatch, inspect, is_game, why_misplaced
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import (
@@ -36,29 +35,29 @@ class Reference(NamedTuple):
     """The last picture with a playable board. What lies around its grid is the game's own window."""
 
     picture: Array
-    grid: Region
+    grid: Grid
 
 
 class MarkedMenu(NamedTuple):
     """A screen before the game that looks like one in a profile. Its words have yet to be read."""
 
     mark: Mark
-    grid: Region  # where the board will be, on the screen
+    grid: Grid  # where the board will be, on the screen
     button: Button
     is_approved: bool
 
 
 def closer_look(picture: Array, grid: GridMatch, profile: Profile) -> str:
-    """Return what is wrong with a board that reads well: its grid is a cell out, or a pale window lies over it."""
+    """Return what is wrong with a board that reads well: its grid is misplaced, or a pale window lies over it."""
     matcher = matcher_for(profile.skin)
-    return "the board has shifted" if has_slipped(matcher, picture, grid) else inspect(matcher, picture, grid).match.why
+    return why_misplaced(matcher, picture, grid) or inspect(matcher, picture, grid).match.why
 
 
 def recognise(
     frame: Frame, grid: GridMatch, profile: Profile, reference: Reference | None, text: ScreenText | None, why: str
 ) -> Scene:
     """Return the scene at the grid's place. `text` is what its words say, and `why` what hides the board."""
-    is_empty = grid.match.sure and grid.match.sizes == EMPTY.cells
+    is_empty = grid.match.sure and not any(grid.match.sizes)
     if text and text.rule and text.rule is not LEVEL_END:
         label = text.button if "playing" in text.rule.hold_s else None
         return Scene(text.rule, button=_labelled(text.rule, frame, label, text))

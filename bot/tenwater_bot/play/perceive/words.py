@@ -13,7 +13,7 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.observation import Numbers
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.geometry import Array, Region, crop
+from tenwater_bot.vision.geometry import Array, Grid, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.text.counters import Counters
@@ -121,7 +121,7 @@ class NumberReader:
         """Search no more, since a search would find a number again that clicks have shown not to be the tank."""
         self._worker, self._searches = None, {}
 
-    def find(self, picture: Array, grid: Region, board: Board, known: Counters, has_held: bool) -> Counters | None:
+    def find(self, picture: Array, grid: Grid, board: Board, known: Counters, has_held: bool) -> Counters | None:
         """Return the counters beside a board, or None until they are found. With no worker it finds none.
 
         A run's first board gets a search. A later one gets another while the tank has yet to show a number: it may
@@ -137,14 +137,12 @@ class NumberReader:
             return known
         return search.result() if search.done() else None
 
-    def read_ahead(
-        self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None
-    ) -> None:
+    def read_ahead(self, picture: Array, grid: Grid, counters: Counters, all_of_them: bool, count: int | None) -> None:
         """Start a reading on the number worker, so that `read` finds it done if the counters stay as they are."""
         if self._number_worker and (not self._ahead or self._ahead.done()):
             self._ahead = self._number_worker.submit(self._read_all, picture, grid, counters, all_of_them, count)
 
-    def read(self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None) -> Numbers:
+    def read(self, picture: Array, grid: Grid, counters: Counters, all_of_them: bool, count: int | None) -> Numbers:
         """Read the tank, which should show `count`. The level and the score are read only on request."""
         ahead, self._ahead = self._ahead, None
         if ahead:
@@ -152,14 +150,14 @@ class NumberReader:
         return self._read_all(picture, grid, counters, all_of_them, count)
 
     def _read_all(
-        self, picture: Array, grid: Region, counters: Counters, all_of_them: bool, count: int | None
+        self, picture: Array, grid: Grid, counters: Counters, all_of_them: bool, count: int | None
     ) -> Numbers:
         tank = self._read("tank", picture, grid, counters, count)
         if not all_of_them:
             return Numbers(tank)
         return Numbers(tank, self._read("level", picture, grid, counters), self._read("score", picture, grid, counters))
 
-    def _read(self, role: Role, picture: Array, grid: Region, counters: Counters, count: int | None = None) -> Number:
+    def _read(self, role: Role, picture: Array, grid: Grid, counters: Counters, count: int | None = None) -> Number:
         if not (counter := getattr(counters, role)):
             return Number()
         box = grid.part(counter.area)

@@ -4,7 +4,7 @@ import logging
 import time
 from dataclasses import replace
 
-from tenwater_bot.game.board import EMPTY, Board, Cell
+from tenwater_bot.game.board import Board, Cell, is_cleared
 from tenwater_bot.game.rules import ASSUMED, Rules
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.tank import TankCount, TankEstimate
@@ -46,8 +46,8 @@ class Adviser:
         """Start the background search on the board that the pending click should make."""
         if not (click := run.click) or not click.event.clears:
             return
-        tank = self._learner.rules.payouts.after_click(click.tank.low, click.predicted_move.bursts)
-        rules, rivals = self._learner.for_planning(tank, run.may_probe)
+        tank = self._learner.rules.payouts.after_click(click.tank.water, click.predicted_move.bursts)
+        rules, rivals = self._learner.for_planning(int(tank), run.may_probe)
         self._planner.think_ahead(click.predicted, click.event.plan[1:], rules, rivals, tank)
 
     def plan_deal(self, run: Run, observation: Observation) -> None:
@@ -56,11 +56,11 @@ class Adviser:
         if not board or isinstance(run.phase, Ready) or not observation.still_s:
             return
         if click and click.change_to(board) == "new level":
-            count = count.after(click.predicted_move.replace(after=EMPTY))
-        elif click or run.game.board != EMPTY:
+            count = count.after(click.predicted_move.replace(after=board.cleared()))
+        elif click or not is_cleared(run.game.board):
             return
-        tank = self.estimate(count).low
-        self._planner.plan_ahead(board, *self._learner.for_planning(tank, run.may_probe), tank)
+        tank = self.estimate(count)
+        self._planner.plan_ahead(board, *self._learner.for_planning(tank.low, run.may_probe), tank.water)
 
     def _without_plan(self, run: Run) -> Advice:
         learner, known, tank = self._learner, self._learner.named is not None, self.estimate(run.game.tank)
@@ -82,10 +82,10 @@ class Adviser:
         """Plan with what the game has been seen to pay. Only if that cannot clear the board, hope for more."""
         began, tank, rules = time.perf_counter(), advice.tank, advice.rules
         hopeful = rules.replace(payouts=self._learner.hoped_for)
-        plan = self._planner.plan(board, rules, advice.rivals, tank.low, known)
+        plan = self._planner.plan(board, rules, advice.rivals, tank.water, known)
         clears = plan.cleared
         if not clears and (hopeful != rules or not tank.is_exact):  # else the game is lost anyway
-            drops = min(tank.high, tank.low + SPARE_DROPS)
+            drops = min(tank.high, tank.low + SPARE_DROPS) + tank.fraction
             rivals = [rival.replace(payouts=hopeful.payouts) for rival in advice.rivals]
             plan = self._planner.plan(board, hopeful, rivals, drops)
         seconds = time.perf_counter() - began

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.game.rules import ASSUMED, KNOWN_GAMES, TICK, Payouts, Rules
+from tenwater_bot.game.rules import ASSUMED, KNOWN_GAMES, TICK, Payouts, Rules, Water
 from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.baselines import greedy
 from tenwater_bot.solver.plan import Plan
@@ -50,7 +50,7 @@ def _plan_for_any_game(board: Board, tank: int, budget_s: float) -> Plan:
     return replace(bounded(plan, board, TICK, tank, 0), winnable=plan.winnable)
 
 
-def _clears(board: Board, clicks: tuple[Cell, ...], rules: Rules, tank: int) -> bool:
+def _clears(board: Board, clicks: tuple[Cell, ...], rules: Rules, tank: Water) -> bool:
     for cell in clicks:
         if tank < 1 or not board.drops:
             break

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.solver.baselines import greedy
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
@@ -24,7 +24,7 @@ class _KeptPlans:
 
     board: Board
     plans: list[Sequence[Cell]]
-    basis: tuple[Rules, int] | None = None  # the rules and the tank under which they clear it
+    basis: tuple[Rules, Water] | None = None  # the rules and the tank under which they clear it
     cancel: threading.Event = field(default_factory=threading.Event)
 
 
@@ -32,7 +32,7 @@ class _KeptPlans:
 class _EarlyPlan:
     """A whole search, begun before it was asked for."""
 
-    question: tuple[Board, Rules, Sequence[Rules], int]
+    question: tuple[Board, Rules, Sequence[Rules], Water]
     answer: Future[Plan]
     cancel: threading.Event
 
@@ -55,7 +55,9 @@ class Planner:
         self._stop_background_search()
         self._worker.shutdown(cancel_futures=True)
 
-    def plan(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int, known: Sequence[Cell] = ()) -> Plan:
+    def plan(
+        self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: Water, known: Sequence[Cell] = ()
+    ) -> Plan:
         """Return the plan for a board. It has a click whenever the tank can pay for one.
 
         A board that is hard to clear gets more time. `known` is a plan to beat, where none was kept for this board.
@@ -70,7 +72,7 @@ class Planner:
             return Plan.of(board, known, rules, tank)
         return self._search(board, rules, rivals, tank, known)
 
-    def plan_ahead(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: int) -> None:
+    def plan_ahead(self, board: Board, rules: Rules, rivals: Sequence[Rules], tank: Water) -> None:
         """Begin `plan` in the background, for a board that is about to be ready."""
         question, cancel = (board, rules, rivals, tank), threading.Event()
         if not self._early or self._early.question != question:
@@ -82,7 +84,7 @@ class Planner:
         board: Board,
         rules: Rules,
         rivals: Sequence[Rules],
-        tank: int,
+        tank: Water,
         known: Sequence[Cell],
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Plan:
@@ -100,7 +102,9 @@ class Planner:
         self._stop_background_search()
         self._kept = _KeptPlans(board, [clicks])
 
-    def think_ahead(self, board: Board, rest: Sequence[Cell], rules: Rules, rivals: Sequence[Rules], tank: int) -> None:
+    def think_ahead(
+        self, board: Board, rest: Sequence[Cell], rules: Rules, rivals: Sequence[Rules], tank: Water
+    ) -> None:
         """Keep the `rest` of a clearing plan for the predicted `board`, and look for a better one meanwhile."""
         self._stop_background_search()
         kept = self._kept = _KeptPlans(board, [rest], (rules, tank))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import FULL, Board
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import droplets_can_make, has_lost_drops, is_unfinished
 from tenwater_bot.learning.counters import CLOCK_S
 from tenwater_bot.play.actions import ClickCell, Park, Wait
@@ -50,7 +50,7 @@ class Bot(Player):
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
         return Decision(
             replace(run, pace=run.pace.after_unanswered_click()).with_game(clicks=run.game.clicks + 1),
-            ClickCell(run.place.centre_of(click.cell.position), click.before),
+            ClickCell(run.place.middle_of(click.cell), click.before),
             (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
         )
 
@@ -118,9 +118,15 @@ def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingCli
     if pace.hovered_at is not None:
         return Decision(run, Wait()) if seen.time - pace.hovered_at < GROWTH_S else None
     may_hover = pace.top_up_s >= GROWTH_S and not pace.takes_clicks_in_motion and pace.hovers < MAX_HOVERS
-    if may_hover and 0 < click.before[cell] < FULL and cell != pace.last_click and seen.still_s >= MIN_REST_S:
+    if (
+        may_hover
+        and click.before[cell]
+        and not click.is_chain
+        and cell != pace.last_click
+        and seen.still_s >= MIN_REST_S
+    ):
         pace = replace(pace, hovers=pace.hovers + 1, hovered_at=seen.time)
-        return Decision(replace(run, pace=pace), Park((run.place.centre_of(cell.position),)))
+        return Decision(replace(run, pace=pace), Park((run.place.middle_of(cell),)))
     is_settling = seen.still_s < MIN_REST_S and seen.scene_s < MIN_REST_S + WOBBLE_S
     may_be_upset = is_settling and click.is_chain and not pace.never_rests  # by a wobbling drop's shape
     if may_be_upset and advice.rival_results(click.before, cell) - {click.predicted}:  # it depends on fine timing

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tenwater_bot.game import kernel
-from tenwater_bot.game.board import CELLS, EMPTY, FULL, Board, Cell
+from tenwater_bot.game.board import Board, Cell, is_cleared
 from tenwater_bot.game.moves import Move, can_follow
-from tenwater_bot.game.rules import Payouts, Rules
+from tenwater_bot.game.rules import Payouts, Rules, Water
 from tenwater_bot.play.actions import Finish
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
@@ -68,10 +68,10 @@ class Person(Player):
             return None, False
         hint, moves, plan, payouts = self.click.event, self.moves, advice.plan, advice.rules.payouts
         followed = tuple(move.click for move in moves) == hint.plan[: len(moves)]
-        has_cleared = moves[-1].after == EMPTY
+        has_cleared = is_cleared(moves[-1].after)
         if not hint.clears or not (plan.cleared or has_cleared) or payouts != self.payouts:
             return None, followed
-        gain = _tanks_after(moves, hint.count, payouts)[0] - hint.count + (0 if has_cleared else plan.net)
+        gain = _tanks_after(moves, self.click.tank.water, payouts)[0] - hint.count + (0 if has_cleared else plan.net)
         cost = (hint.net or 0) - gain
         return 0 if followed and (cost < 0 or moves[-1].after == self.click.predicted) else cost, followed
 
@@ -89,11 +89,11 @@ def _as_played(click: PendingClick, board: Board, advice: Advice, shown_tank: in
     possible = [it for it in candidates if _can_make(before, it, board, physics[0])]
     if not possible and board.drops <= before.drops and not click.emptied:
         return replace(click, disturbed=True)
-    result = board if possible else EMPTY  # a board that no click leads to may be the next deal
-    possible = possible or [it for it in candidates if _can_make(before, it, EMPTY, physics[0])]
+    result = board if possible else before.cleared()  # a board that no click leads to may be the next deal
+    possible = possible or [it for it in candidates if _can_make(before, it, result, physics[0])]
     lines = (_moves(before, clicks, rules) for clicks in possible for rules in physics)
     exact = [moves for moves in lines if moves[-1].after == result]
-    by_tank = (it for it in exact if _fits_tank(it, click.tank.low, shown_tank, advice))
+    by_tank = (it for it in exact if _fits_tank(it, click.tank.water, shown_tank, advice))
     likeliest = _moves(before, next(iter(possible), (click.cell,)), physics[0])
     *earlier, last = next(by_tank, exact[0] if exact else likeliest)
     return replace(
@@ -112,14 +112,14 @@ def _candidates(click: PendingClick, board: Board) -> Iterator[Clicks]:
 
     That is one click, a few top-ups, the start of the plan, or one drop clicked until it burst.
     """
-    before, cells = click.before, [click.cell, *map(Cell.at, range(CELLS))]
+    before, cells = click.before, [click.cell, *board.shape.all_cells()]
     yield from ((cell,) for cell in cells)
     top_ups = Counter({cell: board[cell] - before[cell] for cell in cells})
     if min(top_ups.values()) >= 0 and 0 < top_ups.total() <= MAX_QUICK_TOP_UPS and not click.emptied:
         yield tuple(top_ups.elements())
     if before == click.event.board:
         yield from (click.event.plan[:count] for count in range(2, len(click.event.plan) + 1))
-    yield from ((cell,) * (FULL + 1 - before[cell]) for cell in cells if before[cell])
+    yield from ((cell,) * (before.shape.max_size + 1 - before[cell]) for cell in cells if before[cell])
 
 
 def _moves(board: Board, clicks: Clicks, rules: Rules) -> list[Move]:
@@ -136,13 +136,13 @@ def _can_make(before: Board, clicks: Clicks, after: Board, rules: Rules) -> bool
     return can_follow(last.before, last.click, after)
 
 
-def _fits_tank(moves: Sequence[Move], before: int, shown: int | None, advice: Advice) -> bool:
+def _fits_tank(moves: Sequence[Move], before: Water, shown: int | None, advice: Advice) -> bool:
     """Return whether some moves can have left the tank that shows, under any payouts that fit the game."""
     return shown is None or any(shown in _tanks_after(moves, before, payouts) for payouts in advice.payouts)
 
 
-def _tanks_after(moves: Sequence[Move], tank: int, payouts: Payouts) -> tuple[int, ...]:
+def _tanks_after(moves: Sequence[Move], tank: Water, payouts: Payouts) -> tuple[int, ...]:
     """Return the tank after some moves, and if they clear the board, also with the level's reward."""
     for move in moves:
         tank = payouts.after_click(tank, move.bursts)
-    return (tank, payouts.after_level(tank)) if moves[-1].after == EMPTY else (tank,)
+    return (int(tank), int(payouts.after_level(tank))) if is_cleared(moves[-1].after) else (int(tank),)

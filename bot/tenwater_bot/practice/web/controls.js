@@ -6,8 +6,8 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 
 export class Controls {
   // `cellAt` gives the cell under an event, or null. `onClick` and `onCursor` are called with a cell.
-  constructor({ cellAt, onClick, onCursor }) {
-    Object.assign(this, { onClick, onCursor, row: 2, column: 2, pressed: null, dealtAt: -Infinity, isFirstClick: true });
+  constructor({ rows, columns, cellAt, onClick, onCursor }) {
+    Object.assign(this, { rows, columns, onClick, onCursor, row: 2, column: 2, pressed: null, dealtAt: -Infinity, isFirstClick: true });
     addEventListener("pointerdown", () => { this.pressed = null; $("#cursor").hidden = true; }, true);
     $("#board").addEventListener("pointerdown", event => { this.pressed = cellAt(event); });
     $("#board").addEventListener("click", event => this.#click(event, cellAt(event)));
@@ -16,7 +16,7 @@ export class Controls {
 
   // The cell that the keys act on, or null while the player uses a pointer.
   get cursor() {
-    return $("#cursor").hidden ? null : this.row * 6 + this.column;
+    return $("#cursor").hidden ? null : this.row * this.columns + this.column;
   }
 
   // A button has just put a board under the pointer, so the rest of a double click must not land on it.
@@ -40,7 +40,10 @@ export class Controls {
     if (!$("#menu").hidden) return isEnter && $("#start")?.click();
     if (isEnter && !$("#notice").hidden) return $($("#notice").className === "lost" ? "#restart" : "#notice").click();
     if (this.cursor !== null && isEnter) return performance.now() - this.dealtAt < DOUBLE_TAP_MS || this.onClick(this.cursor);
-    if (this.cursor !== null) [this.row, this.column] = [this.row, this.column].map((at, axis) => Math.max(0, Math.min(5, at + arrow[axis])));
+    if (this.cursor !== null) {
+      this.row = Math.max(0, Math.min(this.rows - 1, this.row + arrow[0]));
+      this.column = Math.max(0, Math.min(this.columns - 1, this.column + arrow[1]));
+    }
     $("#cursor").hidden = false;  // the first key only shows it
     $("#cursor").style.cssText = `--row: ${this.row}; --column: ${this.column}`;
     $("#board").focus({ preventScroll: true });

@@ -14,23 +14,27 @@ const options = new URLSearchParams(location.search);
 const pick = (choices, name) => Object.hasOwn(choices, options.get(name)) ? choices[options.get(name)] : Object.values(choices)[0];
 const positive = name => Math.max(0, Number(options.get(name))) || null;
 
-const rules = pick(await (await fetch("rules.json")).json(), "rules");
+const size = options.get("size")?.match(/^([3-9]|1[0-2])x([3-9]|1[0-2])$/);
+const rules = { ...pick(await (await fetch("rules.json")).json(), "rules"), ...size && { rows: +size[1], columns: +size[2] } };
+const { rows, columns } = rules;
 const payouts = { ...rules.payouts, ...pick(await (await fetch("payouts.json")).json(), "pays") };
 const levelEnd = options.has("alerts") ? "alert" : options.get("end") ?? "card";
 const words = pick(LANGUAGES, "language");
 const screens = new Screens(words, options.get("counter") ?? "label", payouts);
 const speed = positive("speed") ?? 1;
 const random = seeded(options.has("seed") ? Number(options.get("seed")) : Date.now() % 2 ** 31);
-const painter = new Painter($("#board"));
-const controls = new Controls({ cellAt: event => painter.cellAt(event), onClick: click, onCursor: describe });
+const painter = new Painter($("#board"), rules);
+const controls = new Controls({ rows, columns, cellAt: event => painter.cellAt(event), onClick: click, onCursor: describe });
 
-export const game = { cells: [], level: 1, tank: 0, notice: null, chain: null, moving: false };
+export const game = { cells: [], level: 1, tank: 0, bursts: 0, notice: null, chain: null, moving: false };
 
 // Fewer and smaller drops as the levels go by, with one in every outer row and column.
 function deal() {
   const harder = Math.min(3, Math.floor(game.level / 2));
-  const counts = [8 + harder, 3 + Math.min(1, harder), 7, 9 - harder, 9 - Math.min(1, harder)];
-  const outer = [at => at < 6, at => at >= 30, at => at % 6 === 0, at => at % 6 === 5];
+  const of36 = [8 + harder, 3 + Math.min(1, harder), 7, 9 - harder, 9 - Math.min(1, harder)];
+  const counts = of36.slice(0, rules.max_size + 1).map(count => Math.round(count * rows * columns / 36));
+  counts[0] += rows * columns - counts.reduce((sum, count) => sum + count);
+  const outer = [at => at < columns, at => at >= (rows - 1) * columns, at => at % columns === 0, at => (at + 1) % columns === 0];
   do {
     game.cells = counts.flatMap((count, size) => Array.from({ length: count }, () => [random(), size]))
       .sort((a, b) => a[0] - b[0]).map(([, size]) => size);
@@ -39,7 +43,7 @@ function deal() {
 }
 
 function newGame() {
-  Object.assign(game, { level: 1, tank: Math.ceil(positive("tank") ?? payouts.start), chain: null });
+  Object.assign(game, { level: 1, bursts: 0, tank: Math.ceil(positive("tank") ?? payouts.start), chain: null });
   dealOnClick();
 }
 
@@ -66,7 +70,7 @@ function click(at) {
   if (game.notice || game.chain || game.tank < 1 || !(game.cells[at] || rules.empty_click)) return;
   game.tank--;
   if (!game.tank && payouts.ends_at_zero) return lose();
-  if (game.cells[at] < 4) {
+  if (game.cells[at] < rules.max_size) {
     game.cells[at]++;
   } else {
     const drops = game.cells.filter(Boolean).length, steps = chain(game.cells, at, rules);
@@ -76,7 +80,7 @@ function click(at) {
 }
 
 function describe(at) {
-  if (at !== null) screens.announce(words.cell(Math.floor(at / 6) + 1, at % 6 + 1, game.cells[at], game.tank));
+  if (at !== null) screens.announce(words.cell(Math.floor(at / columns) + 1, at % columns + 1, game.cells[at], game.tank));
 }
 
 // Moves the chain on, and returns where its droplets are.
@@ -86,10 +90,10 @@ function fly(seconds) {
     running.elapsed -= running.step.seconds;
     running.step = running.steps.next().value;
   }
-  const due = refund(payouts, running.drops - game.cells.filter(Boolean).length);
+  const bursts = running.drops - game.cells.filter(Boolean).length, due = refund(payouts, bursts, game.bursts);
   pay(due - running.paid);
   running.paid = due;
-  if (!running.step) game.chain = null;
+  if (!running.step) Object.assign(game, { chain: null, bursts: game.bursts + bursts });
   const part = running.elapsed / running.step?.seconds;
   return running.step?.flying.map(([origin, way, from, to]) => [origin, way, from + (to - from) * part]) ?? [];
 }
@@ -150,6 +154,8 @@ for (const [name, skin] of Object.entries(SKINS)) {
   };
   $("nav").append(Object.assign(document.createElement("a"), { href, textContent: name, onclick }));
 }
+for (const name of ["rows", "columns"]) document.body.style.setProperty(`--${name}`, rules[name]);
+document.body.style.setProperty("--span", Math.max(rows, columns) + 2 / 3);
 setSkin(pick(SKINS, "skin"));
 $("#notice").addEventListener("click", () => game.notice === "cleared" && levelEnd !== "banner" && dealOnClick());
 $("#restart").addEventListener("click", newGame);

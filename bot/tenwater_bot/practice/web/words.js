@@ -11,9 +11,9 @@ export const LANGUAGES = {
       + "Clear the board before your drops run out.",
     board: "The board. The arrow keys choose a cell, and Enter clicks it.",
     cell: (row, column, size, drops) => `Row ${row}, column ${column}: ${size ? `size ${size}` : "empty"}. Drops left: ${drops}.`,
-    payouts: ({ at, every, level, start, cap, reset, ends_at_zero }) => [
+    payouts: ({ at, every, carry, level, start, cap, reset, ends_at_zero }) => [
       at.length && `Bursts ${new Intl.ListFormat("en").format(at.map(String))} of a chain each pay a drop.`,
-      every && `${at.length ? "After that, a" : "A"} chain pays a drop for every ${every > 1 ? `${every} bursts` : "burst"}.`,
+      carry ? `Every ${every} bursts pay a drop.` : every && `${at.length ? "After that, a" : "A"} chain pays a drop for every ${every > 1 ? `${every} bursts` : "burst"}.`,
       !at.length && !every && "Chains pay nothing.",
       reset ? `Each board begins with ${start} drops.` : `A cleared board pays ${level || "nothing"}.`,
       cap && `You can hold ${cap} at most.`,
@@ -42,9 +42,9 @@ export const LANGUAGES = {
     help: "点一下水滴，它就会变大。最大的水滴会破开，溅到四周。请在水用完之前清空棋盘。",
     board: "棋盘。用方向键选格子，按回车键点击。",
     cell: (row, column, size, drops) => `第 ${row} 行第 ${column} 列：${size ? `大小 ${size}` : "空"}。剩余 ${drops} 滴。`,
-    payouts: ({ at, every, level, start, cap, reset, ends_at_zero }) => [
+    payouts: ({ at, every, carry, level, start, cap, reset, ends_at_zero }) => [
       at.length && `连锁中第 ${at.join("、")} 次破开各返还一滴。`,
-      every && `${at.length ? "此后" : "连锁中"}每破开 ${every} 个返还一滴。`,
+      carry ? `累计每破开 ${every} 个返还一滴。` : every && `${at.length ? "此后" : "连锁中"}每破开 ${every} 个返还一滴。`,
       !at.length && !every && "连锁没有奖励。",
       reset ? `每盘都从 ${start} 滴算起。` : level ? `清空棋盘奖励 ${level} 滴。` : "清空棋盘没有奖励。",
       cap && `最多能存 ${cap} 滴。`,

@@ -13,7 +13,7 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.advice import Tone, advice_lines
-from tenwater_bot.vision.geometry import SIDE, Point, Region
+from tenwater_bot.vision.geometry import Grid, Point, Region
 
 Colour = tuple[int, int, int]  # RGB
 Line = tuple[str, Tone]
@@ -37,16 +37,16 @@ def hint_drawing(hint: Hint, monitors: Sequence[Region]) -> Frame:
         if cell in drawn:
             break
         drawn.add(cell)
-        centre = hint.place.centre_of(cell.position)
+        centre = hint.place.middle_of(cell)
         sheet.ring(centre, RING_CELLS * sheet.cell, 12, LATER, 0.016, 14)
         sheet.badge(centre, f"{('2nd', '3rd', '4th')[number - 2]} x{times}", DARK, LATER, 0.14)
-    centre = hint.place.centre_of(first.position)
+    centre = hint.place.middle_of(first)
     sheet.ring(centre, RING_CELLS * sheet.cell, clicks, RING, 0.055, ARC_GAP_DEGREES)
     sheet.badge(centre, f"x{clicks}", RING, DARK, 0.24)
     return sheet.frame()
 
 
-def grid_drawing(place: Region, board: Board, monitors: Sequence[Region]) -> Frame:
+def grid_drawing(place: Grid, board: Board, monitors: Sequence[Region]) -> Frame:
     """Draw a grid with each cell's size, and ask whether it is right."""
     sheet = _Sheet(place, [("Is this your board? Answer in the terminal.", "plain")], monitors)
     sheet.grid()
@@ -58,7 +58,7 @@ def grid_drawing(place: Region, board: Board, monitors: Sequence[Region]) -> Fra
 
 def button_drawing(point: Point, monitors: Sequence[Region]) -> Frame:
     """Draw a ring round a button, and ask whether it may be pressed."""
-    place = Region(*point, 0, 0).padded(200, 200)
+    place = Grid(*Region(*point, 0, 0).padded(200, 200))
     lines: list[Line] = [("May the bot press this? Answer in the terminal.", "plain")]
     sheet = _Sheet(place, lines, monitors, beside=Region(*point, 0, 0).padded(50, 50))
     sheet.ring(point, 44, 1, RING, 0.07, 0)
@@ -70,13 +70,13 @@ class _Sheet:
 
     def __init__(
         self,
-        place: Region,
+        place: Grid,
         lines: Sequence[Line],
         monitors: Sequence[Region],
         avoided: Sequence[Region] = (),
         beside: Region | None = None,
     ) -> None:
-        self._place, self.cell = place, min(place.width, place.height) / SIDE
+        self._place, self.cell = place, min(place.cell_width, place.cell_height)
         size = min(30, max(13, self.cell * 0.18))
         lines = [(part, tone) for text, tone in lines for part in textwrap.wrap(text, CAPTION_LETTERS)]
         width = max(_font(size).getlength(text) for text, _ in lines) / OVERSAMPLING + 1.6 * size
@@ -110,9 +110,9 @@ class _Sheet:
 
     def grid(self) -> None:
         for ink, width in ((DARK, 4), (RING, 2)):
-            for line in range(SIDE + 1):
-                for cells in (Region(line, 0, 0, SIDE), Region(0, line, SIDE, 0)):
-                    self._pen.line(self._corners(self._place.part(cells)), ink, width * OVERSAMPLING)
+            for start, end in self._place.lines():
+                line = Region(*start, 0, 0).around(Region(*end, 0, 0))
+                self._pen.line(self._corners(line), ink, width * OVERSAMPLING)
 
     def frame(self) -> Frame:
         return Frame(cv2.cvtColor(np.asarray(self._image.reduce(OVERSAMPLING)), cv2.COLOR_RGBA2BGRA), self._area)

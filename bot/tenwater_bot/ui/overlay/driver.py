@@ -19,7 +19,7 @@ from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.ui.overlay.drawings import button_drawing, grid_drawing
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import grown
-from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.geometry import Array, Grid, Layout, Region
 from tenwater_bot.vision.motion import differs
 
 CLEARING_S = 0.5  # that a drawing is given to leave the screen
@@ -96,7 +96,8 @@ class OverlaidDriver(Driver):
     def showing(self, found: Sighting) -> Iterator[None]:
         """Show the board or the button that the user is being asked about."""
         if found.board and found.region:
-            self._show(grid_drawing(Region(*found.region), found.board, self.monitors()), expires=False)
+            place = Grid(*found.region, Layout.of(found.board.shape))
+            self._show(grid_drawing(place, found.board, self.monitors()), expires=False)
         elif found.button:
             self._show(button_drawing(found.button, self.monitors()), expires=False)
         yield

@@ -47,11 +47,13 @@ function figure(caption, board, unlike, marks = {}) {
   if (!board) return;
   const holder = make($("figures"), "figure", {}), grid = make(holder, "div", { class: "board" });
   const sizes = board.replaceAll("/", ""), others = (unlike ?? board).replaceAll("/", "");
+  const rows = board.split("/").length, columns = sizes.length / rows;
+  grid.style.cssText = `--rows: ${rows}; --columns: ${columns}`;
   [...sizes].forEach((size, at) => {
     const cell = make(grid, "div", { class: `size${size}` }, size === "0" ? "" : size);
     cell.classList.toggle("wrong", size !== others[at]);
     for (const [name, cells] of Object.entries(marks))
-      cell.classList.toggle(name, cells.some(([row, column]) => at === row * 6 + column - 7));
+      cell.classList.toggle(name, cells.some(([row, column]) => at === (row - 1) * columns + column - 1));
   });
   make(holder, "figcaption", {}, caption);
 }

@@ -8,7 +8,7 @@ import numpy as np
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.skin import NEIGHBOURS
-from tenwater_bot.vision.geometry import SIDE, Array, Region, Sizes, close_up, crop
+from tenwater_bot.vision.geometry import Array, Grid, Region, Sizes, close_up, crop
 
 MIN_BOX_AREA = 0.25  # cells, of a window or a toast
 HIDING_REACH = (0.08, 0.3)  # cells from the middle at which a box may hide a drop, or cut one to a smaller size
@@ -17,7 +17,7 @@ MIN_BOX_FILL = 0.84  # of its bounding rectangle, by its convex hull: a pill's r
 MAX_TILE_OVERHANG_CELLS = 0.1  # of a box that is one cell's own tile
 
 
-def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
+def boxed_cells(picture: Array, region: Grid, sizes: Sizes) -> set[int]:
     """Return the cells whose middle is reached by a plain box that holds no drop, and is not a cell's own tile."""
     part, grid = close_up(picture, region)
     flat = brightest(cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS)) <= limits.MAX_FLAT_GRADIENT
@@ -25,7 +25,7 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
     drops = {at: grid.centre_of(at) for at, size in enumerate(sizes) if size}
     corners = grid.centre_of(0), grid.centre_of(len(sizes) - 1)
     found = set[int]()
-    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_BOX_AREA * (grid.width / SIDE) ** 2) + 1:
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_BOX_AREA * grid.cell_width**2) + 1:
         box = Region(*stats[label, :4].tolist())
         if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
             continue
@@ -42,7 +42,7 @@ def boxed_cells(picture: Array, region: Region, sizes: Sizes) -> set[int]:
     return found
 
 
-def _colour_gap(picture: Array, grid: Region, first: int, second: int) -> float:
+def _colour_gap(picture: Array, grid: Grid, first: int, second: int) -> float:
     """Return how far apart two cells' middles are in colour."""
     one, other = (crop(picture, grid.cell(at, 0.1), (4, 4)).mean(axis=(0, 1)) for at in (first, second))
     return float(np.abs(one - other).max())

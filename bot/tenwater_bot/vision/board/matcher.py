@@ -7,12 +7,13 @@ import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import bins_of, like_drops
+from tenwater_bot.vision.board.faces import Faces
 from tenwater_bot.vision.board.shapes import Shapes, SwollenShapes
 from tenwater_bot.vision.board.skin import Skin, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
-from tenwater_bot.vision.board.visibility import ALL_CELLS, Expectation
+from tenwater_bot.vision.board.visibility import Expectation
 from tenwater_bot.vision.edges import detail, field_of
-from tenwater_bot.vision.geometry import Array, Sizes, grid_of, halved, join, split
+from tenwater_bot.vision.geometry import Array, Sizes, halved
 
 MIN_CONFIDENCE = 0.3  # 1 is a template exactly, and 0 is halfway between two
 SWOLLEN_DOUBT = (0.42, 0.58)  # a swollen outline's score: below the first it is chance, above the second a drop
@@ -28,6 +29,8 @@ class Matcher:
 
     def __init__(self, skin: Skin) -> None:
         self.skin, self.expectation = skin, Expectation(skin)
+        self._layout, self._is_complete = skin.layout, skin.numbering.is_complete
+        self._cells, self._faces = np.arange(skin.layout.cell_count), Faces(skin) if skin.has_one_outline else None
         self._sizes = np.array([0, *skin.sizes])
         self._shapes = Shapes(skin.shapes[self._sizes[1:]])
         self._swollen = SwollenShapes(skin.shapes[self._sizes[1:]])
@@ -36,16 +39,20 @@ class Matcher:
         self._sprite_bins = np.concatenate([bins_of(halved(skin.sprites[it]))[self._insides[it]] for it in skin.sizes])
 
     def read(self, view: Array, scores: Array | None = None) -> Match:
-        """Read the 36 cells of a view. `scores`, by cell and size, are for a caller that has better ones."""
+        """Read the cells of a view. `scores`, by cell and size, are for a caller that has better ones."""
         field, colours = field_of(view, self.skin.contrast), halved(view)
-        cells = split(grid_of(field)) - self.expectation.backdrop
+        if self._faces:
+            return self._read_faces(self._faces, view, field, colours)
+        cells = self._layout.cells_of(field) - self.expectation.backdrop
         sectors = self._shapes.sectors(cells)
         plain = Shapes.scores_of(sectors)
         swollen = self._swollen_scores(cells, plain)
         is_own = scores is None  # a caller with scores has looked for other sizes itself
         scores = self._with_detail(plain, view) if scores is None else scores
         scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
-        drop_colour_mask = cache(partial(self._drop_coloured, grid_of(colours), scores))  # most views need none of it
+        drop_colour_mask = cache(
+            partial(self._drop_coloured, self._layout.grid_of(colours), scores)
+        )  # most views need none of it
         best, margins = self._shapes.match(scores)
         sizes = self._sizes[best]
         match = self.expectation.compare(field, colours, drop_colour_mask, sizes, margins)
@@ -55,8 +62,8 @@ class Matcher:
         for position in np.flatnonzero(sizes == 0).tolist():
             if position in doubts or self._shows_part(sectors[position], drop_colour_mask, position):
                 doubts[position] = Reason.PARTIAL
-        if len(self.skin.sizes) < 4:
-            weak = (best > 0) & (scores[ALL_CELLS, best - 1] < MIN_PARTIAL_SKIN_SCORE)
+        if not self._is_complete:
+            weak = (best > 0) & (scores[self._cells, best - 1] < MIN_PARTIAL_SKIN_SCORE)
             weak |= self._filled(sizes, drop_colour_mask) & is_own
             doubts |= dict.fromkeys(np.flatnonzero(weak).tolist(), Reason.UNKNOWN)
         return match.with_reasons({at: doubt for at, doubt in doubts.items() if match.reasons[at] in READABLE})
@@ -65,9 +72,19 @@ class Matcher:
         """Return the edge field that a view of this board would have."""
         return self.expectation.field(sizes)
 
+    def _read_faces(self, faces: Faces, view: Array, field: Array, colours: Array) -> Match:
+        """Read the cells of a skin whose outlines tell nothing about their size."""
+        best, margins, is_strange = faces.match(view)
+        scores = np.eye(len(self._sizes))[best, 1:]
+        drop_colour_mask = cache(partial(self._drop_coloured, self._layout.grid_of(colours), scores))
+        match = self.expectation.compare(field, colours, drop_colour_mask, self._sizes[best], margins)
+        doubts = dict.fromkeys(np.flatnonzero(margins < MIN_CONFIDENCE).tolist(), Reason.AMBIGUOUS)
+        doubts |= dict.fromkeys(np.flatnonzero(is_strange).tolist(), Reason.UNKNOWN)
+        return match.with_reasons({at: doubt for at, doubt in doubts.items() if match.reasons[at] in READABLE})
+
     def _swollen_scores(self, cells: Array, plain: Array) -> Array:
         """Return how strongly each drop shows swollen, or 0 where that is no more than chance."""
-        if len(self.skin.sizes) < 4:  # it may be the size that has not been seen
+        if not self._is_complete:  # it may be the size that has not been seen
             return np.zeros_like(plain)
         scores = self._swollen.scores(cells, plain)
         return np.where(scores > SWOLLEN_DOUBT[0], doubtful_between(scores, SWOLLEN_DOUBT), 0)
@@ -75,15 +92,15 @@ class Matcher:
     def _drop_coloured(self, colours: Array, scores: Array) -> Array:
         """Return the pixels that have the colours of this view's plain drops, or of the skin's."""
         best, bins = self._shapes.match(scores)[0], bins_of(colours)
-        plain = scores[ALL_CELLS, best - 1] > limits.WEAK_SCORES[1]
-        drops = np.concatenate([bins[join(self._insides[self._sizes[best * plain]])], self._sprite_bins])
-        return like_drops(bins, drops, bins[~join(self.skin.masks[self._sizes[best]])])
+        plain = scores[self._cells, best - 1] > limits.WEAK_SCORES[1]
+        drops = np.concatenate([bins[self._layout.join(self._insides[self._sizes[best * plain]])], self._sprite_bins])
+        return like_drops(bins, drops, bins[~self._layout.join(self.skin.masks[self._sizes[best]])])
 
     def _with_detail(self, scores: Array, view: Array) -> Array:
         """Judge weak outlines over unseen artwork again. It can draw a drop's outline, but not its highlights."""
         low, high = limits.WEAK_SCORES
         weak = (self.expectation.unseen & (scores.max(axis=1) < high))[:, None] & (scores > low)
-        scores, pictures = scores.copy(), split(grid_of(view))
+        scores, pictures = scores.copy(), self._layout.cells_of(view)
         for at, shape in np.argwhere(weak):
             size = self._sizes[shape + 1]
             usual, seen = (
@@ -99,7 +116,7 @@ class Matcher:
         unproven = (sizes == 0) & ~self._seen
         if not unproven.any():
             return np.asarray(unproven)
-        shares = split(drop_colour_mask())[:, self._insides[self._sizes[-1]]].mean(axis=1)
+        shares = self._layout.split(drop_colour_mask())[:, self._insides[self._sizes[-1]]].mean(axis=1)
         return np.asarray(unproven & (shares > limits.MIN_OPAQUE_SHARE))
 
     def _shows_part(self, sectors: Array, drop_colour_mask: Callable[[], Array], position: int) -> bool:
@@ -111,7 +128,7 @@ class Matcher:
             self._shapes.quarter(shape, first) & self._insides[self._sizes[shape + 1]] for shape, first in quarters
         )
         return any(
-            inside.any() and split(drop_colour_mask())[position][inside].mean() >= MIN_PARTIAL_COLOUR
+            inside.any() and self._layout.split(drop_colour_mask())[position][inside].mean() >= MIN_PARTIAL_COLOUR
             for inside in insides
         )
 

@@ -9,18 +9,18 @@ from tenwater_bot.vision.board.pointer import find_pointer
 from tenwater_bot.vision.board.skin import CENTRE, Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import GRID_IN_VIEW, SIDE, Array, Region, grid_of, halved, split
+from tenwater_bot.vision.geometry import Array, Grid, halved
 
 SIDES = [np.rot90(np.pad(np.ones((2, 8), bool), ((3, 15), (6, 6))), turn) for turn in range(4)]  # round the centre
 MAX_POINTER_CELLS = 4  # that are unclear, for the pointer to be looked for as the cause
 
 
-def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Array) -> Match:
+def inspected(match: Match, skin: Skin, picture: Array, region: Grid, view: Array) -> Match:
     """Return a match with the cells that may be hidden marked so, and with the pointer named."""
     sizes, found = np.array(match.sizes), dict[int, Reason]()
     seen = skin.seen_centres
     if boxed := boxed_cells(picture, region, match.sizes):
-        own = {at for at in boxed_cells(skin.background, GRID_IN_VIEW, match.sizes) if seen[at]}
+        own = {at for at in boxed_cells(skin.background, skin.layout.grid_in_view, match.sizes) if seen[at]}
         found |= dict.fromkeys(boxed - own, Reason.COVERED)
     unproven = [at for at in match.cells(*READABLE) if not sizes[at] and not seen[at] and at not in found]
     found |= dict.fromkeys(_odd_centres(match, skin, halved(view), unproven), Reason.UNKNOWN)
@@ -37,13 +37,13 @@ def inspected(match: Match, skin: Skin, picture: Array, region: Region, view: Ar
 
 def busy_centres(match: Match, skin: Skin) -> list[int]:
     """Return the cells that read as empty, and have edges in a middle whose background has never been seen."""
-    edges, seen = split(grid_of(strength(match.field)))[:, CENTRE].max(axis=1), skin.seen_centres
+    edges, seen = skin.layout.cells_of(strength(match.field))[:, CENTRE].max(axis=1), skin.seen_centres
     return [at for at in match.cells(*READABLE) if not (match.sizes[at] or seen[at]) and edges[at] > limits.STRAY_EDGE]
 
 
 def _least_typical(match: Match, skin: Skin, view: Array) -> set[int]:
     """Return the drops that are least like their size, in outline and in colour. A pointer can reshape a drop."""
-    drops, cells = [at for at in match.cells(*READABLE) if match.sizes[at]], split(grid_of(view))
+    drops, cells = [at for at in match.cells(*READABLE) if match.sizes[at]], skin.layout.cells_of(view)
 
     def colour_gap(at: int) -> float:
         size = match.sizes[at]
@@ -52,15 +52,15 @@ def _least_typical(match: Match, skin: Skin, view: Array) -> set[int]:
     return {min(drops, key=match.score), max(drops, key=colour_gap)} if drops else set()
 
 
-def _is_under_pointer(picture: Array, region: Region, position: int, drop: Array) -> bool:
+def _is_under_pointer(picture: Array, region: Grid, position: int, drop: Array) -> bool:
     """Return whether the pointer lies on a cell's middle, and is big enough to hide much of a drop with this mask."""
     box = find_pointer(picture, region.cell(position, 0.1))
-    return box is not None and box.width * box.height > drop.mean() * (region.width / SIDE) ** 2
+    return box is not None and box.width * box.height > drop.mean() * region.cell_width**2
 
 
 def _odd_centres(match: Match, skin: Skin, colours: Array, positions: list[int]) -> list[int]:
     """Return the cells with a spot in the middle, where the background is otherwise smooth."""
-    cells = split(grid_of(colours)).astype(int)
+    cells = skin.layout.cells_of(colours).astype(int)
     taken = np.array([grown(mask | grown(CENTRE, 1), 1) for mask in skin.masks])  # by a drop, or by such a spot
     bare = ~taken[list(match.sizes)] & shrunk(np.ones_like(CENTRE), 2)
     samples = [cell[part] for cell, part in zip(cells, bare, strict=True) if part.sum() > CENTRE.sum()]

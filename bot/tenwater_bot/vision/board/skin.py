@@ -1,25 +1,42 @@
-"""A game's skin: four drop templates and the background behind them."""
+"""A game's skin: a template for each size of drop, and the background behind them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
+from tenwater_bot.game.board import Shape
 from tenwater_bot.vision.edges import FIELD_CELL_PX
-from tenwater_bot.vision.geometry import VIEW_PX, Array, Sizes, grid_of, join, split
+from tenwater_bot.vision.geometry import MARGIN_PX, Array, Layout, Sizes, grid_of
 
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 # The field pixels of a cell that the smallest drop would cover.
 CENTRE = np.hypot(*np.mgrid[:FIELD_CELL_PX, :FIELD_CELL_PX] - (FIELD_CELL_PX - 1) / 2) < 0.15 * FIELD_CELL_PX
 
-Numbering = tuple[int, ...]  # the size of each drop that has been seen, the smallest first
+MAX_UNSEEN_CHANCE = 0.01  # that one more size exists and has not been dealt, for it to be ruled out
+
+
+class Numbering(NamedTuple):
+    """The size of each drop that has been seen, the smallest first, and the biggest that the game has."""
+
+    sizes: tuple[int, ...]
+    max_size: int
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.sizes) == self.max_size
+
+
+def shows_every_size(sizes: int, drops: int) -> bool:
+    """Return whether so many dealt drops, in so many sizes, would almost surely show any further size."""
+    return (sizes + 1) * (sizes / (sizes + 1)) ** drops < MAX_UNSEEN_CHANCE
 
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """How a game is drawn. Arrays by size have five entries, the first for an empty cell."""
+    """How a game is drawn. Arrays by size begin with an entry for an empty cell."""
 
     contrast: float  # see `edges.full_field`
     templates: Array  # by size: a cell's edge field
@@ -28,12 +45,29 @@ class Skin:
     sprites: Array  # by size: a cell's picture
     background: Array  # a view with no drops
     known: Array  # the field pixels at which the background has been seen, not guessed
-    alternatives: tuple[Numbering, ...] = ()  # to `sizes`, while those are a guess; the likeliest first
+    alternatives: tuple[Numbering, ...] = ()  # to `numbering`, while that is a guess; the likeliest first
+    has_one_outline: bool = False  # its sizes differ only in their digit or their colour
 
     @property
-    def sizes(self) -> Numbering:
+    def layout(self) -> Layout:
+        return Layout.of_view(self.background)
+
+    @property
+    def max_size(self) -> int:
+        return len(self.counts) - 1
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(*self.layout, self.max_size)
+
+    @property
+    def numbering(self) -> Numbering:
+        return Numbering(self.sizes, self.max_size)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
         """Return the sizes that have a template."""
-        return tuple(size for size in range(1, 5) if self.counts[size])
+        return tuple(size for size in range(1, len(self.counts)) if self.counts[size])
 
     @property
     def shapes(self) -> Array:
@@ -43,12 +77,12 @@ class Skin:
     @property
     def seen_centres(self) -> Array:
         """Return for each cell whether the background has been seen in its middle."""
-        return np.asarray(split(grid_of(self.known))[:, CENTRE].all(axis=1))
+        return np.asarray(self.layout.cells_of(self.known)[:, CENTRE].all(axis=1))
 
     def renumbered(self, numberings: Sequence[Numbering]) -> Self:
         """Return this skin with its drops numbered in the first of these ways, and the rest as its alternatives."""
-        source = np.zeros(5, int)
-        source[list(numberings[0])] = self.sizes
+        source = np.zeros(numberings[0].max_size + 1, int)
+        source[list(numberings[0].sizes)] = self.sizes
         return replace(
             self,
             templates=self.templates[source],
@@ -61,15 +95,15 @@ class Skin:
     def drawn(self, sizes: Sizes) -> Array:
         """Draw roughly the view that this board would have."""
         view = self.background.copy()
-        covered = to_view_pixels(join(self.masks[list(sizes)]))
-        grid_of(view)[covered] = join(self.sprites[list(sizes)])[covered]
+        covered = to_view_pixels(self.layout.join(self.masks[list(sizes)]))
+        grid_of(view)[covered] = self.layout.join(self.sprites[list(sizes)])[covered]
         return view
 
 
-def mean_sprites(view: Array, labels: Array) -> Array:
+def mean_sprites(view: Array, labels: Array, max_size: int) -> Array:
     """Return the mean picture of the cells of each size."""
-    cells = split(grid_of(view))
-    return np.array([cells[labels == size].mean(axis=0) if size in labels else cells[0] for size in range(5)], np.uint8)
+    cells, sizes = Layout.of_view(view).cells_of(view), range(max_size + 1)
+    return np.array([cells[labels == size].mean(axis=0) if size in labels else cells[0] for size in sizes], np.uint8)
 
 
 def to_view_pixels(mask: Array) -> Array:
@@ -77,11 +111,9 @@ def to_view_pixels(mask: Array) -> Array:
     return mask.repeat(2, axis=0).repeat(2, axis=1)
 
 
-def uncovered(masks: Array, sizes: Sizes) -> Array:
+def uncovered(masks: Array, sizes: Sizes, layout: Layout) -> Array:
     """Return the field pixels that no drop of this board covers."""
-    covered = np.zeros((VIEW_PX // 2, VIEW_PX // 2), np.uint8)
-    grid_of(covered)[:] = join(masks[list(sizes)])
-    return ~grown(covered > 0, 1)
+    return ~grown(np.pad(layout.join(masks[list(sizes)]), MARGIN_PX // 2), 1)
 
 
 def grown(mask: Array, pixels: int) -> Array:

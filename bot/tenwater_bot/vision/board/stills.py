@@ -9,7 +9,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import Match
 from tenwater_bot.vision.edges import field_of, strength
-from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, Array, Sizes, grid_of, join, split
+from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, Array, Layout, Sizes, grid_of
 
 MIN_PLAIN_SHARE = 0.9  # of the ground that is the same in each cell, for a spot on it to mean something
 DROPLET_CELLS = (0.07, 0.45)  # the least and the most that a droplet is across
@@ -18,7 +18,6 @@ MIN_DROPLET_FILL = 0.55  # of its bounding rectangle
 MIN_OUTLINE_SHARE = 0.85  # that must show, on artwork
 MASK_MARGIN_PX = 5  # by which a mask reaches beyond its drop
 MIN_FULL_SHARE = 0.5  # of the other cells that hold drops, for an empty edge to be a surprise
-EDGES = {"row 1": 0, "column 6": 1, "row 6": 2, "column 1": 3}  # by the quarter turns that bring each to the top
 
 
 def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
@@ -26,12 +25,13 @@ def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
 
     One spot may be a pointer or a speck, unless it has a drop's colour and stands free on a plain ground.
     """
-    grid, drops = grid_of(view), to_view_pixels(join(skin.masks[list(match.sizes)]))
+    layout = skin.layout
+    grid, drops = grid_of(view), to_view_pixels(layout.join(skin.masks[list(match.sizes)]))
     if drops.all():
         return []
     paints = np.array([skin.sprites[size][CELL_PX // 2, CELL_PX // 2] for size in skin.sizes], int)
     is_water = np.abs(grid[:, :, None] - paints).max(axis=3).min(axis=2) <= limits.MAX_COLOUR_SPREAD
-    gaps = cv2.absdiff(grid, _usual_picture(grid, match.sizes, drops)).max(axis=2)
+    gaps = cv2.absdiff(grid, _usual_picture(grid, match.sizes, drops, layout)).max(axis=2)
     insides = shrunk(drops, MASK_MARGIN_PX)
     if np.mean(gaps[~drops] <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
         spots = [(at, it) for at, it in _spots(is_water) if not insides[it].any() and _stands_out(grid, it)]
@@ -43,13 +43,13 @@ def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
     return sorted({at for at, _ in spots}) if is_chain else []
 
 
-def _usual_picture(grid: Array, sizes: Sizes, drops: Array) -> Array:
+def _usual_picture(grid: Array, sizes: Sizes, drops: Array, layout: Layout) -> Array:
     """Return a grid with the median of the cells' ground, and with each drop as the median of its size."""
-    cells, hidden = split(grid), np.broadcast_to(split(drops)[..., None], split(grid).shape)
+    cells, hidden = layout.split(grid), layout.split(np.broadcast_to(drops[..., None], grid.shape))
     ranked = np.sort(np.where(hidden, 255, cells), axis=0)  # the pixels of drops come last
     ground = np.take_along_axis(ranked, ((~hidden).sum(axis=0, keepdims=True) - 1).clip(0) // 2, axis=0)
     medians = {size: np.quantile(cells[np.equal(sizes, size)], 0.5, axis=0, method="lower") for size in set(sizes)}
-    return join(np.where(hidden, [medians[size] for size in sizes], ground))
+    return layout.join(np.where(hidden, [medians[size] for size in sizes], ground))
 
 
 def _stands_out(grid: Array, spot: Array) -> bool:
@@ -66,15 +66,16 @@ def _spots(mask: Array) -> Iterator[tuple[int, Array]]:
         is_small = DROPLET_CELLS[0] * CELL_PX <= min(width, height) and max(width, height) <= DROPLET_CELLS[1] * CELL_PX
         is_on_lane = min(abs(x % 1 - 0.5), abs(y % 1 - 0.5)) <= MAX_OFF_LANE_CELLS
         if number and is_small and is_on_lane and area >= MIN_DROPLET_FILL * width * height:
-            yield int(y) * SIDE + int(x), labels == number
+            yield int(y) * (mask.shape[1] // CELL_PX) + int(x), labels == number
 
 
 def doubtful_edge(match: Match, skin: Skin) -> str | None:
     """Return the name of an empty edge of a full board, if the game draws nothing there that a window would hide."""
     drawn = strength(field_of(skin.background, skin.contrast)) * skin.known > limits.STRAY_EDGE
-    for name, turns in EDGES.items():
-        sizes = np.rot90(np.reshape(match.sizes, (SIDE, SIDE)), turns)
+    # By the quarter turns that bring each to the top.
+    for turns, name in enumerate(("row 1", f"column {skin.layout.columns}", f"row {skin.layout.rows}", "column 1")):
+        sizes = np.rot90(np.reshape(match.sizes, skin.layout), turns)
         lines = np.rot90(drawn, turns)[: (MARGIN_PX + CELL_PX) // 2].sum()
-        if not sizes[0].any() and np.mean(sizes[1:] > 0) >= MIN_FULL_SHARE and lines < SIDE * CELL_PX // 4:
+        if not sizes[0].any() and np.mean(sizes[1:] > 0) >= MIN_FULL_SHARE and lines < len(sizes[0]) * CELL_PX // 4:
             return name
     return None

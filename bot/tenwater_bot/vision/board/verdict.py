@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
-from tenwater_bot.vision.geometry import SIDE, Array, Sizes
+from tenwater_bot.game.board import Board, Shape
+from tenwater_bot.vision.geometry import Array, Layout, Sizes
 
 MAX_NAMED_CELLS = 3
 
@@ -49,6 +50,16 @@ class Match:
     dimmed: bool
     new_backdrop: bool  # nearly all of the background differs from the skin's
     field: Array
+    shape: Shape
+
+    @property
+    def board(self) -> Board:
+        """Return the likeliest board, whether or not it can be read."""
+        return Board(self.sizes, self.shape)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.of(self.shape)
 
     def cells(self, *reasons: Reason) -> list[int]:
         """Return the positions that have one of these reasons."""
@@ -80,12 +91,12 @@ class Match:
         if self.dimmed:
             return "the game is dimmed by a dialog"
         causes = ((sentence, self.cells(reason)) for reason, sentence in SENTENCES.items())
-        return "; ".join(sentence.format(name_cells(cells)) for sentence, cells in causes if cells)
+        return "; ".join(sentence.format(name_cells(cells, self.layout)) for sentence, cells in causes if cells)
 
 
-def name_cells(positions: Sequence[int]) -> str:
+def name_cells(positions: Sequence[int], layout: Layout) -> str:
     """Return cells in words: each by itself if they are few, or else the rows and columns that they span."""
-    rows, columns = [at // SIDE + 1 for at in positions], [at % SIDE + 1 for at in positions]
+    rows, columns = [at // layout.columns + 1 for at in positions], [at % layout.columns + 1 for at in positions]
     if len(positions) <= MAX_NAMED_CELLS:
         return " and ".join(f"row {row}, column {column}" for row, column in zip(rows, columns, strict=True))
     return f"{len(positions)} cells in {_span('row', rows)}, {_span('column', columns)}"

@@ -6,26 +6,29 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.geometry import CELL_PX, SIDE, Array, Sizes, grid_of, split
+from tenwater_bot.vision.geometry import CELL_PX, Array, Layout, Sizes, grid_of
 
 MIN_WINDOW_CELLS = 2  # each way. Artwork has many shorter edges
 LINE_PX = 5  # a median filter this wide removes grid lines, which are no steps
 REACH_PX = round(0.4 * CELL_PX)  # from the border between two cells, where a side may lie
 MIN_SIDE_SHARE = 0.7  # of a side's length that shows as a step
 BESIDE_DROPS = np.r_[3:7, -7:-3]  # the columns of a cell that are clear of its lines, and of most drops
-SPANS = [(start, end) for start in range(SIDE) for end in range(start + MIN_WINDOW_CELLS, SIDE + 1)]
 
 
 def windowed_cells(view: Array, sizes: Sizes) -> list[int]:
     """Return a block of empty cells that sharp, straight steps of colour divide from the rest of the grid."""
-    smooth, board = cv2.medianBlur(view, LINE_PX), np.reshape(sizes, (SIDE, SIDE))
+    smooth, board = cv2.medianBlur(view, LINE_PX), np.reshape(sizes, Layout.of_view(view))
     across, down = _steps(smooth), _steps(smooth.swapaxes(0, 1))
-    for rows, columns in itertools.product(SPANS, SPANS):
+    for rows, columns in itertools.product(*map(_spans, board.shape)):
         block = np.s_[slice(*rows), slice(*columns)]
         is_gap = board[block].size < board.size and not board[block].any()
         if is_gap and _is_bounded(across, rows, columns) and _is_bounded(down, columns, rows):
             return [int(at) for at in np.arange(board.size).reshape(board.shape)[block].flat]
     return []
+
+
+def _spans(side: int) -> list[tuple[int, int]]:
+    return [(start, end) for start in range(side) for end in range(start + MIN_WINDOW_CELLS, side + 1)]
 
 
 def _steps(view: Array) -> Array:
@@ -34,8 +37,8 @@ def _steps(view: Array) -> Array:
     def change(reach: int) -> Array:
         return grid_of(cv2.absdiff(np.roll(view, reach, axis=0), np.roll(view, -reach, axis=0)).max(axis=2))
 
-    wide = change(LINE_PX)
-    usual = np.tile(np.median(split(wide)[:, :, BESIDE_DROPS], axis=(0, 2)), SIDE)[:, None]
+    wide, layout = change(LINE_PX), Layout.of_view(view)
+    usual = np.tile(np.median(layout.split(wide)[:, :, BESIDE_DROPS], axis=(0, 2)), layout.rows)[:, None]
     return np.asarray(
         (wide > limits.OFF_CENTRE_COLOUR + usual) & (change(1) > np.minimum(wide // 2, limits.OFF_COLOUR // 2))
     )
@@ -44,5 +47,5 @@ def _steps(view: Array) -> Array:
 def _is_bounded(steps: Array, span: tuple[int, int], along: tuple[int, int]) -> bool:
     """Return whether a step runs along each end of a span of rows. A window may reach beyond the grid."""
     shares = steps[:, along[0] * CELL_PX + REACH_PX : along[1] * CELL_PX - REACH_PX].mean(axis=1)
-    ends = (end * CELL_PX for end in span if 0 < end < SIDE)
+    ends = (end * CELL_PX for end in span if 0 < end < len(steps) // CELL_PX)
     return all(shares[end - REACH_PX : end + REACH_PX].max() >= MIN_SIDE_SHARE for end in ends)

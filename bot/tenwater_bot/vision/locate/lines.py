@@ -5,7 +5,7 @@ import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import brightest
-from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, SIDE, VIEW_PX, Array, Region, close_up, crop, halved
+from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, Array, Grid, Region, close_up, crop, halved
 
 MIN_SQUARE_PX = 150
 MAX_SEGMENTS = 80  # of each direction, the longest first
@@ -25,17 +25,19 @@ def _crisp(picture: Array, length: int) -> Array:
     return np.asarray(cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8)))
 
 
-def is_framed(picture: Array, region: Region) -> bool:
+def is_framed(picture: Array, region: Grid) -> bool:
     """Return whether a line runs round a grid: a frame, its outer grid lines, or the edge of its tiles."""
     part, grid = close_up(picture, region)
-    horizontal, vertical = upright_edges(part, round(grid.width / SIDE / 2))
-    lines = [crop(it * np.uint8(255), grid.grown(0.5), (VIEW_PX, VIEW_PX)) > 30 for it in (horizontal, vertical)]
+    horizontal, vertical = upright_edges(part, round(grid.cell_width / 2))
+    lines = [crop(it * np.uint8(255), grid.grown(0.5), grid.layout.view_size) > 30 for it in (horizontal, vertical)]
     inside, outside = MARGIN_PX + CELL_PX // 8, MARGIN_PX - round(limits.MAX_FRAME_GAP_CELLS * CELL_PX)
-    sides = np.array([lines[0], lines[0][::-1], lines[1].T, lines[1].T[::-1]])[:, outside:inside]
-    shares = sides[..., MARGIN_PX:-MARGIN_PX].reshape(4, -1, SIDE, CELL_PX).mean(axis=3)
+    sides = (
+        it[outside:inside, MARGIN_PX:-MARGIN_PX] for it in (lines[0], lines[0][::-1], lines[1].T, lines[1].T[::-1])
+    )
+    shares = np.hstack(list(sides)).reshape(inside - outside, -1, CELL_PX).mean(axis=2)  # by gap, and cell of a side
     # All four sides lie at about one gap from the grid, and pass every cell.
-    near = np.max([shares[:, shift : shift - 5] for shift in range(5)], axis=0)
-    return bool(near.min(axis=(0, 2)).max() >= MIN_LINE_SHARE)
+    near = np.max([shares[shift : shift - 5] for shift in range(5)], axis=0)
+    return bool(near.min(axis=1).max() >= MIN_LINE_SHARE)
 
 
 def squares(picture: Array) -> list[Region]:
@@ -54,7 +56,7 @@ def squares(picture: Array) -> list[Region]:
         picture, factor = halved(picture), 2 * factor
     distinct: list[Region] = []
     for _, square in sorted(found)[: 10 * MAX_SEGMENTS]:
-        if not any(square.near(other, 0.15) for other in distinct):
+        if not any(Grid(*square).near(other, 0.15) for other in distinct):
             distinct.append(square)
     return distinct
 

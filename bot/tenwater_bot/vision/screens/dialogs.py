@@ -12,10 +12,9 @@ from tenwater_bot.vision.edges import full_field
 from tenwater_bot.vision.geometry import (
     CELL_PX,
     MARGIN_PX,
-    SIDE,
     SURROUNDINGS_CELLS,
-    VIEW_PX,
     Array,
+    Grid,
     Point,
     Region,
     crop,
@@ -44,7 +43,7 @@ class Alert(NamedTuple):
     button: Region
 
 
-def find_alert(picture: Array, grid: Region | None) -> Alert | None:
+def find_alert(picture: Array, grid: Grid | None) -> Alert | None:
     """Find a panel with one OK button and dimmed page beside and below it. It lies above the middle of any board."""
     panels, buttons = _flat_parts(picture)
     found = []
@@ -70,14 +69,14 @@ def find_card(match: Match) -> Region | None:
     patches = painted & (np.bincount(patches.ravel())[patches] >= MIN_PATCH_PIXELS)
     pieces = skimage.measure.regionprops(skimage.measure.label(patches | ~match.judged) * patches)
     boxes = [
-        Region(left, top, right - left, bottom - top).scaled(SIDE / len(painted))
+        Region(left, top, right - left, bottom - top).scaled(match.shape.rows / len(painted))
         for top, left, bottom, right in (piece.bbox for piece in pieces)
     ]
     cards = [box for box in boxes if box.width >= MIN_CARD_CELLS[0] and box.height >= MIN_CARD_CELLS[1]]
     return max(cards, key=lambda box: box.width * box.height, default=None)
 
 
-def notice_area(match: Match, before: Array, then: Region, picture: Array, grid: Region) -> Region | None:
+def notice_area(match: Match, before: Array, then: Grid, picture: Array, grid: Grid) -> Region | None:
     """Find a card over the board, provided that the game around it is as it was `before`, with its grid at `then`."""
     area = find_card(match)
     if not area or _is_crossed(view_of(before, then), view_of(picture, grid)):
@@ -85,35 +84,37 @@ def notice_area(match: Match, before: Array, then: Region, picture: Array, grid:
     return grid.part(area) if _keeps_edges(_near(before, then), _near(picture, grid)) else None
 
 
-def same_window(before: Array, then: Region, picture: Array, grid: Region) -> bool:
+def same_window(before: Array, then: Grid, picture: Array, grid: Grid) -> bool:
     """Return whether what lay around the grid is still there. A blank page around it proves nothing."""
     edges = _near(before, then)
     return bool((edges**2).sum() > MIN_NEAR_EDGES) and _keeps_edges(edges, _near(picture, grid))
 
 
-def cover_area(before: Array, then: Region, picture: Array, grid: Region, window: Region) -> Region | None:
+def cover_area(before: Array, then: Grid, picture: Array, grid: Grid, window: Region) -> Region | None:
     """Find a picture over the board that is larger than a card. The rest of the game's `window` must be as `before`."""
     around, cell = grid.grown(SURROUNDINGS_CELLS), MARGIN_PX
-    side = round(cell * (SIDE + 2 * SURROUNDINGS_CELLS))
-    earlier, now = crop(before, then.grown(SURROUNDINGS_CELLS), (side, side)), crop(picture, around, (side, side))
+    size = grid.layout.size_at(cell, SURROUNDINGS_CELLS)
+    earlier, now = crop(before, then.grown(SURROUNDINGS_CELLS), size), crop(picture, around, size)
     changed = (cv2.absdiff(earlier, now).max(axis=2) > MIN_COVER_CHANGE).astype(np.float32)
     solid = (cv2.blur(changed, (cell, cell)) > MIN_COVER_FILL).astype(np.uint8)  # drops that have gone are not
     _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    if not (number := labels[side // 2, side // 2]):
+    if not (number := labels[size[1] // 2, size[0] // 2]):
         return None
-    box, zoom = Region(*stats[number, :4].tolist()).padded(cell / 2, cell / 2), around.width / side
-    rest = np.zeros((side, side), np.uint8)
+    box, zoom = Region(*stats[number, :4].tolist()).padded(cell / 2, cell / 2), around.width / size[0]
+    rest = np.zeros(size[::-1], np.uint8)
     cv2.rectangle(rest, window.moved(-around.x, -around.y).scaled(1 / zoom).rounded, (1,), cv2.FILLED)
     for hidden in (box.padded(2, 2), grid.moved(-around.x, -around.y).scaled(1 / zoom)):
         cv2.rectangle(rest, hidden.rounded, (0,), cv2.FILLED)
     edges = full_field(earlier, 3) * rest[..., None]
     is_in_place = (edges**2).sum() > MIN_NEAR_EDGES and _keeps_edges(edges, full_field(now, 3))
-    return box.scaled(zoom).moved(around.x, around.y) if is_in_place and max(box[2:]) > SIDE * cell else None
+    return (
+        box.scaled(zoom).moved(around.x, around.y) if is_in_place and max(box[2:]) > min(grid.layout) * cell else None
+    )
 
 
 def buttons_on(picture: Array, area: Region) -> list[Point]:
     """Return the middle of each shape on a notice that looks like a button."""
-    wider = area.grown(0.5)
+    wider = area.padded(area.width / 12, area.height / 12)
     buttons = [button.moved(*wider.rounded[:2]) for button in _flat_parts(crop(picture, wider, wider.rounded[2:]))[1]]
     inner = [it for it in buttons if it.width < MAX_BUTTON_WIDTH * area.width or it.height < area.height / 2]
     return [button.centre for button in inner if area.contains(*button.centre)]
@@ -157,7 +158,7 @@ def _is_crossed(before: Array, view: Array) -> bool:
 
     Even dimming does not count, nor does one narrow crossing, such as the rope that a sign hangs from.
     """
-    band = np.ones((VIEW_PX, VIEW_PX), bool)
+    band = np.ones(view.shape[:2], bool)
     grid_of(band)[:] = False
     then, now = before + np.float32(8), view + np.float32(8)
     then *= np.minimum(1, np.median(now[band] / then[band], axis=0))
@@ -172,10 +173,10 @@ def _is_crossed(before: Array, view: Array) -> bool:
     )
 
 
-def _near(picture: Array, grid: Region) -> Array:
+def _near(picture: Array, grid: Grid) -> Array:
     """Return the edge field around the grid."""
-    side, inner = round(MARGIN_PX * (SIDE + 2 * NEAR_CELLS)), round(MARGIN_PX * NEAR_CELLS) - 2
-    edges = full_field(crop(picture, grid.grown(NEAR_CELLS), (side, side)), 3)
+    size, inner = grid.layout.size_at(MARGIN_PX, NEAR_CELLS), round(MARGIN_PX * NEAR_CELLS) - 2
+    edges = full_field(crop(picture, grid.grown(NEAR_CELLS), size), 3)
     edges[inner:-inner, inner:-inner] = 0
     return edges
 

@@ -8,7 +8,7 @@ import numpy as np
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import difference
 from tenwater_bot.vision.edges import field_of
-from tenwater_bot.vision.geometry import Array, Point, Region, crop
+from tenwater_bot.vision.geometry import Array, Grid, Point, Region, crop
 
 PATCH = (64, 32)  # width and height of the stored picture
 CONTRAST = 8.0
@@ -25,7 +25,7 @@ class Mark:
     words: frozenset[str] = frozenset()  # that its screen may show though they are not understood, without numbers
 
     @classmethod
-    def of(cls, picture: Array, grid: Region, box: Region, button: Point | None = None) -> Self:
+    def of(cls, picture: Array, grid: Grid, box: Region, button: Point | None = None) -> Self:
         return cls(
             grid.in_cells(box), crop(picture, box, PATCH), button and grid.in_cells(Region(*button, 0, 0)).centre
         )
@@ -34,15 +34,15 @@ class Mark:
     def is_plain(self) -> bool:
         return float((field_of(self.patch, CONTRAST) ** 2).sum()) < MIN_BUTTON_ENERGY
 
-    def looks_same(self, picture: Array, grid: Region) -> bool:
+    def looks_same(self, picture: Array, grid: Grid) -> bool:
         """Return whether the mark's colours are unchanged. Another picture in the same frame has its edges."""
         return self.changed_share(picture, grid) <= MAX_CHANGED_SHARE
 
-    def changed_share(self, picture: Array, grid: Region) -> float:
+    def changed_share(self, picture: Array, grid: Grid) -> float:
         gaps = difference(crop(picture, grid.part(self.area), PATCH), self.patch, np.eye(3, 4))
         return float(np.mean(gaps > limits.OFF_COLOUR))
 
-    def find(self, picture: Array, grid: Region) -> Point | None:
+    def find(self, picture: Array, grid: Grid) -> Point | None:
         """Return the point to press if the mark is showing, else None."""
         box = grid.part(self.area)
         then, now = (field_of(patch, CONTRAST).ravel() for patch in (self.patch, crop(picture, box, PATCH)))

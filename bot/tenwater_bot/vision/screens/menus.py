@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.geometry import Array, Grid
 from tenwater_bot.vision.screens.buttons import face_of
 from tenwater_bot.vision.screens.cards import PICTURE, paragraphs, read_closely, unknown_lines
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
@@ -39,7 +39,7 @@ def find_menu(picture: Array, lines: Sequence[Text], panels: Panels) -> ScreenTe
     return None
 
 
-def read_menu(picture: Array, grid: Region, mark: Mark) -> ScreenText:
+def read_menu(picture: Array, grid: Grid, mark: Mark) -> ScreenText:
     """Read in and around the mark of a menu, whatever its heading. The game's board will be at `grid`."""
     area = grid.part(mark.area.padded(NEAR_CELLS, NEAR_CELLS))
     lines = read_closely(picture, area, ())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.geometry import SIDE, Array, Region, crop
+from tenwater_bot.vision.geometry import Array, Grid, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.cards import Card, column_of, read_closely, unknown_lines
@@ -28,7 +28,7 @@ HOST = re.compile(r"localhost|\d+\.\d+\.\d+\.\d+|[a-z\d]\.[a-z]{2,}\b")  # by wh
 
 
 def read_screen(
-    picture: Array, grid: Region | None = None, shows_drops: bool = False, monitors: Sequence[Region] = ()
+    picture: Array, grid: Grid | None = None, shows_drops: bool = False, monitors: Sequence[Region] = ()
 ) -> ScreenText:
     """Read a picture with no playable board and no earlier one to go by. `grid` is a board that could not be read."""
     panels, alert, screen = Panels(picture), dialogs.find_alert(picture, grid), ScreenText()
@@ -47,7 +47,7 @@ def read_screen(
     return screen
 
 
-def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, counters: Counters) -> ScreenText:
+def read_game_screen(picture: Array, grid: Grid, before: Array, then: Grid, counters: Counters) -> ScreenText:
     """Read a running game's surroundings. `before` shows it with a playable board, with its grid at `then`.
 
     A panel is the game's if it is in its window and has no title bar, and lies on the board or holds a counter.
@@ -83,7 +83,7 @@ def read_game_screen(picture: Array, grid: Region, before: Array, then: Region, 
         return _card(picture, panels, list(filter(is_new_line, own)), own, lambda line: not is_new_line(line))
 
     for shrink in SEARCH_SIZES:
-        lines = _lines(picture, window, shrink, zoom=GAME_CELL_PX * SIDE / grid.width)
+        lines = _lines(picture, window, shrink, zoom=GAME_CELL_PX / grid.cell_width)
         card = card_among(lines)
         if card.button if card else find_phrase(lines, *GAME_OVER.buttons):
             break
@@ -115,7 +115,7 @@ def read_alert(picture: Array, alert: dialogs.Alert) -> ScreenText:
     return ScreenText(rule or ALERT, button, heading, tuple(lines), unknown, alert.panel, is_alert=True)
 
 
-def game_window(picture: Array, grid: Region) -> Region:
+def game_window(picture: Array, grid: Grid) -> Region:
     """Return the window, or the page, that a grid lies in."""
     panels = Panels(picture, ignored=grid.grown(0.12))
     inner = panels.at(grid.centre)
@@ -135,7 +135,7 @@ def _lines(picture: Array, area: Region, shrink: float, zoom: float = 1) -> list
 
 
 def _first_screen(
-    picture: Array, lines: Sequence[Text], panels: Panels, grid: Region | None, shows_drops: bool
+    picture: Array, lines: Sequence[Text], panels: Panels, grid: Grid | None, shows_drops: bool
 ) -> ScreenText:
     def owns(box: Region) -> bool:
         return _is_games(panels.of(box), panels, lines, grid)
@@ -171,9 +171,7 @@ def _judged(card: Card, on_card: Sequence[Text], own: Sequence[Text]) -> ScreenT
     return ScreenText(card.rule, button, card.heading, tuple(on_card), unknown, card.area)
 
 
-def _restart_among(
-    picture: Array, panels: Panels, grid: Region, own: Sequence[Text], new: Sequence[Text]
-) -> Text | None:
+def _restart_among(picture: Array, panels: Panels, grid: Grid, own: Sequence[Text], new: Sequence[Text]) -> Text | None:
     """Return the button that starts a game, on a screen with no heading whose `new` lines are understood."""
     card = Card(picture, panels, GAME_OVER, Text("", Region(*grid.centre, 0, 1)), own, lambda line: line not in new)
     return card.judge((), own).button
@@ -183,7 +181,7 @@ def _texts(lines: Sequence[Text]) -> tuple[str, ...]:
     return tuple(line.text for line in lines)
 
 
-def _is_games(panel: int, panels: Panels, lines: Sequence[Text], grid: Region | None) -> bool:
+def _is_games(panel: int, panels: Panels, lines: Sequence[Text], grid: Grid | None) -> bool:
     """Return whether a panel is part of the game: it lies on the board, or the game is named on or beside it."""
     named = saying(lines, "drops")
     if any(panels.of(line.box) == panel for line in named):

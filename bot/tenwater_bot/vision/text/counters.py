@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tenwater_bot.game.rules import MAX_TANK
-from tenwater_bot.vision.geometry import Array, Region
+from tenwater_bot.vision.geometry import Array, Grid, Region
 from tenwater_bot.vision.text.numbers import Number, read_number
 from tenwater_bot.vision.text.vocabulary import Role
 
@@ -30,7 +30,7 @@ class Counters:
     score: Counter | None = None
     confirmed: bool = False  # the tank has been seen to count, or the user has marked it
 
-    def read(self, role: Role, picture: Array, grid: Region, expected: Collection[int] = ()) -> Number:
+    def read(self, role: Role, picture: Array, grid: Grid, expected: Collection[int] = ()) -> Number:
         counter: Counter | None = getattr(self, role)
         if not counter:
             return Number()

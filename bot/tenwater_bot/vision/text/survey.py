@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.vision.geometry import SIDE, SURROUNDINGS_CELLS, Array, Region
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid, Region
 from tenwater_bot.vision.text.counters import Counter, Counters, is_among
 from tenwater_bot.vision.text.numbers import fitted, glyph_boxes, has_icon, is_in_vessel, read_number
 from tenwater_bot.vision.text.ocr import Text, find_text
@@ -25,13 +25,6 @@ from tenwater_bot.vision.text.vocabulary import (
 
 SEARCH_CELL_PX = (48, 24)  # a large lone digit is often found only at the smaller size
 REACH = SURROUNDINGS_CELLS
-# Beside the board, in cells. They are searched one by one, since large drops in a picture can hide all of its text.
-SIDES = (
-    Region(SIDE, -1, REACH, SIDE + 2),
-    Region(-REACH, -1, REACH, SIDE + 2),
-    Region(-REACH, -REACH, SIDE + 2 * REACH, REACH),
-    Region(-REACH, SIDE, SIDE + 2 * REACH, REACH),
-)
 MIN_TANK_CELLS = 0.3  # the height of a number with no label; a smaller one is a field or a footnote
 MIN_CANDIDATE_CELLS = 0.15  # the height of a number that could be the tank, and so casts doubt on another
 UNKNOWN_COUNTER = re.compile(r"\D{0,16}\d{1,3}(?:\W\d+)?\D{0,12}")  # a number whose label, or form, is not known
@@ -60,7 +53,7 @@ class Survey(NamedTuple):
     is_labelled: bool  # the tank has a label that names water
 
 
-def counters_in(picture: Array, grid: Region, known: Counters) -> Counters:
+def counters_in(picture: Array, grid: Grid, known: Counters) -> Counters:
     """Return the known counters if the tank can be read with them, and else search for them."""
     is_readable = bool(known.read("tank", picture, grid).values)
     if is_readable and (known.level or known.score):
@@ -74,7 +67,7 @@ def counters_in(picture: Array, grid: Region, known: Counters) -> Counters:
     return replace(found, level=found.level or level, score=found.score or score)
 
 
-def counters_fit(picture: Array, grid: Region, known: Counters) -> bool:
+def counters_fit(picture: Array, grid: Grid, known: Counters) -> bool:
     """Return whether a game shows a number where a profile has seen the tank, with no other label."""
     if not known.tank:
         return True
@@ -83,7 +76,7 @@ def counters_fit(picture: Array, grid: Region, known: Counters) -> bool:
     return known.tank.has_label or not is_among(known.tank, survey_counters(picture, grid).others)
 
 
-def survey_counters(picture: Array, grid: Region) -> Survey:
+def survey_counters(picture: Array, grid: Grid) -> Survey:
     """Find the counters around a grid, in about a second. A tank that cannot be told from other numbers is left out."""
     first, second = SEARCH_CELL_PX
     lines = _text_beside(picture, grid, first)
@@ -94,11 +87,15 @@ def survey_counters(picture: Array, grid: Region) -> Survey:
     return _survey(picture, grid, [*lines, *more])
 
 
-def _text_beside(picture: Array, grid: Region, cell_px: int) -> list[Text]:
+def _text_beside(picture: Array, grid: Grid, cell_px: int) -> list[Text]:
     """Find the text around a grid. A line in a corner, which is found twice, is given once."""
     found: list[Text] = []
-    for side in SIDES:
-        found += find_text(picture, grid.part(side), cell_px * SIDE / grid.width)
+    rows, columns = grid.layout
+    # The sides are searched one by one, since large drops in a picture can hide all of its text.
+    sides = [Region(x, -1, REACH, rows + 2) for x in (columns, -REACH)]
+    sides += [Region(-REACH, y, columns + 2 * REACH, REACH) for y in (-REACH, rows)]
+    for side in sides:
+        found += find_text(picture, grid.part(side), cell_px / grid.cell_width)
     kept: list[Text] = []
     for line in sorted(found, key=lambda it: -it.box.width * it.box.height):
         if not any(other.box.contains(*line.box.centre) for other in kept):
@@ -106,7 +103,7 @@ def _text_beside(picture: Array, grid: Region, cell_px: int) -> list[Text]:
     return kept
 
 
-def _survey(picture: Array, grid: Region, lines: Sequence[Text]) -> Survey:
+def _survey(picture: Array, grid: Grid, lines: Sequence[Text]) -> Survey:
     lines = _joined(lines)
     found = sorted(_numbers(picture, lines), key=lambda it: -it.box.height)
 
@@ -117,7 +114,7 @@ def _survey(picture: Array, grid: Region, lines: Sequence[Text]) -> Survey:
         return Counter(grid.in_cells(box), best.has_label)
 
     level, score = (next((it for it in found if it.role == role), None) for role in ("level", "score"))
-    tank = _tank_among(picture, found, lines, grid.height / SIDE)
+    tank = _tank_among(picture, found, lines, grid.cell_height)
     others = tuple(grid.in_cells(it.box) for it in found if it.role not in (None, "tank"))
     is_labelled = bool(tank and says(tank.label, "water"))
     return Survey(Counters(counter(tank), counter(level), counter(score)), others, is_labelled)

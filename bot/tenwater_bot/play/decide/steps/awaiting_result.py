@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tenwater_bot.game.board import EMPTY
+from tenwater_bot.game.board import is_cleared
 from tenwater_bot.play.actions import Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import obstacles, relocation, rest
@@ -32,17 +32,18 @@ def _clearing_click(run: Run[AwaitingResult], seen: Observation, advice: Advice)
     """Return the click that has cleared the board, if the frame leaves no doubt that one has."""
     scene = seen.scene
     hides_board = scene.rule.outcome == "level end" and not seen.shows_drops
-    click = run.player.infer(run, seen, advice, EMPTY).click if scene.board_empty or hides_board else run.click
+    if (click := run.click) and (scene.board_empty or hides_board):
+        click = run.player.infer(run, seen, advice, click.before.cleared()).click
     if not (click and click.can_clear and scene.rule.outcome == "level end"):
         return None
     if scene.is_announced and hides_board:
         return replace(click, emptied=True)
-    return click if scene.board_empty or (click.emptied and click.predicted == EMPTY) else None
+    return click if scene.board_empty or (click.emptied and is_cleared(click.predicted)) else None
 
 
 def _suggests_clear(click: PendingClick | None, seen: Observation) -> bool:
     """Return whether a notice would follow a clear. After the last drop it could be a loss, and needs a second sign."""
     if not click or not click.can_clear:
         return False
-    signs = (click.emptied, click.predicted == EMPTY, not seen.shows_drops)
+    signs = (click.emptied, is_cleared(click.predicted), not seen.shows_drops)
     return seen.scene.is_announced or sum(signs) >= (1 if click.tank.low > 1 else 2)

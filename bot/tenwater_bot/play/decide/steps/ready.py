@@ -42,7 +42,7 @@ def await_click(run: Run, advice: Advice, click: PendingClick) -> Decision:
     news = () if run.announced == rules else (RulesEvent(rules=advice.rules, rivals=list(advice.rivals)),)
     pace = replace(run.pace, hovered_at=None, last_click=click.cell, shown_at=None)
     awaiting = replace(run, pace=pace, announced=rules).entering(AwaitingResult(click))
-    return Decision(awaiting, ClickCell(run.place.centre_of(click.cell.position), click.before), (*news, click.event))
+    return Decision(awaiting, ClickCell(run.place.middle_of(click.cell), click.before), (*news, click.event))
 
 
 def _must_ask_tank(run: Run, seen: Observation) -> bool:

@@ -9,7 +9,7 @@ from tenwater_bot.play.decide.phase import Confirming, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import RESPONSE_S, SLOW_TICK_S, Timer
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.vision.geometry import Grid
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.table import MENU
 
@@ -41,7 +41,7 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     return looking if is_early or run.stall.said else looking.saying(text)
 
 
-def _centre(run: Run[Searching], seen: Observation, place: Region) -> Decision | None:
+def _centre(run: Run[Searching], seen: Observation, place: Grid) -> Decision | None:
     """Scroll a new board to the middle, unless the page opened with room all round it.
 
     A grid at the edge may be a row out, with its last row beyond the edge, and its counters may be out of sight.
