@@ -11,13 +11,13 @@ from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import MIN_CONTRAST, common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import Array, Grid, Sizes, halved, view_of
-from tenwater_calibration.discover.digits import read_digits
-from tenwater_calibration.discover.grouping import Group, group, groups_of, mean_shape, split_by_colour
+from tenwater_calibration.discover.digits import has_ink, read_digits
+from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour, split_by_radius
 from tenwater_calibration.discover.ranking import is_next_size, rank_key
+from tenwater_calibration.learn.outline import trace
 
 FINE_SHARE = 0.4  # of the fine field in the mix that cells are grouped by
 PALE_GAIN, MIN_PALE_DROPS = 4, 3  # times fainter that a pale size may be, and how often it must repeat
-MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or more; digits on keys have less
 
 
 class NoGameError(CalibrationError):
@@ -61,25 +61,35 @@ class Drops:
         groups = drops.groups
         if len(groups) < CLASSIC.max_size:
             groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]
-        return replace(drops, groups=sorted(groups, key=lambda it: rank_key(it.outline)))
+        if drops.is_plentiful:
+            radii = np.array([it.radius for it in trace(cells)])
+            groups = [part for it in groups for part in split_by_radius(cells, it, radii)]
+        has_many = len(groups) > CLASSIC.max_size  # so they are not the usual shapes
+        return replace(
+            drops, groups=sorted(groups, key=lambda it: it.outline.radius if has_many else rank_key(it.outline))
+        )
 
     def numbered(self, digits: Sizes) -> "Drops":
         """Return these drops grouped by the digits on them."""
         drops, labels = replace(self, digits=digits), np.array(digits)
         cells = self.cells - drops.shared(self.cells)
         members = [np.flatnonzero(labels == size) for size in sorted(set(digits) - {0})]
-        return replace(drops, cells=cells, groups=groups_of(cells, members))
+        outline = trace(np.mean([cells[it].mean(axis=0) for it in members], axis=0)[None])[0]
+        return replace(
+            drops, cells=cells, groups=[Group(it, outline, mean_shape(cells, it, outline)) for it in members]
+        )
 
     def shared(self, cells: Array) -> Array:
         """Return what the cells' fields have that is no drop. Drops of one outline may fill nearly all of them."""
-        return common(cells[np.equal(self.digits, 0)] if self.digits else cells)
+        bare = cells[np.equal(self.digits, 0)] if self.digits else cells
+        return common(bare) if len(bare) else np.zeros_like(cells[0])
 
     @property
-    def grow_in_size(self) -> bool:
-        """Return whether there are three groups or more, and their outlines tell them apart."""
+    def may_have_digits(self) -> bool:
+        """Return False if three groups or more grow in size, and the biggest is plain in the middle."""
         outlines = [it.outline for it in self.groups]
         is_rising = all(itertools.starmap(is_next_size, itertools.pairwise(outlines)))
-        return len(outlines) >= 3 and is_rising and outlines[-1].radius >= MIN_BIGGEST_RADIUS
+        return len(outlines) < 3 or not is_rising or has_ink(self.view, self.region)[self.groups[-1].members].all()
 
     @property
     def count(self) -> int:
@@ -115,8 +125,11 @@ class Drops:
 def drops_in(picture: Array, region: Grid) -> Drops:
     """Return the drops in a grid. Raise NoGameError if its cells hold something else."""
     drops = Drops.at(picture, region)
-    if not drops.grow_in_size and (digits := read_digits(picture, region)):
-        return drops.numbered(digits)
+    try:
+        if drops.may_have_digits and (digits := read_digits(picture, region)):
+            return drops.numbered(digits)
+    except CalibrationError as error:
+        raise NoGameError(str(error)) from None
     groups = drops.groups
     if not groups:
         raise NoGameError("no cell holds a drop")

@@ -58,10 +58,13 @@ def _classic_board(drops: Drops) -> Grid | None:
     near = around[max(0, row - 1) : row + side + 1, max(0, column - 1) : column + side + 1]
     if near.sum() - counts[row, column] >= MIN_OUTSIDE_DROPS:
         return None
+    filled = np.argwhere(around[row : row + side, column : column + side])
+    (top, left), span = filled.min(axis=0).tolist(), Layout(*(np.ptp(filled, axis=0) + 1).tolist())
     if len(framed) == 1:
-        return None if _framed_beyond(picture, moved(row, column)) else moved(row, column)
+        frame, is_inside = moved(row, column), max(span) < side and len(filled) >= limits.MIN_UNFRAMED_DROPS
+        has_own_frame = is_inside and is_framed(picture, frame.block(left, top, span))  # as a small board on a panel
+        return None if has_own_frame or _framed_beyond(picture, frame) else frame
     fills_picture = picture.shape[0] < 1.1 * region.height and picture.shape[1] < 1.1 * region.width
-    span = np.ptp(np.argwhere(around[row : row + side, column : column + side]), axis=0) + 1
     if (min(span) < side and not fills_picture) or len(framed) > 1:
         return None
     if not fullest:
@@ -145,8 +148,9 @@ def _ground_goes_on(drops: Drops, board: Grid, block: Grid, filled: Array) -> bo
         cells = grid.layout.split(crop(drops.picture, grid, grid.layout.size_at(8)))
         return np.asarray(np.median(cells, axis=(1, 2)).reshape(*grid.layout, 3))
 
-    empty, around = colours(block)[~filled], colours(_widened(board, 1, 1, 1, 1))
-    sides = around[0, 1:-1], around[-1, 1:-1], around[1:-1, 0], around[1:-1, -1]
+    # A board may have a margin of its own ground, so the cells that are looked at lie a little further out.
+    empty = colours(block)[~filled]
+    sides = (colours(board.shifted(1.3 * x, 1.3 * y)).take(-max(x, y), axis=abs(x)) for x, y in SHIFTS)
     gaps = (np.abs(side[:, None] - empty).max(axis=2).min(axis=1, initial=255) for side in sides)
     return len({bool(np.median(gap) <= limits.MAX_FLAT_SPREAD) for gap in gaps}) > 1
 

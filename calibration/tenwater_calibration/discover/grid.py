@@ -16,7 +16,7 @@ from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Re
 from tenwater_bot.vision.locate.lattice import lattices
 from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
-from tenwater_calibration.discover.drops import MIN_BIGGEST_RADIUS, Drops, NoGameError, drops_in
+from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
 from tenwater_calibration.discover.extent import ShapeError, board_grid
 from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
@@ -31,6 +31,10 @@ MIN_WHOLE_BOARD = 1.5  # in clear drops, weighed by their evidence cubed, for a 
 MAX_OFF_CENTRE_CELLS = 0.1  # of the bigger drops, in a grid that only its frame has placed
 MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straightened
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
+MAX_WEIGHT_RATIO = 3  # of an unreadable grid's drops to those of another at its place, which may replace it
+MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or more; digits on keys have less
+MAX_ONE_SIZE_DROPS = 12  # on a board that shows no other size
+
 log = logging.getLogger(__name__)
 
 
@@ -67,8 +71,9 @@ def discover(picture: Array, known: Sequence[Region] = ()) -> list[Reading]:
                 log.debug("the grid at %s is no board: %s", quad.region.rounded, error)
                 continue
             log.debug("the grid at %s: %s", new.region.rounded, new.reading.board or new.reading.why)
-            if is_free(new.region):
-                apart = (it for it in found if not it.region.grown(-MAX_OVERLAP_CELLS).overlaps(new.region))
+            apart = [it for it in found if not it.region.grown(-MAX_OVERLAP_CELLS).overlaps(new.region)]
+            is_outweighed = any(it.weight > MAX_WEIGHT_RATIO * new.weight for it in found if it not in apart)
+            if is_free(new.region) and not is_outweighed:
                 found[:] = [*apart, new]
 
     def is_done() -> bool:
@@ -205,5 +210,5 @@ def _check_variety(drops: Drops) -> None:
         raise NoGameError("three of its four shapes do not repeat, so two of them may be one size")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
-    if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):
+    if len(drops.groups) == 1 and (drops.count > MAX_ONE_SIZE_DROPS or not is_framed(drops.picture, drops.region)):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

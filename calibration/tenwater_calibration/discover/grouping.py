@@ -22,6 +22,7 @@ MIN_SINGLE_EVIDENCE = 0.75  # of the typical drop's, for a shape that does not r
 MIN_MERGED_EVIDENCE = 0.6  # of the typical drop's, for a cell to join others that it is only roughly like
 PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies within one size: fixed, and of itself
 LOBE_CELLS = 0.014  # by which the depth of an outline's lobes varies within one size
+MIN_BUNCH_GAP_CELLS, MIN_BUNCH_DROPS = 0.022, 3  # between the radii of two sizes that are near, and the drops of each
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 
 
@@ -44,7 +45,7 @@ def group(cells: Array) -> list[Group]:
     outlines = trace(cells)
     candidates = np.flatnonzero([outline.evidence > MIN_EVIDENCE for outline in outlines])
     flat = np.array([cell * outline.mask(0.15)[..., None] for cell, outline in zip(cells, outlines, strict=True)])
-    clusters = _clusters(pdist(flat.reshape(len(cells), -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
+    clusters = clusters_of(pdist(flat.reshape(len(cells), -1)[candidates], "cosine"), limits.SAME_EDGES_GAP)
     groups = groups_of(cells, [candidates[it] for it in clusters] if len(candidates) else [])
     faint = MIN_MERGED_EVIDENCE * typical_evidence(groups) if groups else 0
     groups = [it for it in groups if len(it.members) > 1 or it.outline.evidence >= faint]
@@ -56,7 +57,7 @@ def group(cells: Array) -> list[Group]:
 
 def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
     """Return a group as two where its drops differ in both colour and radius: two sizes have passed for one pulse."""
-    clusters = _clusters(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
+    clusters = clusters_of(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
     if len(clusters) != 2:
         return [whole]
     parts = groups_of(cells, [whole.members[it] for it in clusters])
@@ -64,9 +65,22 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
     return parts if bigger > (1 + PULSE_SHARE) * smaller else [whole]
 
 
+def split_by_radius(cells: Array, whole: Group, radii: Array) -> list[Group]:
+    """Return a group as several where its drops' radii fall into tight bunches. Those of drops that pulse do not."""
+    bunches = _bunches(whole, radii)
+    is_tight = all(len(it) >= MIN_BUNCH_DROPS and np.ptp(radii[it]) < MIN_BUNCH_GAP_CELLS for it in bunches)
+    return groups_of(cells, list(map(np.sort, bunches))) if len(bunches) > 1 and is_tight else [whole]
+
+
+def _bunches(whole: Group, radii: Array) -> list[Array]:
+    """Return a group's members, parted wherever their radii leave a gap."""
+    members = whole.members[np.argsort(radii[whole.members])]
+    return np.split(members, np.flatnonzero(np.diff(radii[members]) > MIN_BUNCH_GAP_CELLS) + 1)
+
+
 def by_shade(cells: Array, whole: Group, tints: Array) -> list[Group]:
     """Return a group as one for each colour of its drops, the palest first."""
-    clusters = _clusters(pdist(tints, "chebyshev"), limits.OFF_COLOUR / 2)
+    clusters = clusters_of(pdist(tints, "chebyshev"), limits.OFF_COLOUR / 2)
     return groups_of(cells, [whole.members[it] for it in sorted(clusters, key=lambda it: -tints[it].mean())])
 
 
@@ -77,10 +91,15 @@ def distance(first: Outline, second: Outline) -> float:
     return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, LOBE_CELLS)]))
 
 
-def misfits(cells: Array, groups: list[Group]) -> list[int]:
-    """Return the drops whose outline is nearer to another group's, and too big or too small for their own."""
+def misfits(cells: Array, groups: list[Group], may_be_new_size: bool) -> list[int]:
+    """Return the drops whose outline is nearer to another group's, and too big or too small for their own.
+
+    Where there may be more sizes than groups, any drop counts whose radius stands apart from its group's.
+    """
     outlines = trace(cells)
-    return [
+    radii = np.array([it.radius for it in outlines])
+    apart = [bunch for own in groups if may_be_new_size for bunch in sorted(_bunches(own, radii), key=len)[:-1]]
+    return [at for bunch in apart for at in bunch.tolist()] + [
         at
         for own in groups
         for at in own.members.tolist()
@@ -94,7 +113,7 @@ def _play(first: Outline, second: Outline) -> float:
     return float(PULSE_CELLS + PULSE_SHARE * np.mean([first.radii, second.radii]))
 
 
-def _clusters(distances: Array, within: float) -> list[Array]:
+def clusters_of(distances: Array, within: float) -> list[Array]:
     """Return the indices in each cluster, given the distance between each pair of items."""
     if not len(distances):
         return [np.array([0])]
@@ -116,7 +135,7 @@ def mean_shape(cells: Array, members: Array, outline: Outline) -> Array:
 
 def _merged(cells: Array, groups: list[Group]) -> list[Group]:
     """Join the groups that have one outline."""
-    clusters = _clusters(np.array([_unlikeness(*pair) for pair in itertools.combinations(groups, 2)]), 1)
+    clusters = clusters_of(np.array([_unlikeness(*pair) for pair in itertools.combinations(groups, 2)]), 1)
     if len(clusters) >= len(groups):
         return groups
     return _merged(cells, groups_of(cells, [np.concatenate([groups[n].members for n in it]) for it in clusters]))
@@ -160,7 +179,16 @@ def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     spare = [it for it in reversed(kept) if len(it.members) == 1]
     spare += sorted((it for it in kept if explained[it] >= limits.WEAK_SCORES[1]), key=lambda it: -explained[it])
     spare += [it for it in reversed(kept) if it not in spare and it.outline.evidence < MIN_MERGED_EVIDENCE * typical]
+    spare = [it for it in spare if len(it.members) < MIN_BUNCH_DROPS or not _is_apart(it, kept)]
     return [it for it in kept if it not in spare[: max(0, len(kept) - CLASSIC.max_size)]]
+
+
+def _is_apart(own: Group, groups: list[Group]) -> bool:
+    """Return whether a group is plainly bigger or smaller than each other one, and no fainter than most."""
+    gaps = (
+        abs(it.outline.radius - own.outline.radius) - _play(it.outline, own.outline) for it in groups if it is not own
+    )
+    return min(gaps) > 0 and own.outline.evidence >= MIN_MERGED_EVIDENCE * typical_evidence(groups)
 
 
 def likeness(first: Array, second: Array) -> float:

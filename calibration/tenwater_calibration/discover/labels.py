@@ -1,5 +1,6 @@
 """Labelling the cells of a grid whose place is known, and checking the labels with the skin that they give."""
 
+import contextlib
 import itertools
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.digits import read_digits
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
-from tenwater_calibration.discover.grouping import by_shade, mean_shape, misfits
+from tenwater_calibration.discover.grouping import Group, by_shade, mean_shape, misfits
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.skin import learn_skin
 
@@ -30,25 +31,31 @@ FINE_DOUBT = (
 FAINTEST_EDGE = 0.08  # whose direction counts, for a dot
 # With more than the classic sizes: the drops of each, and the radius in cells of the smallest. A droplet has less.
 MIN_EXTRA_SIZE_DROPS, MIN_EXTRA_SIZE_RADIUS = 2, 0.12
+MAX_STEP_RATIO = 2.2  # of the biggest step in radius, from one of those sizes to the next, to the smallest
 
 
 def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
     """Raise CalibrationError unless each group is a size plainly bigger than the one before.
 
-    There may be more than `max_size` only if each of them repeats.
+    There may be more than `max_size` only if each of them repeats, and they grow evenly.
     """
     groups, layout = drops.groups, drops.region.layout
-    if len(groups) > max_size and not (
-        len(groups) <= MOST_MAX_SIZE
-        and min(len(it.members) for it in groups) >= MIN_EXTRA_SIZE_DROPS
-        and groups[0].outline.radius >= MIN_EXTRA_SIZE_RADIUS
-    ):
+    if len(groups) > CLASSIC.max_size and _grow_evenly(groups, 1 if len(groups) <= max_size else MIN_EXTRA_SIZE_DROPS):
+        return
+    if len(groups) > max_size:
         rarest = name_cells(sorted(min(groups, key=lambda it: len(it.members)).members), layout)
         raise CalibrationError(f"it shows {len(groups)} shapes; the rarest is on {rarest}")
     for smaller, bigger in itertools.pairwise(groups):
         if not is_next_size(smaller.outline, bigger.outline):
             cells = name_cells([smaller.members.min(), bigger.members.min()], layout)
             raise CalibrationError(f"the drops on {cells} are too near in size to be put in order")
+
+
+def _grow_evenly(groups: list[Group], least_drops: int) -> bool:
+    """Return whether many groups, each of at least so many drops, are the sizes of one game."""
+    radii = np.array([it.outline.radius for it in groups])
+    is_even = np.diff(radii).min() * MAX_STEP_RATIO > np.diff(radii).max() and radii[0] >= MIN_EXTRA_SIZE_RADIUS
+    return is_even and len(groups) <= MOST_MAX_SIZE and min(len(it.members) for it in groups) >= least_drops
 
 
 def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
@@ -62,7 +69,14 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
     matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))
-    doubtful = set(misfits(drops.cells, drops.groups)) & set(match.cells(*READABLE))
+    groups = [
+        replace(it, members=np.flatnonzero(np.equal(sizes, n)))
+        for it, n in zip(drops.groups, numbering.sizes, strict=True)
+    ]
+    is_classic = match.shape == CLASSIC
+    doubtful = set(misfits(drops.cells, drops.groups if is_classic else groups, not is_classic)) & set(
+        match.cells(*READABLE)
+    )
     match = match.with_reasons(dict.fromkeys(doubtful, Reason.AMBIGUOUS))
     grid = replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin)))
     return grid, learn_skin(view, sizes, numbering.max_size)
@@ -71,6 +85,8 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
 def checked_digits(drops: Drops, max_size: int) -> tuple[GridMatch, Skin]:
     """Check that cells with the same digit look alike. Return that reading, and the skin that it gives."""
     assert drops.digits
+    if all(drops.digits):
+        raise CalibrationError("no cell is empty, so its digits may be those of a puzzle")
     matcher = Matcher(learn_skin(drops.view, drops.digits, max_size, has_digits=True))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(drops.view), drops.view))
     misread = np.flatnonzero(np.not_equal(grid.match.sizes, drops.digits)).tolist()
@@ -104,8 +120,9 @@ def label(drops: Drops) -> tuple[GridMatch, Skin]:
 def guess(picture: Array, region: Grid) -> Sizes:
     """Return the likeliest sizes, for a person to correct."""
     drops = Drops.at(picture, region)
-    if not drops.grow_in_size and (digits := read_digits(picture, region)):
-        return digits
+    with contextlib.suppress(CalibrationError):
+        if drops.may_have_digits and (digits := read_digits(picture, region)):
+            return digits
     if len(drops.groups) == 1:
         drops = replace(drops, groups=by_shade(drops.cells, drops.groups[0], drops.tints(drops.groups[0])))
     outlines = [it.outline for it in drops.groups[:MOST_MAX_SIZE]]

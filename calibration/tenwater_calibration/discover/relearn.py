@@ -55,10 +55,13 @@ def relearn(picture: Array, region: Grid, skin: Skin, min_likeness: float) -> Re
 
 def _relearn_digits(drops: Drops, skin: Skin, known: Match) -> Relearnt | None:
     """Read drops of one outline by their digits. A colour that has not been taught tells nothing."""
-    digits = read_digits(drops.picture, drops.region, least=1)
-    if not digits or max(digits) > skin.max_size:
+    try:
+        digits = read_digits(drops.picture, drops.region, least=1)
+        if not digits or max(digits) > skin.max_size:
+            return None
+        grid, fresh = checked_digits(drops.numbered(digits), skin.max_size)
+    except CalibrationError:
         return None
-    grid, fresh = checked_digits(drops.numbered(digits), skin.max_size)
     fresh = _with_drops_of(fresh, skin)
     is_unexplained = not known.new_backdrop and not np.array(digits)[known.cells(*HIDDEN, Reason.UNKNOWN)].all()
     if not grid.match.sure or is_unexplained:
