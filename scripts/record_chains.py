@@ -79,7 +79,6 @@ fetch("/referee", { method: "POST", body: JSON.stringify({ on: "results", result
 def play_in_browser(folder, asked):
     script = PLAY_IN_TENWATER if Path(folder, "js", "Game.js").exists() else PLAY_IN_BUPT
     script = PLAY_IN_SDS if shape == SDS.shape else script
-    script = PLAY_IN_TENWATER if Path(folder, "js", "Game.js").exists() else PLAY_IN_BUPT
     with tempfile.TemporaryDirectory() as home, Desk(home) as desk:
         game = WebGame(desk, folder)
         wait_until(lambda: not game.state()["busy"], what="the first deal")

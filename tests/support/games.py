@@ -65,7 +65,7 @@ SDS = """
 const layer = () => cc.director?.getRunningScene()?.children?.find(child => child.tileNode);
 referee(() => {
   const { level, drops, score, bubbleLocker, isGameOver } = layer() ?? { bubbleLocker: 1 };
-  const cells = Array.from({ length: 42 }, (_, at) => BoardModel._board[at % 6]?.[6 - Math.floor(at / 6)] ?? 0);
+  const cells = Array.from({ length: 42 }, (_, at) => window.BoardModel?._board[at % 6]?.[6 - Math.floor(at / 6)] ?? 0);
   return { cells, level: level + 1, tank: drops, score, busy: bubbleLocker > 0, notice: isGameOver && "lost" };
 }, () => {
   const { x, y, width } = document.querySelector("canvas").getBoundingClientRect(), unit = width / 720;

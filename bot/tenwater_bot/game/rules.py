@@ -225,7 +225,9 @@ SDS = Rules(
     max_size=3,
     physics="timed",
     order="RLUD",
-    timing=Timing(speed=111, reach_across=(0,) * 3, reach_down=(0,) * 3, delay=1, aimed=True, aimed_ways="R"),
+    timing=Timing(
+        speed=100, reach_across=(0,) * 3, reach_down=(0,) * 3, aimed=True, aimed_ways="R", skips=True, edge=1000
+    ),
     payouts=Payouts(every=9),
 )
 NAMED = {rules.name: rules for rules in (RECURSIVE, TICK, TEN_DROPS, BUPT, FLASH, SDS)}

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import READABLE, Match
 from tenwater_bot.vision.geometry import Array, halved
@@ -26,12 +27,12 @@ SPILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # of a drop's colo
 def suspects(drops: Drops, match: Match, is_guess: bool) -> list[int]:
     """Return the cells that were read, but may hold something else."""
     empty = [at for at in match.cells(*READABLE) if not match.sizes[at]]
-    by_edges = _leftovers(drops, match, empty) + (_repeated(drops, empty) if is_guess else [])
+    by_edges = _leftovers(drops, match, empty) + (_repeated(drops, empty) if is_guess or match.shape != CLASSIC else [])
     return by_edges + _painted_like_drops(drops, empty) + _unlike_the_ground(drops, empty)
 
 
 def _leftovers(drops: Drops, match: Match, empty: list[int]) -> list[int]:
-    """Return the empty-looking cells with a closed outline. Beside all the sizes, one such may be artwork."""
+    """Return the empty-looking cells with a closed outline. Beside four sizes, one such may be artwork."""
     closure = np.array([outline.weakest for outline in trace(drops.fine)])
     least = MIN_LEFTOVER_EVIDENCE * np.median(closure[np.concatenate([it.members for it in drops.groups])])
     found = [at for at in empty if closure[at] > least]
@@ -39,9 +40,7 @@ def _leftovers(drops: Drops, match: Match, empty: list[int]) -> list[int]:
         found += [
             at for at in range(len(closure)) if match.sizes[at] and closure[at] < MIN_TWIN_CLOSURE * closure.max()
         ]
-    if len(drops.groups) >= match.shape.max_size and (
-        len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)
-    ):
+    if len(drops.groups) >= CLASSIC.max_size and (len(found) < 2 or all(len(it.members) > 1 for it in drops.groups)):
         return []
     return found
 

@@ -46,7 +46,7 @@ function* tick(cells, start, rules) {
 function* timed(cells, start, rules) {
   const { order, timing, columns } = rules;
   const burst = origin => [...order].map(way => ({
-    origin, way, flown: timing.start - timing.delay * timing.speed, passed: 0,
+    origin, way, flown: timing.start, passed: 0,
     aim: timing.aimed && timing.aimed_ways.includes(way) ? ray(rules, origin, way).find(at => cells[at]) : undefined,
   }));
   const lastHit = cells.map(() => -Infinity);
@@ -55,7 +55,7 @@ function* timed(cells, start, rules) {
     const shown = ({ origin, way, flown }) => [origin, way, flown / 1000, (flown + timing.speed) / 1000];
     yield { seconds: timing.speed / 6000, flying: flying.map(shown) };
     const bursts = [];
-    flying = flying.filter(droplet => {
+    const fliesOn = droplet => {
       const path = ray(rules, droplet.origin, droplet.way);
       droplet.flown += timing.speed;
       if (cells[droplet.aim] === 0) return false;
@@ -75,7 +75,13 @@ function* timed(cells, start, rules) {
         if (feed(rules, cells, at)) bursts.push(at);
         return false;
       }
-      return droplet.flown < (path.length + 0.5) * 1000;
+      return droplet.flown < path.length * 1000 + timing.edge;
+    };
+    let isSkipped = false;
+    flying = flying.filter(droplet => {
+      const stays = isSkipped || fliesOn(droplet);
+      isSkipped = timing.skips && !stays;
+      return stays;
     });
     if (timing.launch === "columns") bursts.sort((a, b) => a % columns - b % columns || a - b);
     if (timing.launch === "rows") bursts.sort((a, b) => a - b);

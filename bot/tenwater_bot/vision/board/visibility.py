@@ -47,12 +47,16 @@ class Expectation:
         # Where the background is unknown, edges a little stronger than its known ones are no surprise.
         inner = seen & ~CELL_EDGE
         clutter = 1.2 * np.percentile(strength(artwork)[inner], 99.5) if inner.any() else 1.0
-        self._is_plain = bool(clutter < limits.STRAY_EDGE)  # so the guessed background is as good as seen
-        is_unseen = seen.mean(axis=(1, 2)) < MIN_SEEN_SHARE
-        self.unseen = is_unseen & (not self._is_plain)  # by cell: artwork may be there
-        hidden = strength(behind) + np.maximum(clutter, CELL_EDGE) * ~seen
-        self._allowed = np.maximum(strength(self._models) + strength(skin.shapes), hidden[:, None])
         self._colours = halved(skin.background)
+        # Where the background is plain, its guess is as good as seen. Between two colours it is not.
+        shades = np.ptp(layout.cells_of(cv2.medianBlur(self._colours, 5)), axis=(1, 2)).max(axis=1)
+        is_mixed = (shades > limits.OFF_COLOUR) & (clutter < limits.STRAY_EDGE)
+        clutters = np.where(is_mixed, 1.0, clutter)[:, None, None]
+        self._plain = layout.join(np.broadcast_to(clutters < limits.STRAY_EDGE, seen.shape))
+        is_unseen = seen.mean(axis=(1, 2)) < MIN_SEEN_SHARE
+        self.unseen = is_unseen & (clutters.ravel() >= limits.STRAY_EDGE)  # by cell: artwork may be there
+        hidden = strength(behind) + np.maximum(clutters, CELL_EDGE) * ~seen
+        self._allowed = np.maximum(strength(self._models) + strength(skin.shapes), hidden[:, None])
         bare = layout.cells_of(self._colours)[inner]
         self._is_flat = (
             inner.any() and np.percentile(np.abs(bare - np.median(bare, axis=0)), 90) <= limits.MAX_FLAT_SPREAD
@@ -79,7 +83,7 @@ class Expectation:
         sample = np.nonzero(layout.grid_of(bare)[::3, ::3])
         now, then = (layout.grid_of(it)[::3, ::3][sample] for it in (colours, self._colours))
         off = difference(colours, self._colours, tint_of(now, then))
-        judged = ~drops if self._is_plain else layout.grid_of(bare)
+        judged = (~drops & self._plain) | layout.grid_of(bare)
         painted = (layout.grid_of(off) > limits.OFF_COLOUR) & judged
         away = ~grown(drops, 1)
         unexplained = (self._stray_edges(field, sizes, drops) | (painted & away)) & self._inner
