@@ -280,7 +280,7 @@ def draw(
         draw_button(picture, EXIT, words["leave"])
         return picture
     x, y, *_ = grid.grown(0.5).rounded
-    picture[y : y + len(board), x : x + len(board)] = board
+    picture[y : y + len(board), x : x + len(board[0])] = board
     if not words["tank"]:
         cv2.circle(picture, (402, 110), 34, (250, 215, 160), cv2.FILLED, cv2.LINE_AA)
     write(picture, words["tank"], 368, 70, 18)

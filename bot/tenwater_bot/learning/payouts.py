@@ -39,8 +39,9 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
     best, fewest = base, _tolerance(moves) + 1
     for payouts in sorted(options, key=lambda it: it.start != base.start):  # a cap looks like a reset to it
         wrong = sum(1 for _ in islice(_wrong_readings(moves, payouts, set()), fewest))
-        # Some cap or table explains any one reading by chance, so it must explain more, or else all.
-        wrong += wrong and (payouts.cap is not None or (payouts.at, payouts.every) not in refunds)
+        # Some cap explains any one reading by chance, and a table explains many, so they must explain more.
+        is_table = (payouts.at, payouts.every) not in refunds
+        wrong += payouts.cap is not None or payouts.start != base.start or (is_table and wrong > 0)
         if wrong < fewest:
             best, fewest = payouts, wrong
         if not fewest:

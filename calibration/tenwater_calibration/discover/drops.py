@@ -31,6 +31,7 @@ class Drops:
     picture: Array
     region: Grid
     view: Array
+    contrast: float  # of its edge fields
     cells: Array  # each cell's edge field, without what nearly every cell has
     fine: Array  # the same from finer detail
     groups: list[Group]
@@ -57,7 +58,7 @@ class Drops:
         coarse, fine = (it - common(it) for it in fields)
         coarse[list(ignored)] = fine[list(ignored)] = 0
         cells = coarse + FINE_SHARE * (fine - coarse)
-        drops = cls(picture, region, view, cells, fine, group(cells))
+        drops = cls(picture, region, view, contrast, cells, fine, group(cells))
         groups = drops.groups
         if len(groups) < CLASSIC.max_size:
             groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]

@@ -11,7 +11,7 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import READABLE, Match
 from tenwater_bot.vision.geometry import Array, halved
 from tenwater_calibration.discover.drops import Drops
-from tenwater_calibration.discover.grouping import likeness
+from tenwater_calibration.discover.grouping import MAX_STRAIGHTNESS, likeness, straightness
 from tenwater_calibration.learn.outline import ACROSS, DOWN, trace
 
 MIN_LEFTOVER_EVIDENCE = 0.33  # of the typical drop's, round an outline's weakest third, for a size not yet seen
@@ -51,7 +51,7 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
         return []  # a sparse board is expected to lack a size
     energy = (drops.cells**2).sum(axis=(1, 2, 3))
     least = MIN_REPEATED_ENERGY * min((it.shape**2).sum() for it in drops.groups)
-    busy = [at for at in empty if energy[at] > least]
+    busy = [at for at in empty if energy[at] > least and straightness(drops.cells[at]) < MAX_STRAIGHTNESS]
     pairs = itertools.combinations(busy, 2)
     alike = {at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair}
     return sorted(alike) if len(alike) < len(empty) else []  # what all of them have is how an empty cell is drawn

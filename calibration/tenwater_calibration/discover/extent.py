@@ -14,7 +14,7 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import MAX_SIDE, MIN_SIDE, Shape
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
-from tenwater_bot.vision.edges import contrast_of, field_of
+from tenwater_bot.vision.edges import field_of
 from tenwater_bot.vision.geometry import CELL_PX, CLASSIC_LAYOUT, Array, Grid, Layout, crop
 from tenwater_bot.vision.locate.grid import MIN_OUTSIDE_DROPS, SHIFTS
 from tenwater_bot.vision.locate.lines import is_framed
@@ -96,7 +96,7 @@ def _other_board(drops: Drops) -> Grid:
     if board.layout.cell_count == filled.sum() > CLASSIC_LAYOUT.cell_count:
         raise CalibrationError(f"all of its {layout} cells are full, as no deal leaves them")
     is_cut_classic = is_small and (max(layout) == CLASSIC_LAYOUT.rows or not _has_margin(picture, board))
-    if is_cut_classic or min(layout) < MIN_SIDE or _ground_goes_on(drops, board, block, filled):
+    if is_cut_classic or min(layout) < MIN_SIDE or (not frame and _ground_goes_on(drops, block, filled)):
         raise CalibrationError(f"{layout} cells show, but {unsure}. {TEACH.format(layout)}")
     return board
 
@@ -141,7 +141,7 @@ def _has_margin(picture: Array, board: Grid) -> bool:
     return all(board.shifted(*np.multiply(shift, 2 * MIN_MARGIN_CELLS).tolist()).inside(picture) for shift in SHIFTS)
 
 
-def _ground_goes_on(drops: Drops, board: Grid, block: Grid, filled: Array) -> bool:
+def _ground_goes_on(drops: Drops, board: Grid, filled: Array) -> bool:
     """Return whether the cells beyond some side of a board have the colour of its empty ones, and not beyond all."""
 
     def colours(grid: Grid) -> Array:
@@ -149,7 +149,7 @@ def _ground_goes_on(drops: Drops, board: Grid, block: Grid, filled: Array) -> bo
         return np.asarray(np.median(cells, axis=(1, 2)).reshape(*grid.layout, 3))
 
     # A board may have a margin of its own ground, so the cells that are looked at lie a little further out.
-    empty = colours(block)[~filled]
+    empty = colours(board)[~filled]
     sides = (colours(board.shifted(1.3 * x, 1.3 * y)).take(-max(x, y), axis=abs(x)) for x, y in SHIFTS)
     gaps = (np.abs(side[:, None] - empty).max(axis=2).min(axis=1, initial=255) for side in sides)
     return len({bool(np.median(gap) <= limits.MAX_FLAT_SPREAD) for gap in gaps}) > 1
@@ -159,7 +159,7 @@ def _drops_around(drops: Drops, border: int) -> Array:
     """Return which cells hold one of these drops, in a grid with so many more cells on each side."""
     region = drops.region
     wide = _widened(region, *(border,) * 4)
-    field = field_of(crop(drops.picture, wide, wide.layout.size_at(CELL_PX)), contrast_of(drops.view))
+    field = field_of(crop(drops.picture, wide, wide.layout.size_at(CELL_PX)), drops.contrast)
     cells, inside = wide.layout.split(field), np.pad(np.ones(region.layout, bool), border).ravel()
     cells -= drops.shared(cells[inside])
     shapes = [mean_shape(cells[inside], it.members, it.outline) for it in drops.groups]

@@ -12,7 +12,9 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Region, Sizes
+from tenwater_bot.vision.locate.grid import has_drops_beside
 from tenwater_bot.vision.locate.lattice import lattices
 from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
@@ -173,6 +175,8 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     try:
         drops = _whole_board(drops)
         grid, skin = label(drops)
+        if grid.match.sure and has_drops_beside(matcher_for(skin), picture, grid):
+            raise CalibrationError(f"more drops lie beside the {grid.region.layout} cells that were found")
     except NoGameError:
         raise
     except CalibrationError as doubt:

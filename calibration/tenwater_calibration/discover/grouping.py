@@ -22,7 +22,8 @@ MIN_SINGLE_EVIDENCE = 0.75  # of the typical drop's, for a shape that does not r
 MIN_MERGED_EVIDENCE = 0.6  # of the typical drop's, for a cell to join others that it is only roughly like
 PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies within one size: fixed, and of itself
 LOBE_CELLS = 0.014  # by which the depth of an outline's lobes varies within one size
-MIN_BUNCH_GAP_CELLS, MIN_BUNCH_DROPS = 0.022, 3  # between the radii of two sizes that are near, and the drops of each
+MIN_BUNCH_GAP_CELLS, MIN_BUNCH_DROPS = 0.015, 3  # between the radii of two sizes that are near, and the drops of each
+MIN_COLOURED_STEP_CELLS = 0.025  # in radius: a clear drop is traced this much smaller over another colour
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 
 
@@ -34,10 +35,10 @@ class Group:
     outline: Outline
     shape: Array  # their mean edge field, within the outline
 
-    @property
-    def straightness(self) -> float:
-        """Return how far its edges all run one way: 1 for straight lines, and 0 for a circle or half of one."""
-        return float(np.hypot(*self.shape.sum(axis=(0, 1))) / (strength(self.shape).sum() + 1e-6))
+
+def straightness(field: Array) -> float:
+    """Return how far a field's edges all run one way: 1 for straight lines, and 0 for a circle or half of one."""
+    return float(np.hypot(*field.sum(axis=(0, 1))) / (strength(field).sum() + 1e-6))
 
 
 def group(cells: Array) -> list[Group]:
@@ -62,14 +63,15 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
         return [whole]
     parts = groups_of(cells, [whole.members[it] for it in clusters])
     smaller, bigger = sorted(it.outline.radius for it in parts)
-    return parts if bigger > (1 + PULSE_SHARE) * smaller else [whole]
+    return parts if bigger - smaller > max(PULSE_SHARE * smaller, MIN_COLOURED_STEP_CELLS) else [whole]
 
 
 def split_by_radius(cells: Array, whole: Group, radii: Array) -> list[Group]:
     """Return a group as several where its drops' radii fall into tight bunches. Those of drops that pulse do not."""
     bunches = _bunches(whole, radii)
-    is_tight = all(len(it) >= MIN_BUNCH_DROPS and np.ptp(radii[it]) < MIN_BUNCH_GAP_CELLS for it in bunches)
-    return groups_of(cells, list(map(np.sort, bunches))) if len(bunches) > 1 and is_tight else [whole]
+    gap = min((radii[upper[0]] - radii[lower[-1]] for lower, upper in itertools.pairwise(bunches)), default=0)
+    is_tight = all(len(it) >= MIN_BUNCH_DROPS and 2 * np.ptp(radii[it]) < gap for it in bunches)
+    return groups_of(cells, list(map(np.sort, bunches))) if is_tight else [whole]
 
 
 def _bunches(whole: Group, radii: Array) -> list[Array]:
@@ -158,7 +160,7 @@ def typical_evidence(groups: list[Group]) -> float:
 
 def _without_spare(cells: Array, groups: list[Group]) -> list[Group]:
     """Leave out the groups that are artwork, or another group's drop seen less clearly. The best comes first."""
-    groups = [it for it in groups if it.straightness < MAX_STRAIGHTNESS]
+    groups = [it for it in groups if straightness(it.shape) < MAX_STRAIGHTNESS]
     if len(groups) < 2:
         return groups
     typical, kept = typical_evidence(groups), list[Group]()

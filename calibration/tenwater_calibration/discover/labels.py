@@ -66,7 +66,7 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
     scores[weak] = doubtful_between(fine[weak], FINE_DOUBT)
     best = np.array([0, *numbering.sizes])[shapes.match(scores)[0]]
     sizes = tuple(np.where(grouped := drops.sizes(numbering.sizes), grouped, best).tolist())
-    matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False))
+    matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False, contrast=drops.contrast))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))
     groups = [
@@ -79,7 +79,7 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
     )
     match = match.with_reasons(dict.fromkeys(doubtful, Reason.AMBIGUOUS))
     grid = replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin)))
-    return grid, learn_skin(view, sizes, numbering.max_size)
+    return grid, learn_skin(view, sizes, numbering.max_size, contrast=drops.contrast)
 
 
 def checked_digits(drops: Drops, max_size: int) -> tuple[GridMatch, Skin]:

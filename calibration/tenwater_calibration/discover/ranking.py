@@ -24,6 +24,7 @@ MIN_LOBE = 0.065  # share of the radius; a round drop has less
 MIN_FAMILY_LOBE = 0.095  # for three lobes to show that a game has the usual shapes
 MIN_DOT_RATIO = 1.8  # of the biggest radius to a dot's
 MIN_FULL_RADIUS = 0.3  # in cells, of the circle with the same area
+MIN_SURE_SIZES = 3  # fewer are as likely to be sizes that have not been told apart
 TYPICAL_RADII = (0.17, 0.29, 0.37, 0.43)
 
 
@@ -66,7 +67,8 @@ def numberings(
     if layout == CLASSIC_LAYOUT:
         is_sure = has_usual_shapes(outlines) and ways[:1] == [(tuple(named), CLASSIC.max_size)]
         return ways[:1] if is_sure else ways
-    return [it for it in ways if it.is_complete and shows_every_size(count, drops)] or ways
+    shows_all = count >= MIN_SURE_SIZES and shows_every_size(count, drops)
+    return [it for it in ways if it.is_complete and shows_all] or ways
 
 
 def has_usual_shapes(outlines: Sequence[Outline]) -> bool:

@@ -20,13 +20,14 @@ def learn_skin(
     trusts_empty: bool = True,
     left_out: Array | None = None,
     has_digits: bool = False,
+    contrast: float | None = None,
 ) -> Skin:
     """Learn a skin from a view of the board `sizes`, which must hold a drop.
 
     Unless it `trusts_empty`, the middle of an empty cell is not taken as background, so that it can be judged. The
     drops in the cells that are `left_out` go into no template, so that the templates can be tested on them.
     """
-    contrast, labels, layout = contrast_of(view), np.array(sizes), Layout.of_view(view)
+    contrast, labels, layout = contrast or contrast_of(view), np.array(sizes), Layout.of_view(view)
     cells, every_size = layout.cells_of(field_of(view, contrast)), range(max_size + 1)
     counts = np.bincount(labels, minlength=len(every_size)) * (np.array(every_size) > 0)
     has_one_outline = has_digits or _has_one_outline(cells, labels)

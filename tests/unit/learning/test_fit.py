@@ -54,6 +54,13 @@ def test_150_moves_and_no_named_rules_predict_a_real_game(name, fit):
     assert agreement(chains[150:], fit(chains[:150], starts=())) >= 0.97
 
 
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("name", ["hit boxes that overlap", "a hit only at an exact touch"])
+def test_150_moves_predict_a_clone_whose_droplets_hit_in_an_unusual_way(name):
+    chains = clones.chains_of(name, 450)
+    assert agreement(chains[150:], fit_physics(chains[:150], starts=(), walks=12)) >= 0.95
+
+
 def test_a_fit_to_few_chains_keeps_rivals_that_fit_them_too_and_differ_on_others():
     chains = clones.chains_of("a list for each way", 400)
     seen, later = chains[:15], chains[15:]

@@ -30,7 +30,7 @@ def narrow(run: Run, seen: Observation, advice: Advice, board: Board) -> Decisio
         return None
     skin = seen.reading.profile.skin
     ways = [skin.numbering, *skin.alternatives]
-    fitting = _dealt(run, board, ways) or _clicked(run, board, ways)
+    fitting = _dealt(run, board, ways) or _clicked(run, advice, board, ways)
     if fitting in ([], ways):
         return None
     run = _renumbered(run, dict(zip(skin.sizes, fitting[0].sizes, strict=True)), fitting[0].max_size, advice)
@@ -46,8 +46,8 @@ def _dealt(run: Run, board: Board, ways: list[Numbering]) -> list[Numbering]:
     return [way for way in ways if is_deal and way.is_complete and shows_every_size(way.max_size, drops)]
 
 
-def _clicked(run: Run, board: Board, ways: list[Numbering]) -> list[Numbering]:
-    """Return the numberings under which the last click could have made this board.
+def _clicked(run: Run, advice: Advice, board: Board, ways: list[Numbering]) -> list[Numbering]:
+    """Return the numberings under which the last click could have made this board, those that predict it first.
 
     Until a drop has burst, the biggest that has been seen may turn out to be the biggest that there is.
     """
@@ -56,6 +56,12 @@ def _clicked(run: Run, board: Board, ways: list[Numbering]) -> list[Numbering]:
         return []
     cells = board.shape.all_cells() if click.event.is_advice else [click.cell]
     fitting = [way for way in ways if _fits(sizes, way, click.before, cells, board)]
+
+    def is_surprise(way: Numbering) -> bool:
+        before, after = _boards(sizes, way, click.before, board)
+        return kernel.click(before, click.cell, advice.rules)[0] != after
+
+    fitting.sort(key=is_surprise)
     smaller = Numbering(sizes, max(LEAST_MAX_SIZE, sizes[-1]))
     may_be_smaller = not fitting and run.hypotheses.max_size is not Status.CONFIRMED and board != click.before
     return [smaller] if may_be_smaller and _fits(sizes, smaller, click.before, cells, board) else fitting
@@ -66,9 +72,13 @@ def _with_sizes_of(run: Run, skin: Skin) -> Run:
 
 
 def _fits(sizes: tuple[int, ...], way: Numbering, before: Board, cells: list[Cell], after: Board) -> bool:
-    renumbering = dict(zip(sizes, way.sizes, strict=True))
-    before, after = (_board(it, renumbering, way.max_size) for it in (before, after))
+    before, after = _boards(sizes, way, before, after)
     return any(can_follow(before, cell, after) for cell in cells)
+
+
+def _boards(sizes: tuple[int, ...], way: Numbering, *boards: Board) -> list[Board]:
+    """Return boards whose drops have these sizes in another numbering."""
+    return [_board(board, dict(zip(sizes, way.sizes, strict=True)), way.max_size) for board in boards]
 
 
 def _board(board: Board, renumbering: Mapping[int, int], max_size: int) -> Board:

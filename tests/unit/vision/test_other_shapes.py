@@ -1,0 +1,123 @@
+"""Finding a board's shape in a picture, and sizes that are told by a digit or a colour."""
+
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from support import lettering
+from support.cases import Case, outcome
+from support.readers import reader
+from support.skins import deal, desktop, game_desktop, made_to_order, one_outline
+from tenwater_bot.game.board import CLASSIC, Board, Shape
+from tenwater_bot.reading.finder import find_anywhere
+from tenwater_bot.storage.profile_file import decode, encode
+from tenwater_bot.vision.geometry import Layout
+from tenwater_calibration.draft import Draft
+
+SDS = Shape(7, 6, 3)
+
+
+def dealt(shape, seed=1):
+    """A deal with every size, and with an empty cell."""
+    return Board(deal(random.Random(seed), shape), shape).with_size(shape.cell_at(shape.columns + 1), 0)
+
+
+def picture_of(skin, board, seed=3):
+    return game_desktop(seed, skin, board.cells)[0]
+
+
+@pytest.mark.parametrize(
+    ("shape", "lines"),
+    [(SDS, None), (Shape(4, 4, 4), "grid"), (Shape(8, 5, 4), "frame"), (Shape(3, 9, 4), "grid"),
+     (Shape(12, 12, 4), None), (Shape(7, 7, 5), "grid"), (Shape(6, 9, 6), None)],
+    ids=str,
+)  # fmt: skip
+def test_a_board_of_any_shape_is_read_and_its_profile_finds_the_next_deal_elsewhere(shape, lines):
+    skin, first, second = made_to_order(lines, shape), dealt(shape), dealt(shape, 2)
+    reading = reader().find(picture_of(skin, first))
+    assert reading.board == first and reading.board.shape == shape
+    again = reader(decode(encode(reading.profile), "profile")).find(picture_of(skin, second, 2))
+    assert again.board == second and again.board.shape == shape
+
+
+@pytest.mark.parametrize("lines", ["grid", "frame", None])
+@pytest.mark.parametrize("turns", range(4))
+def test_a_classic_board_with_a_hidden_edge_is_never_a_smaller_one(lines, turns):
+    picture = made_to_order(lines).draw(dealt(CLASSIC).cells)
+    np.rot90(picture, turns)[:88] = 245  # a window of the page's colour, which leaves the next grid line
+    assert not reader(live=True).find(desktop(random.Random(1), picture)[0]).board
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_empty_or_hidden_edge_gives_no_wrong_board_in_any_skin(seed):
+    picture, _, sizes = Case("cut", seed).load()
+    assert outcome(reader(live=True).find(picture), sizes) != "wrong"
+
+
+def test_an_empty_edge_of_a_bigger_board_is_found_by_its_lines_or_refused_by_its_ground():
+    board = Board.of((size * (at % 6 > 0) for at, size in enumerate(dealt(Shape(8, 6, 4)).cells)), Shape(8, 6, 4))
+    assert reader().find(picture_of(made_to_order("grid", board.shape), board)).board == board
+    on_panel = cv2.copyMakeBorder(made_to_order(None, board.shape).draw(board.cells), *[90] * 4, 0, value=(90, 60, 30))
+    assert "8x5 cells show" in reader().find(on_panel).why
+
+
+def test_a_profile_does_not_read_a_part_of_a_bigger_board():
+    profile = reader().find(picture_of(made_to_order(None), dealt(CLASSIC))).profile
+    bigger = dealt(Shape(7, 6, 4))
+    assert reader(profile).find(picture_of(made_to_order(None, bigger.shape), bigger)).board is None
+
+
+def test_a_grid_beyond_the_limits_is_refused_by_name():
+    shape = Shape(9, 14, 4)
+    reading = reader().find(picture_of(made_to_order(None, shape), dealt(shape)))
+    assert reading.is_unplayable and "a board of 9x14 is not played" in reading.why
+
+
+@pytest.mark.parametrize("shape", [Shape(4, 4, 3), Shape(8, 8, 2)], ids=str)
+def test_two_sizes_or_three_among_a_few_drops_are_only_a_guess(shape):
+    picture = picture_of(made_to_order("grid", shape), dealt(shape))
+    assert not reader().find(picture).board and reader(live=True).find(picture).is_guess
+
+
+def test_a_drop_with_corners_is_a_size_below_a_circle_that_is_little_bigger():
+    skin = made_to_order(None, SDS, shape="blob", radii=(0.2, 0.425, 0.45), waves=[(0, 4, 0), (0.04, 4, 0), (0, 4, 0)])
+    assert reader().find(picture_of(skin, dealt(SDS))).board == dealt(SDS)
+
+
+def test_a_pale_size_is_read_beside_bold_ones():
+    shades = [(245, 225, 205), (240, 175, 115), (220, 120, 45), (135, 50, 15)]
+    skin, board = (
+        made_to_order(colours=shades, rim=False, gloss=False),
+        Board.parse("203141/412030" + "/130424/024113" * 2),
+    )
+    assert reader().find(skin.draw(board.cells)).board == board
+
+
+@pytest.mark.parametrize(("shape", "by"), [(CLASSIC, "digit"), (CLASSIC, "both"), (Shape(5, 7, 6), "digit")], ids=str)
+def test_digits_are_read_with_no_set_up_and_later_boards_by_their_templates(shape, by):
+    skin, first, second = one_outline(made_to_order("frame", shape), by), dealt(shape), dealt(shape, 2)
+    reading = reader().find(picture_of(skin, first))
+    assert reading.board == first
+    assert find_anywhere(picture_of(skin, second, 2), decode(encode(reading.profile), "profile")).board == second
+
+
+def test_digits_that_stand_on_no_drop_are_a_puzzle():
+    skin, board = made_to_order("grid"), dealt(CLASSIC)
+    picture = skin.draw((0,) * 36)
+    for at in np.flatnonzero(board.cells):
+        x, y = skin.grid_at(0, 0).centre_of(at)
+        lettering.write(picture, str(board.cells[at]), x - 9, y + 11, 30)
+    assert not reader(live=True).find(picture).board
+
+
+def test_colours_alone_are_never_guessed_and_are_taught_by_labelled_cells():
+    skin, first, second = one_outline(made_to_order("frame"), "colour"), dealt(CLASSIC), dealt(CLASSIC, 2)
+    picture, grid, _ = game_desktop(1, skin, first.cells)
+    assert not reader(live=True).find(picture).board
+    draft = Draft.of(picture, grid.moved(3, -2), first.cells, layout=Layout())
+    assert not draft.problem and not draft.untaught_cells
+    assert reader(draft.profile()).find(picture_of(skin, second, 2)).board == second
+    skin.colours = [*skin.colours[:3], (30, 230, 230)]
+    assert not reader(draft.profile()).find(picture_of(skin, second, 2)).board
