@@ -146,7 +146,7 @@ def test_an_interrupt_just_after_a_click_counts_that_click():
 
 def test_an_unexpected_error_still_saves_the_profile_and_ends_the_events():
     desktop = FakeDesktop()
-    desktop.after_clicks(2, fail_with(ZeroDivisionError))
+    desktop.after_clicks(5, fail_with(ZeroDivisionError))
     with pytest.raises(ZeroDivisionError):
         desktop.play()
     assert desktop.events[-1].ended == "error" and desktop.saved[-1].play.moves

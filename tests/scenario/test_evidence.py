@@ -14,10 +14,10 @@ from support.fake_game import FRAMED_SKIN, GRID, FakeGame
 from support.lettering import write
 from support.readers import reader
 from support.samples import SCREENSHOTS, TRUTH
-from support.skins import artwork, made_to_order
+from support.skins import artwork, deal, made_to_order
 from support.trap_runs import TOP_UPS, desktop_with
 from support.traps import TrapGame
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import Board, Cell, Shape
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.storage import profiles
@@ -107,7 +107,7 @@ class Tiles:
         for at in np.flatnonzero(self.cells):
             x, y = map(round, GRID.centre_of(at))
             cv2.circle(picture, (x, y), 21, (220, 140, 40), cv2.FILLED, cv2.LINE_AA)
-            write(picture, str(self.cells[at]), x - 4, y + 5, 13, (255, 220, 170))
+            cv2.circle(picture, (x, y), self.cells[at], (228, 150, 55), cv2.FILLED, cv2.LINE_AA)  # too faint to tell
 
 
 class TileGame(FakeGame):
@@ -154,15 +154,15 @@ def test_a_chain_that_never_goes_on_ends_the_run():
     assert ended.ended == "unsettled" and "unfinished" in ended.reason and not desktop.said("afresh")
 
 
-def test_a_grid_of_another_shape_ends_the_search_early_and_is_named():
+def test_a_grid_beyond_the_limits_ends_the_search_early_and_is_named():
     desktop = FakeDesktop(monitors=[(fake_game.Region(0, 0, 860, 620), 1)], corner=(30, 80))
-    picture = fake_game.draw(desktop.game.skin, (1, 2, 3, 4, 2, 3, 4) * 5 + (1,))
-    taller = np.vstack([picture[24:205], picture[155:]])
-    heading = np.full((70, 480, 3), picture[-1, -1])
+    shape = Shape(8, 14, 4)
+    wider = cv2.resize(made_to_order("grid", shape).draw(deal(random.Random(1), shape)), (480, 288))
+    heading = np.full((70, 480, 3), wider[-1, -1])
     write(heading, "Ten Drops", 120, 50, 40)
-    desktop.hidden, desktop.windows[30, 40] = True, np.vstack([heading, taller])
+    desktop.hidden, desktop.windows[30, 40] = True, np.vstack([heading, wider])
     ended = desktop.play(reader(live=True))
-    assert ended.ended == "no-board" and "6x7" in ended.reason and desktop.now < 8
+    assert ended.ended == "no-board" and "8x14" in ended.reason and desktop.now < 8
 
 
 BLUE, BEIGE = (220, 140, 40), (179, 222, 245)

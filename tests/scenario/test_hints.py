@@ -121,7 +121,7 @@ def test_payouts_that_are_still_a_guess_do_not_turn_the_advised_click_into_other
     deals = ["341203/200310/440003/204203/330404/344204", "030200/401442/000324/400224/040341/323033"]
     upcoming = itertools.cycle(Board.parse(deal).cells for deal in deals)
     desktop, clicked = FakeDesktop(rules=TEN_DROPS, shows_tank=True), []
-    monkeypatch.setattr("support.fake_game.deal", lambda _: next(upcoming))
+    monkeypatch.setattr("support.fake_game.deal", lambda *_: next(upcoming))
     desktop.game.board = Board(next(upcoming))
     follow_hints(desktop, lambda hint: clicked.append(hint.click) or hint.click)
     desktop.play(hints=True, levels=2)

@@ -99,7 +99,7 @@ class BoardFinder:
     ) -> Relearnt | None:
         """Read the game with one more size, if a click on what was taken for the biggest has only made it grow."""
         skin, bigger = profile.skin, profile.skin.max_size + 1
-        if bigger > MOST_MAX_SIZE:
+        if skin.alternatives or bigger > MOST_MAX_SIZE:  # a guess has room for another size as it is
             return None
         wider = skin.renumbered([Numbering(skin.sizes, bigger)])
         relearnt = self._calibrator.relearn(picture, region, wider, NAMED_GAME_LIKENESS)

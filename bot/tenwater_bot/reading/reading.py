@@ -131,4 +131,4 @@ class Sighting(Record):
 
 def missing_sizes(skin: Skin) -> str:
     """Return why a skin's sizes are a guess."""
-    return f"the board shows only {len(skin.sizes)} sizes of drop, and nothing in it tells which they are"
+    return f"the board shows only {len(skin.sizes)} of the sizes of drop, and nothing in it tells which"

@@ -90,7 +90,9 @@ class Drops:
         """Return False if three groups or more grow in size, and the biggest is plain in the middle."""
         outlines = [it.outline for it in self.groups]
         is_rising = all(itertools.starmap(is_next_size, itertools.pairwise(outlines)))
-        return len(outlines) < 3 or not is_rising or has_ink(self.view, self.region)[self.groups[-1].members].all()
+        return (
+            len(outlines) < 3 or not is_rising or bool(has_ink(self.view, self.region)[self.groups[-1].members].all())
+        )
 
     @property
     def count(self) -> int:

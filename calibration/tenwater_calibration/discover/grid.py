@@ -35,7 +35,6 @@ MAX_SKEW_CELLS = 0.04  # from an upright grid; with more, the picture is straigh
 MAX_OVERLAP_CELLS = 0.7  # of two grids that are not the same game
 MAX_WEIGHT_RATIO = 3  # of an unreadable grid's drops to those of another at its place, which may replace it
 MIN_BIGGEST_RADIUS = 0.24  # in cells, of three sizes or more; digits on keys have less
-MAX_ONE_SIZE_DROPS = 12  # on a board that shows no other size
 
 log = logging.getLogger(__name__)
 
@@ -214,5 +213,5 @@ def _check_variety(drops: Drops) -> None:
         raise NoGameError("three of its four shapes do not repeat, so two of them may be one size")
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
         raise NoGameError("its shapes are letters or digits")
-    if len(drops.groups) == 1 and (drops.count > MAX_ONE_SIZE_DROPS or not is_framed(drops.picture, drops.region)):
+    if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):
         raise NoGameError("its shapes are all of a size, as keys and draughts are")

@@ -7,7 +7,7 @@ three lobes and a full round. Those settle a tie in area, and say which size is 
 import itertools
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -48,13 +48,14 @@ def is_next_size(smaller: Outline, bigger: Outline) -> bool:
 
 
 def numberings(
-    outlines: Sequence[Outline], layout: Layout, drops: int, max_sizes: Iterable[int] = ()
+    outlines: Sequence[Outline], layout: Layout, drops: int, max_sizes: Sequence[int] = ()
 ) -> list[Numbering]:
     """Return the ways to number outlines that are in rising order, the likeliest first. Just one means it is sure.
 
-    A board of the classic layout is taken to have the classic sizes. On another, so many `drops` may show every size.
+    So many `drops` may show every size that there is. On the classic layout that is possible, and on another it is sure.
     """
     named, count = [_size_by_shape(outline, outlines) for outline in outlines], len(outlines)
+    is_given = bool(max_sizes)
     max_sizes = max_sizes or range(max(LEAST_MAX_SIZE, count), max(CLASSIC.max_size, count) + 1)
     ways = [Numbering(it, most) for most in max_sizes for it in itertools.combinations(range(1, most + 1), count)]
 
@@ -66,7 +67,9 @@ def numberings(
     ways.sort(key=cost)
     if layout == CLASSIC_LAYOUT:
         is_sure = has_usual_shapes(outlines) and ways[:1] == [(tuple(named), CLASSIC.max_size)]
-        return ways[:1] if is_sure else ways
+        may_be_fewer = shows_every_size(count, drops)
+        likely = [it for it in ways if it.max_size >= CLASSIC.max_size or (it.is_complete and may_be_fewer) or is_given]
+        return ways[:1] if is_sure else likely
     shows_all = count >= MIN_SURE_SIZES and shows_every_size(count, drops)
     return [it for it in ways if it.is_complete and shows_all] or ways
 

@@ -82,7 +82,7 @@ def test_two_sizes_or_three_among_a_few_drops_are_only_a_guess(shape):
 
 
 def test_a_drop_with_corners_is_a_size_below_a_circle_that_is_little_bigger():
-    skin = made_to_order(None, SDS, shape="blob", radii=(0.2, 0.425, 0.45), waves=[(0, 4, 0), (0.04, 4, 0), (0, 4, 0)])
+    skin = made_to_order(None, SDS, shape="blob", radii=(0.2, 0.435, 0.45), waves=[(0, 4, 0), (0.07, 4, 0), (0, 4, 0)])
     assert reader().find(picture_of(skin, dealt(SDS))).board == dealt(SDS)
 
 

@@ -49,7 +49,7 @@ def test_the_usual_shapes_tell_which_size_is_missing(size):
 def test_plain_circles_do_not_so_a_picture_is_refused_and_a_run_may_guess():
     picture = made_to_order().draw(without(1))
     still, live = reader().find(picture), reader(live=True).find(picture)
-    assert still.board is None and "only 3 sizes" in still.why
+    assert still.board is None and "only 3 of the sizes" in still.why
     assert outcome(live, without(1)) == "guessed" and live.confidence == 0
 
 

@@ -1,14 +1,22 @@
 """Matching cells against the pictures of drops that share one outline, and differ only in their digit or colour."""
 
+import itertools
+
 import cv2
 import numpy as np
 
 from tenwater_bot.vision.board.skin import Skin, shrunk, to_view_pixels
 from tenwater_bot.vision.geometry import Array
 
+SHIFTS = list(itertools.product((-1, -0.5, 0, 0.5, 1), repeat=2))  # pixels by which a grid may be out
 BLUR_PX = 1.0  # so that a thin stroke still matches when the grid is half a pixel out
 MAX_MISFIT = 0.3  # of the gap to the nearest other picture; a cell that fits worse shows something else
 MIN_GAP = 12**2  # squared grey levels, for a skin that has only one picture to go by
+
+
+def _moved(pictures: Array, right: float, down: float) -> Array:
+    move = np.array([[1, 0, right], [0, 1, down]], float)
+    return np.array([cv2.warpAffine(it, move, it.shape[1::-1], flags=cv2.INTER_CUBIC) for it in pictures])
 
 
 class Faces:
@@ -17,10 +25,9 @@ class Faces:
     def __init__(self, skin: Skin) -> None:
         self._layout, sizes = skin.layout, list(skin.sizes)
         self._inside = to_view_pixels(shrunk(np.minimum.reduce(skin.masks[sizes]), 2))
-        self._sprites, self._empty = (
-            self._pixels(skin.sprites[sizes]),
-            self._pixels(self._layout.cells_of(skin.background)),
-        )
+        self._sprites = self._pixels(skin.sprites[sizes])
+        self._shifted = np.array([self._pixels(_moved(skin.sprites[sizes], *it)) for it in SHIFTS])
+        self._empty = self._pixels(self._layout.cells_of(skin.background))
         # Sizes are compared where they differ. An outline that is a little out then counts for nothing.
         spread = self._sprites.var(axis=0) + 1
         self._weights = spread / spread.sum()
@@ -45,8 +52,10 @@ class Faces:
 
     def _pixels(self, cells: Array) -> Array:
         """Return the colours within the outline, in a row for each cell."""
-        smooth = [cv2.GaussianBlur(cell.astype(np.float32), (0, 0), BLUR_PX)[self._inside] for cell in cells]
+        smooth = [cv2.GaussianBlur(cell.astype(float), (0, 0), BLUR_PX)[self._inside] for cell in cells]
         return np.reshape(smooth, (len(cells), -1))
 
     def _distances(self, cells: Array) -> Array:
-        return np.asarray((cells[:, None] - self._sprites) ** 2 @ self._weights)
+        """Return each cell's weighted squared distance from each picture, at the shift that fits best."""
+        own, crossed = cells**2 @ self._weights, self._shifted @ (cells * self._weights).T
+        return np.asarray((own + (self._shifted**2 @ self._weights)[..., None] - 2 * crossed).min(axis=0).T)

@@ -49,7 +49,7 @@ class Expectation:
         clutter = 1.2 * np.percentile(strength(artwork)[inner], 99.5) if inner.any() else 1.0
         self._colours = halved(skin.background)
         # Where the background is plain, its guess is as good as seen. Between two colours it is not.
-        shades = np.ptp(layout.cells_of(cv2.medianBlur(self._colours, 5)), axis=(1, 2)).max(axis=1)
+        shades = np.ptp(layout.cells_of(cv2.medianBlur(self._colours, 5))[:, ~CELL_EDGE], axis=1).max(axis=1)
         is_mixed = (shades > limits.OFF_COLOUR) & (clutter < limits.STRAY_EDGE)
         clutters = np.where(is_mixed, 1.0, clutter)[:, None, None]
         self._plain = layout.join(np.broadcast_to(clutters < limits.STRAY_EDGE, seen.shape))

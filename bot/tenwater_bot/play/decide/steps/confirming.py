@@ -41,7 +41,7 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
         decision = decision.noting("the profile was made for another look or another game, so it will not be changed")
     if seen.reading.profile and seen.reading.is_guess:
         sizes = len(seen.reading.profile.skin.sizes)
-        return decision.noting(f"only {sizes} sizes of drop show, so their numbers are a guess until moves tell")
+        return decision.noting(f"only {sizes} of the sizes show, so their numbers are a guess until moves tell")
     return decision
 
 
