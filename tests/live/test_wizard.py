@@ -5,11 +5,15 @@ import shutil
 import signal
 import time
 
+import cv2
+import numpy as np
 import pytest
 
 from support.games import WebGame, assert_clean
 from support.samples import FORMATS, POND, SCREENS, SCREENSHOTS, TRUTH
+from support.skins import made_to_order, one_outline
 from support.wizard import MIDDLE, RIGHT, WHEEL_UP, Driver
+from tenwater_bot.game.board import Board, Shape
 from tenwater_bot.storage import profiles
 from tenwater_bot.storage.images import load_image
 
@@ -123,3 +127,25 @@ def test_buttons_marked_on_the_live_screen_are_pressed_in_a_run(desk):
     assert (bot.of("dismissed")[0]["what"], bot.of("dismissed")[0]["label"]) == ("start", "Start")
     assert [press["on"] for press in game.presses].count("restart") == 1 and game.presses[-1]["on"] == "cell"
     assert_clean(game, bot)
+
+
+def test_a_board_of_another_shape_whose_sizes_differ_only_in_colour_is_taught(desk, cli):
+    shape, shot = Shape(4, 5, 5), desk.home / "shot.png"
+    skin, first, second = one_outline(made_to_order("frame", shape), "colour"), "12345/50123/45012/30451", "54321/01520"
+    cv2.imwrite(str(shot), np.pad(skin.draw(Board.parse(first).cells), ((90, 90), (90, 90), (0, 0)), "edge"))
+    wizard = Driver(desk, "--image", shot, "--profile", "colours")
+    for name, value in ("Rows", 4), ("Columns", 5):
+        wizard.set_number(name, value)
+    wizard.drag((30, 30), (40, 40))  # too small for a grid, so it is refused
+    assert "not tiny" in wizard["labels"]["status"]
+    wizard.drag((122, 118), (418, 362))
+    assert wizard["grid"] == pytest.approx((120, 120, 300, 240), abs=1.5)
+    wizard.press("Next")
+    wizard.set_number("Biggest drop", 5)
+    wizard.keys(*first.replace("/", ""))
+    assert wizard["sizes"] == first.replace("/", "")
+    wizard.press("Next", "Save")
+    wizard.bot.finish()
+    board = Board.parse(f"{second}/{second}")
+    cv2.imwrite(str(shot), np.pad(skin.draw(board.cells), ((40, 140), (150, 30), (0, 0)), "edge"))
+    assert cli("read", shot, "--profile", profile_path(desk, "colours"), "--json").lines[0]["board"] == str(board)

@@ -1,14 +1,19 @@
 """Each game's result, the score limit and the history."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from support.fake import FakeDesktop, InlineExecutor
+from support.samples import EMPTY
 from support.system import System
 from tenwater_bot.game.board import Board
+from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.planning.planner import Planner
+from tenwater_bot.profile import PlayRecord
+from tenwater_bot.storage import profiles
 from tenwater_bot.storage.recording_folders import recordings_folder
 from tenwater_bot.storage.recordings import read_events
 
@@ -39,8 +44,9 @@ def test_a_score_from_before_the_last_chain_is_marked():
 
 
 def test_games_are_summed_up_and_outlive_their_recordings(cli, monkeypatch, tmp_path):
-    desktop = FakeDesktop(rules=STINGY, tank=4, shows_tank=True, shows_level=True, shows_score=True, game_over="notice")
-    desktop.game.board = Board.parse("441001/000000/203020/000000/010302/400104")  # a profile is saved after a burst
+    desktop = FakeDesktop(rules=STINGY, tank=2, shows_tank=True, shows_level=True, shows_score=True, game_over="notice")
+    burst = Move(before=Board((4,) + (0,) * 35), click=(1, 1), after=EMPTY)  # these games end before one of their own
+    profiles.save(profiles.path_of("game-1"), replace(desktop.profile(), play=PlayRecord(moves=(burst,))))
     System(desktop, monkeypatch)
     monkeypatch.setattr("tenwater_bot.operations.runs.time", desktop)
     monkeypatch.setattr("tenwater_bot.operations.runs.ThreadPoolExecutor", lambda *_: InlineExecutor())

@@ -39,6 +39,11 @@ class Driver:
         for name in names:
             self.send("mousemove", *self["places"][name], "click", LEFT)
 
+    def set_number(self, name, value):
+        """Type into a box of the board's shape."""
+        self.press(name)
+        self.keys("ctrl+a", *str(value), "Tab")
+
     def drag(self, start, end, button=LEFT):
         """In the picture's pixels."""
         first, last = (("mousemove", *self._on_screen(point), "sleep", 0.05) for point in (start, end))

@@ -22,7 +22,7 @@ def start_and_watch():
 
 
 def write(application):
-    from PySide6.QtWidgets import QGraphicsView, QLabel, QListWidget, QPushButton
+    from PySide6.QtWidgets import QGraphicsView, QLabel, QListWidget, QPushButton, QSpinBox
 
     def place(widget, point):
         return widget.mapToGlobal(point).toTuple()
@@ -38,6 +38,7 @@ def write(application):
         "box": [*place(window, window.rect().topLeft()), window.width(), window.height()],
         "labels": {label.objectName(): label.text() for label in window.findChildren(QLabel)},
         "places": {it.text().replace("&", ""): place(it, it.rect().center()) for it in buttons}
+        | {it.objectName(): place(it, it.rect().center()) for it in window.findChildren(QSpinBox)}
         | {it.text().split("\n")[0]: place(tools.viewport(), tools.visualItemRect(it).center()) for it in items},
         "disabled": {it.text(): it.toolTip() for it in buttons if not it.isEnabled()},
         "tools": dict(it.text().partition("\n")[::2] for it in items),

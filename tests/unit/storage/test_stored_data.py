@@ -54,13 +54,13 @@ def test_the_tank_of_a_format_1_profile_is_read_in_its_saved_place():
     assert profiles.load(PROFILE).counters.read("tank", load_image(POND), grid).value == 10
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_rules_file_of_each_format_opens_whole(version):
     path = FORMATS / f"rules-{version}.json"
     assert holds(load_rules(path).model_dump(mode="json"), json.loads(path.read_text(encoding="utf-8")))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_recording_of_each_format_opens_whole(version, cli):
     folder = FORMATS / f"recording-{version}"
     _, *events = map(json.loads, (folder / "events.jsonl").read_text(encoding="utf-8").splitlines())

@@ -27,7 +27,9 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
         return Decision(run, Wait(SLOW_TICK_S))
     is_new_game = any(button.rule.press in ("start", "restart") for _, button in pages)
     playing = replace(run, deals=frozenset({board}), may_ask_tank=not is_new_game).with_game(board=board)
+    has_burst = seen.reading.profile and any(move.bursts for move in seen.reading.profile.play.moves)
     playing = playing.holding(
+        max_size=Status.CONFIRMED if has_burst else Status.GUESSED,
         sizes=Status.GUESSED if seen.reading.is_guess else Status.CONFIRMED,
         profile=Status.CONFIRMED if run.hypotheses.profile is Status.GUESSED else Status.WITHDRAWN,
     )
