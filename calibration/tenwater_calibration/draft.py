@@ -26,8 +26,9 @@ from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.text.counters import Counter, Counters
 from tenwater_bot.vision.text.sentences import without_numbers
 from tenwater_bot.vision.text.survey import counters_fit
-from tenwater_calibration.discover.drops import drops_in
-from tenwater_calibration.discover.grid import discover, snap_labelled
+from tenwater_bot.vision.thresholds import MAX_SNAP_CELLS, MIN_UNFRAMED_DROPS
+from tenwater_calibration.discover.drops import Drops, drops_in
+from tenwater_calibration.discover.grid import discover, snap, snap_labelled
 from tenwater_calibration.discover.labels import guess, label, likely_max_size
 from tenwater_calibration.discover.proposal import propose_grid
 from tenwater_calibration.finder import CALIBRATOR
@@ -265,6 +266,10 @@ class Draft:
                 if region.layout != rough.layout:
                     continue
                 return region if found.grid.match.sure else propose_grid(self.picture, region.layout, region) or region
+        if Drops.at(self.picture, rough).count >= MIN_UNFRAMED_DROPS and (snapped := snap(self.picture, rough)).near(
+            rough, MAX_SNAP_CELLS
+        ):
+            return snapped
         return propose_grid(self.picture, rough.layout, rough) or rough
 
 

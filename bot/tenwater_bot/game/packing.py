@@ -34,7 +34,7 @@ DISTANCES = np.arange(MAX_SIDE) * CELL_LENGTH
 
 # Scratch space is one int32 array per thread. A chain launches at most 4 droplets per cell.
 DROPLETS = 4 * MAX_CELLS + 4
-TARGET, WAY, DISTANCE, LAUNCHED, BORN, LAST_HIT, BURST_NUMBER, BURSTS = (part * DROPLETS for part in range(8))
+TARGET, WAY, DISTANCE, LAUNCHED, BORN, DUE, LAST_HIT, BURST_NUMBER, BURSTS = (it * DROPLETS for it in range(9))
 LONG_AGO, NEVER = -(10**6), 10**9
 
 

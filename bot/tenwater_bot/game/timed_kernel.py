@@ -2,6 +2,7 @@
 
 A droplet is a column of the scratch space. Its `TARGET` is the next drop in its way, and `DISTANCE` is how many cells
 that is from its origin. With no drop ahead, the target is `OFF` and the distance that of the last cell.
+Nothing happens to it before the frame that it is `DUE` in, unless its target is hit.
 """
 
 import numpy as np
@@ -22,6 +23,7 @@ from tenwater_bot.game.packing import (
     COUNTED,
     DELAY,
     DISTANCE,
+    DUE,
     EDGE,
     EXACT_TOUCH,
     FLY_ON,
@@ -76,7 +78,10 @@ def timed_chain(cells: Array, position: int, code: Array, work: Array) -> int:
                     work[u(LAUNCHED + index)] += 1
                     is_skipped = False
                     continue
-                bursts, moves_left = _fly(cells, index, frame, bursts, code, work), moves_left - 1
+                moves_left -= 1
+                if work[u(DUE + index)] > frame > work[u(LAST_HIT + work[u(TARGET + index)])]:
+                    continue
+                bursts = _fly(cells, index, frame, bursts, code, work)
                 is_skipped = code[SKIPS] > 0 and work[u(TARGET + index)] == GONE
                 if code[JOINS] and launched < bursts:
                     flying, launched = _launch(cells, launched, bursts, flying, frame - 1, code, work), bursts
@@ -101,7 +106,7 @@ def _launch(cells: Array, first: int, bursts: int, flying: int, frame: int, code
                 target, distance = code[u(NEXT + target * 4 + way)], distance + 1
             work[u(TARGET + flying)], work[u(WAY + flying)] = target, way
             work[u(DISTANCE + flying)], work[u(LAUNCHED + flying)] = distance - (target == OFF), frame + code[DELAY]
-            work[u(BORN + flying)] = bursts
+            work[u(BORN + flying)], work[u(DUE + flying)] = bursts, 0
             flying += target != OFF or code[SKIPS] > 0
     return flying
 
@@ -118,18 +123,17 @@ def _next_frame(cells: Array, flying: int, frame: int, code: Array, work: Array)
         way, distance, launched = work[u(WAY + index)], work[u(DISTANCE + index)], work[u(LAUNCHED + index)]
         work[u(TARGET + kept)], work[u(WAY + kept)], work[u(BORN + kept)] = target, way, work[u(BORN + index)]
         work[u(DISTANCE + kept)], work[u(LAUNCHED + kept)] = distance, launched
-        kept += 1
         if target == OFF:
-            soonest = min(soonest, launched - (code[START] - distance * CELL_LENGTH - code[EDGE]) // code[SPEED])
-            continue
-        size, grown, may_land = cells[u(target)], work[u(LAST_HIT + target)] + growth, True
-        arrival = ARRIVAL + (way * STATES + size) * MAX_SIDE + distance
-        due = launched + code[u(arrival)]
-        if not size:
-            due = launched + 1
-        elif grown > frame + 1:
-            due = min(max(due, grown), launched + code[u(arrival + GROWING * MAX_SIDE)])
-        soonest = min(soonest, due)
+            due = launched - (code[START] - distance * CELL_LENGTH - code[EDGE]) // code[SPEED]
+        else:
+            size, grown, may_land = cells[u(target)], work[u(LAST_HIT + target)] + growth, True
+            arrival = ARRIVAL + (way * STATES + size) * MAX_SIDE + distance
+            due = launched + code[u(arrival)]
+            if not size:
+                due = launched + 1
+            elif grown > frame + 1:
+                due = min(max(due, grown), launched + code[u(arrival + GROWING * MAX_SIDE)])
+        work[u(DUE + kept)], kept, soonest = due, kept + 1, min(soonest, due)
     return kept * may_land, max(soonest, frame + 1)
 
 

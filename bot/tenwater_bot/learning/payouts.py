@@ -37,7 +37,8 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
         for reward in _level_rewards(moves, schedule)
     )
     best, fewest = base, _tolerance(moves) + 1
-    for payouts in sorted(options, key=lambda it: it.start != base.start):  # a cap looks like a reset to it
+    # A cap looks like a reset to it. A carry and a reward together explain almost any two readings.
+    for payouts in sorted(options, key=lambda it: (it.start != base.start, it.carry and it.level > 0)):
         wrong = sum(1 for _ in islice(_wrong_readings(moves, payouts, set()), fewest))
         # Some cap explains any one reading by chance, and a table explains many, so they must explain more.
         is_table = (payouts.at, payouts.every) not in refunds

@@ -23,6 +23,8 @@ MAX_LEARNT_PROFILES = 3  # that a series of pictures keeps, beside those that it
 SAME_GAME_LIKENESS = 0.8  # of the drops' shapes, for a saved profile to follow a game that has changed
 NAMED_GAME_LIKENESS = 0.6  # of the drops' shapes, for a profile that the user named, or is playing with
 
+SAME_GAME_CONFIDENCE = 0.8  # of every cell, for the next picture of a series to need no fresh reading
+
 log = logging.getLogger(__name__)
 
 
@@ -62,6 +64,7 @@ class BoardFinder:
         self.profiles, self._given, self._calibrator = tuple(profiles), tuple(profiles), calibrator
         self._new_games, self._live = new_games, live
         self._checked: Counters | None = None  # that were found to fit, in this series of pictures
+        self._checked_skin: Skin | None = None  # that the last board of this series was read with
 
     def find(self, picture: Array) -> Reading:
         """Search a picture, trying each profile's last place first."""
@@ -112,7 +115,7 @@ class BoardFinder:
             given = {profile.skin for profile in self._given}
             rest = [profile for profile in self.profiles if profile.skin is not found.skin]
             stale = [profile for profile in rest if profile.skin not in given][MAX_LEARNT_PROFILES - 1 :]
-            self._checked = found.counters
+            self._checked, self._checked_skin = found.counters, found.skin
             self.profiles = (found, *(profile for profile in rest if profile not in stale))
 
     def _find_first(self, picture: Array) -> tuple[Reading, bool]:
@@ -167,13 +170,18 @@ class BoardFinder:
     def _confirmed(self, picture: Array, reading: Reading) -> Reading:
         """Return a profile's reading, in doubt where a fresh one disagrees.
 
-        A full board is read as an unknown game's. Where the profile has gaps, in its colours, its sizes or its
-        background, any board is also read afresh with the profile's drops to name its own by.
+        A full board is read as an unknown game's, unless it is plainly of the same game as the last. Where the
+        profile has gaps, in its colours, its sizes or its background, any board is also read afresh with the profile's
+        drops to name its own by.
         """
         if not (reading.board and reading.grid and reading.profile):
             return reading
         grid, skin, sizes = reading.grid, reading.profile.skin, reading.board.cells
-        unknown, disputed = self._calibrator.read_afresh(picture, grid.region), set[int]()
+        is_same_game = skin is self._checked_skin and grid.match.confidence >= SAME_GAME_CONFIDENCE
+        unknown, disputed = (
+            Reading() if is_same_game else self._calibrator.read_afresh(picture, grid.region),
+            set[int](),
+        )
         if unknown.board and not unknown.is_guess:
             disputed = {at for at, size in enumerate(unknown.board.cells) if size not in (0, sizes[at])}
         has_gaps = grid.match.new_backdrop or not skin.numbering.is_complete or busy_centres(grid.match, skin)

@@ -95,10 +95,10 @@ def explore(
         left, drops = tank_after(tank, bursts, code), count_drops(after, code)
         if not drops and left >= target:
             return -1 - int(chain)
-        if tank - 2 * drop + most_refunded(min(code[CELL_COUNT], drops + bursts + 1), code, refunds) >= target:
+        most = most_refunded(min(code[CELL_COUNT], drops + bursts + 1), code, refunds)
+        if tank >= 2 * drop and tank - 2 * drop + most >= target:
             is_capped = left < tank - drop + code[REFUND + bursts]
-            _mark_reached(cells, after, code, work)
-            height = _push_top_ups(stack, height, cells, after, work, is_capped, target, code, refunds)
+            height = _push_top_ups(stack, height, cells, after, is_capped, target, code, refunds)
         may_go_on = drops and left >= drop and left - drop + most_refunded(drops, code, refunds) >= target
         if may_go_on and left + ceiling(after, code, refunds) >= target:
             following = state_of(stack[height])
@@ -126,7 +126,6 @@ def _push_top_ups(
     height: int,
     cells: Array,
     after: Array,
-    reached: Array,
     is_capped: bool,
     target: int,
     code: Array,
@@ -137,14 +136,14 @@ def _push_top_ups(
     Where the cap has cut the refund, any top-up is cheaper before the chain than after it.
     """
     drops, limits = count_drops(cells, code), WORD * code[WORDS]
+    affordable = state_of(cells)["tank"] // code[DROP] - 1
     for at in range(code[CELL_COUNT]):
-        size = cells[at] + 1
-        if not is_capped:
-            if not reached[at]:
-                continue
-            if after[at] and not code[SIZE_MATTERS]:  # it has to burst to make a difference
-                size += code[MAX_SIZE] - after[at]
-        if size <= cells[limits + at]:
+        old, new = cells[Word(at)], after[Word(at)]
+        must_burst = new > 0 and not (is_capped or code[SIZE_MATTERS])  # to make a difference
+        size = old + 1 + (code[MAX_SIZE] - new) * must_burst
+        if size > cells[Word(limits + at)] or size - old > affordable:
+            continue
+        if is_capped or old != new or _is_passed(cells, after, at, code):
             height = _push(stack, height, cells, at, size, drops, target, code, refunds)
             cells[limits + at] = size - 1
     return height
@@ -176,20 +175,20 @@ def _push(
 
 
 @compiled
-def _mark_reached(before: Array, after: Array, code: Array, reached: Array) -> None:
-    """Mark each cell that a droplet of the chain can have come to.
+def _is_passed(before: Array, after: Array, at: int, code: Array) -> bool:
+    """Return whether a droplet of the chain can have flown through a cell that is unchanged.
 
     Where drops pause, a droplet can fly through one that has been hit. With an exact touch, it can fly through any.
     """
     u = np.uint64
-    for at in range(code[CELL_COUNT]):
-        reached[at] = before[at] != after[at]
-    for at in range(code[CELL_COUNT]):
-        if before[at] > after[at] or (code[PAUSE] and before[at] != after[at]):
-            for way in range(4):
-                onward = code[u(NEXT + at * 4 + way)]
-                while onward != OFF and (code[EXACT_TOUCH] or not before[u(onward)]):
-                    reached[u(onward)], onward = True, code[u(NEXT + onward * 4 + way)]
+    for way in range(4 if code[EXACT_TOUCH] or not before[at] else 0):
+        source = code[u(NEXT + at * 4 + way)]
+        while source != OFF:
+            old, new = before[u(source)], after[u(source)]
+            if old > new or (code[PAUSE] and old != new):
+                return True
+            source = OFF if old and not code[EXACT_TOUCH] else code[u(NEXT + source * 4 + way)]
+    return False
 
 
 @compiled

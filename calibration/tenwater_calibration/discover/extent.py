@@ -39,6 +39,12 @@ def board_grid(drops: Drops) -> Grid:
     return _other_board(drops)
 
 
+def check_whole(drops: Drops) -> None:
+    """Raise CalibrationError if more drops lie beside a grid. Those of a grid that was out of place may miss them."""
+    if _drops_around(drops, 1).sum() - drops.count >= MIN_OUTSIDE_DROPS:
+        raise CalibrationError(f"more drops lie beside the {drops.region.layout} cells that were found")
+
+
 def _classic_board(drops: Drops) -> Grid | None:
     """Move a classic grid by whole cells onto the board. Return None if the board may have another shape."""
     picture, region, side = drops.picture, drops.region, CLASSIC_LAYOUT.rows
@@ -128,9 +134,14 @@ def _frame_round(picture: Array, block: Grid) -> Grid | None:
 
 
 def _framed_beyond(picture: Array, frame: Grid) -> Grid | None:
-    """Return a block of one more line of cells that has a line round it too."""
-    blocks = (_widened(frame, *margins) for margins in np.eye(4, dtype=int).tolist())
-    return next((it for it in blocks if it.inside(picture) and is_framed(picture, it)), None)
+    """Return a frame with one more line of cells, if that line has a frame too."""
+    rows, columns = frame.layout
+    lines = [frame.block(at, 0, Layout(rows, 1)) for at in (-1, columns)]
+    lines += [frame.block(0, at, Layout(1, columns)) for at in (-1, rows)]
+    for line, margins in zip(lines, ((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, 0), (0, 0, 0, 1)), strict=True):
+        if (bigger := _widened(frame, *margins)).inside(picture) and is_framed(picture, line):
+            return bigger
+    return None
 
 
 def _widened(block: Grid, left: int, top: int, right: int, bottom: int) -> Grid:

@@ -12,14 +12,12 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Region, Sizes
-from tenwater_bot.vision.locate.grid import has_drops_beside
 from tenwater_bot.vision.locate.lattice import lattices
 from tenwater_bot.vision.locate.lines import is_framed, squares
 from tenwater_calibration.discover.align import Quad, Surroundings
 from tenwater_calibration.discover.drops import Drops, NoGameError, drops_in
-from tenwater_calibration.discover.extent import ShapeError, board_grid
+from tenwater_calibration.discover.extent import ShapeError, board_grid, check_whole
 from tenwater_calibration.discover.grouping import Group, groups_of
 from tenwater_calibration.discover.labels import label
 from tenwater_calibration.discover.ranking import has_usual_shapes
@@ -107,7 +105,8 @@ def read_afresh(picture: Array, region: Grid) -> Reading:
 def snap(picture: Array, rough: Grid) -> Grid:
     """Return the upright grid that the drops near a rough one suggest."""
     around = Surroundings(picture, rough)
-    return around.refined(around.lattice(), upright=True).region
+    grid = around.refined(around.lattice(), upright=True).region
+    return grid.shifted(*map(round, grid.in_cells(rough)[:2]))  # the lattice does not tell one cell from the next
 
 
 def snap_labelled(picture: Array, rough: Grid, sizes: Sizes) -> Grid:
@@ -174,8 +173,6 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     try:
         drops = _whole_board(drops)
         grid, skin = label(drops)
-        if grid.match.sure and has_drops_beside(matcher_for(skin), picture, grid):
-            raise CalibrationError(f"more drops lie beside the {grid.region.layout} cells that were found")
     except NoGameError:
         raise
     except CalibrationError as doubt:
@@ -194,6 +191,8 @@ def _whole_board(drops: Drops) -> Drops:
         if board.layout != layout or not board.near(drops.region, 0.5):
             drops = drops_in(picture, Surroundings(picture, board).refined(Quad.of(board), upright=True).region)
             _check_variety(drops)
+            if board.layout == layout:
+                check_whole(drops)
         if board.layout == layout:
             return drops
         drops = drops_in(picture, centred(drops.region, drops.groups))

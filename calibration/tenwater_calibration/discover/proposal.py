@@ -22,8 +22,8 @@ def propose_grid(picture: Array, layout: Layout, near: Grid | None = None) -> Gr
     )
     grids |= {grid: True for frame in squares(picture)[:MAX_SQUARES] for grid in grids_in(frame, layout).values()}
     fits = {
-        grid: _fit(picture, grid, is_placed)
-        for grid, is_placed in grids.items()
+        grid: _fit(picture, grid, is_framed or grid is near)
+        for grid, is_framed in grids.items()
         if grid.is_plausible(picture) and (not near or grid.near(near, 0.5))
     }
     best = max(fits, key=fits.__getitem__, default=None)

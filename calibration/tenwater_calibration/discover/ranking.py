@@ -52,7 +52,7 @@ def numberings(
 ) -> list[Numbering]:
     """Return the ways to number outlines that are in rising order, the likeliest first. Just one means it is sure.
 
-    So many `drops` may show every size that there is. On the classic layout that is possible, and on another it is sure.
+    Many `drops` may show every size that there is. That is taken as sure, except on the classic layout.
     """
     named, count = [_size_by_shape(outline, outlines) for outline in outlines], len(outlines)
     is_given = bool(max_sizes)

@@ -27,7 +27,7 @@ def boxed_cells(picture: Array, region: Grid, sizes: Sizes) -> set[int]:
     found = set[int]()
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_BOX_AREA * grid.cell_width**2) + 1:
         box = Region(*stats[label, :4].tolist())
-        if _is_tile(grid.in_cells(box)) or not _is_box(labels == label, box):
+        if _is_tile(grid.in_cells(box)) or not _is_box(labels, label, box):
             continue
         is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
         # A drop whose middle is on the box itself is under it. One that is like none outside may be its text.
@@ -55,14 +55,17 @@ def _is_tile(box: Region) -> bool:
     return bool(overhang < MAX_TILE_OVERHANG_CELLS)
 
 
-def _is_box(mask: Array, box: Region) -> bool:
+def _is_box(labels: Array, label: int, box: Region) -> bool:
     """Return whether a patch is a rectangle with straight sides. Its corners may be round, and it may hold text."""
     x, y, width, height = box.rounded
-    own, rim = mask[y : y + height, x : x + width], round(2 + 0.025 * min(width, height))  # a side may waver
+    own = labels[y : y + height, x : x + width] == label
+    rim = round(2 + 0.025 * min(width, height))  # a side may waver
     sides = own[:rim].any(axis=0), own[-rim:].any(axis=0), own[:, :rim].any(axis=1), own[:, -rim:].any(axis=1)
-    cut_off = y == 0, y + height == mask.shape[0], x == 0, x + width == mask.shape[1]
+    cut_off = y == 0, y + height == labels.shape[0], x == 0, x + width == labels.shape[1]
     needed = np.repeat(MIN_BOX_SIDES, 2)
     if any(side.mean() < share and not is_cut for side, share, is_cut in zip(sides, needed, cut_off, strict=True)):
         return False
-    hull = cv2.convexHull(cv2.findNonZero(own.astype(np.uint8)))
+    hull = cv2.convexHull(
+        np.vstack(cv2.findContours(own.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    )
     return cv2.contourArea(hull) >= MIN_BOX_FILL * (width - 1) * (height - 1)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.skin import Skin, grown, shrunk, to_view_pixels
 from tenwater_bot.vision.board.verdict import Match
 from tenwater_bot.vision.edges import field_of, strength
@@ -29,9 +30,10 @@ def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
     grid, drops = grid_of(view), to_view_pixels(layout.join(skin.masks[list(match.sizes)]))
     if drops.all():
         return []
-    paints = np.array([skin.sprites[size][CELL_PX // 2, CELL_PX // 2] for size in skin.sizes], int)
-    is_water = np.abs(grid[:, :, None] - paints).max(axis=3).min(axis=2) <= limits.MAX_COLOUR_SPREAD
-    gaps = cv2.absdiff(grid, _usual_picture(grid, match.sizes, drops, layout)).max(axis=2)
+    paints = np.array([skin.sprites[size][CELL_PX // 2, CELL_PX // 2] for size in skin.sizes], float)
+    spread = limits.MAX_COLOUR_SPREAD
+    is_water = np.any([cv2.inRange(grid, paint - spread, paint + spread) for paint in paints], axis=0)
+    gaps = brightest(cv2.absdiff(grid, _usual_picture(grid, match.sizes, drops, layout)))
     insides = shrunk(drops, MASK_MARGIN_PX)
     if np.mean(gaps[~drops] <= limits.OFF_CENTRE_COLOUR) < MIN_PLAIN_SHARE:
         spots = [(at, it) for at, it in _spots(is_water) if not insides[it].any() and _stands_out(grid, it)]
@@ -46,7 +48,7 @@ def droplet_cells(match: Match, skin: Skin, view: Array) -> list[int]:
 def _usual_picture(grid: Array, sizes: Sizes, drops: Array, layout: Layout) -> Array:
     """Return a grid with the median of the cells' ground, and with each drop as the median of its size."""
     cells, hidden = layout.split(grid), layout.split(np.broadcast_to(drops[..., None], grid.shape))
-    ranked = np.sort(np.where(hidden, 255, cells), axis=0)  # the pixels of drops come last
+    ranked = np.sort(np.where(hidden, 255, cells), axis=0, kind="stable")  # the pixels of drops come last
     ground = np.take_along_axis(ranked, ((~hidden).sum(axis=0, keepdims=True) - 1).clip(0) // 2, axis=0)
     medians = {size: np.quantile(cells[np.equal(sizes, size)], 0.5, axis=0, method="lower") for size in set(sizes)}
     return layout.join(np.where(hidden, [medians[size] for size in sizes], ground))

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from tenwater_bot.vision import thresholds as limits
+from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.geometry import CELL_PX, Array, Layout, Sizes, grid_of
 
 MIN_WINDOW_CELLS = 2  # each way. Artwork has many shorter edges
@@ -35,7 +36,7 @@ def _steps(view: Array) -> Array:
     """Mark the pixels of a grid where the colour steps downwards, by more than is usual at that height in a cell."""
 
     def change(reach: int) -> Array:
-        return grid_of(cv2.absdiff(np.roll(view, reach, axis=0), np.roll(view, -reach, axis=0)).max(axis=2))
+        return grid_of(brightest(cv2.absdiff(np.roll(view, reach, axis=0), np.roll(view, -reach, axis=0))))
 
     wide, layout = change(LINE_PX), Layout.of_view(view)
     usual = np.tile(np.median(layout.split(wide)[:, :, BESIDE_DROPS], axis=(0, 2)), layout.rows)[:, None]

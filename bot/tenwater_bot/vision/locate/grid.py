@@ -89,11 +89,6 @@ def why_misplaced(matcher: Matcher, picture: Array, found: GridMatch) -> str:
     return f"the board has more cells than the {found.region.layout} that were found" if _goes_on(beside) else ""
 
 
-def has_drops_beside(matcher: Matcher, picture: Array, found: GridMatch) -> bool:
-    """Return whether a grid is only a part of its board."""
-    return _goes_on(_beside(matcher, picture, found))
-
-
 def locate(matcher: Matcher, picture: Array, last: Grid, expected: Sequence[Sizes] = ()) -> GridMatch | None:
     """Search a picture for the game. Return a sure match if there is one, else a doubtful one, else None.
 
