@@ -12,7 +12,14 @@ from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.edges import MIN_CONTRAST, common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import Array, Grid, Sizes, halved, view_of
 from tenwater_calibration.discover.digits import has_ink, read_digits
-from tenwater_calibration.discover.grouping import Group, group, mean_shape, split_by_colour, split_by_radius
+from tenwater_calibration.discover.grouping import (
+    Group,
+    group,
+    grow_evenly,
+    mean_shape,
+    split_by_colour,
+    split_by_radius,
+)
 from tenwater_calibration.discover.ranking import is_next_size, rank_key
 from tenwater_calibration.learn.outline import trace
 
@@ -64,7 +71,9 @@ class Drops:
             groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]
         if drops.is_plentiful:
             radii = np.array([it.radius for it in trace(cells)])
-            groups = [part for it in groups for part in split_by_radius(cells, it, radii)]
+            parts = [part for it in groups for part in split_by_radius(cells, it, radii)]
+            if len(parts) <= CLASSIC.max_size or grow_evenly(parts):  # else one size is drawn at two stages of a pulse
+                groups = parts
         has_many = len(groups) > CLASSIC.max_size  # so they are not the usual shapes
         return replace(
             drops, groups=sorted(groups, key=lambda it: it.outline.radius if has_many else rank_key(it.outline))

@@ -134,12 +134,16 @@ def _frame_round(picture: Array, block: Grid) -> Grid | None:
 
 
 def _framed_beyond(picture: Array, frame: Grid) -> Grid | None:
-    """Return a frame with one more line of cells, if that line has a frame too."""
+    """Return a frame with one more line of cells, if grid lines frame that line and most of the others."""
     rows, columns = frame.layout
-    lines = [frame.block(at, 0, Layout(rows, 1)) for at in (-1, columns)]
-    lines += [frame.block(0, at, Layout(1, columns)) for at in (-1, rows)]
-    for line, margins in zip(lines, ((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, 0), (0, 0, 0, 1)), strict=True):
-        if (bigger := _widened(frame, *margins)).inside(picture) and is_framed(picture, line):
+    for x, y in SHIFTS:
+        first, count = (
+            (frame.block(0, 0, Layout(rows, 1)), columns) if x else (frame.block(0, 0, Layout(1, columns)), rows)
+        )
+        beyond, *lines = (first.shifted(abs(x) * at, abs(y) * at) for at in (count if x + y > 0 else -1, *range(count)))
+        bigger = _widened(frame, max(-x, 0), max(-y, 0), max(x, 0), max(y, 0))
+        is_next_line = bigger.inside(picture) and is_framed(picture, beyond)
+        if is_next_line and 2 * sum(is_framed(picture, it) for it in lines) > count:  # artwork may frame one or two
             return bigger
     return None
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
-from tenwater_bot.game.board import CLASSIC
+from tenwater_bot.game.board import CLASSIC, MOST_MAX_SIZE
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import strength
@@ -24,6 +24,8 @@ PULSE_CELLS, PULSE_SHARE = 0.018, 0.05  # by which an outline's radius varies wi
 LOBE_CELLS = 0.014  # by which the depth of an outline's lobes varies within one size
 MIN_BUNCH_GAP_CELLS, MIN_BUNCH_DROPS = 0.015, 3  # between the radii of two sizes that are near, and the drops of each
 MIN_COLOURED_STEP_CELLS = 0.025  # in radius: a clear drop is traced this much smaller over another colour
+MIN_EXTRA_SIZE_RADIUS = 0.12  # in cells, of the smallest of more than the classic sizes. A droplet has less
+MAX_STEP_RATIO = 2.2  # of the biggest step in radius, from one of those sizes to the next, to the smallest
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 
 
@@ -78,6 +80,13 @@ def _bunches(whole: Group, radii: Array) -> list[Array]:
     """Return a group's members, parted wherever their radii leave a gap."""
     members = whole.members[np.argsort(radii[whole.members])]
     return np.split(members, np.flatnonzero(np.diff(radii[members]) > MIN_BUNCH_GAP_CELLS) + 1)
+
+
+def grow_evenly(groups: list[Group]) -> bool:
+    """Return whether many groups differ by such even steps that they may be the sizes of one game."""
+    radii = np.sort([it.outline.radius for it in groups])
+    is_even = np.diff(radii).min() * MAX_STEP_RATIO > np.diff(radii).max()
+    return bool(is_even and radii[0] >= MIN_EXTRA_SIZE_RADIUS and len(groups) <= MOST_MAX_SIZE)
 
 
 def by_shade(cells: Array, whole: Group, tints: Array) -> list[Group]:

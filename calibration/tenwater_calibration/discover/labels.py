@@ -20,7 +20,7 @@ from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.digits import read_digits
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
-from tenwater_calibration.discover.grouping import Group, by_shade, mean_shape, misfits
+from tenwater_calibration.discover.grouping import by_shade, grow_evenly, mean_shape, misfits
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.skin import learn_skin
 
@@ -29,9 +29,7 @@ FINE_DOUBT = (
     0.47,
 )  # an outline's score in the fine field: below the first a cell is empty, above the second a drop
 FAINTEST_EDGE = 0.08  # whose direction counts, for a dot
-# With more than the classic sizes: the drops of each, and the radius in cells of the smallest. A droplet has less.
-MIN_EXTRA_SIZE_DROPS, MIN_EXTRA_SIZE_RADIUS = 2, 0.12
-MAX_STEP_RATIO = 2.2  # of the biggest step in radius, from one of those sizes to the next, to the smallest
+MIN_EXTRA_SIZE_DROPS = 2  # of each size, where there are more than the classic ones
 
 
 def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
@@ -40,7 +38,8 @@ def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
     There may be more than `max_size` only if each of them repeats, and they grow evenly.
     """
     groups, layout = drops.groups, drops.region.layout
-    if len(groups) > CLASSIC.max_size and _grow_evenly(groups, 1 if len(groups) <= max_size else MIN_EXTRA_SIZE_DROPS):
+    may_be_sizes = len(groups) <= max_size or min(len(it.members) for it in groups) >= MIN_EXTRA_SIZE_DROPS
+    if len(groups) > CLASSIC.max_size and may_be_sizes and grow_evenly(groups):
         return
     if len(groups) > max_size:
         rarest = name_cells(sorted(min(groups, key=lambda it: len(it.members)).members), layout)
@@ -49,13 +48,6 @@ def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
         if not is_next_size(smaller.outline, bigger.outline):
             cells = name_cells([smaller.members.min(), bigger.members.min()], layout)
             raise CalibrationError(f"the drops on {cells} are too near in size to be put in order")
-
-
-def _grow_evenly(groups: list[Group], least_drops: int) -> bool:
-    """Return whether many groups, each of at least so many drops, are the sizes of one game."""
-    radii = np.array([it.outline.radius for it in groups])
-    is_even = np.diff(radii).min() * MAX_STEP_RATIO > np.diff(radii).max() and radii[0] >= MIN_EXTRA_SIZE_RADIUS
-    return is_even and len(groups) <= MOST_MAX_SIZE and min(len(it.members) for it in groups) >= least_drops
 
 
 def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:

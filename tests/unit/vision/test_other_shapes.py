@@ -63,6 +63,22 @@ def test_an_empty_edge_of_a_bigger_board_is_found_by_its_lines_or_refused_by_its
     assert "8x5 cells show" in reader().find(on_panel).why
 
 
+def test_a_box_one_cell_wide_beside_a_frame_is_no_line_of_cells():
+    skin, board = made_to_order("frame"), dealt(CLASSIC)
+    picture = cv2.copyMakeBorder(skin.draw(board.cells), *[150] * 4, cv2.BORDER_REPLICATE)
+    x, y, width, height = skin.grid_at(150, 150).block(6, 0, Layout(6, 1)).rounded
+    cv2.rectangle(picture, (x, y), (x + width, y + height), (60, 60, 60), 2)
+    assert reader().find(picture).board == board
+
+
+def test_a_size_that_is_drawn_at_two_stages_of_a_pulse_is_one_size():
+    board = Board.parse("112341/210134" + "/130421/014213" * 2)
+    skin = made_to_order("frame", radii=(0.135, 0.24, 0.33, 0.43))
+    picture, swollen = skin.draw(board.cells), made_to_order("frame", radii=(0.16, 0.24, 0.33, 0.43)).draw(board.cells)
+    half = len(picture) // 2
+    assert reader().find(np.vstack([picture[:half], swollen[half:]])).board == board
+
+
 def test_a_profile_does_not_read_a_part_of_a_bigger_board():
     profile = reader().find(picture_of(made_to_order(None), dealt(CLASSIC))).profile
     bigger = dealt(Shape(7, 6, 4))

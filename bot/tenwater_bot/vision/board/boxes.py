@@ -27,7 +27,7 @@ def boxed_cells(picture: Array, region: Grid, sizes: Sizes) -> set[int]:
     found = set[int]()
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_BOX_AREA * grid.cell_width**2) + 1:
         box = Region(*stats[label, :4].tolist())
-        if _is_tile(grid.in_cells(box)) or not _is_box(labels, label, box):
+        if _is_tile(grid.in_cells(box)) or not _is_box(labels, int(label), box):
             continue
         is_whole_board = all(box.contains(*point) for point in corners)  # one that is cleared
         # A drop whose middle is on the box itself is under it. One that is like none outside may be its text.
