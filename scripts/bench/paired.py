@@ -17,6 +17,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+
 ROOT = Path(__file__).parents[2]
 SHOTS = [ROOT / "fixtures" / "screenshots" / f"{skin}.png" for skin in ("pond", "garden", "neon", "paper")]
 

@@ -28,6 +28,12 @@ def test_a_level_is_cleared(game, machine):
     assert bot.finish()["tank"] == game.state()["tank"] and assert_clean(game, bot)["levels"] == 1
 
 
+def test_a_numbered_game_of_another_shape_is_played_with_no_set_up(machine, cli):
+    game = ServedGame(machine, seed=2, speed=20, skin="tiles", size="8x5")
+    status, log = play(cli, game.url, "--levels", 1)
+    assert (status, assert_clean(game, log)["levels"]) == (0, 1) and log.of("seen")[0]["board"].count("/") == 7
+
+
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
     status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)

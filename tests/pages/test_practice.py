@@ -2,8 +2,11 @@
 
 import pytest
 
+from support.clones import questions
 from support.pages import each_size, is_in_view, scrolls_sideways
-from tenwater_bot.practice.server import Server
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import Shape
+from tenwater_bot.practice.server import RULES, Server
 
 ONE_CLICK_LEFT = "game.cells = game.cells.map((_, at) => at === 0 ? 4 : 0)"
 
@@ -138,3 +141,16 @@ def test_the_payouts_are_stated_and_the_notice_gives_what_was_paid(start, pays, 
     clear_level(page)
     assert stated in page.inner_text("#payouts")
     assert (page.inner_text("#notice p"), page.evaluate("game.tank")) == (paid, after)
+
+
+def test_its_chains_are_those_of_the_named_rules_on_any_shape(start):
+    page = start()
+    play = """async ([cells, at, rules]) => {
+        Array.from((await import("./chains.js")).chain(cells, at, rules));
+        return cells;
+    }"""
+    for named in RULES.values():
+        for rules in named, named.with_shape(Shape(4, 9, named.max_size)):
+            for board, click in questions(15, rules.shape):
+                shown = page.evaluate(play, [board.cells, rules.shape.position(click), rules.model_dump(mode="json")])
+                assert tuple(shown) == kernel.click(board, click, rules)[0].cells, (rules.name, board, click)
