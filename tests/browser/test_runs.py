@@ -90,7 +90,7 @@ def test_a_folder_is_played_and_a_page_that_leaves_ends_the_run(machine, cli, tm
 
 def test_leaving_the_events_closes_the_browser_and_keeps_the_profile(game, browser_folder):
     for event in api.play(api.Browser(game.url)):
-        if event.event == "moved":
+        if event.event == "moved" and event.move.bursts:
             assert browsers.processes(browser_folder)
             break
     browsers.assert_none_left(browser_folder)
