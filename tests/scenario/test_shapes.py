@@ -32,6 +32,7 @@ def test_another_member_of_the_family_is_played_and_saved_with_its_shape(shape, 
     assert desktop.saved[-1].skin.shape == desktop.saved[-1].play.rules.shape == shape
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(("shape", "skin"), [(Shape(7, 6, 4), FRAMED_SKIN), (Shape(6, 6, 5), NUMBERED_SKIN)], ids=str)
 def test_a_biggest_drop_that_only_grows_adds_a_size(shape, skin):
     desktop = desktop_of(shape, skin, first_deal(shape, shape.max_size - 1))
@@ -40,6 +41,7 @@ def test_a_biggest_drop_that_only_grows_adds_a_size(shape, skin):
     assert desktop.said("learnt another size") and {it.skin.shape for it in desktop.saved} == {shape}
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(("most", "skin"), [(3, FRAMED_SKIN), (3, NUMBERED_SKIN), (2, FRAMED_SKIN)])
 def test_a_burst_and_the_next_deal_settle_fewer_sizes_on_a_classic_board(most, skin):
     desktop = desktop_of(shape := Shape(6, 6, most), skin)

@@ -50,6 +50,7 @@ def test_a_classic_board_with_a_hidden_edge_is_never_a_smaller_one(lines, turns)
     assert not reader(live=True).find(desktop(random.Random(1), picture)[0]).board
 
 
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("seed", range(12))
 def test_an_empty_or_hidden_edge_gives_no_wrong_board_in_any_skin(seed):
     picture, _, sizes = Case("cut", seed).load()
