@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from support.fake import FakeDesktop
-from support.fake_game import ARTWORK_SKIN, GRID, PLAIN_SKIN
+from support.fake_game import ARTWORK_SKIN, FRAMED_SKIN, GRID, PLAIN_SKIN
 from support.player import ring_in
+from support.readers import reader
 from tenwater_bot.devices.base import bounds
 from tenwater_bot.errors import DesktopError
-from tenwater_bot.game.board import CLASSIC, Cell
+from tenwater_bot.game.board import CLASSIC, Board, Cell, Shape
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.hints import Hint
@@ -41,6 +42,15 @@ def test_levels_are_cleared_by_the_ring_and_the_bot_never_sees_it(skin):
     assert not any((np.abs(it.view.astype(int) - RING[::-1]).max(axis=2) < 30).any() for it in desktop.of("seen"))
     assert len(set(filter(None, stale))) <= 2 * sum(it.move.is_chain for it in desktop.of("moved"))  # of six frames
     assert [note.text for note in desktop.of("note")] == []
+
+
+def test_a_board_of_another_shape_is_cleared_by_the_ring():
+    rules = TICK.with_shape(Shape(7, 6, 3))
+    board = Board.parse("123012/301230/012301/230123/123012/301230/012301", rules.shape)
+    desktop = FakeDesktop(rules=rules, skin=FRAMED_SKIN, board=board)
+    follow_the_ring(desktop)
+    assert desktop.play(reader(live=True), hints=True, overlay=True, rules=rules, levels=1).levels == 1
+    assert {(it.board, it.click) for it in desktop.of("seen")} <= {(it.board, it.on) for it in desktop.presses}
 
 
 def test_the_drawing_follows_the_window_and_leaves_while_it_is_hidden():
