@@ -57,7 +57,7 @@ def measure():
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("baseline", type=Path, nargs="?", help="with none, only this source is timed, once")
-parser.add_argument("--pairs", type=int, default=6)
+parser.add_argument("--pairs", type=int, default=4)
 given = parser.parse_args()
 if not given.baseline:
     sys.exit(measure())

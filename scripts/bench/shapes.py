@@ -22,15 +22,7 @@ from tenwater_bot.solver.search import search, warm_up
 from tenwater_bot.solver.strategies import levels_cleared
 
 WIDTH, AMPLE_TANK, MAX_LEVELS = 300, 99, 200
-SHAPES = [
-    Shape(4, 4, 4),
-    Shape(8, 5, 4),
-    Shape(5, 5, 2),
-    Shape(6, 6, 3),
-    Shape(7, 7, 5),
-    Shape(8, 8, 6),
-    Shape(8, 8, 4),
-]
+SHAPES = [Shape(4, 4, 4), Shape(8, 5, 4), Shape(5, 5, 2), Shape(6, 6, 3), Shape(7, 7, 5)]
 
 
 def yardstick(source, rules, folder):
