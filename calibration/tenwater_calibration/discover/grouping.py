@@ -199,7 +199,7 @@ def _is_apart(own: Group, groups: list[Group]) -> bool:
     gaps = (
         abs(it.outline.radius - own.outline.radius) - _play(it.outline, own.outline) for it in groups if it is not own
     )
-    return min(gaps) > 0 and own.outline.evidence >= MIN_MERGED_EVIDENCE * typical_evidence(groups)
+    return all(gap > 0 for gap in gaps) and own.outline.evidence >= MIN_MERGED_EVIDENCE * typical_evidence(groups)
 
 
 def likeness(first: Array, second: Array) -> float:
