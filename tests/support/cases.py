@@ -73,7 +73,7 @@ class Case:
 
 # Each of these gives a wrong board without one of the vetoes, or once did.
 TRAPS = [
-    *(Case("gameless", seed) for seed in (55, 71, 317, 10043, 10061)),
+    *(Case("gameless", seed) for seed in (55, 71, 317, 10043, 10061, 90288)),
     *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269, 50504)),
     *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504, 70777)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
