@@ -66,10 +66,8 @@ def fit_physics(
         else:
             start = min((random_rules(rng, shape) for _ in range(RANDOM_STARTS)), key=cost)
         costs |= _anneal(cost, start, steps, rng)
-    plain = {
-        it: cost(it)
-        for it in (rules.with_shape(shape).replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)
-    }
+    untimed = (rules.with_shape(shape).replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)
+    plain = {it: cost(it) for it in untimed}
     costs = plain | costs
     lowest = min(costs.values())
     fitting = _Fitting({rules: it - lowest for rules, it in costs.items() if it <= lowest + SLACK})

@@ -21,13 +21,8 @@ NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press may have close
 def record_board(run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision:
     """Record a board at rest as the result of the pending click, and get ready to click on it."""
     click, decision = run.click, Decision(run)
-    change = (
-        click.change_to(board)
-        if click
-        else "none"
-        if run.game.board in (None, board.cleared(), board)
-        else "unexplained"
-    )
+    is_explained = run.game.board in (None, board.cleared(), board)
+    change = click.change_to(board) if click else "none" if is_explained else "unexplained"
     if change == "new level":
         decision = record_clear(run, advice, seen.numbers, dealt=True)
     elif click and change in ("predicted", "possible"):
