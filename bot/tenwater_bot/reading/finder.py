@@ -178,10 +178,8 @@ class BoardFinder:
             return reading
         grid, skin, sizes = reading.grid, reading.profile.skin, reading.board.cells
         is_same_game = skin is self._checked_skin and grid.match.confidence >= SAME_GAME_CONFIDENCE
-        unknown, disputed = (
-            Reading() if is_same_game else self._calibrator.read_afresh(picture, grid.region),
-            set[int](),
-        )
+        unknown = Reading() if is_same_game else self._calibrator.read_afresh(picture, grid.region)
+        disputed = set[int]()
         if unknown.board and not unknown.is_guess:
             disputed = {at for at, size in enumerate(unknown.board.cells) if size not in (0, sizes[at])}
         has_gaps = grid.match.new_backdrop or not skin.numbering.is_complete or busy_centres(grid.match, skin)

@@ -50,9 +50,8 @@ class Matcher:
         is_own = scores is None  # a caller with scores has looked for other sizes itself
         scores = self._with_detail(plain, view) if scores is None else scores
         scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
-        drop_colour_mask = cache(
-            partial(self._drop_coloured, self._layout.grid_of(colours), scores)
-        )  # most views need none of it
+        # Most views need none of this mask.
+        drop_colour_mask = cache(partial(self._drop_coloured, self._layout.grid_of(colours), scores))
         best, margins = self._shapes.match(scores)
         sizes = self._sizes[best]
         match = self.expectation.compare(field, colours, drop_colour_mask, sizes, margins)
