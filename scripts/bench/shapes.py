@@ -67,4 +67,7 @@ with tempfile.TemporaryDirectory() as folder:
         for name, strategy in both(rules):
             began, plans = time.perf_counter(), [strategy(board, rules, AMPLE_TANK) for board in boards]
             net, seconds = statistics.mean(it.net for it in plans), (time.perf_counter() - began) / len(boards)
-            print(f"{rules.shape.size}, sizes to {rules.max_size}, {name}: net {net:.2f}, {seconds:.2f} s", flush=True)
+            print(
+                f"{rules.shape.dimensions}, sizes to {rules.max_size}, {name}: net {net:.2f}, {seconds:.2f} s",
+                flush=True,
+            )

@@ -52,4 +52,4 @@ def checked(size: str | None, **choices: str | None) -> dict[str, str | None]:
     for option, value in choices.items():
         if value is not None and value not in CHOICES[option]:
             raise InputError(f"--{option}: {value!r} is not one of {', '.join(CHOICES[option])}")
-    return choices | {"size": size and CLASSIC.resized(size).size}
+    return choices | {"size": size and CLASSIC.resized(size).dimensions}

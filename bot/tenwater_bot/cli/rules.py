@@ -58,7 +58,7 @@ def fit(
     rules = fit_rules(moves)
     fitting = in_shape(moves, rules.shape)
     if len(fitting) < len(moves):
-        shape = f"{rules.shape.size} boards with drops up to {rules.max_size}"
+        shape = f"{rules.shape.dimensions} boards with drops up to {rules.max_size}"
         warn(f"{given}: {len(moves) - len(fitting)} of its moves are left out, since the others are on {shape}")
     moves, explains_tank = fitting, payouts_fit(fitting, rules.payouts)
     if not explains_tank:

@@ -154,7 +154,7 @@ def _boards(
         warn(f"{given}: {seen.why}")
         raise typer.Exit(NO_ANSWER)
     if size and seen.board.shape.resized(size) != seen.board.shape:
-        raise InputError(f"{given}: shows a board of {seen.board.shape.size}, and --size says {size}")
+        raise InputError(f"{given}: shows a board of {seen.board.shape.dimensions}, and --size says {size}")
     return [seen.board], seen.tank, seen.rules
 
 

@@ -61,10 +61,11 @@ class Shape(NamedTuple):
         """Return why so many rows and columns are not played, or an empty string."""
         if self.rows in SIDES and self.columns in SIDES:
             return ""
-        return f"a board of {self.size} is not played: it must have {MIN_SIDE} to {MAX_SIDE} rows and columns"
+        return f"a board of {self.dimensions} is not played: it must have {MIN_SIDE} to {MAX_SIDE} rows and columns"
 
     @property
-    def size(self) -> str:
+    def dimensions(self) -> str:
+        """Return the rows and columns as a text such as 7x6."""
         return f"{self.rows}x{self.columns}"
 
     @property

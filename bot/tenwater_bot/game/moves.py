@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
@@ -51,9 +51,11 @@ class Move(Record):
         """Check that the boards have the clicked cell. Notation lacks the biggest size, which the move may show."""
         rows, columns, max_size = self.before.shape
         if self.click.row > rows or self.click.column > columns:
-            raise ValueError(f"the click is outside the {self.before.shape.size} board")
+            raise ValueError(f"the click is outside the {self.before.shape.dimensions} board")
         if self.after and self.after.shape[:2] != (rows, columns):
-            raise ValueError(f"the board is {self.before.shape.size} before, and {self.after.shape.size} after")
+            raise ValueError(
+                f"the board is {self.before.shape.dimensions} before, and {self.after.shape.dimensions} after"
+            )
         if self.after:
             biggest = max(*self.before.cells, *self.after.cells)
             has_burst = self.before[self.click] == biggest >= LEAST_MAX_SIZE and not self.after[self.click]
@@ -90,7 +92,7 @@ def shape_of(moves: Sequence[Move]) -> Shape:
     return max(shapes, key=shapes.__getitem__, default=CLASSIC)
 
 
-def in_shape(moves: Sequence[Move], shape: Shape) -> list[Move]:
+def in_shape(moves: Iterable[Move], shape: Shape) -> list[Move]:
     """Return the moves that a game of this shape could have made, with its biggest size."""
     fitting = (move for move in moves if move.fits(shape))
     return [move if move.before.shape == shape else move.with_max_size(shape.max_size) for move in fitting]

@@ -173,8 +173,8 @@ class Rules(Physics, _Heading):
             return board
         if board.shape[:2] != self.shape[:2] or max(board.cells) > self.max_size:
             raise InputError(
-                f"the rules {self.name} are for {self.shape.size} boards with drops up to {self.max_size}, "
-                f"and this board is {board.shape.size} with drops up to {max(board.cells)}"
+                f"the rules {self.name} are for {self.shape.dimensions} boards with drops up to {self.max_size}, "
+                f"and this board is {board.shape.dimensions} with drops up to {max(board.cells)}"
             )
         return board.with_max_size(self.max_size)
 

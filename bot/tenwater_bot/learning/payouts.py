@@ -1,9 +1,9 @@
 """Fitting a game's payouts to the tank readings of observed moves."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
 
 from tenwater_bot.game.board import MAX_CELLS, is_cleared
 from tenwater_bot.game.moves import Move
@@ -39,7 +39,7 @@ def fit_payouts(moves: Sequence[Move]) -> Payouts:
     best, fewest = base, _tolerance(moves) + 1
     # A cap looks like a reset to it. A carry and a reward together explain almost any two readings.
     for payouts in sorted(options, key=lambda it: (it.start != base.start, it.carry and it.level > 0)):
-        wrong = sum(1 for _ in islice(_wrong_readings(moves, payouts, set()), fewest))
+        wrong = wrong_tanks(moves, payouts, fewest)
         # Some cap explains any one reading by chance, and a table explains many, so they must explain more.
         is_table = (payouts.at, payouts.every) not in refunds
         wrong += payouts.cap is not None or payouts.start != base.start or (is_table and wrong > 0)
@@ -62,44 +62,50 @@ def hoped_for(moves: Sequence[Move], payouts: Payouts) -> Payouts:
     return usual if is_possible else payouts
 
 
-def wrong_tanks(moves: Sequence[Move], payouts: Payouts) -> int:
-    """Count the tank readings that these payouts do not explain."""
-    return sum(1 for _ in _wrong_readings(moves, payouts, set()))
+def wrong_tanks(moves: Sequence[Move], payouts: Payouts, enough: float = math.inf) -> int:
+    """Count the tank readings that these payouts do not explain. The count stops once it has reached `enough`."""
+    tanks, wrong = _PossibleTanks(payouts), 0
+    for move in moves:
+        wrong += tanks.follow(move)
+        if wrong >= enough:
+            break
+    return wrong
 
 
 def least_water(moves: Sequence[Move], shown: int, payouts: Payouts) -> Water:
     """Return the least that a tank holds which shows a number after these moves, with any fraction of a drop."""
-    tanks: set[Water] = set()
-    for _ in _wrong_readings(moves if payouts.carry else (), payouts, tanks):
-        pass
-    _narrow(tanks, shown, payouts)
-    return min(tanks)
+    tanks = _PossibleTanks(payouts)
+    for move in moves if payouts.carry else ():
+        tanks.follow(move)
+    tanks.narrow(shown)
+    return min(tanks.amounts)
 
 
-def _wrong_readings(moves: Sequence[Move], payouts: Payouts, tanks: set[Water]) -> Iterator[Move]:
-    """Follow what the tank may hold through the moves, in `tanks`. Yield a move for each reading that it rules out."""
-    for move in moves:
-        _narrow(tanks, move.tank_before, payouts)
+class _PossibleTanks:
+    """The amounts that a tank may hold under some payouts. A reading leaves the fraction of a drop open."""
+
+    def __init__(self, payouts: Payouts) -> None:
+        self._payouts, self.amounts = payouts, set[Water]()
+
+    def follow(self, move: Move) -> int:
+        """Pay for a move, and return how many of the readings after it no amount explains."""
+        self.narrow(move.tank_before)
         if move.after in (None, move.before):
-            continue
-        paid = {payouts.after_click(tank, move.bursts) for tank in tanks}
-        rewarded = {payouts.after_level(tank) for tank in paid} if is_cleared(move.after) else paid
-        for possible, shown in (paid, move.tank_after), (rewarded, move.next_tank):
-            if not _narrow(possible, shown, payouts) and move.tank_before is not None:
-                yield move
-        tanks.clear()
-        tanks.update(rewarded)
+            return 0
+        self.amounts = {self._payouts.after_click(tank, move.bursts) for tank in self.amounts}
+        wrong = int(not self.narrow(move.tank_after))
+        if is_cleared(move.after):
+            self.amounts = {self._payouts.after_level(tank) for tank in self.amounts}
+        wrong += not self.narrow(move.next_tank)
+        return 0 if move.tank_before is None else wrong
 
-
-def _narrow(tanks: set[Water], shown: int | None, payouts: Payouts) -> bool:
-    """Keep the tanks that show a number, and return whether any did. If none did, take all that could."""
-    if shown is None:
-        return True
-    tanks -= {tank for tank in tanks if not shown <= tank < shown + 1}
-    if tanks:
-        return True
-    tanks.update([shown, *(shown + Fraction(part, payouts.parts) for part in range(1, payouts.parts))])
-    return False
+    def narrow(self, shown: int | None) -> bool:
+        """Keep the amounts that show as this number, and return whether any did. If none did, take all that could."""
+        if shown is None:
+            return True
+        fitting, parts = {tank for tank in self.amounts if shown <= tank < shown + 1}, self._payouts.parts
+        self.amounts = fitting or {shown, *(shown + Fraction(part, parts) for part in range(1, parts))}
+        return bool(fitting)
 
 
 def _tolerance(moves: Sequence[Move]) -> int:

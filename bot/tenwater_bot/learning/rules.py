@@ -13,6 +13,7 @@ from tenwater_bot.learning.physics import fit_physics
 from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.profile import MAX_MOVES, PlayRecord
 
+KNOWN_PHYSICS = (TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH, SDS)  # of those that fit equally well, the first is taken
 MAX_CANDIDATES = 12
 MAX_MISPREDICTED_SHARE = 0.04  # of chains: no model is perfect, so fewer start no new fit
 MAX_IGNORED_CLICKS = 2  # on empty cells, before they are given up: one may have been swallowed
@@ -40,7 +41,7 @@ class RulesLearner:
         """Start afresh for boards of this shape, with the moves that could have been made on them."""
         self.shape, self._moves = shape, deque(in_shape(self._moves, shape), maxlen=MAX_MOVES)
         saved = _and_rivals(self._record.rules) if self._record.rules else []
-        known = sorted([TICK, TEN_DROPS, BUPT, RECURSIVE, FLASH, SDS], key=lambda it: it.shape != shape)
+        known = sorted(KNOWN_PHYSICS, key=lambda it: it.shape != shape)
         self._candidates = [rules.with_shape(shape) for rules in (*saved, *known)]
         self._fitting: list[Rules] = []  # the candidates that predict as many chains as the rules do
         self._refit_at = 2  # mispredicted chains
