@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tenwater_bot.game.jit import Array
 from tenwater_bot.game.moves import Move, in_shape, shape_of
 from tenwater_bot.game.rules import MAX_RIVALS, NAMED, RECURSIVE, TICK, Rules
 from tenwater_bot.learning.chains import Chains
-from tenwater_bot.learning.timings import ORDERS, count_quirks, mutated, random_rules
+from tenwater_bot.learning.timings import ORDERS, cell_step_rules, count_quirks, mutated, random_rules
 
 # Costs and temperatures are in wrong chains.
 QUIRK_COST = 0.4  # an unusual setting is kept only if it predicts more moves
@@ -44,6 +44,13 @@ class _Cost:
                 cost += np.count_nonzero(wrong) + WRONG_CELL_COST * int(np.minimum(wrong, 10).sum())
         return float(cost)
 
+    def cheapest(self, candidates: Iterable[Rules]) -> tuple[Rules, float]:
+        best = TICK, math.inf
+        for rules in candidates:
+            if (cost := self(rules, best[1])) < best[1]:
+                best = rules, cost
+        return best
+
 
 def fit_physics(
     moves: Sequence[Move], starts: Sequence[Rules] = tuple(NAMED.values()), walks: int = 32, steps: int = 2000
@@ -57,14 +64,14 @@ def fit_physics(
     chains, starts = Chains.of(in_shape(moves, shape), shape), [rules.with_shape(shape) for rules in starts]
     cost = _Cost(chains, rng)
     timed = [rules for rules in starts if rules.timing]
-    costs: dict[Rules, float] = {}
+    costs = dict([cost.cheapest(cell_step_rules(shape))])
     for walk in range(walks):
         if walk >= walks // 2 and walk % 2:  # the second half also looks around the best so far
             start = rng.choice(sorted(costs, key=costs.__getitem__)[: 2 * SAMPLES_PER_WALK])
         elif walk < len(timed):
             start = timed[walk]
         else:
-            start = min((random_rules(rng, shape) for _ in range(RANDOM_STARTS)), key=cost)
+            start, _ = cost.cheapest(random_rules(rng, shape) for _ in range(RANDOM_STARTS))
         costs |= _anneal(cost, start, steps, rng)
     untimed = (rules.with_shape(shape).replace(order=order) for rules in (TICK, RECURSIVE) for order in ORDERS)
     plain = {it: cost(it) for it in untimed}

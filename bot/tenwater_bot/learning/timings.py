@@ -3,7 +3,7 @@
 import itertools
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tenwater_bot.game.board import Shape
@@ -64,6 +64,19 @@ def random_rules(rng: random.Random, shape: Shape) -> Rules:
         **{quirk: rng.random() < 0.2 for quirk in QUIRKS},
     }
     return Rules(physics="timed", order=rng.choice(ORDERS), timing=Timing.model_validate(timing)).with_shape(shape)
+
+
+def cell_step_rules(shape: Shape) -> Iterator[Rules]:
+    """Yield every way to walk a list of droplets that move a whole cell a frame.
+
+    Such rules fit only when all their settings are right at once, so small changes seldom lead to them.
+    """
+    reaches = dict.fromkeys(REACHES, (0,) * shape.max_size)
+    turns = [*({"joins": it} for it in CHOICES["joins"]), {"newest_first": True}, {"by_way": True}]
+    for turn, launch, skips in itertools.product(turns, CHOICES["launch"], (False, True)):
+        timing = Timing.model_validate({"speed": CELL_LENGTH, "launch": launch, "skips": skips, **reaches, **turn})
+        rules = Rules(physics="timed", timing=timing).with_shape(shape)
+        yield from (rules.replace(order=order) for order in ORDERS)
 
 
 def mutated(rules: Rules, rng: random.Random) -> Rules:

@@ -61,6 +61,11 @@ def test_150_moves_predict_a_clone_whose_droplets_hit_in_an_unusual_way(name):
     assert agreement(chains[150:], fit_physics(chains[:150], starts=(), walks=12)) >= 0.95
 
 
+def test_a_short_fit_finds_a_clone_that_moves_whole_cells_and_skips_droplets():
+    chains = clones.chains_of("cell steps, spliced in forEach", 450)
+    assert agreement(chains[150:], fit_physics(chains[:150], starts=(), walks=2, steps=100)) == 1
+
+
 def test_a_fit_to_few_chains_keeps_rivals_that_fit_them_too_and_differ_on_others():
     chains = clones.chains_of("a list for each way", 400)
     seen, later = chains[:15], chains[15:]
