@@ -4,12 +4,14 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.vision import thresholds as limits
-from tenwater_bot.vision.edges import MIN_CONTRAST, common, contrast_of, field_of, fine_cells
+from tenwater_bot.vision.board.shapes import Shapes
+from tenwater_bot.vision.edges import FIELD_CELL_PX, MIN_CONTRAST, common, contrast_of, field_of, fine_cells
 from tenwater_bot.vision.geometry import Array, Grid, Sizes, halved, view_of
 from tenwater_calibration.discover.digits import has_ink, read_digits
 from tenwater_calibration.discover.grouping import (
@@ -116,6 +118,18 @@ class Drops:
     def is_plentiful(self) -> bool:
         """Return whether enough drops repeat to vouch for each other."""
         return sum(len(it.members) > 1 for it in self.groups) >= 2 and self.count >= limits.MIN_UNFRAMED_DROPS
+
+    def has_copy_between_cells(self) -> bool:
+        """Return whether one of the drops shows again away from the cells' middles, as it does in a wrong grid."""
+        field, side = self.region.layout.join(self.cells), FIELD_CELL_PX
+        for it in self.groups:
+            fits = cv2.matchTemplate(field, it.shape.astype(field.dtype), cv2.TM_CCORR)
+            down, across = (np.abs((at + side / 2) % side - side / 2) for at in np.indices(fits.shape))
+            fits[np.maximum(down, across) <= limits.MAX_SNAP_CELLS * side] = 0
+            y, x = np.unravel_index(fits.argmax(), fits.shape)
+            if Shapes(it.shape[None]).scores(field[None, y : y + side, x : x + side]).item() > limits.WEAK_SCORES[1]:
+                return True
+        return False
 
     def coarse_shape(self, it: Group) -> Array:
         """Return a group's shape as a skin would hold it."""

@@ -165,6 +165,8 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     drops = drops_in(picture, region)
     if is_placed and any(np.abs(it.outline.centre).max() > MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
         raise NoGameError("its shapes do not sit in the middle of its cells")
+    if is_placed and drops.has_copy_between_cells():
+        raise NoGameError("its shapes also lie between its cells")
     if not is_placed:
         if drops.count < MIN_REPEATS:
             raise NoGameError("it has too few drops to place a grid by")
