@@ -14,8 +14,8 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import MAX_SIDE, MIN_SIDE, Shape
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
-from tenwater_bot.vision.edges import field_of
-from tenwater_bot.vision.geometry import CELL_PX, CLASSIC_LAYOUT, Array, Grid, Layout, crop
+from tenwater_bot.vision.edges import common, contrast_of, field_of
+from tenwater_bot.vision.geometry import CELL_PX, CLASSIC_LAYOUT, Array, Grid, Layout, crop, view_of
 from tenwater_bot.vision.locate.grid import MIN_OUTSIDE_DROPS, SHIFTS
 from tenwater_bot.vision.locate.lines import is_framed
 from tenwater_calibration.discover.drops import Drops
@@ -144,8 +144,23 @@ def _framed_beyond(picture: Array, frame: Grid) -> Grid | None:
         bigger = _widened(frame, max(-x, 0), max(-y, 0), max(x, 0), max(y, 0))
         is_next_line = bigger.inside(picture) and is_framed(picture, beyond)
         if is_next_line and 2 * sum(is_framed(picture, it) for it in lines) > count:  # artwork may frame one or two
-            return bigger
+            likeness = _edge_likeness(picture, bigger, x, y)
+            if likeness > limits.WEAK_SCORES[1]:
+                return bigger
+            if likeness > limits.WEAK_SCORES[0]:
+                raise CalibrationError(f"its lines may go on beyond {frame.layout} cells. {TEACH.format(frame.layout)}")
     return None
+
+
+def _edge_likeness(picture: Array, grid: Grid, x: int, y: int) -> float:
+    """Return how much of what a grid's other cells share, such as their lines, shows in those at one edge.
+
+    Busy artwork can pass for a frame anywhere, but it does not repeat from cell to cell.
+    """
+    view, is_edge = view_of(picture, grid), np.zeros(grid.layout, bool)
+    np.moveaxis(is_edge, abs(x), 0)[-max(x, y)] = True
+    cells = grid.layout.cells_of(field_of(view, contrast_of(view)))
+    return float(np.median(Shapes(common(cells[~is_edge.ravel()])[None]).scores(cells[is_edge.ravel()])))
 
 
 def _widened(block: Grid, left: int, top: int, right: int, bottom: int) -> Grid:

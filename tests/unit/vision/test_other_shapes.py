@@ -72,6 +72,14 @@ def test_a_box_one_cell_wide_beside_a_frame_is_no_line_of_cells():
     assert reader().find(picture).board == board
 
 
+def test_a_busy_pattern_beside_a_grid_is_no_line_of_cells():
+    skin, board, rng = made_to_order("grid"), dealt(CLASSIC), np.random.default_rng(0)
+    picture = cv2.copyMakeBorder(skin.draw(board.cells), *[150] * 4, cv2.BORDER_REPLICATE)
+    x, y, width, _ = skin.grid_at(150, 150).rounded
+    picture[y - 63 : y - 3, x - 30 : x + width + 30] = rng.integers(0, 256, (60, width + 60, 1))
+    assert reader().find(picture).board in (board, None)
+
+
 def test_a_size_that_is_drawn_at_two_stages_of_a_pulse_is_one_size():
     board = Board.parse("112341/210134" + "/130421/014213" * 2)
     skin = made_to_order("frame", radii=(0.135, 0.24, 0.33, 0.43))
