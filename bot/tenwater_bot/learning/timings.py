@@ -106,7 +106,7 @@ def mutated(rules: Rules, rng: random.Random) -> Rules:
             nearby = getattr(timing, field) + rng.choice([-1, 1])
             change[field] = min(200, max(0, rng.choice([0, 1, nearby, rng.randint(0, 2 * per_cell)])))
         case "quirk":
-            field = rng.choice([*QUIRKS, *CHOICES])
+            field = rng.choice([it for it in (*QUIRKS, *CHOICES) if timing.aimed or it != "aimed_ways"])
             change[field] = rng.choice(CHOICES[field]) if field in CHOICES else not getattr(timing, field)
         case _:
             step = rng.choice([-1, 1]) * rng.randint(1, rng.choice([timing.speed, MAX_LEAD]))
