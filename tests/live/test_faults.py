@@ -63,9 +63,10 @@ def during_a_chain(bot):
 
 
 def test_one_run_recovers_from_a_window_an_alert_a_zoom_and_the_users_hand(desk, game):
+    show_cover = desk.prepare_cover(250, 250, 600, 300)
     bot = start(desk, levels=5)
     is_waiting = during_a_chain(bot)
-    cover = desk.cover(250, 250, 600, 300)
+    cover = show_cover()
     bot.until(is_waiting)
     end(cover)
 
@@ -104,9 +105,9 @@ def test_one_run_recovers_from_a_tab_switch_and_a_minimised_window_beside_an_adv
 @slow
 @pytest.mark.parametrize("box", [(250, 300, 600, 250), (0, 0, 1100, 900)])
 def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(desk, box):
-    game, bot = WebGame(desk, seed=1), start(desk)
+    game, show_cover, bot = WebGame(desk, seed=1), desk.prepare_cover(*box), start(desk)
     bot.until(lambda: any(not seen["predicted"].strip("0/") for seen in bot.of("seen")))
-    cover = desk.cover(*box)
+    cover = show_cover()
     time.sleep(6)
     assert not bot.of("dismissed")
     end(cover)
@@ -121,12 +122,13 @@ def test_a_screenshot_of_the_game_in_another_window_is_left_alone(tmp_path):
         desk.screenshot(path)
         Image.open(path).crop((40, 20, 1000, 860)).save(path)
         picture = desk.cover(1060, 200, 576, 504, path)
+        show_again = desk.prepare_cover(1060, 200, 576, 504, path)
         bot = start(desk, levels=2)
         bot.until(lambda: bot.said("2 games are showing"))
         assert not desk.presses
         end(picture)
         bot.until_a_chain()
-        desk.cover(1060, 200, 576, 504, path)
+        show_again()
         recovers(game, bot)
         assert not bot.said("has moved")
 

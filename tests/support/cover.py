@@ -1,4 +1,7 @@
-"""Shows a window at X Y WIDTH HEIGHT, with some text and a button, or with the PICTURE that follows scaled to fit."""
+"""Shows a window at X Y WIDTH HEIGHT, with some text and a button, or with the PICTURE that follows scaled to fit.
+
+It draws the window while that is hidden, prints "ready", and shows it when its input is closed.
+"""
 
 import os
 import sys
@@ -7,7 +10,8 @@ os.environ |= {"SDL_VIDEO_WINDOW_POS": ",".join(sys.argv[1:3]), "SDL_AUDIODRIVER
 import pygame
 
 pygame.init()
-screen = pygame.display.set_mode([int(side) for side in sys.argv[3:5]])
+size = [int(side) for side in sys.argv[3:5]]
+screen = pygame.display.set_mode(size, pygame.HIDDEN)
 screen.fill("#efefef")
 font, (x, y) = pygame.font.Font(None, 28), screen.get_rect().center
 screen.blit(font.render("Delete all your files?", True, "black"), (x - 100, y - 50))
@@ -17,5 +21,10 @@ for path in sys.argv[5:]:
     pygame.transform.smoothscale(pygame.image.load(path).convert(), screen.get_size(), screen)
 pygame.display.flip()
 print("ready", flush=True)
+sys.stdin.read()
+picture = screen.copy()
+pygame.display.set_mode(size, pygame.SHOWN).blit(picture, (0, 0))
+pygame.display.flip()
+print("shown", flush=True)
 while pygame.event.wait().type != pygame.QUIT:
     pygame.display.flip()

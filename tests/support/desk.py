@@ -143,10 +143,21 @@ class Desk(Machine):
         return [int(line.split()[-1]) for line in lines if "Absolute upper-left" in line]
 
     def cover(self, x, y, width, height, *picture):
-        """Another program's window."""
-        process = self.start([sys.executable, HERE / "cover.py", x, y, width, height, *picture], stdout=subprocess.PIPE)
+        """Show another program's window, and return its process."""
+        return self.prepare_cover(x, y, width, height, *picture)()
+
+    def prepare_cover(self, x, y, width, height, *picture):
+        """Return a function that does what `cover` does, at once. A program's start-up can outlast a chain."""
+        command = [sys.executable, HERE / "cover.py", x, y, width, height, *picture]
+        process = self.start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         wait_until(lambda: "ready" in process.stdout.readline())
-        return process
+
+        def show():
+            process.stdin.close()
+            wait_until(lambda: "shown" in process.stdout.readline())
+            return process
+
+        return show
 
     def compositor(self, *options):
         """picom, with the shadows and fades of its sample configuration."""
