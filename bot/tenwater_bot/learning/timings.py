@@ -67,7 +67,7 @@ def random_rules(rng: random.Random, shape: Shape) -> Rules:
 
 
 def cell_step_rules(shape: Shape) -> Iterator[Rules]:
-    """Yield every way to walk a list of droplets that move a whole cell a frame.
+    """Yield rules whose droplets move a whole cell a frame: each order of launch and landing, skipping or not.
 
     Such rules fit only when all their settings are right at once, so small changes seldom lead to them.
     """

@@ -3,9 +3,12 @@
 Colours are in grey levels. Strengths, scores and shares run from 0 to 1.
 """
 
+from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX
+
 # Where a grid may be.
 MIN_CENTRING = 0.08  # of the best outlines within a frame, for a closer look: two clear drops give twice this
 MAX_FRAME_GAP_CELLS = 0.35  # between a grid and its frame
+BEYOND_FRAME_PX = MARGIN_PX - round(MAX_FRAME_GAP_CELLS * CELL_PX)  # at each side of a view, outside any frame
 MAX_SNAP_CELLS = 0.3  # by which a rough grid is moved onto its drops
 MIN_UNFRAMED_DROPS = 8  # fewer may be a corner of the board and a column of icons
 

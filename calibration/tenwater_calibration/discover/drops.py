@@ -96,14 +96,23 @@ class Drops:
         bare = cells[np.equal(self.digits, 0)] if self.digits else cells
         return common(bare) if len(bare) else np.zeros_like(cells[0])
 
-    @property
-    def may_have_digits(self) -> bool:
-        """Return False if three groups or more grow in size, and the biggest is plain in the middle."""
+    def find_digits(self) -> Sizes | None:
+        """Return each cell's size if the drops show it as a digit. Raise CalibrationError if the digits are in doubt.
+
+        A drop's gloss can pass for a digit. The cells that are left without one then hold drops too.
+        """
         outlines = [it.outline for it in self.groups]
-        is_rising = all(itertools.starmap(is_next_size, itertools.pairwise(outlines)))
-        return (
-            len(outlines) < 3 or not is_rising or bool(has_ink(self.view, self.region)[self.groups[-1].members].all())
-        )
+        is_rising = len(outlines) >= 3 and all(itertools.starmap(is_next_size, itertools.pairwise(outlines)))
+        if is_rising and not has_ink(self.view, self.region)[self.groups[-1].members].all():
+            return None
+        if not (digits := read_digits(self.picture, self.region)):
+            return None
+        bare = np.array(self.sizes(range(1, len(self.groups) + 1)))[np.equal(digits, 0)]  # the group of each, or 0
+        if np.count_nonzero(np.bincount(bare) > 1) <= 1:  # empty tiles may have an outline, but all the same one
+            return digits
+        if is_rising:
+            return None
+        raise CalibrationError("only some of its drops show a digit")
 
     @property
     def count(self) -> int:
@@ -122,10 +131,11 @@ class Drops:
     def has_copy_between_cells(self) -> bool:
         """Return whether one of the drops shows again away from the cells' middles, as it does in a wrong grid."""
         field, side = self.region.layout.join(self.cells), FIELD_CELL_PX
+        corners = np.indices([length - side + 1 for length in field.shape[:2]])  # of a shape, wherever it is tried
+        is_centred = np.abs((corners + side / 2) % side - side / 2).max(axis=0) <= limits.MAX_SNAP_CELLS * side
         for it in self.groups:
             fits = cv2.matchTemplate(field, it.shape.astype(field.dtype), cv2.TM_CCORR)
-            down, across = (np.abs((at + side / 2) % side - side / 2) for at in np.indices(fits.shape))
-            fits[np.maximum(down, across) <= limits.MAX_SNAP_CELLS * side] = 0
+            fits[is_centred] = 0
             y, x = np.unravel_index(fits.argmax(), fits.shape)
             if Shapes(it.shape[None]).scores(field[None, y : y + side, x : x + side]).item() > limits.WEAK_SCORES[1]:
                 return True
@@ -152,7 +162,7 @@ def drops_in(picture: Array, region: Grid) -> Drops:
     """Return the drops in a grid. Raise NoGameError if its cells hold something else."""
     drops = Drops.at(picture, region)
     try:
-        if drops.may_have_digits and (digits := read_digits(picture, region)):
+        if digits := drops.find_digits():
             return drops.numbered(digits)
     except CalibrationError as error:
         raise NoGameError(str(error)) from None

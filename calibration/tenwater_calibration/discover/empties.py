@@ -12,7 +12,7 @@ from tenwater_bot.vision.board.verdict import READABLE, Match
 from tenwater_bot.vision.geometry import Array, halved
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import MAX_STRAIGHTNESS, likeness, straightness
-from tenwater_calibration.learn.outline import ACROSS, DOWN, trace
+from tenwater_calibration.learn.outline import ACROSS, DOWN, EDGE_WIDTH_CELLS, trace
 
 MIN_LEFTOVER_EVIDENCE = 0.33  # of the typical drop's, round an outline's weakest third, for a size not yet seen
 MIN_REPEATED_ENERGY = 0.2  # of the smallest drop's edges, for like empty cells to be a size not yet seen
@@ -54,7 +54,22 @@ def _repeated(drops: Drops, empty: list[int]) -> list[int]:
     busy = [at for at in empty if energy[at] > least and straightness(drops.cells[at]) < MAX_STRAIGHTNESS]
     pairs = itertools.combinations(busy, 2)
     alike = {at for pair in pairs if likeness(*drops.cells[list(pair)]) > 1 - limits.SAME_EDGES_GAP for at in pair}
-    return sorted(alike) if len(alike) < len(empty) else []  # what all of them have is how an empty cell is drawn
+    # What all of them have is how an empty cell is drawn, unless the board is full.
+    return sorted(alike) if len(alike) < len(empty) or (alike and _look_filled(drops, empty)) else []
+
+
+def _look_filled(drops: Drops, empty: list[int]) -> bool:
+    """Return whether empty-looking cells are nearer in colour to the drops than to the ground round the smallest."""
+    colours, smallest = drops.region.layout.cells_of(halved(drops.view)), drops.groups[0]
+    around = FULL_DROP & ~smallest.outline.mask(EDGE_WIDTH_CELLS)
+    if not around.any():
+        return False
+    inside, ground = (
+        np.median(colours[empty][:, FULL_DROP], (0, 1)),
+        np.median(colours[smallest.members][:, around], (0, 1)),
+    )
+    tints = [np.median(drops.tints(it), axis=0) for it in drops.groups]
+    return bool(cdist([inside], [ground, *tints], "chebyshev").argmin())
 
 
 def _painted_like_drops(drops: Drops, empty: list[int]) -> list[int]:

@@ -157,10 +157,15 @@ def _edge_likeness(picture: Array, grid: Grid, x: int, y: int) -> float:
 
     Busy artwork can pass for a frame anywhere, but it does not repeat from cell to cell.
     """
-    view, is_edge = view_of(picture, grid), np.zeros(grid.layout, bool)
-    np.moveaxis(is_edge, abs(x), 0)[-max(x, y)] = True
+    view, is_edge = view_of(picture, grid), _edge_cells(grid.layout, x, y)
     cells = grid.layout.cells_of(field_of(view, contrast_of(view)))
-    return float(np.median(Shapes(common(cells[~is_edge.ravel()])[None]).scores(cells[is_edge.ravel()])))
+    return float(np.median(Shapes(common(cells[~is_edge])[None]).scores(cells[is_edge])))
+
+
+def _edge_cells(layout: Layout, x: int, y: int) -> Array:
+    """Return for each cell whether a step of `x` columns and `y` rows would leave the grid."""
+    rows, columns = np.divmod(np.arange(layout.cell_count), layout.columns)
+    return np.asarray(np.isin(rows + y, (-1, layout.rows)) | np.isin(columns + x, (-1, layout.columns)))
 
 
 def _widened(block: Grid, left: int, top: int, right: int, bottom: int) -> Grid:
@@ -176,11 +181,11 @@ def _ground_goes_on(drops: Drops, board: Grid, filled: Array) -> bool:
 
     def colours(grid: Grid) -> Array:
         cells = grid.layout.split(crop(drops.picture, grid, grid.layout.size_at(8)))
-        return np.asarray(np.median(cells, axis=(1, 2)).reshape(*grid.layout, 3))
+        return np.asarray(np.median(cells, axis=(1, 2)))
 
     # A board may have a margin of its own ground, so the cells that are looked at lie a little further out.
-    empty = colours(board)[~filled]
-    sides = (colours(board.shifted(1.3 * x, 1.3 * y)).take(-max(x, y), axis=abs(x)) for x, y in SHIFTS)
+    empty = colours(board)[~filled.ravel()]
+    sides = (colours(board.shifted(1.3 * x, 1.3 * y))[_edge_cells(board.layout, x, y)] for x, y in SHIFTS)
     gaps = (np.abs(side[:, None] - empty).max(axis=2).min(axis=1, initial=255) for side in sides)
     return len({bool(np.median(gap) <= limits.MAX_FLAT_SPREAD) for gap in gaps}) > 1
 

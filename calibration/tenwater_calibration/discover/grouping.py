@@ -70,10 +70,15 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
 
 def split_by_radius(cells: Array, whole: Group, radii: Array) -> list[Group]:
     """Return a group as several where its drops' radii fall into tight bunches. Those of drops that pulse do not."""
+    bunches = _tight_bunches(whole, radii)
+    return groups_of(cells, list(map(np.sort, bunches))) if bunches else [whole]
+
+
+def _tight_bunches(whole: Group, radii: Array) -> list[Array]:
+    """Return a group's bunches if there are several, each much narrower than the gaps between them, and else none."""
     bunches = _bunches(whole, radii)
     gap = min((radii[upper[0]] - radii[lower[-1]] for lower, upper in itertools.pairwise(bunches)), default=0)
-    is_tight = all(len(it) >= MIN_BUNCH_DROPS and 2 * np.ptp(radii[it]) < gap for it in bunches)
-    return groups_of(cells, list(map(np.sort, bunches))) if is_tight else [whole]
+    return bunches if all(len(it) >= MIN_BUNCH_DROPS and 2 * np.ptp(radii[it]) < gap for it in bunches) else []
 
 
 def _bunches(whole: Group, radii: Array) -> list[Array]:
@@ -105,11 +110,14 @@ def distance(first: Outline, second: Outline) -> float:
 def misfits(cells: Array, groups: list[Group], may_be_new_size: bool) -> list[int]:
     """Return the drops whose outline is nearer to another group's, and too big or too small for their own.
 
-    Where there may be more sizes than groups, any drop counts whose radius stands apart from its group's.
+    Where there may be more sizes than groups, any drop counts whose radius or width stands apart from its group's.
     """
     outlines = trace(cells)
-    radii = np.array([it.radius for it in outlines])
-    apart = [bunch for own in groups if may_be_new_size for bunch in sorted(_bunches(own, radii), key=len)[:-1]]
+    radii, half_widths = np.array([(it.radius, it.half_width) for it in outlines]).T
+    splits = [
+        it for own in groups if may_be_new_size for it in (_bunches(own, radii), _tight_bunches(own, half_widths))
+    ]
+    apart = [bunch for bunches in splits for bunch in sorted(bunches, key=len)[:-1]]
     return [at for bunch in apart for at in bunch.tolist()] + [
         at
         for own in groups

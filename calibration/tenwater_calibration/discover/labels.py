@@ -10,14 +10,13 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC, MOST_MAX_SIZE
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.boxes import boxed_cells
-from tenwater_bot.vision.board.matcher import Matcher, doubtful_between
+from tenwater_bot.vision.board.matcher import MIN_CONFIDENCE, Matcher, doubtful_between
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.board.skin import Numbering, Skin, shows_every_size
-from tenwater_bot.vision.board.verdict import READABLE, SENTENCES, Reason, name_cells
+from tenwater_bot.vision.board.verdict import READABLE, SENTENCES, Match, Reason, name_cells
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Sizes, grid_of, halved
 from tenwater_bot.vision.locate.grid import GridMatch, inspect
-from tenwater_calibration.discover.digits import read_digits
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
 from tenwater_calibration.discover.grouping import by_shade, grow_evenly, mean_shape, misfits
@@ -53,14 +52,15 @@ def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
 def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
     """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
     view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
-    scores, fine = shapes.scores(drops.cells), _fine_scores(drops)
-    weak = (scores.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < FINE_DOUBT[1])
-    scores[weak] = doubtful_between(fine[weak], FINE_DOUBT)
+    plain, fine = shapes.scores(drops.cells), _fine_scores(drops)
+    weak = (plain.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < FINE_DOUBT[1])
+    scores = np.where(weak[:, None], doubtful_between(fine, FINE_DOUBT), plain)
     best = np.array([0, *numbering.sizes])[shapes.match(scores)[0]]
     sizes = tuple(np.where(grouped := drops.sizes(numbering.sizes), grouped, best).tolist())
     matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False, contrast=drops.contrast))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))
+    match = match.with_reasons(dict.fromkeys(_faint_drops(matcher, match, shapes, plain, view), Reason.PARTIAL))
     groups = [
         replace(it, members=np.flatnonzero(np.equal(sizes, n)))
         for it, n in zip(drops.groups, numbering.sizes, strict=True)
@@ -113,7 +113,7 @@ def guess(picture: Array, region: Grid) -> Sizes:
     """Return the likeliest sizes, for a person to correct."""
     drops = Drops.at(picture, region)
     with contextlib.suppress(CalibrationError):
-        if drops.may_have_digits and (digits := read_digits(picture, region)):
+        if digits := drops.find_digits():
             return digits
     if len(drops.groups) == 1:
         drops = replace(drops, groups=by_shade(drops.cells, drops.groups[0], drops.tints(drops.groups[0])))
@@ -133,6 +133,13 @@ def _fine_scores(drops: Drops) -> Array:
         directions = cells / (strength(cells)[..., None] + FAINTEST_EDGE) * strength(shapes[0])[..., None]
         scores[:, 0] = np.maximum(scores[:, 0], Shapes(shapes[:1]).scores(directions)[:, 0])
     return scores
+
+
+def _faint_drops(matcher: Matcher, match: Match, shapes: Shapes, scores: Array, view: Array) -> list[int]:
+    """Return the empty-looking cells with part of a drop's outline and its highlights, on artwork of its colour."""
+    detailed = matcher.with_detail(scores, view)
+    best, margins = shapes.match(np.where(detailed != scores, detailed, 0))  # only those that were judged again
+    return [at for at in match.cells(*READABLE) if not match.sizes[at] and (best[at] or margins[at] < MIN_CONFIDENCE)]
 
 
 def _is_dimmed(view: Array, skin: Skin) -> bool:

@@ -36,6 +36,11 @@ class Outline:
         return float(np.sqrt(np.mean(self.radii**2)))
 
     @property
+    def half_width(self) -> float:
+        """Return half of the outline's width, in cells."""
+        return float(np.ptp(self.radii * np.cos(ANGLES)) / 2)
+
+    @property
     def lobes(self) -> tuple[float, float]:
         """Return how deeply the outline waves twice round, and three times round, as shares of its radius."""
         waves = np.abs(np.fft.rfft(self.radii))

@@ -48,7 +48,7 @@ class Matcher:
         plain = Shapes.scores_of(sectors)
         swollen = self._swollen_scores(cells, plain)
         is_own = scores is None  # a caller with scores has looked for other sizes itself
-        scores = self._with_detail(plain, view) if scores is None else scores
+        scores = self.with_detail(plain, view) if scores is None else scores
         scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
         # Most views need none of this mask.
         drop_colour_mask = cache(partial(self._drop_coloured, self._layout.grid_of(colours), scores))
@@ -70,6 +70,21 @@ class Matcher:
     def expected(self, sizes: Sizes) -> Array:
         """Return the edge field that a view of this board would have."""
         return self.expectation.field(sizes)
+
+    def with_detail(self, scores: Array, view: Array) -> Array:
+        """Judge weak outlines over unseen artwork again. It can draw a drop's outline, but not its highlights."""
+        low, high = limits.WEAK_SCORES
+        weak = (self.expectation.unseen & (scores.max(axis=1) < high))[:, None] & (scores > low)
+        scores, pictures = scores.copy(), self._layout.cells_of(view)
+        for at, shape in np.argwhere(weak):
+            size = self._sizes[shape + 1]
+            usual, seen = (
+                detail(it)[to_view_pixels(self.skin.masks[size])] for it in (self.skin.sprites[size], pictures[at])
+            )
+            likeness = (usual * seen).sum() / (usual * usual).sum()
+            evidence = max((scores[at, shape] + likeness) / 2, scores[at, shape] - MAX_DETAIL_DISCOUNT)
+            scores[at, shape] = doubtful_between(evidence, DETAIL_DOUBT)
+        return scores
 
     def _read_faces(self, faces: Faces, view: Array, field: Array, colours: Array) -> Match:
         """Read the cells of a skin whose outlines tell nothing about their size."""
@@ -94,21 +109,6 @@ class Matcher:
         plain = scores[self._cells, best - 1] > limits.WEAK_SCORES[1]
         drops = np.concatenate([bins[self._layout.join(self._insides[self._sizes[best * plain]])], self._sprite_bins])
         return like_drops(bins, drops, bins[~self._layout.join(self.skin.masks[self._sizes[best]])])
-
-    def _with_detail(self, scores: Array, view: Array) -> Array:
-        """Judge weak outlines over unseen artwork again. It can draw a drop's outline, but not its highlights."""
-        low, high = limits.WEAK_SCORES
-        weak = (self.expectation.unseen & (scores.max(axis=1) < high))[:, None] & (scores > low)
-        scores, pictures = scores.copy(), self._layout.cells_of(view)
-        for at, shape in np.argwhere(weak):
-            size = self._sizes[shape + 1]
-            usual, seen = (
-                detail(it)[to_view_pixels(self.skin.masks[size])] for it in (self.skin.sprites[size], pictures[at])
-            )
-            likeness = (usual * seen).sum() / (usual * usual).sum()
-            evidence = max((scores[at, shape] + likeness) / 2, scores[at, shape] - MAX_DETAIL_DISCOUNT)
-            scores[at, shape] = doubtful_between(evidence, DETAIL_DOUBT)
-        return scores
 
     def _filled(self, sizes: Array, drop_colour_mask: Callable[[], Array]) -> Array:
         """Return which empty-looking cells are full of the drops' colour. So big a drop has no outline of its own."""

@@ -75,7 +75,7 @@ def doubtful_edge(match: Match, skin: Skin) -> str | None:
     """Return the name of an empty edge of a full board, if the game draws nothing there that a window would hide."""
     drawn = strength(field_of(skin.background, skin.contrast)) * skin.known > limits.STRAY_EDGE
     # What lies beyond a frame is the page's, and the line towards the next cells may be the window's own edge.
-    start, end = (MARGIN_PX - round(limits.MAX_FRAME_GAP_CELLS * CELL_PX)) // 2, (MARGIN_PX + CELL_PX * 3 // 4) // 2
+    start, end = limits.BEYOND_FRAME_PX // 2, (MARGIN_PX + CELL_PX * 3 // 4) // 2
     # By the quarter turns that bring each to the top.
     for turns, name in enumerate(("row 1", f"column {skin.layout.columns}", f"row {skin.layout.rows}", "column 1")):
         sizes = np.rot90(np.reshape(match.sizes, skin.layout), turns)

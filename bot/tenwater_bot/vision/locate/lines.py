@@ -30,7 +30,7 @@ def is_framed(picture: Array, region: Grid) -> bool:
     part, grid = close_up(picture, region)
     horizontal, vertical = upright_edges(part, round(grid.cell_width / 2))
     lines = [crop(it * np.uint8(255), grid.grown(0.5), grid.layout.view_size) > 30 for it in (horizontal, vertical)]
-    inside, outside = MARGIN_PX + CELL_PX // 8, MARGIN_PX - round(limits.MAX_FRAME_GAP_CELLS * CELL_PX)
+    inside, outside = MARGIN_PX + CELL_PX // 8, limits.BEYOND_FRAME_PX
     sides = (
         it[outside:inside, MARGIN_PX:-MARGIN_PX] for it in (lines[0], lines[0][::-1], lines[1].T, lines[1].T[::-1])
     )
