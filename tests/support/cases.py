@@ -74,14 +74,14 @@ class Case:
 # Each of these gives a wrong board without one of the vetoes, or once did.
 TRAPS = [
     *(Case("gameless", seed) for seed in (55, 71, 317, 10043, 10061, 90288)),
-    *(Case("deal", seed) for seed in (2989, 10410, 20178, 20269, 50504)),
+    *(Case("deal", seed) for seed in (1006, 2989, 10410, 20178, 20269, 50504)),
     *(Case("deal", seed, spoiler="window") for seed in (2174, 20612, 50504, 70777)),
     *(Case("deal", seed, spoiler="toast") for seed in (2340, 10676, 20154)),
     *(Case("deal", seed, spoiler="pointer") for seed in (40833, 60044)),
     *(Case("sparse", seed) for seed in (45, 82, 178, 678, 1152, 1381, 1543, 1845, 80088)),
     Case("ten-drops sparse", "with a lone 1", "240020/000000/003000/400001/000300/000000"),
     *(Case("ten-drops arrow", seed) for seed in (2, 11)),
-    *(Case("shaped", seed) for seed in (120, 308, 90284)),
+    *(Case("shaped", seed) for seed in (120, 308, 526, 552, 90284)),
     *(Case("cut", seed) for seed in (80, 90036)),
 ]
 

@@ -110,21 +110,26 @@ def distance(first: Outline, second: Outline) -> float:
 def misfits(cells: Array, groups: list[Group], may_be_new_size: bool) -> list[int]:
     """Return the drops whose outline is nearer to another group's, and too big or too small for their own.
 
-    Where there may be more sizes than groups, any drop counts whose radius or width stands apart from its group's.
+    Where there may be more sizes than groups, the drops that may be of another size count too.
     """
     outlines = trace(cells)
-    radii, half_widths = np.array([(it.radius, it.half_width) for it in outlines]).T
-    splits = [
-        it for own in groups if may_be_new_size for it in (_bunches(own, radii), _tight_bunches(own, half_widths))
-    ]
-    apart = [bunch for bunches in splits for bunch in sorted(bunches, key=len)[:-1]]
-    return [at for bunch in apart for at in bunch.tolist()] + [
+    return [at for own in groups if may_be_new_size for at in _of_another_size(own, outlines)] + [
         at
         for own in groups
         for at in own.members.tolist()
         if abs(outlines[at].radius - own.outline.radius) > _play(outlines[at], own.outline)
         and min(groups, key=lambda it: distance(outlines[at], it.outline)) is not own
     ]
+
+
+def _of_another_size(own: Group, outlines: list[Outline]) -> list[int]:
+    """Return a group's drops that stand apart in radius or width, or all if they vary more than a pulse explains."""
+    radii, half_widths = np.array([(it.radius, it.half_width) for it in outlines]).T
+    *apart, usual = sorted(_bunches(own, radii), key=len)
+    if len(usual) and np.ptp(radii[usual]) > _play(own.outline, own.outline):
+        apart.append(usual)
+    apart += sorted(_tight_bunches(own, half_widths), key=len)[:-1]
+    return [at for bunch in apart for at in bunch.tolist()]
 
 
 def _play(first: Outline, second: Outline) -> float:

@@ -65,11 +65,9 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
         replace(it, members=np.flatnonzero(np.equal(sizes, n)))
         for it, n in zip(drops.groups, numbering.sizes, strict=True)
     ]
-    is_classic = match.shape == CLASSIC
-    doubtful = set(misfits(drops.cells, drops.groups if is_classic else groups, not is_classic)) & set(
-        match.cells(*READABLE)
-    )
-    match = match.with_reasons(dict.fromkeys(doubtful, Reason.AMBIGUOUS))
+    may_be_new_size = match.shape != CLASSIC or (is_guess and drops.is_plentiful)
+    doubtful = misfits(drops.cells, groups if may_be_new_size else drops.groups, may_be_new_size)
+    match = match.with_reasons(dict.fromkeys(set(doubtful) & set(match.cells(*READABLE)), Reason.AMBIGUOUS))
     grid = replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin)))
     return grid, learn_skin(view, sizes, numbering.max_size, contrast=drops.contrast)
 
