@@ -81,7 +81,7 @@ TRAPS = [
     *(Case("sparse", seed) for seed in (45, 82, 178, 678, 1152, 1381, 1543, 1845, 80088)),
     Case("ten-drops sparse", "with a lone 1", "240020/000000/003000/400001/000300/000000"),
     *(Case("ten-drops arrow", seed) for seed in (2, 11)),
-    *(Case("shaped", seed) for seed in (120, 308, 526, 552, 90284)),
+    *(Case("shaped", seed) for seed in (120, 308, 526, 552, 936, 1196, 90284)),
     *(Case("cut", seed) for seed in (80, 90036)),
 ]
 

@@ -107,13 +107,9 @@ def distance(first: Outline, second: Outline) -> float:
     return float(np.linalg.norm([swell / play, sway / play, 2 * squash / play, *np.divide(lobes, LOBE_CELLS)]))
 
 
-def misfits(cells: Array, groups: list[Group], may_be_new_size: bool) -> list[int]:
-    """Return the drops whose outline is nearer to another group's, and too big or too small for their own.
-
-    Where there may be more sizes than groups, the drops that may be of another size count too.
-    """
-    outlines = trace(cells)
-    return [at for own in groups if may_be_new_size for at in _of_another_size(own, outlines)] + [
+def misfits(outlines: list[Outline], groups: list[Group]) -> list[int]:
+    """Return the drops whose outline is nearer to another group's, and too big or too small for their own."""
+    return [
         at
         for own in groups
         for at in own.members.tolist()
@@ -122,13 +118,15 @@ def misfits(cells: Array, groups: list[Group], may_be_new_size: bool) -> list[in
     ]
 
 
-def _of_another_size(own: Group, outlines: list[Outline]) -> list[int]:
-    """Return a group's drops that stand apart in radius or width, or all if they vary more than a pulse explains."""
+def of_another_size(outlines: list[Outline], own: Group, tints: Array) -> list[int]:
+    """Return a group's drops that stand apart in radius, width or colour, or all if they vary more than pulses do."""
     radii, half_widths = np.array([(it.radius, it.half_width) for it in outlines]).T
     *apart, usual = sorted(_bunches(own, radii), key=len)
-    if len(usual) and np.ptp(radii[usual]) > _play(own.outline, own.outline):
+    if np.ptp(radii[usual]) > _play(own.outline, own.outline):
         apart.append(usual)
-    apart += sorted(_tight_bunches(own, half_widths), key=len)[:-1]
+    shades = clusters_of(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
+    for bunches in _tight_bunches(own, half_widths), [own.members[it] for it in shades if len(it) >= MIN_BUNCH_DROPS]:
+        apart += sorted(bunches, key=len)[:-1]
     return [at for bunch in apart for at in bunch.tolist()]
 
 

@@ -19,8 +19,9 @@ from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Si
 from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.empties import suspects
-from tenwater_calibration.discover.grouping import by_shade, grow_evenly, mean_shape, misfits
+from tenwater_calibration.discover.grouping import by_shade, grow_evenly, mean_shape, misfits, of_another_size
 from tenwater_calibration.discover.ranking import is_next_size, numberings
+from tenwater_calibration.learn.outline import trace
 from tenwater_calibration.learn.skin import learn_skin
 
 FINE_DOUBT = (
@@ -61,12 +62,8 @@ def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMat
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))
     match = match.with_reasons(dict.fromkeys(_faint_drops(matcher, match, shapes, plain, view), Reason.PARTIAL))
-    groups = [
-        replace(it, members=np.flatnonzero(np.equal(sizes, n)))
-        for it, n in zip(drops.groups, numbering.sizes, strict=True)
-    ]
-    may_be_new_size = match.shape != CLASSIC or (is_guess and drops.is_plentiful)
-    doubtful = misfits(drops.cells, groups if may_be_new_size else drops.groups, may_be_new_size)
+    may_lack_size = match.shape != CLASSIC or (is_guess and drops.is_plentiful)
+    doubtful = _doubtful_drops(drops, numbering, sizes) if may_lack_size else misfits(trace(drops.cells), drops.groups)
     match = match.with_reasons(dict.fromkeys(set(doubtful) & set(match.cells(*READABLE)), Reason.AMBIGUOUS))
     grid = replace(grid, match=replace(match, dimmed=_is_dimmed(view, matcher.skin)))
     return grid, learn_skin(view, sizes, numbering.max_size, contrast=drops.contrast)
@@ -131,6 +128,13 @@ def _fine_scores(drops: Drops) -> Array:
         directions = cells / (strength(cells)[..., None] + FAINTEST_EDGE) * strength(shapes[0])[..., None]
         scores[:, 0] = np.maximum(scores[:, 0], Shapes(shapes[:1]).scores(directions)[:, 0])
     return scores
+
+
+def _doubtful_drops(drops: Drops, numbering: Numbering, sizes: Sizes) -> list[int]:
+    """Return the drops that may belong to another group, or to a size that has none."""
+    outlines, members = trace(drops.cells), (np.flatnonzero(np.equal(sizes, size)) for size in numbering.sizes)
+    groups = [replace(it, members=own) for it, own in zip(drops.groups, members, strict=True)]
+    return misfits(outlines, groups) + [at for it in groups for at in of_another_size(outlines, it, drops.tints(it))]
 
 
 def _faint_drops(matcher: Matcher, match: Match, shapes: Shapes, scores: Array, view: Array) -> list[int]:

@@ -137,6 +137,21 @@ def test_digits_that_stand_on_no_drop_are_a_puzzle():
     assert not reader(live=True).find(picture).board
 
 
+def test_the_gloss_on_growing_drops_is_not_taken_for_digits():
+    picture, _, sizes = Case("deal", 347).load()
+    assert outcome(reader(live=True).find(picture), sizes) == "right"
+
+
+def test_drops_without_a_digit_among_numbered_ones_are_not_taken_for_empty_cells():
+    skin, sizes = one_outline(made_to_order(), "both"), deal(random.Random(5))
+    numbered, skin.has_digits = skin.draw(sizes), False
+    assert reader().find(numbered).board == Board(sizes)
+    for at in np.flatnonzero(np.equal(sizes, 1)):
+        x, y, width, height = skin.grid_at(0, 0).cell(at).rounded
+        numbered[y : y + height, x : x + width] = skin.draw(sizes)[y : y + height, x : x + width]
+    assert not reader(live=True).find(numbered).board
+
+
 def test_colours_alone_are_never_guessed_and_are_taught_by_labelled_cells():
     skin, first, second = one_outline(made_to_order("frame"), "colour"), dealt(CLASSIC), dealt(CLASSIC, 2)
     picture, grid, _ = game_desktop(1, skin, first.cells)

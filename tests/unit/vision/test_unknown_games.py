@@ -82,11 +82,6 @@ def test_straight_edges_on_a_sparse_board_are_not_taken_for_drops():
     assert outcome(reader(live=True).find(picture), sizes) == "right"
 
 
-def test_the_gloss_on_growing_drops_is_not_taken_for_digits():
-    picture, _, sizes = Case("deal", 347).load()
-    assert outcome(reader(live=True).find(picture), sizes) == "right"
-
-
 def test_a_flask_in_the_artwork_is_not_taken_for_a_drop_that_fills_its_cell():
     picture, _, sizes = Case("ten-drops sparse", 27).load()
     assert outcome(reader(live=True).find(picture), sizes) == "right"
