@@ -124,10 +124,17 @@ def of_another_size(outlines: list[Outline], own: Group, tints: Array) -> list[i
     *apart, usual = sorted(_bunches(own, radii), key=len)
     if np.ptp(radii[usual]) > _play(own.outline, own.outline):
         apart.append(usual)
-    shades = clusters_of(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
-    for bunches in _tight_bunches(own, half_widths), [own.members[it] for it in shades if len(it) >= MIN_BUNCH_DROPS]:
+    for bunches in _tight_bunches(own, half_widths), _coloured_bunches(own, tints, radii):
         apart += sorted(bunches, key=len)[:-1]
     return [at for bunch in apart for at in bunch.tolist()]
+
+
+def _coloured_bunches(whole: Group, tints: Array, radii: Array) -> list[Array]:
+    """Return a group's drops by colour, or none if they have one radius: a clear drop has its ground's colour."""
+    if np.ptp(radii[whole.members]) <= MIN_BUNCH_GAP_CELLS:
+        return []
+    clusters = clusters_of(pdist(tints, "chebyshev"), limits.OFF_COLOUR)
+    return [whole.members[it] for it in clusters if len(it) >= MIN_BUNCH_DROPS]
 
 
 def _play(first: Outline, second: Outline) -> float:

@@ -111,6 +111,13 @@ def test_a_drop_with_corners_is_a_size_below_a_circle_that_is_little_bigger():
     assert reader().find(picture_of(skin, dealt(SDS))).board == dealt(SDS)
 
 
+def test_clear_drops_of_one_size_may_lie_over_two_colours():
+    skin, board = made_to_order(None, SDS, opacity=0.3, rim=True, colours=[(255, 255, 255)] * 3), dealt(SDS)
+    skin.background[:] = (250, 200, 110)
+    skin.background[len(skin.background) * 9 // 16 :] = (170, 120, 40)
+    assert reader().find(skin.draw(board.cells)).board == board
+
+
 def test_a_pale_size_is_read_beside_bold_ones():
     shades = [(245, 225, 205), (240, 175, 115), (220, 120, 45), (135, 50, 15)]
     skin, board = (
