@@ -73,7 +73,7 @@ class Drops:
             groups = [part for it in groups for part in split_by_colour(cells, it, drops.tints(it))]
         if drops.is_plentiful:
             radii = np.array([it.radius for it in trace(cells)])
-            parts = [part for it in groups for part in split_by_radius(cells, it, radii)]
+            parts = [part for it in groups for part in split_by_radius(cells, it, groups, radii)]
             if len(parts) <= CLASSIC.max_size or grow_evenly(parts):  # else one size is drawn at two stages of a pulse
                 groups = parts
         has_many = len(groups) > CLASSIC.max_size  # so they are not the usual shapes

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from tenwater_bot.errors import CalibrationError
-from tenwater_bot.game.board import MAX_SIDE, MIN_SIDE, Shape
+from tenwater_bot.game.board import CLASSIC, MAX_SIDE, MIN_SIDE, Shape
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import common, contrast_of, field_of
@@ -70,6 +70,8 @@ def _classic_board(drops: Drops) -> Grid | None:
         frame, is_inside = moved(row, column), max(span) < side and len(filled) >= limits.MIN_UNFRAMED_DROPS
         has_own_frame = is_inside and is_framed(picture, frame.block(left, top, span))  # as a small board on a panel
         return None if has_own_frame or _framed_beyond(picture, frame) else frame
+    if near.sum() > counts[row, column] and len(drops.groups) < CLASSIC.max_size and drops.is_plentiful:
+        return None  # with fewer sizes than the classic game has, the drop beside it may be on a further line of cells
     fills_picture = picture.shape[0] < 1.1 * region.height and picture.shape[1] < 1.1 * region.width
     if (min(span) < side and not fills_picture) or len(framed) > 1:
         return None

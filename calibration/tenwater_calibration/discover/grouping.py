@@ -26,6 +26,7 @@ MIN_BUNCH_GAP_CELLS, MIN_BUNCH_DROPS = 0.015, 3  # between the radii of two size
 MIN_COLOURED_STEP_CELLS = 0.025  # in radius: a clear drop is traced this much smaller over another colour
 MIN_EXTRA_SIZE_RADIUS = 0.12  # in cells, of the smallest of more than the classic sizes. A droplet has less
 MAX_STEP_RATIO = 2.2  # of the biggest step in radius, from one of those sizes to the next, to the smallest
+MIN_STEP_SHARE = 0.2  # of the step up to the next group, by which two sizes in one group differ at least
 SAME_DROP_SCORE = 0.75  # a lone cell that shows this much of another group's outline belongs to it
 
 
@@ -68,10 +69,20 @@ def split_by_colour(cells: Array, whole: Group, tints: Array) -> list[Group]:
     return parts if bigger - smaller > max(PULSE_SHARE * smaller, MIN_COLOURED_STEP_CELLS) else [whole]
 
 
-def split_by_radius(cells: Array, whole: Group, radii: Array) -> list[Group]:
+def split_by_radius(cells: Array, whole: Group, groups: list[Group], radii: Array) -> list[Group]:
     """Return a group as several where its drops' radii fall into tight bunches. Those of drops that pulse do not."""
-    bunches = _tight_bunches(whole, radii)
+    bunches = _tight_bunches(whole, radii) if _may_be_two_sizes(whole, groups, radii) else []
     return groups_of(cells, list(map(np.sort, bunches))) if bunches else [whole]
+
+
+def _may_be_two_sizes(own: Group, groups: list[Group], radii: Array) -> bool:
+    """Return whether a group's radii vary enough, beside the step up to the next group, to be those of two sizes.
+
+    A clear drop's traced radius varies a little with its ground. The biggest sizes can be as near as that.
+    """
+    radius = own.outline.radius
+    step = min((it.outline.radius - radius for it in groups if it.outline.radius > radius), default=0)
+    return bool(np.ptp(radii[own.members]) > MIN_STEP_SHARE * step)
 
 
 def _tight_bunches(whole: Group, radii: Array) -> list[Array]:
@@ -118,14 +129,15 @@ def misfits(outlines: list[Outline], groups: list[Group]) -> list[int]:
     ]
 
 
-def of_another_size(outlines: list[Outline], own: Group, tints: Array) -> list[int]:
+def of_another_size(outlines: list[Outline], own: Group, groups: list[Group], tints: Array) -> list[int]:
     """Return a group's drops that stand apart in radius, width or colour, or all if they vary more than pulses do."""
     radii, half_widths = np.array([(it.radius, it.half_width) for it in outlines]).T
-    *apart, usual = sorted(_bunches(own, radii), key=len)
-    if np.ptp(radii[usual]) > _play(own.outline, own.outline):
-        apart.append(usual)
-    for bunches in _tight_bunches(own, half_widths), _coloured_bunches(own, tints, radii):
-        apart += sorted(bunches, key=len)[:-1]
+    apart = sorted(_tight_bunches(own, half_widths), key=len)[:-1]
+    if _may_be_two_sizes(own, groups, radii):
+        *rare, usual = sorted(_bunches(own, radii), key=len)
+        apart += rare + sorted(_coloured_bunches(own, tints, radii), key=len)[:-1]
+        if np.ptp(radii[usual]) > _play(own.outline, own.outline):
+            apart.append(usual)
     return [at for bunch in apart for at in bunch.tolist()]
 
 

@@ -134,7 +134,9 @@ def _doubtful_drops(drops: Drops, numbering: Numbering, sizes: Sizes) -> list[in
     """Return the drops that may belong to another group, or to a size that has none."""
     outlines, members = trace(drops.cells), (np.flatnonzero(np.equal(sizes, size)) for size in numbering.sizes)
     groups = [replace(it, members=own) for it, own in zip(drops.groups, members, strict=True)]
-    return misfits(outlines, groups) + [at for it in groups for at in of_another_size(outlines, it, drops.tints(it))]
+    return misfits(outlines, groups) + [
+        at for it in groups for at in of_another_size(outlines, it, groups, drops.tints(it))
+    ]
 
 
 def _faint_drops(matcher: Matcher, match: Match, shapes: Shapes, scores: Array, view: Array) -> list[int]:

@@ -118,6 +118,18 @@ def test_clear_drops_of_one_size_may_lie_over_two_colours():
     assert reader().find(skin.draw(board.cells)).board == board
 
 
+def test_a_last_row_with_one_drop_is_not_cut_off_a_board_with_three_sizes():
+    board = Board((*dealt(SDS).cells[:36], 0, 3, 0, 0, 0, 0), SDS)
+    assert reader(live=True).find(picture_of(made_to_order(None, SDS), board)).board in (None, board)
+
+
+def test_small_drops_that_are_traced_a_little_smaller_in_the_last_row_are_one_size():
+    board = Board((*dealt(SDS).cells[:36], 1, 1, 0, 1, 2, 3), SDS)
+    picture, smaller = (made_to_order(None, SDS, radii=(it, 0.4, 0.46)).draw(board.cells) for it in (0.19, 0.165))
+    picture[390:] = smaller[390:]
+    assert reader().find(picture).board == board
+
+
 def test_a_pale_size_is_read_beside_bold_ones():
     shades = [(245, 225, 205), (240, 175, 115), (220, 120, 45), (135, 50, 15)]
     skin, board = (
