@@ -4,6 +4,7 @@ import os
 import sys
 
 os.environ |= {"SDL_VIDEO_WINDOW_POS": ",".join(sys.argv[1:3]), "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = "0"  # or SDL closes its first window, and opens another for OpenGL
 import pygame
 
 pygame.display.init()
