@@ -44,6 +44,7 @@ def pytest_collection_modifyitems(items):
 def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config" / "tenwater-bot")
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state" / "tenwater-bot")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache" / "tenwater-bot")
     monkeypatch.setenv("TENWATER_DEBUG", "1")
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
         monkeypatch.delenv(name, raising=False)  # no test may reach the user's own screen

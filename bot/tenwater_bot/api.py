@@ -4,7 +4,7 @@ from tenwater_bot.errors import TenwaterError
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.simulator import Outcome
 from tenwater_bot.operations.boards import parse_board, simulate
-from tenwater_bot.operations.devices import Browser, Desktop, Device
+from tenwater_bot.operations.devices import Android, Browser, Desktop, Device
 from tenwater_bot.operations.images import Reader, Screenshot, read_image
 from tenwater_bot.operations.plans import solve
 from tenwater_bot.operations.runs import play
@@ -15,6 +15,7 @@ Event = AnyEvent
 Result = EndedEvent
 
 __all__ = [
+    "Android",
     "Board",
     "Browser",
     "Cell",

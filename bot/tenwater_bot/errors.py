@@ -29,7 +29,11 @@ class DesktopError(TenwaterError):
 
 
 class UnavailableError(DesktopError):
-    """The desktop cannot be used for now, as when it is locked. A run waits until it can."""
+    """The desktop or the phone cannot be used for now, as when it is locked. A run waits until it can."""
+
+
+class PhoneError(TenwaterError):
+    """An Android phone or emulator cannot be reached, or has gone."""
 
 
 class BrowserError(TenwaterError):

@@ -44,3 +44,4 @@ class Profile:
     play: PlayRecord = field(default_factory=PlayRecord)
     path: Path | None = None  # the file that it was loaded from
     is_approved: bool = True  # the user has let the bot play this game, or has calibrated it
+    needs_taps: bool = False  # the game has ignored a click and taken a tap

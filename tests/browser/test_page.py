@@ -13,7 +13,8 @@ from support import browsers
 from support.desk import wait_until
 from tenwater_bot.devices.base import NotClicked, PageDialog
 from tenwater_bot.devices.browser import driver, launch, tab
-from tenwater_bot.devices.browser.driver import AREA, BrowserDriver
+from tenwater_bot.devices.browser.driver import BrowserDriver
+from tenwater_bot.devices.browser.tab import AREA
 from tenwater_bot.errors import BrowserError, NavigationError
 from tenwater_bot.practice.server import TYPES
 

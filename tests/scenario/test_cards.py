@@ -61,7 +61,7 @@ def test_known_words_that_make_a_condition_an_offer_or_a_cost_are_asked_about(li
 class AskingBrowser(FakeDesktop):
     """A browser whose page asks a question after a clear."""
 
-    capabilities, question, answers = Capabilities(shares_desktop=False), "", ()
+    capabilities, question, answers = Capabilities(shares_desktop=False, is_users=False), "", ()
 
     def snapshot(self, area, time):
         dialog = PageDialog(self.question, True) if self.game.alert else None

@@ -78,7 +78,9 @@ Math.random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2
 class RefereeHandler(Handler):
     def do_POST(self):
         data = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        (self.server.reports if data["on"] == "report" else self.server.presses).append(data)
+        {"report": self.server.reports, "site": self.server.site_presses}.get(data["on"], self.server.presses).append(
+            data
+        )
         self.send_response(204)
         self.end_headers()
 
@@ -99,6 +101,7 @@ class ServedGame:
     def __init__(self, desk, folder=None, **options):
         self.desk, self.server = desk, Server(handler=RefereeHandler)
         self.presses = self.server.presses = []
+        self.server.site_presses = []
         self.server.reports, referee, self.size = [], PRACTICE, "960,840"
         self.server.orders, self.server.loaded, self.server.delays = queue.Queue(), False, {}
         self.url, pages = self.server.url(**options), self.server.pages
@@ -200,25 +203,29 @@ class TenDrops:
         return self.presses[-1]
 
 
-def level_ends(game, bot, landed):
+def level_ends(game, bot, landed, trials):
     """Each `cleared` event, with the game's numbers when the next level was dealt."""
-    clicks = 0
+    clicks = -trials
     for event in list(bot.events):
         clicks += event["event"] == "seen" and bool(event["waits"])
         if event["event"] == "cleared":
             yield event, landed[clicks] if clicks < len(landed) else game.state()
 
 
-def judge(game, bot):
-    """The bot's account of its clicks against the game's, and against every press that the display saw."""
+def judge(game, bot, on_site=()):
+    """The bot's account of its clicks against the game's, and against every press that the display saw.
+
+    A trial click on a thumbnail, which is among those `on_site`, never reaches the game.
+    """
     time.sleep(0.3)
-    claimed = [seen for seen in bot.of("seen") if seen["waits"]]
+    trials = list(on_site).count("thumbnail")
+    claimed = [seen for seen in bot.of("seen") if seen["waits"]][trials:]
     landed = [press for press in game.presses if press["on"] == "cell"]
     pairs = list(zip(claimed, landed, strict=False))
     on_alerts = sum(event["what"] == "alert" for event in bot.of("dismissed"))
     strays = sum(press["on"] == "stray" for press in game.presses)  # those outside the game never reach it
     ends = [event["seconds"] for event in bot.of("cleared")]
-    cleared = list(level_ends(game, bot, landed))
+    cleared = list(level_ends(game, bot, landed, trials))
     return {
         "levels": len(ends),
         "clicks": len(claimed),
@@ -247,7 +254,7 @@ def judge(game, bot):
     }
 
 
-def assert_clean(game, bot):
-    verdict = judge(game, bot)
+def assert_clean(game, bot, on_site=()):
+    verdict = judge(game, bot, on_site)
     assert not any(verdict[name] for name in FAULTS), (verdict, bot.events[-5:], game.presses[-3:])
     return verdict

@@ -1,24 +1,38 @@
 """The `calibrate` command."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.devices import chosen_device, parse_region
 from tenwater_bot.cli.output import NO_ANSWER, console, is_verbose, print_json, say, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
 
 if TYPE_CHECKING:
+    from tenwater_bot.devices.base import BuiltInDevice
     from tenwater_bot.vision.geometry import Array, Layout, Region
+    from tenwater_calibration.wizard.sources import WizardSource
+
+PAGE_S = 60
 
 
 def calibrate(
+    serial: options.Serial = None,
     profile: Annotated[str | None, typer.Option(metavar="NAME", help=options.PROFILE_HELP)] = None,
     image: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A screenshot to use in place of the screen.")
     ] = None,
+    url: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Use this page or file, in the bot's own browser.")
+    ] = None,
+    phone: options.Phone = False,
+    ruffle: options.Ruffle = None,
+    adb: options.Adb = False,
     region: Annotated[
         str | None, typer.Option(metavar="X,Y,W,H", help="The grid's left, top, width and height in pixels.")
     ] = None,
@@ -41,23 +55,23 @@ def calibrate(
     Examples:
       tenwater-bot calibrate --profile mygame
       tenwater-bot calibrate --profile mygame --image shot.png --yes
+      tenwater-bot calibrate --url https://example.com/ten-drops
     """
-    import contextlib
     from dataclasses import replace
 
-    from tenwater_bot.devices.desktop import open_screen
     from tenwater_bot.devices.screen import check_display
     from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.storage import profiles
-    from tenwater_bot.storage.consent import ConsentTokens
     from tenwater_bot.storage.images import load_image, shrunk
     from tenwater_bot.storage.inputs import load_board, load_rules
     from tenwater_bot.ui.terminal import board_text
     from tenwater_bot.vision.geometry import Layout
     from tenwater_calibration.draft import Draft
-    from tenwater_calibration.wizard.desktop import WizardDesktop
     from tenwater_calibration.wizard.launch import run_wizard
 
+    if image and (url is not None or adb):
+        raise InputError("--image does not go with --url or --adb")
+    device = chosen_device(url, yes and url is not None, phone, ruffle, adb, serial, yes)
     path = profiles.path_of(profile) if profile else profiles.unused_path()
     saved = profiles.check_replaceable(path)
     rules = load_rules(rules_name) if rules_name else None
@@ -75,7 +89,9 @@ def calibrate(
             path = profiles.save_as_new(edited)
 
     with contextlib.ExitStack() as stack:
-        live = None if image else WizardDesktop(stack.enter_context(open_screen(not yes, ConsentTokens())))
+        if not yes and (url is not None or adb):  # before a search that takes a while
+            check_display()
+        live = None if image else stack.enter_context(_open_source(device, with_mouse=not yes))
         picture = live.capture() if live else load_image(Path(image or ""))
         if not yes:
             check_display()
@@ -91,7 +107,7 @@ def calibrate(
     if yes and (problem := made.doubt or made.problem):
         flags = " and ".join(flag for flag, given in (("--region", region), ("--board", board)) if not given)
         fix = f"{flags}, or the wizard, can help" if flags else "Check --region and --board, or use the wizard"
-        warn(f"{image or 'the screen'}: {problem}. Nothing was saved. {fix}.")
+        warn(f"{image or url or 'the screen'}: {problem}. Nothing was saved. {fix}.")
         raise typer.Exit(2 if region and board else NO_ANSWER)
     if yes:
         save(made.with_rest_of(saved) if saved else made)
@@ -106,13 +122,30 @@ def calibrate(
         console().print("grid at {},{},{},{}".format(*place))
 
 
+@contextlib.contextmanager
+def _open_source(device: "BuiltInDevice", with_mouse: bool) -> "Iterator[WizardSource]":
+    from tenwater_bot.devices.desktop import open_screen
+    from tenwater_bot.operations.devices import Desktop
+    from tenwater_bot.storage.consent import ConsentTokens
+    from tenwater_calibration.wizard.sources import WizardDesktop, WizardSource
+
+    if isinstance(device, Desktop):
+        with open_screen(with_mouse, ConsentTokens()) as screen:
+            yield WizardDesktop(screen)
+        return
+    with device.open(True, PAGE_S) as driver:
+        if not driver.capabilities.is_users:
+            from tenwater_bot.operations.searching import bring_into_view
+
+            warn("Looking for the game on the page.")
+            bring_into_view(driver)
+        yield WizardSource(driver)
+
+
 def _region(text: str, picture: "Array", layout: "Layout") -> "Region":
     from tenwater_bot.vision.geometry import MIN_CELL_PX, Grid, Region
 
-    try:
-        region = Region(*(int(value) for value in text.split(",")))
-    except (TypeError, ValueError):
-        raise InputError(f"--region: {text!r} is not x,y,width,height in whole pixels") from None
+    region = Region(*parse_region(text))
     if not Grid(*region, layout).is_plausible(picture):
         size = f"{picture.shape[1]}x{picture.shape[0]}"
         raise InputError(

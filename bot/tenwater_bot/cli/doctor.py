@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.devices import check_serial
 from tenwater_bot.cli.output import BAD_INPUT, describe_import_error, print_json, say
 from tenwater_bot.errors import InputError, TenwaterError
 
@@ -23,7 +25,11 @@ PAGE_S = 30
 
 
 def doctor(
+    serial: options.Serial = None,
     browser: Annotated[bool, typer.Option("--browser", help="Check only what `run --url` needs.")] = False,
+    adb: Annotated[
+        bool, typer.Option("--adb", help="Check only what `run --adb` needs. A device's SERIAL may follow.")
+    ] = False,
     bundle: Annotated[
         Path | None, typer.Option(metavar="FILE.zip", help="Also save what a bug report needs. Nothing is sent.")
     ] = None,
@@ -46,13 +52,17 @@ def doctor(
     """
     from tenwater_bot.storage.outputs import BUNDLE, Outputs
 
-    if screenshot and (browser or not bundle):
-        raise InputError("--screenshot needs --bundle FILE.zip, and does not go with --browser")
+    check_serial(adb, serial)
+    if screenshot and (browser or adb or not bundle):
+        raise InputError("--screenshot needs --bundle FILE.zip, and does not go with --browser or --adb")
     output, report, picture = Outputs().add_optional(bundle, BUNDLE), _Report(as_json), None
     if report.check("libraries", _library_versions):
-        if not browser:
+        if not (browser or adb):
             picture = _check_desktop(report, screenshot)
-        report.check("browser", _check_browser, is_needed=browser)
+        if adb:
+            report.check("android", lambda: _check_android(serial))
+        if browser or not adb:
+            report.check("browser", _check_browser, is_needed=browser)
     if output:
         _save_bundle(output, report.lines, picture, as_json)
     raise typer.Exit(BAD_INPUT if report.has_failed else 0)
@@ -149,6 +159,17 @@ def _check_desktop(report: _Report, wants_picture: bool) -> bytes | None:
             if wants_picture:
                 report.check("screenshot", screenshot)
     return pictures[0] if pictures else None
+
+
+def _check_android(serial: str | None) -> str:
+    """Capture the phone as `run --adb` would. Nothing is tapped."""
+    from tenwater_bot.devices import checks
+    from tenwater_bot.operations.devices import Android
+
+    with Android(serial).open(False, PAGE_S) as driver:
+        began = time.monotonic()
+        screen = checks.check_capture(driver)
+    return f"the screen is {screen}, and a capture takes {time.monotonic() - began:.1f} s"
 
 
 def _check_browser() -> str:

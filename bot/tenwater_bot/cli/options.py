@@ -72,6 +72,15 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number mak
 Levels = Annotated[int | None, number("N", 1, help="Stop after clearing this many levels.")]
 Minutes = Annotated[float | None, number("M", 0, help="Stop after this many minutes.")]
 Headless = Annotated[bool, typer.Option("--headless", help="Play in the bot's own browser, and show no window.")]
+Phone = Annotated[bool, typer.Option("--phone", help="With --url: give the page a phone's size and touch screen.")]
+Ruffle = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="With a Flash file: the player Ruffle, in place of its download.")
+]
+Adb = Annotated[
+    bool,
+    typer.Option("--adb", help="Use an Android phone or emulator. If there are several, put its SERIAL after --adb."),
+]
+Serial = Annotated[str | None, typer.Argument(metavar="SERIAL", hidden=True)]
 Record = Annotated[bool, typer.Option(help="Keep a recording and a report of the run.")]
 SkinName = Annotated[str, typer.Option(metavar="NAME", help="How the game looks: pond, garden, neon, paper or tiles.")]
 GameRules = Annotated[

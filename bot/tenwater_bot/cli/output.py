@@ -40,6 +40,12 @@ def warn(line: str) -> None:
     print(escaped(line), file=sys.stderr, flush=True)
 
 
+def agrees(question: str) -> bool:
+    """Ask the user. Anything but yes is no."""
+    warn(f"{question} [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def announce_compiling() -> None:
     from tenwater_bot.game.jit import before_compiling, can_keep_compiled_code
 

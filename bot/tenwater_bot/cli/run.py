@@ -5,15 +5,22 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
-from tenwater_bot.errors import InputError
+from tenwater_bot.cli.devices import chosen_device, parse_region
 
 
 def run(
+    serial: options.Serial = None,
     url: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Play this web page, HTML file or folder in a browser of the bot's own."),
+        typer.Option(metavar="ADDRESS", help="Play this web page, HTML file, folder or Flash file in its own browser."),
     ] = None,
     headless: options.Headless = False,
+    phone: options.Phone = False,
+    ruffle: options.Ruffle = None,
+    adb: options.Adb = False,
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Where the game is: its left, top, width and height.")
+    ] = None,
     profile: options.ProfileName = None,
     rules_name: options.KnownRules = None,
     tank: Annotated[
@@ -34,7 +41,7 @@ def run(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Play the game on the screen or on a web page, or coach you.
+    """Play the game on the screen, a web page or a phone, or coach you.
 
     Open the game and leave all of it in view. For a game that it has not met, the bot shows what it found and asks
     before it takes the mouse. Move the mouse to pause. Ctrl-C, or the pointer in a corner of the screen, stops it.
@@ -48,15 +55,17 @@ def run(
       tenwater-bot run --levels 10
       tenwater-bot run --hint
       tenwater-bot run --url https://example.com/ten-drops --headless
+      tenwater-bot run --url game.swf
+      tenwater-bot run --adb
     """
     from tenwater_bot.cli.session import Session
-    from tenwater_bot.operations.devices import Browser, Desktop
 
-    if headless and url is None:
-        raise InputError("--headless needs --url, with the game's address, HTML file or folder")
-    device = Desktop() if url is None else Browser(url, headless)
+    device = chosen_device(url, headless, phone, ruffle, adb, serial, yes)
+    place = None if region is None else parse_region(region)
     limits = {"levels": levels, "minutes": minutes, "score": score, "games": games, "patience": patience}
     session = Session(as_json, record, ask=not yes, overlay=overlay)
     raise typer.Exit(
-        session.play(device, **limits, profile=profile, rules=rules_name, tank=tank, hint=hint, dry_run=dry_run)
+        session.play(
+            device, **limits, region=place, profile=profile, rules=rules_name, tank=tank, hint=hint, dry_run=dry_run
+        )
     )

@@ -13,6 +13,7 @@ from tenwater_bot.cli.output import (
     DONE,
     INTERRUPTED,
     NO_ANSWER,
+    agrees,
     announce_compiling,
     console,
     is_verbose,
@@ -20,7 +21,7 @@ from tenwater_bot.cli.output import (
     warn,
 )
 from tenwater_bot.devices.base import BuiltInDevice, Driver, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, TenwaterError
+from tenwater_bot.errors import BrowserError, DesktopError, PhoneError, TenwaterError
 from tenwater_bot.game.rules import MAX_TANK
 from tenwater_bot.operations.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, FrameEvent, GameEvent, GameResult, NoteEvent
@@ -41,7 +42,8 @@ from tenwater_bot.ui.terminal import LiveDisplay, frame_panel
 
 STATUS: dict[Ending, int] = {
     "levels": DONE, "minutes": DONE, "score": DONE, "lost": DONE, "cleared": DONE, "planned": DONE,
-    "desktop": BAD_INPUT, "browser": BAD_INPUT, "interrupted": INTERRUPTED, "fail-safe": INTERRUPTED,
+    "desktop": BAD_INPUT, "browser": BAD_INPUT, "phone": BAD_INPUT,
+    "interrupted": INTERRUPTED, "fail-safe": INTERRUPTED,
 }  # fmt: skip
 FAULTS = ("no-board", *FAILURES)
 
@@ -57,12 +59,12 @@ class Session(Frontend):
 
     def play(self, device: BuiltInDevice, **options: Any) -> int:
         """Play, and return the exit status. The report is written however the run ends."""
-        is_advice = bool(options.get("hint") or options.get("dry_run"))
+        is_advice = self._is_advice = bool(options.get("hint") or options.get("dry_run"))
         self._display = LiveDisplay(console(), every_board=is_advice, verbose=is_verbose())
         self._recorder = Recorder(recordings_folder(), warn) if self._records else None
         try:
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
-        except (BrowserError, DesktopError) as error:  # raised before play, so no event has told of it
+        except (BrowserError, DesktopError, PhoneError) as error:  # raised before play, so no event has told of it
             if self._recorder:
                 self._recorder(NoteEvent(text=f"the run could not start: {error}"))
             raise
@@ -76,7 +78,7 @@ class Session(Frontend):
 
     @contextlib.contextmanager
     def attach(self, driver: Driver) -> Iterator[Driver]:
-        window = WindowProcess() if self._has_overlay else None
+        window = WindowProcess() if self._has_overlay and driver.capabilities.shares_desktop else None
         self._overlaid = OverlaidDriver(driver, time, window, lambda text: self.listen(NoteEvent(text=text)))
         self._driver = self._overlaid if driver.capabilities.shares_desktop else driver
         self._drawer = HintDrawer(self._driver)
@@ -109,8 +111,8 @@ class Session(Frontend):
             print_json(**event.model_dump(mode="json"))
 
     def _record_page(self) -> None:
-        """Keep a picture of the page in the bot's own browser. A desktop is the user's, and is never recorded."""
-        if self._recorder and not self._driver.capabilities.shares_desktop:
+        """Keep a picture of the page in the bot's own browser. The user's desktop or phone is never recorded."""
+        if self._recorder and not self._driver.capabilities.is_users:
             with contextlib.suppress(BrowserError):
                 self._recorder.save_page(self._driver.capture(bounds(self._driver.monitors())).pixels)
 
@@ -129,20 +131,21 @@ class Session(Frontend):
             warn(f"this game will not be in the history: {error}")
 
     def approve(self, found: Sighting, is_known: bool) -> bool:
-        """Ask once, before the mouse is taken for a game that has no saved profile."""
-        must_ask = self._ask and self._driver.pointer and not (is_known or self._approved)
+        """Ask once, before the user's mouse or phone is taken for a game that has no saved profile."""
+        must_ask = (
+            self._ask and self._driver.capabilities.is_users and not (self._is_advice or is_known or self._approved)
+        )
         self._approved = not must_ask or self._ask_consent(found)
         return self._approved
 
     def _ask_consent(self, found: Sighting) -> bool:
+        action = "take the mouse" if self._driver.capabilities.shares_desktop else "tap the screen"
         with self._overlaid.showing(found):
             if found.board:
                 console(stderr=True).print(frame_panel(FrameEvent.joining(found), is_verbose()))
-                warn("Is that your board, and may the bot take the mouse? [y/N]")
-            else:
-                place = "{},{}".format(*found.button or "??")
-                warn(f"The bot sees {found.why} at {place}. Is that your game, and may it take the mouse? [y/N]")
-            return sys.stdin.readline().strip().lower() in ("y", "yes")
+                return agrees(f"Is that your board, and may the bot {action}?")
+            place = "{},{}".format(*found.button or "??")
+            return agrees(f"The bot sees {found.why} at {place}. Is that your game, and may it {action}?")
 
     def is_attended(self) -> bool:
         return self._ask or bool(sys.stdin and sys.stdin.isatty())

@@ -1,1 +1,1 @@
-"""What the bot captures and clicks. Nothing else imports mss, pyautogui or Playwright."""
+"""What the bot captures and clicks. Nothing else imports mss, pyautogui, Playwright or adbutils."""

@@ -2,14 +2,15 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from tenwater_bot.vision.geometry import Array, Point, Region
+from tenwater_bot.errors import InputError
+from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, SURROUNDINGS_CELLS, Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
 HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
@@ -47,6 +48,14 @@ class Frame:
         area = area.within(self.area)
         x, y, width, height = self.in_pixels(area).rounded
         return Frame(self.pixels[y : y + height, x : x + width], area)
+
+    def only(self, area: Region) -> "Frame":
+        """Return this frame with all but `area` painted black."""
+        if area.encloses(self.area):
+            return self
+        masked = Frame(np.zeros_like(self.pixels), self.area)
+        masked.part(area).pixels[:] = self.part(area).pixels
+        return masked
 
 
 class CaptureSource(Protocol):
@@ -93,6 +102,30 @@ class PageDialog(NamedTuple):
     is_question: bool  # it has Cancel as well as OK
 
 
+class Focus(NamedTuple):
+    """Where to look for the game: a place that the user has pointed at, or one stop on the tour of a page.
+
+    The tour visits each stage, the biggest first, and then goes down the page. A stage is a frame, a canvas or a box
+    that is big enough for a game.
+    """
+
+    area: Region  # to be searched
+    stage: Region | None = None
+    is_pointed: bool = False  # the user has said that the game is on this stage
+    cover: Region | None = None  # round whatever lies on top of the stage, or of the page
+    is_only_stop: bool = True
+    stop: int = 0
+    lap: int = 0
+    tour: int = 0  # a new one begins when the page is laid out afresh
+    is_picture: Callable[[Sequence[Point]], bool] = lambda _: False  # whether a board's cells are all on one image
+    is_advert: Callable[[Point], bool] = lambda _: False  # whether a click would hit a frame too small for a game
+    leads_away: Callable[[Point], bool] = lambda _: False  # whether a click would hit a link to another site
+
+    @classmethod
+    def pointed_at(cls, region: Region) -> "Focus":
+        return cls(surroundings(region), region, is_pointed=True)
+
+
 class DeviceSnapshot(NamedTuple):
     """What a device shows at one moment, and what it knows besides its pixels."""
 
@@ -104,6 +137,7 @@ class DeviceSnapshot(NamedTuple):
     scrolls: int = 0  # that have moved the page
     user_click: Position | None = None  # the latest, on a device that sees the user's clicks
     notes: Sequence[str] = ()  # for the user, since the last snapshot
+    focus: Focus | None = None  # None if the game may be anywhere
 
 
 class NotClicked(Exception):
@@ -114,8 +148,11 @@ class Capabilities(NamedTuple):
     """How a device differs from a desktop."""
 
     scrolls: bool = False
-    shares_desktop: bool = True  # with the user's mouse and other windows. If not, its window is the bot's own
+    shares_desktop: bool = True  # with the user's mouse and other windows, so that an overlay can be drawn on it
     is_visible: bool = True  # to the user
+    is_users: bool = True  # it can show the user's other windows or apps, unlike a browser of the bot's own
+    touches: bool = False  # it can tap as well as click
+    capture_s: float = 0  # that a capture takes, as the loop has measured it
 
 
 class Driver(CaptureSource):
@@ -123,14 +160,26 @@ class Driver(CaptureSource):
 
     capabilities = Capabilities()
     pointer: Pointer | None = None  # the user's, if the device can tell where that is
+    _focus: Focus | None = None
 
     @abstractmethod
     def click(self, position: Position) -> None:
         """Press and release the button there. The button is released whatever happens."""
 
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
-        frame = self.capture(area)
-        return DeviceSnapshot(frame, time, self.monitors(), self.pointer.position() if self.pointer else None)
+        frame, pointer = self.capture(area), self.pointer.position() if self.pointer else None
+        return DeviceSnapshot(frame, time, self.monitors(), pointer, focus=self._focus)
+
+    def tap(self, position: Position) -> None:
+        """Touch the screen there, on a device that `touches`."""
+        self.click(position)
+
+    def point_at(self, region: Region) -> None:
+        """Take the user's word that the game is in this region."""
+        if not any(map(region.overlaps, self.monitors())):
+            size = "{2}x{3} at {0},{1}".format(*bounds(self.monitors()).rounded)
+            raise InputError("--region: {},{},{},{} is not on the screen, which is ".format(*region.rounded) + size)
+        self._focus = Focus.pointed_at(region)
 
     def check(self) -> None:
         """Raise if a game that is open could not be seen."""
@@ -146,10 +195,13 @@ class Driver(CaptureSource):
         """Close the last snapshot's dialog with OK or Cancel."""
 
     def scroll(self, to: Point | None) -> None:
-        """Bring a point to the middle. With none, go a step further along the page, and turn round at its ends."""
+        """Bring a point to the middle. With none, go to the next stop on the tour of the page."""
 
     def stay(self) -> None:
         """Take this page as the game's, so that any other ends the run."""
+
+    def search_on(self) -> None:
+        """Undo `stay`, since the board was only a picture."""
 
     def draw(self, drawing: Frame | None) -> None:
         """Show the user a BGRA picture over the game, or none. Captures never show it."""
@@ -178,6 +230,12 @@ def move_pointer(pointer: Pointer, position: Position) -> bool:
 
 def same_position(first: Position, second: Position) -> bool:
     return max(abs(first[0] - second[0]), abs(first[1] - second[1])) <= POINTER_SLACK
+
+
+def surroundings(stage: Region) -> Region:
+    """Return the area in which a game's counters and buttons may lie, if its board fills a stage."""
+    reach = SURROUNDINGS_CELLS * min(stage.width, stage.height) / CLASSIC_LAYOUT.columns
+    return stage.padded(reach, reach)
 
 
 def bounds(regions: Sequence[Region]) -> Region:

@@ -1,9 +1,10 @@
 """The devices that `play` takes, and opening them."""
 
 import contextlib
+import importlib.util
 import inspect
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Protocol
@@ -11,13 +12,15 @@ from typing import Annotated, Protocol
 from pydantic import Field
 
 from tenwater_bot.devices.base import BuiltInDevice, Driver
+from tenwater_bot.devices.browser import ruffle as ruffle_files
 from tenwater_bot.devices.browser.address import served
 from tenwater_bot.devices.browser.chromium import check_playwright
 from tenwater_bot.devices.desktop import open_desktop
 from tenwater_bot.devices.pictures import PictureDriver
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, PhoneError
 from tenwater_bot.operations.arguments import checked
 from tenwater_bot.operations.images import ImageLike, as_picture
+from tenwater_bot.storage import downloads
 from tenwater_bot.storage.consent import ConsentTokens
 
 
@@ -33,20 +36,57 @@ class Desktop(BuiltInDevice):
 
 
 class Browser(BuiltInDevice):
-    """A browser of the bot's own, on a web address, an HTML file or a folder. It is open for the length of one run."""
+    """A browser of the bot's own, on a web address, an HTML file, a folder or a Flash file, for one run.
+
+    A Flash file needs the player Ruffle. `ruffle` is its folder, or a function that is given the question whether it
+    may be downloaded.
+    """
 
     @checked
-    def __init__(self, address: Annotated[str, Field(min_length=1)] | Path, headless: bool = False) -> None:
-        self.address, self.headless = str(address), headless
+    def __init__(
+        self,
+        address: Annotated[str, Field(min_length=1)] | Path,
+        headless: bool = False,
+        *,
+        phone: bool = False,
+        ruffle: str | Path | Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self.address, self.headless, self.phone, self._ruffle = str(address), headless, phone, ruffle
 
     @contextlib.contextmanager
     def open(self, with_mouse: bool, patience_s: float) -> Iterator[Driver]:
-        with served(self.address) as address:
+        with served(self.address, self._flash_player) as address:
             check_playwright()
             from tenwater_bot.devices.browser.driver import BrowserDriver
 
-            with BrowserDriver(address, self.headless, patience_s, only_hints=not with_mouse) as driver:
+            with BrowserDriver(address, self.headless, patience_s, not with_mouse, self.phone) as driver:
                 yield driver
+
+    def _flash_player(self) -> ruffle_files.Files:
+        check_playwright()
+        if not callable(self._ruffle):
+            return ruffle_files.from_folder(Path(self._ruffle).expanduser())
+        name = f"ruffle-{ruffle_files.VERSION}.tgz"
+        kept = ruffle_files.from_archive(downloads.load(name))
+        return kept or ruffle_files.fetch(self._ruffle, lambda archive: downloads.save(name, archive))
+
+
+class Android(BuiltInDevice):
+    """An Android phone or emulator, by its serial or its address. With none, the only one that is connected."""
+
+    @checked
+    def __init__(self, serial: Annotated[str, Field(min_length=1)] | None = None) -> None:
+        self.serial = serial
+
+    def open(self, with_mouse: bool, patience_s: float) -> AbstractContextManager[Driver]:
+        if not importlib.util.find_spec("adbutils"):
+            raise PhoneError(
+                "an Android device needs adbutils. Install tenwater-bot again with its `android` extra, "
+                'as by `pip install ".[browser,android]"` in its clone'
+            )
+        from tenwater_bot.devices.android import AndroidDriver
+
+        return contextlib.nullcontext(AndroidDriver(self.serial))
 
 
 class Device(Protocol):
@@ -73,6 +113,6 @@ def check_device(device: object) -> None:
                 inspect.signature(getattr(device, name)).bind(*arguments)
         except (AttributeError, TypeError):
             raise InputError(
-                f"{reprlib.repr(device)} is not a device: give Desktop(), Browser(address), "
+                f"{reprlib.repr(device)} is not a device: give Desktop(), Browser(address), Android(), "
                 "or an object with capture() and click(x, y)"
             ) from None

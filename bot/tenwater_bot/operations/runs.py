@@ -30,8 +30,12 @@ from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.storage.profiles import ProfileWriter
+from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.text.ocr import load_models
 from tenwater_calibration.finder import CALIBRATOR, open_finder
+
+Coordinate = Annotated[int, Field(ge=-100_000, le=100_000)]
+Length = Annotated[int, Field(ge=1, le=100_000)]
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +81,7 @@ def play(
     rules: RulesLike | None = None,
     tank: Annotated[Tank, Field(ge=1)] | None = None,
     profile: str | Path | None = None,
+    region: tuple[Coordinate, Coordinate, Length, Length] | None = None,
     remember: bool = True,
     patience: Annotated[Duration, Field(ge=1)] = 60,
     hint: bool = False,
@@ -104,7 +109,7 @@ def play(
     if profile or remember:
         finder = open_finder(str(profile) if profile else None, log.warning, live=True)
     player = Person() if hint or dry_run else Bot()
-    return _Wiring(finder, settings, player, remember, frontend).events(device)
+    return _Wiring(finder, settings, player, remember, frontend).events(device, region and Region(*region))
 
 
 class _Wiring:
@@ -117,9 +122,9 @@ class _Wiring:
         self._writer = ProfileWriter(finder.profiles, log.warning) if remember else None
         self._events: deque[AnyEvent] = deque()
 
-    def events(self, device: BuiltInDevice | Device) -> Generator[AnyEvent, None, EndedEvent]:
+    def events(self, device: BuiltInDevice | Device, region: Region | None) -> Generator[AnyEvent, None, EndedEvent]:
         """Yield the events between frames. The last ones come after the device is closed, and Ctrl-C after them."""
-        with self._loop_on(device) as loop, contextlib.closing(loop.ticks()) as ticks:
+        with self._loop_on(device, region) as loop, contextlib.closing(loop.ticks()) as ticks:
             for _ in ticks:
                 while self._events:
                     yield self._events.popleft()
@@ -131,7 +136,7 @@ class _Wiring:
         return ended
 
     @contextlib.contextmanager
-    def _loop_on(self, device: BuiltInDevice | Device) -> Iterator[Loop]:
+    def _loop_on(self, device: BuiltInDevice | Device, region: Region | None) -> Iterator[Loop]:
         settings, player = self._settings, self._player
         with contextlib.ExitStack() as stack:
             text_worker, number_worker = ThreadPoolExecutor(1, "text"), ThreadPoolExecutor(1, "numbers")
@@ -146,6 +151,8 @@ class _Wiring:
             self._finish_compiling = stack.enter_context(compiling_in_background())
             planner, attached = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(driver))
             driver.check()
+            if region:
+                attached.point_at(region)
             self._perceiver = Perceiver(self._finder, text_worker, number_worker)
             callbacks = self._listen, self._approve, self._save, self._ask_tank, self._frontend.show_hint
             yield Loop(

@@ -31,7 +31,7 @@ class Relocate:
 
 @dataclass(frozen=True)
 class Scroll:
-    """Bring a point to the middle of the page, or with none, show more of the page. Then search it."""
+    """Bring a point to the middle of the page, or with none, go to the next stop on its tour. Then search it."""
 
     to: Point | None = None
 
@@ -41,6 +41,11 @@ class Start:
     """Take up the game that was found, if the user agrees."""
 
     found: Sighting
+
+
+@dataclass(frozen=True)
+class Leave:
+    """Give up a board that has turned out to be a picture, and search on."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ class Finish:
     reason: str
 
 
-Action = Wait | Relocate | Scroll | Start | AskTank | ClickCell | Press | Park | Finish
+Action = Wait | Relocate | Scroll | Start | Leave | AskTank | ClickCell | Press | Park | Finish
 
 
 @dataclass(frozen=True)
@@ -106,5 +111,12 @@ class NamedMark:
     mark: Mark
 
 
+@dataclass(frozen=True)
+class WayToClick:
+    """How the game has taken its first click."""
+
+    needs_taps: bool
+
+
 # A move teaches rules; frames teach the skin and where the tank is. A skin or counters replace those in use.
-Evidence = Move | ConfirmedFrames | NamedMark | Skin | Relearnt | Counters
+Evidence = Move | ConfirmedFrames | NamedMark | WayToClick | Skin | Relearnt | Counters

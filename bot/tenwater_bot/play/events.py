@@ -17,7 +17,7 @@ from tenwater_bot.vision.screens.table import PressName
 
 Ending = Literal[
     "levels", "minutes", "score", "lost", "cleared", "planned", "declined", "no-board", "no-score", "unreadable",
-    "unsettled", "unsure", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "error",
+    "unsettled", "unsure", "stuck", "fail-safe", "interrupted", "desktop", "browser", "navigated", "phone", "error",
 ]  # fmt: skip
 PlayerName = Literal["bot", "person"]
 Seconds = Annotated[float, Field(allow_inf_nan=False)]

@@ -5,17 +5,30 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from tenwater_bot.devices.base import Clock, Driver, NotClicked, Position, move_pointer, same_position
-from tenwater_bot.play.actions import Action, AskTank, ClickCell, Finish, Park, Press, Relocate, Scroll, Start, Wait
+from tenwater_bot.play.actions import (
+    Action,
+    AskTank,
+    ClickCell,
+    Finish,
+    Leave,
+    Park,
+    Press,
+    Relocate,
+    Scroll,
+    Start,
+    Wait,
+)
 from tenwater_bot.play.events import Ending
 from tenwater_bot.play.observation import Observation, same_button
-from tenwater_bot.play.timer import RESPONSE_S, SLOW_TICK_S, Timer
+from tenwater_bot.play.timer import SLOW_TICK_S, Timer, response_s
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.screens.table import PLAYING
 
 RESUME_AFTER_S = 1.5  # without motion of the user's mouse
 MAX_TICK_S = 5.0  # a longer gap between ticks means that the bot was suspended, which costs no patience
-MAX_LOOK_AGE_S = 1.0  # from the last look to the click
+MAX_LOOK_AGE_S = 1.0  # from the last look to the click, on top of the capture's own time
+CAPTURE_JITTER = 1.5  # times the usual, that a capture may take
 BUTTON_SLACK = 12  # click units that a button may have moved at the last look
 CLOSING_S = 1.0  # between presses of one button, at least: it fades, and a second press would land on what lies behind
 MAX_MISSED_MOVES = 5  # of the pointer, in a row
@@ -49,6 +62,7 @@ class Guard:
         self._driver, self._clock, self._may_click = driver, clock, may_click
         self._patience_s, self._approve = patience_s, approve
         self.clicks = 0  # on cells
+        self.capture_s = 0.0  # as the loop has measured it
         self._started = self._approved = False
         self._progress_at: float | None = None
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
@@ -58,8 +72,13 @@ class Guard:
         self._resume = Timer()
         self._missed_moves = 0
 
-    def carry_out(self, action: Action, progress_at: float, look: Callable[[], Observation]) -> Verdict:
-        """Carry out an action if that is safe. `progress_at` marks the last progress; `look` takes a fresh frame."""
+    def carry_out(
+        self, action: Action, progress_at: float, look: Callable[[], Observation], taps: bool = False
+    ) -> Verdict:
+        """Carry out an action if that is safe. `progress_at` marks the last progress; `look` takes a fresh frame.
+
+        With `taps`, a click is made by touch.
+        """
         if isinstance(action, Finish):
             return Verdict.DONE
         self._count_time(progress_at)
@@ -68,7 +87,7 @@ class Guard:
         elif self._is_out_of_patience(action):
             verdict = Verdict.GAVE_UP
         elif isinstance(action, ClickCell | Press):
-            verdict = self._click(action, look)
+            verdict = self._click(action, look, taps)
         else:
             self._do(action)
             verdict = Verdict.DONE
@@ -82,7 +101,7 @@ class Guard:
         self._idle_s, self._ticked_at = 0, self._clock.monotonic()
         self._resume = Timer(self._ticked_at, RESUME_AFTER_S)
 
-    def _do(self, action: Wait | Relocate | Scroll | Start | AskTank | Park) -> None:
+    def _do(self, action: Wait | Relocate | Scroll | Start | Leave | AskTank | Park) -> None:
         """Carry out an action that clicks nothing."""
         match action:
             case Wait(seconds) | Relocate(seconds):
@@ -93,6 +112,9 @@ class Guard:
                 self._ask(found)
                 self._started = True
                 self._driver.stay()
+            case Leave():
+                self._started = False
+                self._driver.search_on()
             case Park(points) if self._may_click:
                 if position := next(filter(None, map(self._on_screen, points)), None):
                     (self._move if self._driver.pointer else self._driver.hover)(position)
@@ -104,7 +126,8 @@ class Guard:
 
     def _count_time(self, progress_at: float) -> None:
         now = self._clock.monotonic()
-        self._idle_s, self._ticked_at = self._idle_s + min(now - self._ticked_at, MAX_TICK_S), now
+        longest_s = MAX_TICK_S + 2 * self.capture_s
+        self._idle_s, self._ticked_at = self._idle_s + min(now - self._ticked_at, longest_s), now
         if progress_at != self._progress_at:
             self._progress_at, self._idle_s, self._retries = progress_at, 0, {}
 
@@ -112,9 +135,9 @@ class Guard:
         """Return whether the watchdog has run out. In play it first gives the game its time to answer a click."""
         if not self._started:
             return isinstance(action, Relocate | Scroll) and self._idle_s >= self._patience_s
-        return self._may_click and self._idle_s > RESPONSE_S + self._patience_s
+        return self._may_click and self._idle_s > response_s(self.capture_s) + self._patience_s
 
-    def _click(self, action: ClickCell | Press, look: Callable[[], Observation]) -> Verdict:
+    def _click(self, action: ClickCell | Press, look: Callable[[], Observation], taps: bool) -> Verdict:
         """Click after a last look. That comes before the pointer moves, since a drop may wobble under it."""
         if not self._may_click:
             return Verdict.DONE if isinstance(action, ClickCell) else Verdict.REFUSED
@@ -132,13 +155,16 @@ class Guard:
         if not position or not _still_shows(seen, action) or self._user_has_mouse():
             log.debug("not clicking %s: the last look shows %s", point, seen.scene)
             return Verdict.REFUSED
-        if not self._move(position) or self._clock.monotonic() - seen.time > MAX_LOOK_AGE_S:
+        stale = Timer(seen.time, MAX_LOOK_AGE_S + CAPTURE_JITTER * self.capture_s)
+        if not self._move(position) or stale.reached(self._clock.monotonic()):
             return Verdict.REFUSED
         is_move = isinstance(action, ClickCell)
         self.clicks += is_move  # first, since Ctrl-C in mid-click is raised after the click has been made
         try:
             if isinstance(action, Press) and action.button.accepts is not None:
                 self._driver.answer(action.button.accepts)
+            elif taps or (retries and not is_move and self._driver.capabilities.touches):  # a click has done nothing
+                self._driver.tap(position)
             else:
                 self._driver.click(position)
         except NotClicked:

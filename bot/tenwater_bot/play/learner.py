@@ -8,7 +8,7 @@ from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.counters import CounterLearner
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.skin import SkinLearner
-from tenwater_bot.play.actions import ConfirmedFrames, Evidence
+from tenwater_bot.play.actions import ConfirmedFrames, Evidence, WayToClick
 from tenwater_bot.play.decide.state import Settings
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.profile import Profile
@@ -43,6 +43,8 @@ class Learner:
                 self._learn_move(item)
             elif isinstance(item, Counters):
                 self.profile = replace(self.profile, counters=item)
+            elif isinstance(item, WayToClick):
+                self.profile = replace(self.profile, needs_taps=item.needs_taps)
             elif isinstance(item, Skin):
                 self._use_skin(item)
             elif isinstance(item, Relearnt):

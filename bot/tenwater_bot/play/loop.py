@@ -2,14 +2,22 @@
 
 import collections
 import logging
+import statistics
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 
-from tenwater_bot.devices.base import Clock, Driver, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, NavigationError, UnavailableError, describe_failure
+from tenwater_bot.devices.base import Clock, DeviceSnapshot, Driver, bounds
+from tenwater_bot.errors import (
+    BrowserError,
+    DesktopError,
+    NavigationError,
+    PhoneError,
+    UnavailableError,
+    describe_failure,
+)
 from tenwater_bot.game.board import is_cleared
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play.actions import AskTank, ClickCell, Evidence, Finish, Relocate, Scroll, Start
+from tenwater_bot.play.actions import AskTank, ClickCell, Evidence, Finish, Leave, Relocate, Scroll, Start
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import confirmation, endings, results
 from tenwater_bot.play.decide.hypotheses import Status
@@ -24,13 +32,14 @@ from tenwater_bot.play.observation import Numbers, Observation
 from tenwater_bot.play.perceive.perceiver import Needs, Perceiver
 from tenwater_bot.play.planning.adviser import Adviser
 from tenwater_bot.play.planning.planner import Planner
-from tenwater_bot.play.timer import TICK_S, Timer
+from tenwater_bot.play.timer import SLOW_CAPTURE_S, TICK_S, Timer
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Sighting
-from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS
+from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Region
 from tenwater_bot.vision.text.counters import Counters
 
 FAILURES = ("unreadable", "unsettled", "unsure", "stuck", "error")  # endings whose last frames are worth keeping
+TIMED_CAPTURES = 5  # the latest, whose median is the device's capture time
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +72,8 @@ class Loop:
         self._began = clock.monotonic()
         self._searching = False  # whether this tick searches the whole screen
         self._ready: tuple[Observation, Timer] | None = None  # and for how long it is fresh
+        self._capture_times: collections.deque[float] = collections.deque(maxlen=TIMED_CAPTURES)
+        self._captured_at = self._began  # when the latest capture ended
         self._learner: Learner | None = None  # these two exist once the run has started
         self._adviser: Adviser | None = None
         self._saved = run.levels_cleared, False  # the levels, and whether the profile was confirmed, at the last save
@@ -83,6 +94,8 @@ class Loop:
             finish = stop.finish
         except DesktopError as error:
             finish = Finish("desktop", str(error))
+        except PhoneError as error:
+            finish = Finish("phone", str(error))
         except BrowserError as error:
             finish = Finish("navigated" if isinstance(error, NavigationError) else "browser", str(error))
         except (KeyboardInterrupt, GeneratorExit):
@@ -115,7 +128,10 @@ class Loop:
         decision = decide(self._run, observation, advice)
         if self._adviser:
             self._adviser.plan_deal(decision.run, observation)
-        verdict = self._guard.carry_out(decision.action, self._run.stall.since, self._observe)
+        verdict = self._guard.carry_out(
+            decision.action, self._run.stall.since, lambda: self._last_look(observation), decision.run.taps
+        )
+        decision = replace(decision, run=replace(decision.run, capabilities=self._run.capabilities))
         self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
         if verdict is Verdict.PAUSED:
             return pause(self._run)
@@ -124,7 +140,7 @@ class Loop:
         if verdict is not Verdict.DONE:
             return None
         if isinstance(decision.run.phase, Ready) and not isinstance(self._run.phase, Ready):
-            self._ready = observation, Timer(self._clock.monotonic(), TICK_S)
+            self._ready = observation, Timer(self._clock.monotonic(), max(TICK_S, self._run.capabilities.capture_s / 4))
         return decision
 
     def _advise(self) -> Advice | None:
@@ -135,18 +151,33 @@ class Loop:
         ready, self._ready = self._ready, None
         return ready[0] if ready and not ready[1].reached(self._clock.monotonic()) else None
 
+    def _last_look(self, latest: Observation) -> Observation:
+        """Take a fresh frame. A slow device's latest will do, if another would be nearly as old when it came."""
+        capture_s, age_s = self._run.capabilities.capture_s, self._clock.monotonic() - self._captured_at
+        return latest if capture_s >= SLOW_CAPTURE_S and age_s < capture_s / 4 else self._observe()
+
+    def _capture(self, area: Region) -> DeviceSnapshot:
+        """Take a snapshot, and tell the run and the guard how long one takes."""
+        snapshot = self._driver.snapshot(area, self._clock.monotonic())
+        self._captured_at = self._clock.monotonic()
+        self._capture_times.append(self._captured_at - snapshot.time)
+        times = self._capture_times
+        self._guard.capture_s = capture_s = statistics.median_low(times) if len(times) > 1 else 0
+        self._run = replace(self._run, capabilities=self._run.capabilities._replace(capture_s=capture_s))
+        return snapshot
+
     def _observe(self) -> Observation:
         """Capture one frame, and perceive it."""
         run, is_searching = self._run, isinstance(self._run.phase, Searching)
         whole_screen = is_searching or self._searching or self._perceiver.suspects_alert
         area = bounds(self._driver.monitors()) if whole_screen else run.place.grown(SURROUNDINGS_CELLS)
-        snapshot = self._driver.snapshot(area, self._clock.monotonic())
+        snapshot = self._capture(area)
         for text in snapshot.notes:
             self._emit(NoteEvent(text=text))
         if snapshot.dialog:
             return self._perceiver.read_dialog(snapshot.dialog, snapshot.time)
         if is_searching:
-            return self._perceiver.find_game(snapshot)
+            return self._perceiver.find_game(snapshot, run.pictures)
         expected = () if isinstance(run.phase, Confirming) else run.expected  # a first board gets a closer look
         return self._perceiver.perceive(snapshot, run.place, expected, self._needs(run))
 
@@ -173,6 +204,9 @@ class Loop:
             self._emit(event)
         if isinstance(decision.action, Start):
             self._start(decision.evidence)
+        elif isinstance(decision.action, Leave):
+            self._learner = self._adviser = None
+            self._counters, self._counted_clicks = Counters(), 0
         elif self._learner:
             self._learner.take(decision.evidence)
         if isinstance(decision.action, AskTank) and (drops := self._ask_tank()):

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
-from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.base import Focus, Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.timer import LONGEST_CHAIN_S
 from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.reading.shot import Shot
-from tenwater_bot.vision.geometry import Grid, Point
+from tenwater_bot.vision.geometry import Grid, Point, Region
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import ALERT, MOVING, SceneRule, Stage
 from tenwater_bot.vision.text.counters import Counters
@@ -50,6 +50,7 @@ class Scene:
     board_empty: bool = False
     is_announced: bool = False  # its words say that the level is cleared
     is_known: bool = False  # a profile has a mark that looks like it, though its words may differ
+    is_doubtful: bool = False  # a Start button that may be an advert's: it names no game, or links to another site
     has_buttons: bool = False  # that may lead on, though none is known to
     card: Mark | None = None  # an unknown notice's picture
 
@@ -76,6 +77,18 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A board that has ignored its trial click. It is known again by its drops and its size, wherever it shows."""
+
+    board: Board
+    width: float
+    why: str
+
+    def is_as_wide_as(self, place: Region) -> bool:
+        return abs(place.width - self.width) <= SAME_PLACE_CELLS * self.width / self.board.shape.columns
+
+
+@dataclass(frozen=True)
 class Observation:
     """All that one frame shows."""
 
@@ -94,6 +107,7 @@ class Observation:
     shows_drops: bool = True  # a drop shows in a cell that nothing covers
     restart: Button | None = None  # the restart button, if it is showing and was asked for
     candidates: tuple[Candidate, ...] | None = None  # None unless the whole screen was searched
+    focus: Focus | None = field(default=None, repr=False)  # of a search for any game
     relearnt: Relearnt | None = field(default=None, repr=False)  # a skin that reads the board, where this one cannot
     frame: Frame | None = field(default=None, repr=False)  # this and `reading` are for learners and the recording
     reading: Reading = field(default_factory=Reading, repr=False)

@@ -73,7 +73,11 @@ class BoardFinder:
             return reading
         if reading.others and not in_last_place:
             places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
-            fix = "Close or cover the one that is not to be played" if self._live else "Crop the picture to one"
+            fix = (
+                "Close or cover the one that is not to be played, or give --region"
+                if self._live
+                else "Crop the picture to one"
+            )
             return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
         if (reading := self._with_doubts(reading)).why:
             return reading

@@ -67,6 +67,7 @@ class _File(_Part):
     region: tuple[Pixels, Pixels, Length, Length]
     contrast: Annotated[float, Field(ge=1, le=255)]
     approved: bool = True
+    taps: bool = False
     play: PlayRecord
     counters: _Counters = _Counters()
     meter: _Meter | None = Field(default=None, exclude=True)
@@ -81,6 +82,7 @@ def encode(profile: Profile) -> bytes:
         **profile.skin.shape._asdict(),
         one_outline=profile.skin.has_one_outline,
         approved=profile.is_approved,
+        taps=profile.needs_taps,
         region=profile.region,
         contrast=profile.skin.contrast,
         play=profile.play,
@@ -121,7 +123,7 @@ def decode(content: bytes, source: str) -> Profile:
     }
     skin = Skin(file.contrast, **arrays, alternatives=(), has_one_outline=file.one_outline)
     play = file.play.replace(moves=tuple(in_shape(file.play.moves, shape)))
-    return Profile(skin, region, _counters(file), marks, play, is_approved=file.approved)
+    return Profile(skin, region, _counters(file), marks, play, is_approved=file.approved, needs_taps=file.taps)
 
 
 def _skin_arrays(shape: Shape) -> dict[str, tuple[str, tuple[int, ...]]]:

@@ -25,6 +25,7 @@ def merged(base: Profile, ours: Profile, theirs: Profile) -> Profile:
         counters=_changed(base.counters, ours.counters, theirs.counters),
         marks={name: mark for name, mark in marks.items() if mark},
         is_approved=ours.is_approved or theirs.is_approved,
+        needs_taps=_changed(base.needs_taps, ours.needs_taps, theirs.needs_taps),
         play=_merged_play(base.play, ours.play, theirs.play),
     )
 

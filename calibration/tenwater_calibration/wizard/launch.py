@@ -5,19 +5,19 @@ from collections.abc import Callable
 
 from tenwater_bot.ui.qt import start_application
 from tenwater_calibration.draft import Draft
-from tenwater_calibration.wizard.desktop import WizardDesktop
+from tenwater_calibration.wizard.sources import WizardSource
 
 SIGNAL_CHECK_MS = 200
 
 
-def run_wizard(draft: Draft, name: str, desktop: WizardDesktop | None, save: Callable[[Draft], None]) -> Draft | None:
+def run_wizard(draft: Draft, name: str, source: WizardSource | None, save: Callable[[Draft], None]) -> Draft | None:
     """Return the draft that was saved, or None if the user cancelled."""
     application = start_application()
     from PySide6.QtCore import QTimer
 
     from tenwater_calibration.wizard.window import Window
 
-    window, errors, usual_hook = Window(draft, name, desktop, save), list[BaseException](), sys.excepthook
+    window, errors, usual_hook = Window(draft, name, source, save), list[BaseException](), sys.excepthook
 
     def stop(_kind: object, error: BaseException, _traceback: object) -> None:
         errors.append(error)

@@ -25,8 +25,8 @@ from tenwater_bot.storage.inputs import SUFFIXES
 from tenwater_bot.vision.board.verdict import name_cells
 from tenwater_calibration.draft import COUNTER_NAMES, Draft
 from tenwater_calibration.wizard.canvas import Canvas, pixmap_of
-from tenwater_calibration.wizard.desktop import WizardDesktop
 from tenwater_calibration.wizard.editor import TOOLS, Editor, Step
+from tenwater_calibration.wizard.sources import WizardSource
 
 TITLE = "tenwater-bot calibration"
 INSTRUCTIONS = {
@@ -51,10 +51,10 @@ class Window(QWidget):
 
     closed = Signal()
 
-    def __init__(self, draft: Draft, name: str, desktop: WizardDesktop | None, save: Callable[[Draft], None]) -> None:
+    def __init__(self, draft: Draft, name: str, source: WizardSource | None, save: Callable[[Draft], None]) -> None:
         super().__init__()
         self.editor, self.is_saved = Editor(draft), False
-        self._name, self._desktop, self._save = name, desktop, save
+        self._name, self._source, self._save = name, source, save
         self._buttons: dict[str, tuple[QPushButton, str]] = {}
         self._heading, self._instruction, self._status, self._reason = map(
             _label, ("heading", "instruction", "status", "reason")
@@ -155,7 +155,7 @@ class Window(QWidget):
 
     def _turn(self, steps: int) -> None:
         self.editor.go_to(Step(self.editor.step + steps))
-        if self.editor.step is Step.TEST and self._desktop:
+        if self.editor.step is Step.TEST and self._source:
             self._capture(FADE_MS)
         elif self.editor.step is Step.TEST:
             self.editor.take_picture(self.editor.draft.picture)
@@ -166,12 +166,12 @@ class Window(QWidget):
         geometry = self.saveGeometry()
 
         def capture() -> str:
-            assert self._desktop
+            assert self._source
             try:
-                self.editor.take_picture(self._desktop.capture())
+                self.editor.take_picture(self._source.capture())
                 if not (tested := self.editor.tested):
                     return ""
-                return self._desktop.tour(tested.region) or "If the pointer visited the four corner cells, press Save"
+                return self._source.try_out(tested.region)
             finally:
                 self.restoreGeometry(geometry)
                 self.show()
@@ -198,7 +198,7 @@ class Window(QWidget):
         reasons = {
             "Undo": "" if editor.undo_stack else "nothing has been changed",
             "Redo": "" if editor.redo_stack else "nothing has been undone",
-            "Capture again": "" if self._desktop else "the wizard was opened on a picture, with --image",
+            "Capture again": "" if self._source else "the wizard was opened on a picture, with --image",
             "Back": "" if editor.step else "this is the first step",
             "Next": editor.why_not_next(),
             "Save": editor.why_not_save(),

@@ -7,13 +7,14 @@ which lets its page read them all, as modules need.
 import contextlib
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, quote, urlsplit
 from urllib.request import url2pathname
 
+from tenwater_bot.devices.browser.flash import served_movie
 from tenwater_bot.devices.browser.loopback import LoopbackServer
 from tenwater_bot.errors import InputError
 
@@ -21,17 +22,23 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
 
 @contextlib.contextmanager
-def served(given: str) -> Iterator[str]:
-    """Yield the address of a web page, an HTML file or a folder."""
+def served(given: str, get_player: Callable[[], Mapping[str, bytes]] = dict) -> Iterator[str]:
+    """Yield the address of a web page, an HTML file, a folder, or a Flash file with the files of its player."""
     try:
         parts = urlsplit(given.strip())
     except ValueError as error:
         raise InputError(f"{given}: is not a web address ({error})") from None
     if parts.scheme in ("http", "https"):
+        if parts.path.lower().endswith(".swf"):
+            raise InputError(f"{given}: is a Flash file on the web. Download it, and give --url the file")
         yield parts.geturl()
         return
     is_address = parts.scheme == "file"
     path = Path(url2pathname(parts.path) if is_address else os.path.expanduser(given))  # noqa: PTH111
+    if path.suffix.lower() == ".swf":
+        with served_movie(path, get_player) as address:
+            yield address
+        return
     page = _page_at(path)
     query, fragment = (parts.query, parts.fragment) if is_address else ("", "")
     if not path.is_dir():
@@ -61,7 +68,7 @@ def _page_at(path: Path) -> Path:
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if path.suffix.lower() not in PAGE_SUFFIXES:
-        raise InputError(f"{path}: is not an HTML file. Name the page that shows the game, or its folder")
+        raise InputError(f"{path}: is not an HTML or Flash file. Name the page that shows the game, or its folder")
     return path
 
 

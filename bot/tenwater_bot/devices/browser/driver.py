@@ -19,14 +19,22 @@ import cv2
 import numpy as np
 from playwright.async_api import Browser, Error, async_playwright
 
-from tenwater_bot.devices.base import Capabilities, DeviceSnapshot, Driver, Frame, NotClicked, PageDialog, Position
-from tenwater_bot.devices.browser import tab, viewer
+from tenwater_bot.devices.base import (
+    Capabilities,
+    DeviceSnapshot,
+    Driver,
+    Focus,
+    Frame,
+    NotClicked,
+    PageDialog,
+    Position,
+)
+from tenwater_bot.devices.browser import layout, tab, viewer
 from tenwater_bot.devices.browser.launch import cause_of, launch, temporary_profiles
+from tenwater_bot.devices.browser.tour import Tour
 from tenwater_bot.errors import BrowserError
 from tenwater_bot.vision.geometry import Point, Region
 
-AREA = Region(0, 0, tab.WIDTH, tab.HEIGHT)
-SCROLL_STEP = tab.HEIGHT / 3  # a board of up to twice this height is seen whole at some step
 MIN_PATIENCE_S = 5.0
 VIEWER_TICK_S = 0.02
 MAX_CAPTURE_TRIES = 40
@@ -38,18 +46,23 @@ Result = TypeVar("Result")
 class BrowserDriver(Driver):
     """A page in a headless browser, and unless `headless`, a window that shows it. Entering it opens them."""
 
-    def __init__(self, address: str, headless: bool, patience_s: float, only_hints: bool = False) -> None:
+    def __init__(
+        self, address: str, headless: bool, patience_s: float, only_hints: bool = False, is_phone: bool = False
+    ) -> None:
+        self._is_phone = is_phone
         self._address, self._patience_s, self._only_hints = address, max(patience_s, MIN_PATIENCE_S), only_hints
         is_visible = not headless and viewer.can_open_window()
-        self.capabilities = Capabilities(scrolls=True, shares_desktop=False, is_visible=is_visible)
+        self.capabilities = Capabilities(
+            scrolls=True, shares_desktop=False, is_visible=is_visible, is_users=False, touches=not is_phone
+        )
         self._notes: list[str] = [] if headless or is_visible else ["there is no display, so no window is shown"]
-        self._notes_taken = self._inputs_reported = self._scrolls = self._clicks = 0
+        self._notes_taken = self._inputs_reported = self._clicks = 0
         self._viewer: viewer.Viewer | None = None
-        self._picture, self._frame = "", Frame(np.zeros((tab.HEIGHT, tab.WIDTH, 3), np.uint8), AREA)
+        area = tab.PHONE_AREA if is_phone else tab.AREA
+        self._picture, self._frame = "", Frame(np.zeros((*area.rounded[:1:-1], 3), np.uint8), area)
         self._at_capture: object = None
         self._dialog: PageDialog | None = None  # these two are as at the last capture
         self._user_click = viewer.NO_CLICK
-        self._step = SCROLL_STEP
         self._opening: asyncio.Task[None] | None = None
         self._profiles: list[Path] = []
 
@@ -78,7 +91,7 @@ class BrowserDriver(Driver):
             self._loop.close()
 
     def monitors(self) -> list[Region]:
-        return [AREA]
+        return [self._tab.area]
 
     def capture(self, area: Region) -> Frame:
         """Capture the page. While a dialog blocks it, it is as it last was."""
@@ -86,16 +99,28 @@ class BrowserDriver(Driver):
         if picture and picture != self._picture:
             pixels = cv2.imdecode(np.frombuffer(base64.b64decode(picture), np.uint8), cv2.IMREAD_COLOR)
             assert pixels is not None
-            self._picture, self._frame = picture, Frame(pixels, AREA)
+            self._picture, self._frame = picture, Frame(pixels, self._tab.area)
         return self._frame.part(area)
 
     def click(self, position: Position) -> None:
-        self._run(self._click(position))
+        self._run(self._click(position, by_touch=self._is_phone))
+
+    def tap(self, position: Position) -> None:
+        self._run(self._click(position, by_touch=True))
+
+    def point_at(self, region: Region) -> None:
+        """Take the user's word that the game is in this region, which is measured from the page's corner."""
+        self._run(self._tab.wait_until_loaded())
+        self._run(self._tour.point_at(region))
 
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
-        frame, notes = self.capture(area), self._notes[self._notes_taken :]
+        """Before play, the snapshot is of the whole view at the tour's present stop."""
+        focus = None if self._tab.is_game else self._run(self._find_focus())
+        frame, notes = self.capture(self._tab.area if focus else area), self._notes[self._notes_taken :]
         self._notes_taken += len(notes)
-        return DeviceSnapshot(frame, time, [AREA], None, self._dialog, self._scrolls, self._user_click, notes)
+        return DeviceSnapshot(
+            frame, time, self.monitors(), None, self._dialog, self._tour.moves, self._user_click, notes, focus
+        )
 
     def is_taken(self) -> bool:
         """Return whether the user has the game. Each input is reported once at least, however long the bot was busy."""
@@ -111,14 +136,13 @@ class BrowserDriver(Driver):
         self._run(self._answer(accept))
 
     def scroll(self, to: Point | None) -> None:
-        across, down = (to[0] - AREA.centre[0], to[1] - AREA.centre[1]) if to else (0, self._step)
-        if self._run(self._tab.scroll(across, down)):
-            self._scrolls += 1
-        elif not to:
-            self._step = -self._step
+        self._run(self._tour.centre(to) if to else self._tour.go_on())
 
     def stay(self) -> None:
         self._loop.call_soon_threadsafe(self._tab.stay)
+
+    def search_on(self) -> None:
+        self._loop.call_soon_threadsafe(self._tab.search_on)
 
     def draw(self, drawing: Frame | None) -> None:
         shown = drawing and {
@@ -136,7 +160,8 @@ class BrowserDriver(Driver):
             self._notes.append(text)
 
     async def _open(self) -> None:
-        self._tab = tab.Tab(self._patience_s, self._note)
+        self._tab = tab.Tab(self._patience_s, self._note, self._is_phone)
+        self._tour = Tour(self._tab)
         self._opening = asyncio.current_task()
         self._playwright = asyncio.ensure_future(async_playwright().start())
         try:
@@ -188,6 +213,22 @@ class BrowserDriver(Driver):
             self._viewer.show_picture(picture)
         return picture
 
+    async def _find_focus(self) -> Focus | None:
+        await self._tab.wait_until_loaded()
+        if self._viewer and (point := self._viewer.pointed):
+            self._viewer.pointed = None
+            await self._tour.point_in_view(point)
+            self._note("looking for the game where you have pointed")
+        focus = await self._tour.focus()
+        return focus and focus._replace(
+            is_picture=lambda points: self._hit(points).is_picture,
+            is_advert=lambda point: self._hit([point]).is_advert,
+            leads_away=lambda point: self._hit([point]).leads_away,
+        )
+
+    def _hit(self, points: Sequence[Point]) -> layout.Hit:
+        return self._run(self._tab.ask(layout.hit, points)) or layout.Hit()
+
     async def _capture(self) -> str | None:
         """Take a picture of a loaded page, and note the state that goes with it."""
         for _ in range(MAX_CAPTURE_TRIES):
@@ -209,12 +250,16 @@ class BrowserDriver(Driver):
         if self._tab.fault or now != self._at_capture:
             raise NotClicked
 
-    async def _click(self, position: Position) -> None:
+    async def _click(self, position: Position, by_touch: bool) -> None:
         self._check_unchanged()
+        if self._tab.is_game and not self._tour.is_pointed and await self._tab.ask(layout.is_blocked, position):
+            self._note("an advert lies over the game, so it is not clicked")
+            raise NotClicked
         self._clicks += 1
         if self._viewer:
+            self._viewer.taps = by_touch
             self._viewer.show(click=(*position, self._clicks))  # numbered, so that a second on one cell shows too
-        await self._tab.click(position)
+        await self._tab.click(position, by_touch)
 
     async def _answer(self, accept: bool) -> None:
         self._check_unchanged()

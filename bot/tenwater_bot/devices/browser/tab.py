@@ -4,22 +4,27 @@ import asyncio
 import contextlib
 import math
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, Dialog, Error, Page, Request, TimeoutError
+from playwright.async_api import Browser, Dialog, ElementHandle, Error, Page, Request, TimeoutError, ViewportSize
 
 from tenwater_bot.devices.base import HOLD_S, NotClicked, Position
+from tenwater_bot.devices.browser import layout
 from tenwater_bot.devices.browser.launch import cause_of
 from tenwater_bot.errors import BrowserError, NavigationError
+from tenwater_bot.vision.geometry import Region
 
-WIDTH, HEIGHT = 1280, 960
+AREA, PHONE_AREA = Region(0, 0, 1280, 960), Region(0, 0, 390, 844)
+PHONE_SCALE = 2  # pixels per click unit
+PHONE_AGENT = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{} Mobile Safari/537.36"
 FLAGS = ("--disable-smooth-scrolling", "--deny-permission-prompts")
 JPEG_QUALITY = 92  # a PNG takes half as long again
 LOAD_S = 20.0  # that a page is given to load its parts: an advert may never come
 POLL_S = 0.05
 SCROLL_S = 0.3  # that a page is given to move
+OPENING_S = 1.0  # that a pressed button is given to leave, and a new tab to get its address
 MAX_ADDRESS_LETTERS = 200
 DRAWN_PARTS = ("document", "stylesheet", "script", "image", "font")
 # Chromium's words for a module, a request, a worker or a picture's pixels that a local file may not have.
@@ -34,15 +39,20 @@ addEventListener("wheel", event => event.stopImmediatePropagation(), true);
 addEventListener("scroll", () => tenwaterScrolled(), true);
 """
 
+Result = TypeVar("Result")
+
 
 class Tab:
     """One page. A fault is kept, and raised by every later call. `note` is told what the user should know."""
 
-    def __init__(self, patience_s: float, note: Callable[[str], None]) -> None:
-        self._patience_s, self._note = patience_s, note
+    def __init__(self, patience_s: float, note: Callable[[str], None], is_phone: bool = False) -> None:
+        self._patience_s, self._note, self.is_phone = patience_s, note, is_phone
+        self.area = self.usual_area = PHONE_AREA if is_phone else AREA  # the view
         self.dialog: Dialog | None = None
         self.loads = 0  # of a document into the tab
-        self._is_game = False  # play has begun
+        self.is_game = False  # play has begun
+        self._pressed: ElementHandle | None = None  # last, before play
+        self._is_following = False  # to the address of a new tab
         self._address = ""
         self._was_captured = self._was_clicked = self._is_loaded = self._has_scrolled = False
         self._loading: set[Request] = set()
@@ -52,16 +62,23 @@ class Tab:
 
     async def open(self, browser: Browser, address: str) -> None:
         """Go to an address, and return once it has answered. Its parts may still be loading."""
-        context = await browser.new_context(viewport={"width": WIDTH, "height": HEIGHT}, accept_downloads=False)
+        context = await browser.new_context(
+            viewport=self._viewport(),
+            accept_downloads=False,
+            is_mobile=self.is_phone,
+            has_touch=self.is_phone,
+            device_scale_factor=PHONE_SCALE if self.is_phone else 1,
+            user_agent=PHONE_AGENT.format(browser.version) if self.is_phone else None,
+        )
         await context.grant_permissions([])  # this denies all others
         await context.expose_function("tenwaterScrolled", lambda: setattr(self, "_has_scrolled", True))
         await context.add_init_script(WHEEL_SCRIPT)
-        page = await context.new_page()
+        page = self._page = await context.new_page()
         self._session = await context.new_cdp_session(page)
         await self._session.send("Page.enable")
         self._session.on("Page.frameNavigated", lambda event: self._on_navigation(event["frame"]))
         self._session.on("Page.loadEventFired", lambda _: setattr(self, "_is_loaded", True))
-        context.on("page", self._close_popup)
+        context.on("page", self._on_popup)
         page.on("dialog", self._on_dialog)
         page.on("download", lambda _: self._note("the page began a download, which was refused"))
         self._watch_requests(page)
@@ -80,8 +97,26 @@ class Tab:
             raise BrowserError(f"{address}: the server answered with error {response.status}. Check the address")
 
     def stay(self) -> None:
-        self._is_game = True
+        self.is_game, self._pressed = True, None
         self._watching.close()
+
+    def search_on(self) -> None:
+        self.is_game = False
+        self._watch_requests(self._page)
+
+    async def resize(self, height: float) -> bool:
+        """Give the view a height, and return whether that is a change."""
+        before, self.area = self.area, self.area._replace(height=round(height))
+        if self.area != before:
+            await self.ask(Page.set_viewport_size, self._viewport())
+        return self.area != before
+
+    def _viewport(self) -> ViewportSize:
+        return {"width": round(self.area.width), "height": round(self.area.height)}
+
+    async def ask(self, question: Callable[..., Coroutine[Any, Any, Result]], *arguments: object) -> Result | None:
+        """Call a function of the page, such as those in `layout`. Return None if the page cannot answer now."""
+        return await self._await(lambda: question(self._page, *arguments))
 
     def fail(self, fault: BrowserError) -> None:
         self.fault = self.fault or fault
@@ -112,14 +147,22 @@ class Tab:
     async def hover(self, position: Position) -> None:
         await self._mouse("mouseMoved", position)
 
-    async def click(self, position: Position) -> None:
-        """Click a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
+    async def click(self, position: Position, by_touch: bool = False) -> None:
+        """Click or tap a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
         self._was_clicked, loads = True, self.loads
         with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it
-            await self.hover(position)
+            if not self.is_game:
+                self._pressed = (await self.ask(layout.hit, [position]) or layout.Hit()).element
+            if not by_touch:
+                await self.hover(position)
         if self.fault or self.dialog or loads != self.loads:
             raise NotClicked
         with contextlib.suppress(BrowserError):
+            if by_touch:
+                await self._touch("touchStart", position)
+                await asyncio.sleep(HOLD_S)
+                await self._touch("touchEnd")
+                return
             await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
             await asyncio.sleep(HOLD_S)
             await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
@@ -130,7 +173,7 @@ class Tab:
     async def scroll(self, across: float, down: float) -> bool:
         """Turn the wheel over the middle of the page, and return whether anything moved."""
         self._has_scrolled = False
-        await self.wheel((WIDTH // 2, HEIGHT // 2), across, down)
+        await self.wheel((round(self.area.width / 2), round(self.area.height / 2)), across, down)
         await asyncio.sleep(SCROLL_S)
         return self._has_scrolled
 
@@ -143,12 +186,18 @@ class Tab:
     async def _mouse(self, kind: str, position: Position, **details: object) -> None:
         await self._send("Input.dispatchMouseEvent", type=kind, x=position[0], y=position[1], **details)
 
+    async def _touch(self, kind: str, *positions: Position) -> None:
+        await self._send("Input.dispatchTouchEvent", type=kind, touchPoints=[{"x": x, "y": y} for x, y in positions])
+
     async def _send(self, command: str, **parameters: object) -> dict[str, Any] | None:
+        return await self._await(lambda: self._session.send(command, parameters))
+
+    async def _await(self, command: Callable[[], Coroutine[Any, Any, Result]]) -> Result | None:
         """Return a command's result, or None if a dialog or a new document comes first: none may ever come then."""
         self._check()
         if self.dialog:
             return None
-        task, interruption = asyncio.create_task(self._session.send(command, parameters)), self._interruption
+        task, interruption = asyncio.create_task(command()), self._interruption
         try:
             for _ in range(math.ceil(self._patience_s)):  # by the second, so that a suspended bot loses no patience
                 if (await asyncio.wait((task, interruption), timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
@@ -206,29 +255,43 @@ class Tab:
         self._watching.callback(page.remove_listener, event, listener)
 
     def _on_navigation(self, frame: dict[str, str]) -> None:
-        """Follow a redirect while loading, a reload, and a link within the site before play. Any other is a fault."""
+        """Follow a redirect, a reload, and before play a link within the site or to a new tab. Any other is a fault."""
         if "parentId" in frame:
             return
         address = frame.get("unreachableUrl") or frame["url"]
         old, new = urlsplit(self._address), urlsplit(address)
-        is_to_game = old[:2] == new[:2] and self._was_clicked and not self._is_game
+        is_to_game = self._is_following or (old[:2] == new[:2] and self._was_clicked and not self.is_game)
+        self._is_following = False
         if self._was_captured and old[:3] != new[:3] and not is_to_game:
             self.fail(
                 NavigationError(f"the page has gone to {_short(address)}. If the game is there, give that address")
             )
         elif "unreachableUrl" in frame:
             self.fail(BrowserError(f"{_short(address)}: cannot be loaded. Check the address and the network"))
-        elif self._is_game:
+        elif self.is_game:
             self._note("the page has loaded again")
         elif self._address and old[:3] != new[:3]:
             self._note(f"the page has led on to {_short(address)}")
         self._address, self.loads, self._is_loaded = address, self.loads + 1, False
         self._interrupt()
 
-    async def _close_popup(self, popup: Page) -> None:
-        self._note(f"the page opened another tab, which was closed: {_short(popup.url)}")
-        with contextlib.suppress(Error):
+    async def _on_popup(self, popup: Page) -> None:
+        """Close a new tab. Go to its address if a press before play has opened it, and has done nothing else.
+
+        A site can open an advert with the same click that starts its game. The button then leaves the page.
+        """
+        pressed, self._pressed, loads = self._pressed, None, self.loads
+        with contextlib.suppress(Error, BrowserError):
+            if pressed:
+                await asyncio.sleep(OPENING_S)
+            address = popup.url
             await popup.close()
+            is_page = urlsplit(address).scheme in ("http", "https", "file")
+            if pressed and is_page and await layout.stays(pressed) and loads == self.loads and not self.is_game:
+                self._is_following, self._was_captured = True, False
+                await self._send("Page.navigate", url=address, referrer=self._address)
+            else:
+                self._note(f"the page opened another tab, which was closed: {_short(address)}")
 
 
 def _short(address: str) -> str:

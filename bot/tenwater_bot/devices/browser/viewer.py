@@ -14,8 +14,8 @@ from typing import Any
 
 from playwright.async_api import Browser, Error
 
-from tenwater_bot.devices.base import NotClicked
-from tenwater_bot.devices.browser.tab import HEIGHT, WIDTH, Tab
+from tenwater_bot.devices.base import NotClicked, Position
+from tenwater_bot.devices.browser.tab import Tab
 from tenwater_bot.devices.screen import check_display
 from tenwater_bot.errors import BrowserError, DesktopError
 
@@ -43,17 +43,20 @@ class Viewer:
 
     def __init__(self, tab: Tab, game: str, only_hints: bool) -> None:
         self._tab, self._only_hints = tab, only_hints
+        self.taps = False  # the bot's last click was made by touch, so the user's are too
         self.inputs = 0  # of the user's, that reached the tab
         self.user_click = NO_CLICK
-        self._is_paused, self._used_at = False, -math.inf
+        self.pointed: Position | None = None  # where the user says that the game is, until the driver takes it
+        self._is_paused = self._is_pointing = False
+        self._used_at = -math.inf
         self._captured_at = self._changed_at = -math.inf
-        self._wanted: dict[str, object] = {"game": game, "size": (WIDTH, HEIGHT)}
+        self._wanted: dict[str, object] = {"game": game}
         self._shown: dict[str, object] = {}
         self._turn = asyncio.Lock()  # keeps the user's clicks whole and in order
 
     @property
     def is_taken(self) -> bool:
-        return self._is_paused or time.monotonic() - self._used_at < RESUME_AFTER_S
+        return self._is_paused or self._is_pointing or time.monotonic() - self._used_at < RESUME_AFTER_S
 
     async def open(self, browser: Browser) -> None:
         """Open the window behind the user's own, so that it does not take the keyboard."""
@@ -79,6 +82,7 @@ class Viewer:
     def show_picture(self, picture: str | None) -> None:
         self._captured_at = time.monotonic()
         if picture and picture != self._wanted.get("picture"):
+            self.show(size=self._tab.area[2:])
             self._wanted["picture"], self._changed_at = picture, self._captured_at
 
     def is_due(self) -> bool:
@@ -91,7 +95,7 @@ class Viewer:
         """Send the window whatever has changed."""
         dialog = self._tab.dialog
         status = "paused" if self._is_paused else "taken" if self.is_taken else "playing"
-        self.show(status="hints" if self._only_hints else status)
+        self.show(status="hints" if self._only_hints else status, searching=not self._tab.is_game)
         self.show(dialog=dialog and {"text": dialog.message, "isQuestion": dialog.type != "alert"})
         if changes := {key: it for key, it in self._wanted.items() if key not in self._shown or self._shown[key] != it}:
             with contextlib.suppress(Error):  # it is being reloaded or closed
@@ -102,6 +106,12 @@ class Viewer:
         if kind == "pause":
             self._is_paused, self._used_at = not self._is_paused, -math.inf
             return
+        if kind == "pointing":
+            self._is_pointing = values[0]
+            return
+        if kind == "point":
+            self.pointed, self._is_pointing, self._used_at = (values[0], values[1]), False, -math.inf
+            return
         self.inputs, self._used_at = self.inputs + 1, time.monotonic()
         with contextlib.suppress(BrowserError, NotClicked):  # the loop's next capture reports it
             async with self._turn:
@@ -111,4 +121,4 @@ class Viewer:
                     await self._tab.wheel(values[:2], *values[2:])
                 else:
                     self.user_click = values[0], values[1]
-                    await self._tab.click(self.user_click)
+                    await self._tab.click(self.user_click, self._tab.is_phone or self.taps)

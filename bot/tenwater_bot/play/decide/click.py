@@ -29,6 +29,7 @@ class PendingClick:
     alerted: bool = False  # since the latest try
     emptied: bool = False  # a frame since the click has shown no drops
     was_hidden: bool = False  # by something that may be the notice of a clear
+    is_unwatched: bool = False  # the device is so slow that a cleared board may pass between two frames
     disturbed: bool = False  # another click may have had a part in the result
     is_inferred: bool = False  # from the board that a person has made, in place of the advised click
     earlier: tuple[Move, ...] = ()  # that person's moves up to `before`, which came too quickly to be seen at rest
@@ -64,4 +65,5 @@ class PendingClick:
         if can_follow(self.before, self.cell, board):
             return "possible"
         is_deal = self.emptied or self.was_hidden or not drops_stayed(self.before, board)
-        return "new level" if self.may_have_cleared and is_deal else "unexplained"
+        may_have_cleared = self.may_have_cleared or (self.is_unwatched and self.can_clear)
+        return "new level" if may_have_cleared and is_deal else "unexplained"

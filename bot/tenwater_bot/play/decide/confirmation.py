@@ -1,14 +1,17 @@
 """Confirming or withdrawing a run's hypotheses, by what its clicks do."""
 
+from dataclasses import replace
+
 from tenwater_bot.game.board import Board
 from tenwater_bot.learning.level import LevelCount
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play.actions import Finish
+from tenwater_bot.play.actions import Finish, Leave
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
 from tenwater_bot.play.decide.hypotheses import Status
-from tenwater_bot.play.decide.phase import AwaitingResult, Ready
-from tenwater_bot.play.decide.state import Decision, Run
+from tenwater_bot.play.decide.phase import AwaitingResult, Ready, Searching
+from tenwater_bot.play.decide.state import Decision, Game, Run
+from tenwater_bot.play.observation import Picture
 from tenwater_bot.vision.text.counters import Counters
 
 WIZARD = "Run `tenwater-bot calibrate` to show the bot this game's drops"
@@ -29,18 +32,22 @@ def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Deci
     return Decision(withdrawn, Finish("unreadable", reason))
 
 
-def ignored(run: Run, click: PendingClick) -> Decision | None:
-    """End the run if a grid that has never answered has ignored its trial click.
+def ignored(run: Run, click: PendingClick, now: float) -> Decision | None:
+    """Leave a grid that has never answered, and has ignored its trial click. The search goes on without it.
 
     On a desktop the first click may only bring a window to the front, so a board that is no guess gets a second.
+    A device that can tap tries that too.
     """
     held = run.hypotheses
-    trials = 2 if run.capabilities.shares_desktop and not held.allows_one_click else 1
+    trials = 2 if run.capabilities.touches or (run.capabilities.shares_desktop and not held.allows_one_click) else 1
     if held.is_game or click.tries < trials or click.alerts or click.alerted:
         return None
     cause = f"its drops were probably misread. {WIZARD}" if held.allows_one_click else "it may be a picture of the game"
     reason = f"the board has not answered a click on {click.cell}, so {cause}"
-    return Decision(run.holding(grid=Status.WITHDRAWN), Finish("stuck", reason))
+    pictures = (*run.pictures, Picture(click.before, run.place.width, reason))
+    afresh = Run(run.settings, run.player, run.capabilities, Searching(), Game(run.settings.first_count))
+    searching = replace(afresh, pictures=pictures, deadline=run.deadline).progressed(now)
+    return Decision(searching, Leave()).noting(f"{reason}. The search for the game goes on")
 
 
 def with_counters(run: Run, before: Counters, now: Counters, has_counted: bool) -> Decision:

@@ -10,7 +10,7 @@ from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.events import GameEvent
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, RESPONSE_S
-from tenwater_bot.vision.screens.table import ALERT, MOVING, PLAYING
+from tenwater_bot.vision.screens.table import ALERT, CONSENT, MOVING, PLAYING
 from tenwater_bot.vision.text.sentences import quote
 
 LEVEL_MAY_BE_OVER = "the level seems to have ended"
@@ -38,7 +38,7 @@ def limit_reached(run: Run, now: float) -> Finish | None:
         return None
     if click and not click.event.is_advice and not click.disturbed:
         may_be_running = click.is_chain and not click.alerted
-        if now - click.time < (LONGEST_CHAIN_S if may_be_running else RESPONSE_S):
+        if now - click.time < (LONGEST_CHAIN_S if may_be_running else run.response_s):
             return None
     return Finish("minutes", "the time is up")
 
@@ -61,9 +61,13 @@ def loss(run: Run, seen: Observation, advice: Advice, patience_spent: bool = Fal
 def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
     """Return the decision for when the guard's patience or retries are spent."""
     phase, why = run.phase, seen.scene.why
+    if isinstance(phase, Searching) and seen.scene.rule is CONSENT:
+        return Decision(run, Finish("unsure", consent_in_the_way(run)))
     if isinstance(phase, Searching) and seen.words and not seen.scene.button:
         return Decision(run, unsure(run, seen, why))
     if isinstance(phase, Searching | Confirming):
+        if run.pictures and not phase.pages:
+            return Decision(run, Finish("stuck", f"{run.pictures[-1].why}. No other game was found"))
         if phase.pages:
             why = "a press on the game's button has led to no board that can be read"
         fix = "Start a new level and try again, or run `tenwater-bot calibrate`"
@@ -75,6 +79,12 @@ def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
         return Decision(run, failed if phase.pages else unsure(run, seen, "the game is over"))
     assert advice
     return loss(run, seen, advice, patience_spent=True) or Decision(run, _stalled(run, seen, advice))
+
+
+def consent_in_the_way(run: Run) -> str:
+    """Return the words for a request for consent that the bot cannot decline."""
+    fix = "Answer it yourself" if run.capabilities.is_visible else "Run without --headless, and answer it yourself"
+    return f"{CONSENT.why}, and the bot never agrees for you. {fix}"
 
 
 def unclear_screen(seen: Observation, situation: str) -> str:

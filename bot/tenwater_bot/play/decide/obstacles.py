@@ -9,7 +9,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, Notice
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.events import PressEvent
 from tenwater_bot.play.observation import Button, Observation
-from tenwater_bot.play.timer import LONGEST_CHAIN_S, RESPONSE_S, SLOW_TICK_S
+from tenwater_bot.play.timer import LONGEST_CHAIN_S, SLOW_TICK_S
 from tenwater_bot.vision.screens.table import ALERT, COVERED, MISSING, UNKNOWN_HOLD_S
 from tenwater_bot.vision.text.sentences import quote
 
@@ -58,8 +58,8 @@ def _close_notice(run: Run[AwaitingResult], seen: Observation, button: Button) -
     waiting = Decision(run.with_click(was_hidden=True).with_phase(notice=notice), Wait(SLOW_TICK_S))
     if seen.is_reading or (hold_s and max(seen.scene_s, seen.still_s) < hold_s + 2 * run.pace.notice_stay_s):
         return waiting
-    since_press_s = RESPONSE_S if notice.pressed_at is None else now - notice.pressed_at
-    if since_press_s < RESPONSE_S or not run.player.may_press(run, now):
+    since_press_s = run.response_s if notice.pressed_at is None else now - notice.pressed_at
+    if since_press_s < run.response_s or not run.player.may_press(run, now):
         return waiting if since_press_s < MENTION_AFTER_S else _mention(waiting, seen)
     notice = replace(notice, mark=mark, pressed_at=now, presses=notice.presses + 1)
     return press(waiting.run.with_phase(notice=notice), seen, button)

@@ -23,11 +23,24 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Survey:
+    """What the tour of a page has shown so far."""
+
+    tour: int = 0
+    starts: frozenset[int] = frozenset()  # the stops whose stage has a Start button that is understood
+    has_other_start: bool = False  # on no stage
+    looks: int = 0  # at stops, in all tours
+    at: tuple[int, int] | None = None  # the lap and the stop that are being looked at
+    since: float = 0
+
+
+@dataclass(frozen=True)
 class Searching:
     """Looking for a game, on the whole screen."""
 
     pages: Pages = ()
     is_centred: bool = False  # the board that the search found has been scrolled to
+    survey: Survey = Survey()
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,7 @@ class Confirming:
     """Waiting for the board that was found to hold still."""
 
     pages: Pages = ()
+    survey: Survey = Survey()  # to go on with, if the board does not hold
 
 
 @dataclass(frozen=True)

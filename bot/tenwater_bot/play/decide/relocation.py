@@ -74,7 +74,7 @@ def _fits(run: Run, found: Candidate) -> bool:
         return True
     same_size = abs(found.place.width - run.place.width) <= NOTICEABLE_CELLS * run.place.cell_width
     is_deal = after_clear and same_size and board not in run.deals
-    if is_deal and (found.place.overlaps(run.place) or not run.capabilities.shares_desktop):
+    if is_deal and (found.place.overlaps(run.place) or not run.capabilities.is_users):
         return True  # elsewhere on a desktop it could be a picture in another window
     return any(_has_been_played(earlier, found) for earlier in run.stall.candidates)
 

@@ -12,7 +12,7 @@ from tenwater_bot.play.decide.pace import STILL_S
 from tenwater_bot.play.decide.phase import AwaitingResult
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.timer import RESPONSE_S, TICK_S
+from tenwater_bot.play.timer import TICK_S
 
 
 def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision:
@@ -43,7 +43,7 @@ def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, boar
 
 def _no_response(run: Run[AwaitingResult], seen: Observation, advice: Advice, click: PendingClick) -> Decision:
     """Deal with a click that has changed nothing: it was swallowed, refused, or is queued in a frozen game."""
-    if seen.time - click.time < RESPONSE_S or run.is_out_of_time(seen.time):
+    if seen.time - click.time < run.response_s or run.is_out_of_time(seen.time):
         return Decision(run, Wait())
     if not advice.is_probing or click.before[click.cell] or click.alerted:
         return run.player.unanswered(run, seen, click)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tenwater_bot.game.board import Board, is_cleared
 from tenwater_bot.game.moves import Move
 from tenwater_bot.learning.tank import TankCount
-from tenwater_bot.play.actions import ConfirmedFrames, Evidence, NamedMark
+from tenwater_bot.play.actions import ConfirmedFrames, Evidence, NamedMark, WayToClick
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
 from tenwater_bot.play.decide.hypotheses import Status
@@ -70,7 +70,7 @@ def _record_move(
     move = _move(run.game, click, board)
     tank_after = _counted(run.game, click, move).checked(seen.numbers.tank, advice.payouts).read
     decision = _record(run, click, move.replace(tank_after=tank_after))
-    if board != click.predicted or not decision.evidence:
+    if board != click.predicted or not click.is_clean:
         return decision
     frames = ConfirmedFrames(click.observation, seen, click.cell, not (click.is_chain or click.earlier))
     return replace(decision, evidence=(*decision.evidence, frames))
@@ -90,6 +90,8 @@ def _record(run: Run[AwaitingResult], click: PendingClick, move: Move) -> Decisi
         evidence = (game.probe, move) if game.probe else moves
     events = tuple(MoveResultEvent(move=it, surprise=surprise and it is move, disturbed=disturbed) for it in moves)
     score = None if any(it.is_chain for it in moves) else game.score
+    if run.capabilities.touches and click.tries > 1 and not run.hypotheses.is_game:
+        evidence = (*evidence, WayToClick(run.taps))
     if not (disturbed and run.hypotheses.allows_one_click):
         run = run.holding(grid=Status.CONFIRMED)
     if move.is_chain:
@@ -118,7 +120,7 @@ def _record_deal(run: Run[AwaitingResult], seen: Observation, board: Board) -> D
     if not notice or not notice.mark:
         return Decision(run)
     closing_s = 0 if notice.pressed_at is None else notice.last_seen - notice.pressed_at
-    if notice.presses and closing_s < NOTICE_CLOSES_S + run.pace.notice_closing_s:
+    if notice.presses and closing_s < NOTICE_CLOSES_S + run.pace.notice_closing_s + run.capabilities.capture_s:
         return Decision(run, evidence=(notice.mark,))
     if not run.click or run.click.disturbed:
         return Decision(run)

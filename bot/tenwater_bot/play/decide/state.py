@@ -19,8 +19,8 @@ from tenwater_bot.play.decide.hypotheses import Hypotheses, Status
 from tenwater_bot.play.decide.pace import Pace
 from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Phase, Ready, Searching
 from tenwater_bot.play.events import AnyEvent, Ending, GameResult, NoteEvent, PlayerName
-from tenwater_bot.play.observation import Candidate, Observation
-from tenwater_bot.play.timer import SLOW_TICK_S, Timer
+from tenwater_bot.play.observation import Candidate, Observation, Picture
+from tenwater_bot.play.timer import SLOW_TICK_S, Timer, response_s
 from tenwater_bot.vision.geometry import Grid
 
 MAX_SKIPPED_LEVELS = 2  # in which an empty cell was not filled, before empty cells are left alone for the run
@@ -43,6 +43,10 @@ class Settings:
     rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
     score: int | None = None  # to stop at
     is_attended: bool = True  # someone may be there to press a button that is not understood
+
+    @property
+    def first_count(self) -> TankCount:
+        return TankCount() if self.tank is None else TankCount(self.tank, "given")
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,13 @@ class Run(Generic[InPhase]):
     skipped_levels: frozenset[int] = frozenset()  # by `levels_cleared`: an empty cell was tried or advised in vain
     deals: frozenset[Board] = frozenset()  # the first board of each level
     announced: tuple[Rules, tuple[Rules, ...]] | None = None  # rules and rivals
+    taps: bool = False  # clicks are made by touch
+    pictures: tuple[Picture, ...] = ()  # boards that have ignored their trial click
+
+    @property
+    def response_s(self) -> float:
+        """Return how long the game is given to answer a click, on this device."""
+        return response_s(self.capabilities.capture_s)
 
     @property
     def click(self) -> PendingClick | None:

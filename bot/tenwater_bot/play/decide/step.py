@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from tenwater_bot.devices.base import Capabilities
-from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import endings, sizes
 from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, GameLost, LevelEnding, Ready, Searching
@@ -30,8 +29,7 @@ STEPS_IN_PLAY: dict[type, Callable[[Run[Any], Observation, Advice], Decision]] =
 
 
 def new_run(settings: Settings, player: Player, capabilities: Capabilities) -> Run:
-    tank = TankCount() if settings.tank is None else TankCount(settings.tank, "given")
-    return Run(settings, player, capabilities, Searching(), Game(tank))
+    return Run(settings, player, capabilities, Searching(), Game(settings.first_count))
 
 
 def decide(run: Run, seen: Observation, advice: Advice | None) -> Decision:
@@ -57,6 +55,6 @@ def pause(run: Run, why: str | None = None) -> Decision:
     run = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run.with_click(disturbed=True)
     run = replace(run, pace=replace(run.pace, hovered_at=None, shown_at=None))
     taken = "you have the mouse. Let go of it to resume, or move it to a corner to stop"
-    if not run.capabilities.shares_desktop:
+    if not run.capabilities.is_users:
         taken = "you have the game. The browser's window says how to resume"
     return Decision(run).saying(f"paused: {why or taken}")

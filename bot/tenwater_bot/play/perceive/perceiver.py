@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tenwater_bot.devices.base import DeviceSnapshot, PageDialog
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.play.observation import Numbers, Observation, Scene
+from tenwater_bot.play.observation import Numbers, Observation, Picture, Scene
 from tenwater_bot.play.perceive import scenes
 from tenwater_bot.play.perceive.clicks import ClickWatcher
+from tenwater_bot.play.perceive.covers import CoverReader
 from tenwater_bot.play.perceive.finder import GameFinder
 from tenwater_bot.play.perceive.grid import STILL_SCENE_S, GridWatcher
 from tenwater_bot.play.perceive.tracker import SLIP_CHECK_S, SceneTracker
@@ -18,6 +19,7 @@ from tenwater_bot.play.perceive.words import NumberReader, ScreenReader
 from tenwater_bot.play.timer import MIN_REST_S
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
+from tenwater_bot.reading.reading import Reading
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid
 from tenwater_bot.vision.screens.table import MENU, MISSING, MOVING
 from tenwater_bot.vision.text.counters import Counters
@@ -52,6 +54,7 @@ class Perceiver:
         """
         screens = ScreenReader(worker) if worker else None
         self._boards, self._games = boards, GameFinder(boards, screens)
+        self._covers = CoverReader(ScreenReader(worker)) if worker else None
         self._numbers, self._clicks = NumberReader(worker, number_worker), ClickWatcher()
         self.profile: Profile | None = boards.profiles[0] if boards.profiles else None
         self.last_views: deque[Array] = deque(maxlen=KEPT_VIEWS)  # for the recording of a failure
@@ -75,20 +78,23 @@ class Perceiver:
         """Forget where the user has clicked, since play has gone on."""
         self._clicks = ClickWatcher()
 
-    def find_game(self, snapshot: DeviceSnapshot) -> Observation:
+    def find_game(self, snapshot: DeviceSnapshot, pictures: Sequence[Picture] = ()) -> Observation:
         """Search the whole screen for any game, and adopt its profile. Failing that, read what comes before a game."""
+        if snapshot.focus:
+            snapshot = snapshot._replace(frame=snapshot.frame.only(snapshot.focus.area))
         frame, time = snapshot.frame, snapshot.time
         if self.watcher.place:
             self._follow(None, time)
             self._numbers.forget_searches()
             self._games.start_afresh()
-        if found := self._games.any_game(snapshot):
+        cover = self._covers.read(snapshot) if self._covers else None
+        if found := not cover and self._games.any_game(snapshot, pictures):
             self.profile = self._games.reading.profile
             self._clicks.update(frame, None, snapshot)
             return Observation(time, Scene(MISSING, detail="the board is empty"), candidates=(found,), frame=frame)
-        scene, text, is_reading = self._games.first_screen(snapshot)
+        scene, text, is_reading = cover or self._games.first_screen(snapshot)
         self._clicks.update(frame, text if scene.rule is MENU else None, snapshot)
-        scene_s, reading = self.tracker.note(scene, time, SEARCH_SLACK), self._games.reading
+        scene_s, reading = self.tracker.note(scene, time, SEARCH_SLACK), Reading() if cover else self._games.reading
         return Observation(
             time,
             scene,
@@ -96,6 +102,7 @@ class Perceiver:
             is_reading=is_reading,
             words=text.quoted if text else (),
             candidates=(),
+            focus=snapshot.focus,
             reading=reading,
         )
 

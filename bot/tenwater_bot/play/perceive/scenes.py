@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.devices.base import Frame, PageDialog
+from tenwater_bot.devices.base import Focus, Frame, PageDialog
 from tenwater_bot.play.observation import Button, Scene
 from tenwater_bot.profile import START_MARKS, Profile
 from tenwater_bot.reading.shot import Shot
@@ -15,6 +16,7 @@ from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import (
     ALERT,
+    CONSENT,
     COVERED,
     GAME_OVER,
     LEVEL_END,
@@ -79,6 +81,17 @@ def by_words(frame: Frame, text: ScreenText) -> Scene | None:
         return None
     button = _labelled(ALERT if text.is_alert else text.rule, frame, text.button, text)
     return Scene(text.rule, button=button, is_announced=text.announces_clear)
+
+
+def before_game(frame: Frame, text: ScreenText, focus: Focus | None) -> Scene | None:
+    """Return the scene that words show before any board. A Start button that the layout gives away is an advert's."""
+    scene = by_words(frame, text)
+    if not (scene and scene.button and focus) or scene.rule is CONSENT:
+        return scene
+    leads_away = focus.leads_away(scene.button.point)
+    if not focus.is_pointed and (focus.is_advert(scene.button.point) or (leads_away and not text.heading)):
+        return None
+    return replace(scene, is_doubtful=leads_away or not text.heading)
 
 
 def of_dialog(dialog: PageDialog) -> Scene:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.moves import droplets_can_make, has_lost_drops, is_unfinished
 from tenwater_bot.learning.counters import CLOCK_S
-from tenwater_bot.play.actions import ClickCell, Park, Wait
+from tenwater_bot.play.actions import ClickCell, Finish, Park, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import confirmation, endings, obstacles, relocation
 from tenwater_bot.play.decide.click import PendingClick
@@ -16,7 +16,7 @@ from tenwater_bot.play.decide.steps.ready import await_click
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, MIN_REST_S, SLOW_TICK_S
-from tenwater_bot.vision.screens.table import MENU
+from tenwater_bot.vision.screens.table import CONSENT, MENU
 
 MAX_TANK_SEARCHES = 2  # since the tank was last read. Each holds up a click
 MAX_HOVERS = 5  # in a run
@@ -45,13 +45,16 @@ class Bot(Player):
         )
 
     def unanswered(self, run: Run[AwaitingResult], seen: Observation, click: PendingClick) -> Decision:
-        if ending := confirmation.ignored(run, click):
+        if ending := confirmation.ignored(run, click, seen.time):
             return ending
+        again = "trying again"
+        if run.capabilities.touches and not (run.hypotheses.is_game or click.alerted):
+            run, again = replace(run, taps=not run.taps), "trying the mouse" if run.taps else "trying a tap"
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
         return Decision(
             replace(run, pace=run.pace.after_unanswered_click()).with_game(clicks=run.game.clicks + 1),
             ClickCell(run.place.middle_of(click.cell), click.before),
-            (NoteEvent(text=f"the click on {click.cell} changed nothing: trying again"), click.event),
+            (NoteEvent(text=f"the click on {click.cell} changed nothing: {again}"), click.event),
         )
 
     def doubt(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision | None:
@@ -92,6 +95,11 @@ class Bot(Player):
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
         if button := seen.scene.button:
             return _press_page(run, seen, button) if seen.has_held(button, "searching") else looking
+        if seen.scene.rule is CONSENT:
+            problem = endings.consent_in_the_way(run)
+            if run.capabilities.is_visible or seen.scene_s < UNATTENDED_S:
+                return looking.saying(f"waiting: {problem}")
+            return Decision(run, Finish("unsure", problem))
         is_screen = seen.scene.rule is MENU or (seen.words and seen.scene.rule.outcome)
         return self.ask(looking, seen, seen.scene.why) if is_screen and not seen.is_reading else None
 

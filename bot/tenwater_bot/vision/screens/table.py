@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
-PressName = Literal["notice", "alert", "restart", "start"]
+PressName = Literal["notice", "alert", "restart", "start", "consent"]
 Stage = Literal["searching", "playing", "after a clear", "after a loss"]
 
 UNKNOWN_HOLD_S = 2.5  # a screen that closes by itself may let a click through, so an unknown one must first stay
@@ -63,5 +63,12 @@ ALERT = SceneRule(
     hold_s={"searching": UNKNOWN_HOLD_S, "playing": 0, "after a loss": 0},
     retry_waits_s=(1.0, 1.0, 1.0, 6.0),  # a browser ignores a click on an alert that has just opened
     outcome="level end",
+)
+CONSENT = SceneRule(  # its button only ever declines
+    "dialog",
+    "a request to accept cookies is in the way",
+    buttons=("refuse",),
+    press="consent",
+    hold_s={"searching": 0.5},
 )
 KNOWN_BY_HEADING = (GAME_OVER, LEVEL_END)  # the first whose heading shows is taken

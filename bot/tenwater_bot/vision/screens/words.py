@@ -10,9 +10,10 @@ from tenwater_bot.vision.geometry import Array, Grid, Region, crop
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens import dialogs
 from tenwater_bot.vision.screens.cards import Card, column_of, read_closely, unknown_lines
+from tenwater_bot.vision.screens.covers import MIN_STAGE_PX, read_stage
 from tenwater_bot.vision.screens.menus import find_menu, unknown_prose
 from tenwater_bot.vision.screens.panels import SLACK_PX, TITLE_BAR_PX, Panels
-from tenwater_bot.vision.screens.table import ALERT, GAME_OVER
+from tenwater_bot.vision.screens.table import ALERT, CONSENT, GAME_OVER
 from tenwater_bot.vision.screens.text import ScreenText, announcement, find_phrase, saying
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.ocr import Text, find_text, read_box
@@ -155,7 +156,26 @@ def _first_screen(
     if card and not (shows_drops and grid and not grid.overlaps(card.heading.box)):
         on_card = [line for line in read_closely(picture, card.area, lines) if card.area.contains(*line.box.centre)]
         return replace(_judged(card, on_card, own), owns=owns)
-    return menu if menu and not shows_drops else ScreenText()
+    if shows_drops:
+        return ScreenText()
+    if not (menu and menu.button) and (stage := _click_to_play(picture, lines, panels)):
+        return stage
+    if not menu and saying(lines, "name") and saying(lines, "accept") and (topics := saying(lines, "consent")):
+        return ScreenText(CONSENT, words=tuple(topics))
+    return menu or ScreenText()
+
+
+def _click_to_play(picture: Array, lines: Sequence[Text], panels: Panels) -> ScreenText | None:
+    """Find the one panel with a Start button in its middle that is big enough for a game, on a page that names it."""
+    stages = set()
+    for start in saying(lines, "start"):
+        box = panels.box(panel := panels.of(start.box))
+        is_central = abs(start.box.centre[0] - box.centre[0]) < start.box.height
+        outer = panels.parent(panel)
+        if is_central and min(box.width, box.height) >= MIN_STAGE_PX and outer and not panels.title_bar(panel):
+            stages |= {box} if _is_games(outer, panels, saying(lines, "name"), None) else set()
+    screens = [it for box in stages if (it := read_stage(picture, box, lines)) and it.button]
+    return screens[0] if len(screens) == 1 else None
 
 
 def _card(

@@ -11,7 +11,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, LevelEnding
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.decide.steps import level_ending
 from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.timer import RESPONSE_S, Timer
+from tenwater_bot.play.timer import Timer
 
 
 def step(run: Run[AwaitingResult], seen: Observation, advice: Advice) -> Decision:
@@ -23,7 +23,7 @@ def step(run: Run[AwaitingResult], seen: Observation, advice: Advice) -> Decisio
     if seen.may_be_chain:
         return Decision(run, Wait())
     if click := _clearing_click(run, seen, advice):
-        ending = LevelEnding(click, run.phase.notice, run.phase.was_asked, Timer(seen.time, RESPONSE_S))
+        ending = LevelEnding(click, run.phase.notice, run.phase.was_asked, Timer(seen.time, run.response_s))
         return level_ending.step(run.entering(ending).progressed(seen.time), seen, advice)
     return relocation.follow(run, seen) or obstacles.get_past(run, seen, advice, _suggests_clear(run.click, seen))
 

@@ -18,16 +18,17 @@ CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be lea
 
 def step(run: Run[Confirming], seen: Observation) -> Decision:
     """Start play once the board has held and its counters are found. Search again if it changes."""
-    board, pages = seen.scene.board, run.phase.pages
+    board, pages, profile = seen.scene.board, run.phase.pages, seen.reading.profile
     if seen.scene.rule is MOVING and seen.reading.board:  # a mark on it must first be seen to stay
         return Decision(run, Wait(SLOW_TICK_S))
     if not board or run.game.board not in (None, board):
-        return Decision(run.entering(Searching(pages)), Relocate(SEARCH_PAUSE_S))
+        return Decision(run.entering(Searching(pages, survey=run.phase.survey)), Relocate(SEARCH_PAUSE_S))
     if seen.scene_s < CONFIRM_S or seen.is_reading:
         return Decision(run, Wait(SLOW_TICK_S))
     is_new_game = any(button.rule.press in ("start", "restart") for _, button in pages)
     playing = replace(run, deals=frozenset({board}), may_ask_tank=not is_new_game).with_game(board=board)
-    has_burst = seen.reading.profile and any(move.bursts for move in seen.reading.profile.play.moves)
+    playing = replace(playing, taps=run.capabilities.touches and bool(profile and profile.needs_taps))
+    has_burst = profile and any(move.bursts for move in profile.play.moves)
     playing = playing.holding(
         max_size=Status.CONFIRMED if has_burst else Status.GUESSED,
         sizes=Status.GUESSED if seen.reading.is_guess else Status.CONFIRMED,
@@ -41,8 +42,8 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
     )
     if playing.hypotheses.profile is Status.WITHDRAWN:
         decision = decision.noting("the profile was made for another look or another game, so it will not be changed")
-    if seen.reading.profile and seen.reading.is_guess:
-        sizes = len(seen.reading.profile.skin.sizes)
+    if profile and seen.reading.is_guess:
+        sizes = len(profile.skin.sizes)
         return decision.noting(f"only {sizes} of the sizes show, so their numbers are a guess until moves tell")
     return decision
 

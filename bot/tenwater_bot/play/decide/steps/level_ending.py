@@ -6,7 +6,7 @@ from tenwater_bot.play.decide import endings, obstacles, relocation, rest, resul
 from tenwater_bot.play.decide.phase import LevelEnding
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
-from tenwater_bot.play.timer import RESPONSE_S, Timer
+from tenwater_bot.play.timer import Timer
 
 
 def step(run: Run[LevelEnding], seen: Observation, advice: Advice) -> Decision:
@@ -22,7 +22,7 @@ def step(run: Run[LevelEnding], seen: Observation, advice: Advice) -> Decision:
         return moved
     waits_for_bot = scene.button or (seen.is_reading and not scene.board_empty)
     if waits_for_bot and run.player.may_press(run, seen.time):
-        run = run.with_phase(deal=Timer(seen.time, RESPONSE_S))
+        run = run.with_phase(deal=Timer(seen.time, run.response_s))
     has_gone_on = seen.shows_drops or (notice and notice.pressed_at is not None)
     if run.click and (run.phase.deal.reached(seen.time) or (scene.rule.outcome == "loss" and has_gone_on)):
         return results.record_clear(run, advice, seen.numbers, dealt=False)

@@ -11,6 +11,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, Ready
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.events import FrameEvent, RulesEvent, Suggestion
 from tenwater_bot.play.observation import Observation
+from tenwater_bot.play.timer import SLOW_CAPTURE_S
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.vision.screens.table import MOVING
 
@@ -33,7 +34,7 @@ def step(run: Run[Ready], seen: Observation, advice: Advice) -> Decision:
     sighting = Sighting.of(seen.reading, run.place, game.tank.read).replace(board=board, **numbers)
     event = FrameEvent.joining(sighting, suggestion.replace(may_pay_more=advice.may_pay_more))
     click = PendingClick(board, suggestion.click, suggestion.predicted, advice.tank, seen, event, seen.time)
-    return run.player.move(run, seen, advice, click)
+    return run.player.move(run, seen, advice, replace(click, is_unwatched=run.capabilities.capture_s >= SLOW_CAPTURE_S))
 
 
 def await_click(run: Run, advice: Advice, click: PendingClick) -> Decision:

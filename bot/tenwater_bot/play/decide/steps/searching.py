@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tenwater_bot.play.actions import Finish, Relocate, Scroll, Wait
-from tenwater_bot.play.decide import relocation
+from tenwater_bot.play.decide import relocation, survey
 from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import Confirming, Searching
 from tenwater_bot.play.decide.state import Decision, Run
@@ -11,7 +11,7 @@ from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import RESPONSE_S, SLOW_TICK_S, Timer
 from tenwater_bot.vision.geometry import Grid
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
-from tenwater_bot.vision.screens.table import MENU
+from tenwater_bot.vision.screens.table import CONSENT, MENU
 
 SEARCH_PAUSE_S = 0.4
 QUIET_S = 2.0  # before the user is told that no game shows
@@ -24,11 +24,20 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
         if found.board and found.board.drops:
             confirming = replace(run, place=found.place).with_game(board=found.board)
             confirming = confirming.holding(profile=Status.GUESSED if found.fits_profile else Status.WITHDRAWN)
-            return _centre(run, seen, found.place) or Decision(confirming.entering(Confirming(run.phase.pages)), Wait())
+            phase = Confirming(run.phase.pages, run.phase.survey)
+            return _centre(run, seen, found.place) or Decision(confirming.entering(phase), Wait())
+    is_touring = seen.focus is not None and not seen.focus.is_only_stop
+    if seen.focus and is_touring and (touring := survey.tour_on(run, seen, seen.focus)):
+        return touring
+    if survey.is_ambiguous(run, seen):
+        seen = replace(
+            seen, scene=replace(seen.scene, button=None, detail="more than one part of the page has a Start button")
+        )
     if seen.reading.is_unplayable and seen.scene_s >= RESPONSE_S:
         return Decision(run, Finish("no-board", seen.scene.why))
     looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
-    if not (seen.scene.button or seen.reading.others or seen.reading.is_unplayable):
+    is_found = is_touring or (seen.focus and seen.focus.is_pointed) or seen.scene.rule is CONSENT
+    if not (is_found or seen.scene.button or seen.reading.others or seen.reading.is_unplayable):
         looking = relocation.scroll_on(run.with_phase(is_centred=False), seen) or looking
     is_early = seen.scene_s < (FIRST_READING_S if seen.is_reading else QUIET_S)
     if is_early and not seen.scene.button:
@@ -36,7 +45,7 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     if pressing := run.player.start_game(run, seen, looking):
         return pressing
     text = f"waiting: {seen.scene.why}"
-    if run.capabilities.shares_desktop and not (seen.reading.others or seen.reading.is_unplayable):
+    if run.capabilities.is_users and not (seen.reading.others or seen.reading.is_unplayable):
         text += ". Bring the game to the front"
     return looking if is_early or run.stall.said else looking.saying(text)
 

@@ -1,0 +1,134 @@
+"""An Android phone or emulator as a device, through adbutils."""
+
+import contextlib
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import adbutils
+import cv2
+import numpy as np
+
+from tenwater_bot.devices.base import Capabilities, Driver, Frame, NotClicked, Position
+from tenwater_bot.errors import PhoneError, UnavailableError
+from tenwater_bot.vision.geometry import Region
+
+ANSWER_S = 20.0  # that a command is given
+CAPTURE_TRIES = 3  # one can fail while the screen turns
+NETWORK_ADDRESS = re.compile(r"[\w.-]+:\d+")
+# From `dumpsys window policy`: the lock screen on old and on new versions of Android, and a screen that is off.
+LOCKED = re.compile(r"\b(mShowingLockscreen=true|mIsShowing=true|screenState=SCREEN_STATE_OFF|mScreenOnFully=false)")
+FIXES = {
+    "unauthorized": 'has not allowed this computer. Unlock it, and answer "Allow USB debugging?" on its screen',
+    "offline": "is offline. Unplug it and plug it in again, or restart the emulator",
+    "no": "may not be used by this user. Add yourself to the group plugdev, and log in again",  # "no permissions"
+}
+FAULTS = (adbutils.AdbError, OSError, EOFError, subprocess.SubprocessError)
+
+
+class _Device(adbutils.AdbDevice):  # type: ignore[misc]
+    """A device whose commands time out. adbutils' own wait ten minutes."""
+
+    def shell(self, cmdargs: Any, **options: Any) -> Any:
+        return super().shell(cmdargs, **options | {"timeout": ANSWER_S})
+
+    def open_transport(self, command: str | None = None, timeout: float | None = None) -> Any:
+        return super().open_transport(command, ANSWER_S)
+
+
+class AndroidDriver(Driver):
+    """The screen of the device with this serial, or of the only one. Click units are its pixels."""
+
+    capabilities = Capabilities(shares_desktop=False)
+
+    def __init__(self, serial: str | None) -> None:
+        self._client = adbutils.AdbClient(socket_timeout=ANSWER_S)
+        try:
+            if serial and NETWORK_ADDRESS.fullmatch(serial) and serial not in self._states():
+                self._client.connect(serial)
+            self.serial = _chosen(serial, self._client.list(extended=True))
+        except FAULTS as error:
+            fix = "Install Android's platform tools, and check that `adb devices` works"
+            raise PhoneError(f"adb does not answer ({error}). {fix}") from None
+        self._device = _Device(self._client, self.serial)
+        with self._explaining():
+            self._area = Region(0, 0, *self._device.window_size())
+
+    def monitors(self) -> list[Region]:
+        return [self._area]
+
+    def capture(self, area: Region) -> Frame:
+        """Capture an area. A request for the whole screen gets all of it, even if it has turned meanwhile."""
+        with self._explaining():
+            pixels = cv2.cvtColor(np.asarray(self._screenshot()), cv2.COLOR_RGB2BGR)
+        was_whole, self._area = area.encloses(self._area), Region(0, 0, pixels.shape[1], pixels.shape[0])
+        return Frame(pixels, self._area).part(self._area if was_whole else area)
+
+    def click(self, position: Position) -> None:
+        """Tap the screen, unless it has locked or turned since the last capture, which can be seconds old."""
+        with self._explaining():
+            width, height = self._device.window_size()
+            if self._is_locked() or (width > height) != (self._area.width > self._area.height):
+                raise NotClicked
+            refusal = self._device.shell(["input", "tap", *map(str, position)])
+        if "INJECT_EVENTS" in refusal:
+            fix = 'Turn on "USB debugging (Security settings)" in its developer options'
+            raise PhoneError(f"{self.serial}: does not let this computer tap its screen. {fix}")
+
+    def _screenshot(self) -> Any:
+        for _ in range(CAPTURE_TRIES):
+            self._check_unlocked()  # this also fails if the device has gone
+            try:
+                return self._device.screenshot(error_ok=False).convert("RGB")  # error_ok would give a black picture
+            except adbutils.AdbTimeout:
+                raise
+            except FAULTS:
+                continue
+        self._check_unlocked()
+        fix = "The app in front may forbid them: open the game in another browser"
+        raise PhoneError(f"{self.serial}: gives no screenshot. {fix}")
+
+    def _is_locked(self) -> bool:
+        return bool(LOCKED.search(self._device.shell(["dumpsys", "window", "policy"])))
+
+    def _check_unlocked(self) -> None:
+        if self._is_locked():
+            raise UnavailableError("the phone is locked, or its screen is off. Unlock it to go on")
+
+    def _states(self) -> dict[str, str]:
+        return {it.serial: it.state for it in self._client.list()}
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        """Turn a failed command into an error that says what has become of the device."""
+        try:
+            yield
+        except FAULTS as error:
+            state: str | None = "device"
+            with contextlib.suppress(*FAULTS):
+                state = self._states().get(self.serial)
+            if state is None:
+                raise PhoneError(f"{self.serial}: was unplugged or closed. Connect it, and run again") from None
+            problem = FIXES.get(state, f"does not answer ({error}). Connect it afresh, and run again")
+            raise PhoneError(f"{self.serial}: {problem}") from None
+
+
+def _chosen(serial: str | None, devices: Sequence[Any]) -> str:
+    """Return the serial of the device to play on. Raise unless there is exactly one, and it is ready."""
+    listed = ", ".join(f"{it.serial} ({it.tags.get('model', it.state)})" for it in devices)
+    matching = [it for it in devices if serial in (None, it.serial)]
+    if serial and not matching:
+        raise PhoneError(f"{serial}: is not connected. Connected devices: {listed or 'none'}")
+    if not matching:
+        raise PhoneError(
+            "no Android device is connected. Plug the phone in and turn on USB debugging in its developer options, "
+            "or give an emulator's address, as in --adb 127.0.0.1:5555"
+        )
+    if len(matching) > 1:
+        raise PhoneError(f"several devices are connected: {listed}. Name one, as in --adb {devices[0].serial}")
+    (device,) = matching
+    if device.state != "device":
+        problem = FIXES.get(device.state, f"is not ready ({device.state}). Start Android on it")
+        raise PhoneError(f"{device.serial}: {problem}")
+    return str(device.serial)
