@@ -110,7 +110,7 @@ def modal(site):
       canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height); }}</script>
     <div class="row">{advert(1200, 720, "Dragon Throne", "Play now")}</div>
     <div class="row">{advert(160, 600, "Farm", "Play")}<div style="position: relative" id="game">{site.frame()}
-      <div data-is="start" class="middle" onclick="this.remove(); open('other.html')" style="position: absolute; inset: 0;
+      <div data-is="start" class="middle" onclick="this.remove(); window.open('other.html')" style="position: absolute; inset: 0;
         background: linear-gradient(#000a, #000a), url(thumbnail.png)"><button class="go">&#9654; Click to play</button></div>
     </div></div><div class="row">{LIST}</div>
     <div id="shade" style="position: fixed; inset: 0; background: #0008"></div>

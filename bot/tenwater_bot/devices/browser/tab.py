@@ -184,10 +184,18 @@ class Tab:
                 await (dialog.accept(dialog.default_value) if accept else dialog.dismiss())
 
     async def _mouse(self, kind: str, position: Position, **details: object) -> None:
-        await self._send("Input.dispatchMouseEvent", type=kind, x=position[0], y=position[1], **details)
+        await self._send("Input.dispatchMouseEvent", type=kind, **await self._in_page(position), **details)
 
     async def _touch(self, kind: str, *positions: Position) -> None:
-        await self._send("Input.dispatchTouchEvent", type=kind, touchPoints=[{"x": x, "y": y} for x, y in positions])
+        await self._send(
+            "Input.dispatchTouchEvent", type=kind, touchPoints=[await self._in_page(it) for it in positions]
+        )
+
+    async def _in_page(self, position: Position) -> dict[str, float]:
+        """Return a position in the page's own pixels. A phone zooms out on a page that is wider than its screen."""
+        metrics = await self._send("Page.getLayoutMetrics") if self.is_phone else None
+        zoom = metrics["cssVisualViewport"]["scale"] if metrics else 1
+        return {"x": position[0] / zoom, "y": position[1] / zoom}
 
     async def _send(self, command: str, **parameters: object) -> dict[str, Any] | None:
         return await self._await(lambda: self._session.send(command, parameters))

@@ -51,6 +51,8 @@ class Expectation:
         # Where the background is plain, its guess is as good as seen. Between two colours it is not.
         shades = np.ptp(layout.cells_of(cv2.medianBlur(self._colours, 5))[:, ~CELL_EDGE], axis=1).max(axis=1)
         is_mixed = (shades > limits.OFF_COLOUR) & (clutter < limits.STRAY_EDGE)
+        # Artwork can run on into the next cell, where a drop may hide nearly all of it.
+        is_mixed |= grown(is_mixed.reshape(layout), 1).ravel() & (shades > limits.OFF_CENTRE_COLOUR)
         clutters = np.where(is_mixed, 1.0, clutter)[:, None, None]
         self._plain = layout.join(np.broadcast_to(clutters < limits.STRAY_EDGE, seen.shape))
         is_unseen = seen.mean(axis=(1, 2)) < MIN_SEEN_SHARE

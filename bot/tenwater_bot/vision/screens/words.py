@@ -160,22 +160,36 @@ def _first_screen(
         return ScreenText()
     if not (menu and menu.button) and (stage := _click_to_play(picture, lines, panels)):
         return stage
-    if not menu and saying(lines, "name") and saying(lines, "accept") and (topics := saying(lines, "consent")):
+    if (
+        not (menu and menu.button)
+        and saying(lines, "name")
+        and saying(lines, "accept")
+        and (topics := saying(lines, "consent"))
+    ):
         return ScreenText(CONSENT, words=tuple(topics))
     return menu or ScreenText()
 
 
 def _click_to_play(picture: Array, lines: Sequence[Text], panels: Panels) -> ScreenText | None:
     """Find the one panel with a Start button in its middle that is big enough for a game, on a page that names it."""
-    stages = set()
+    stages, names = set(), saying(lines, "name")
     for start in saying(lines, "start"):
         box = panels.box(panel := panels.of(start.box))
         is_central = abs(start.box.centre[0] - box.centre[0]) < start.box.height
-        outer = panels.parent(panel)
-        if is_central and min(box.width, box.height) >= MIN_STAGE_PX and outer and not panels.title_bar(panel):
-            stages |= {box} if _is_games(outer, panels, saying(lines, "name"), None) else set()
+        if is_central and min(box.width, box.height) >= MIN_STAGE_PX and _is_on_games_page(panel, panels, names):
+            stages.add(box)
     screens = [it for box in stages if (it := read_stage(picture, box, lines)) and it.button]
     return screens[0] if len(screens) == 1 else None
+
+
+def _is_on_games_page(panel: int, panels: Panels, names: Sequence[Text]) -> bool:
+    """Return whether a panel is no window, and lies on a page that names the game, or whose tab does."""
+    if panels.title_bar(panel) or not (outer := panels.parent(panel)):
+        return False
+    page = panels.box(outer)
+    bars = page._replace(y=page.y - BROWSER_BARS_PX, height=BROWSER_BARS_PX)
+    is_named = any(panels.of(it.box) == outer or bars.contains(*it.box.centre) for it in names)
+    return is_named or _is_on_games_page(outer, panels, names)
 
 
 def _card(
