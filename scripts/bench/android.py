@@ -1,6 +1,6 @@
 """Plays with `run --adb` through a stand-in adb server, from an empty config folder, and prints the referee's verdict.
 
-python scripts/bench/android.py FOLDER --capture 1.5 --levels 3     # a copy of sds. With none, the practice game
+python scripts/bench/android.py FOLDER --capture 1.5    # a copy of sds. With none, the practice game
 """
 
 import argparse
@@ -18,6 +18,7 @@ from support.games import FAULTS, ServedGame, judge
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("folder", nargs="?", type=Path)
 parser.add_argument("--capture", type=float, default=0.3, help="the seconds that a screenshot takes")
+parser.add_argument("--levels", type=int, default=3)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--keep", type=Path, help="an empty folder for the profile and the recording")
 given, for_the_bot = parser.parse_known_args()
@@ -26,7 +27,7 @@ with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as
     game = ServedGame(machine, given.folder, seed=given.seed)
     screen = machine.enter_context(contextlib.closing(PageScreen(game.url)))
     machine.env |= machine.enter_context(AdbServer(screen, given.capture)).env
-    bot = machine.bot("run", "--adb", "--yes", *for_the_bot)
+    bot = machine.bot("run", "--adb", "--yes", "--levels", given.levels, *for_the_bot)
     bot.process.wait()
     verdict = judge(game, bot)
     print(bot.errors, *(note["text"] for note in bot.of("note")), sep="\n", file=sys.stderr)

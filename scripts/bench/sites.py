@@ -1,7 +1,7 @@
 """Plays a game inside a made-up games site, from an empty config folder, and prints the referee's verdict.
 
-python scripts/bench/sites.py classic FOLDER --size 700x1000 --levels 3     # with --url and --headless
-python scripts/bench/sites.py classic FOLDER --desktop --levels 3           # in a Chromium window, scrolled to the game
+python scripts/bench/sites.py classic FOLDER --size 700x1000    # with --url and --headless
+python scripts/bench/sites.py classic FOLDER --desktop    # in a Chromium window, scrolled to the game
 
 FOLDER is a copy of BUPT's or dxalh's game, or of sds. With none, it plays the practice game.
 """
@@ -24,6 +24,7 @@ parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.R
 parser.add_argument("layout", choices=LAYOUTS)
 parser.add_argument("folder", nargs="?", type=Path)
 parser.add_argument("--size", default="900x760", help="of the game's frame")
+parser.add_argument("--levels", type=int, default=3)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--desktop", action="store_true")
 parser.add_argument("--keep", type=Path, help="an empty folder for the profile and the recording")
@@ -40,7 +41,14 @@ with tempfile.TemporaryDirectory() as scratch:
                     chromium(["--window-size=1340,1380", "--window-position=20,0", site.url + "#game"])
                 )
             machine.window("十滴水|Chromium")
-        bot = machine.bot("run", "--yes", *(() if given.desktop else ("--url", site.url, "--headless")), *for_the_bot)
+        bot = machine.bot(
+            "run",
+            "--yes",
+            "--levels",
+            given.levels,
+            *(() if given.desktop else ("--url", site.url, "--headless")),
+            *for_the_bot,
+        )
         bot.process.wait()
         if given.desktop:
             machine.screenshot(machine.home / "last.png")

@@ -12,7 +12,7 @@ import pytest
 
 from support.desk import HERE, collect, wait_until
 from support.games import ServedGame, assert_clean
-from tenwater_bot.devices.browser.tab import HEIGHT, WIDTH
+from tenwater_bot.devices.browser.tab import AREA
 from tenwater_bot.game.board import CLASSIC, Cell
 from tenwater_bot.vision.geometry import Grid, Region
 
@@ -25,11 +25,11 @@ class Window:
 
     def __init__(self, desk, button=YELLOW):
         self.desk, self.id = desk, desk.window(TITLE)
-        self.button = wait_until(lambda: self._boxes(button), what="the Pause button")[0]
+        self.button = min(wait_until(lambda: self._boxes(button), what="the Pause button"), key=lambda it: it.x)
         row = self._screen()[round(self.button.y) - 2]
         bar = np.flatnonzero((row == BAR).all(axis=1))
         width = np.ptp(bar) + 1
-        self.page = Region(bar[0], self.button.bottom + 8, width, width * HEIGHT / WIDTH)
+        self.page = Region(bar[0], self.button.bottom + 8, width, width * AREA.height / AREA.width)
 
     def _screen(self):
         self.desk.screenshot(self.desk.home / "screen.png")
@@ -39,13 +39,18 @@ class Window:
         """The rings and the buttons over the page."""
         return [box for box in self._boxes(YELLOW) if box.y > self.page.y]
 
+    def buttons(self):
+        return [box for box in self._boxes(YELLOW) if box.y < self.page.y]
+
     def _boxes(self, colour):
         mask = cv2.inRange(self._screen(), colour, colour)
         return [Region(*box[:4].tolist()) for box in cv2.connectedComponentsWithStats(mask)[2][1:] if box[4] > 150]
 
     def cell(self, region, cell):
         """A cell on the screen, given the grid in the page."""
-        return Grid(*region).scaled(self.page.width / WIDTH).moved(*self.page[:2]).cell(CLASSIC.position(Cell(*cell)))
+        return (
+            Grid(*region).scaled(self.page.width / AREA.width).moved(*self.page[:2]).cell(CLASSIC.position(Cell(*cell)))
+        )
 
     def click(self, box):
         self.desk.xdotool("mousemove", *map(round, box.centre), "click", 1)
@@ -109,6 +114,21 @@ def test_the_window_shows_clicks_and_the_user_pauses_takes_a_move_and_closes_it(
     assert (ended["ended"], ended["reason"]) == ("browser", "the browser's window was closed")
     game.presses[:] = [press for press in game.presses if not any(press is it for it in own)]
     assert assert_clean(game, bot)["levels"] == 3
+
+
+def test_the_user_points_at_the_game_where_the_bot_would_try_a_bigger_one(desk):
+    game = ServedGame(desk, seed=2, speed=20)
+    frames = (f'<iframe src="{game.url}" width="{size}" height="{size}"></iframe>' for size in (640, 560))
+    url = game.page("two.html", f"<script>onclick = () => document.body.innerHTML = `{''.join(frames)}`</script><body>")
+    bot = desk.bot("run", "--url", url)
+    window = Window(desk)
+    pause, point = sorted(window.buttons(), key=lambda it: it.x)
+    place = window.cell((800, 150, 300, 300), (3, 3))
+    for box in pause, place, point, place, pause:  # the first click on the page brings the two games
+        window.click(box)
+        time.sleep(0.7)
+    bot.until_clicks(1)
+    assert bot.said("where you have pointed") and bot.of("seen")[0]["region"][0] > 640
 
 
 def test_hints_are_drawn_in_the_window_and_the_user_answers_the_alert(desk):

@@ -122,7 +122,7 @@ def test_tiles_of_one_size_get_one_probing_click_and_no_level(first_tile):
     desktop = FakeDesktop(kind=TileGame, skin=FRAMED_SKIN, board=board)
     ended = desktop.play(reader(live=True), patience_s=20)
     assert (ended.levels, len(desktop.presses), desktop.saved) == (0, 1, []) and "calibrate" in ended.reason
-    assert desktop.of("seen")[0].confidence == 0 and not desktop.of("game")[0].is_confirmed
+    assert desktop.of("seen")[0].confidence == 0 and not any(it.is_confirmed for it in desktop.of("game"))
 
 
 def test_a_guess_that_fails_after_the_grid_has_answered_keeps_the_game_and_saves_no_profile():

@@ -29,10 +29,8 @@ REFUSALS = {"unauthorized": "device unauthorized.", "offline": "device offline"}
 class PageScreen:
     """A touch screen that shows a page. Playwright must be called from one thread."""
 
-    SCALE = 2
-
-    def __init__(self, url, size=(360, 780)):
-        self._thread, self.size = ThreadPoolExecutor(1), size
+    def __init__(self, url, size=(360, 780), scale=3):
+        self._thread, self.size, self._scale = ThreadPoolExecutor(1), size, scale
         self._call(self._open, url)
 
     def _call(self, function, *arguments):
@@ -44,18 +42,20 @@ class PageScreen:
             executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox()
         )
         viewport = {"width": self.size[0], "height": self.size[1]}
-        self._page = browser.new_page(viewport=viewport, has_touch=True, is_mobile=True, device_scale_factor=self.SCALE)
+        self._page = browser.new_page(
+            viewport=viewport, has_touch=True, is_mobile=True, device_scale_factor=self._scale
+        )
         self._page.goto(url)
 
     @property
     def pixels(self):
-        return tuple(self.SCALE * side for side in self.size)
+        return tuple(self._scale * side for side in self.size)
 
     def png(self):
         return self._call(self._page.screenshot)
 
     def tap(self, x, y):
-        zoom = self.SCALE * self._call(self._page.evaluate, "visualViewport.scale")
+        zoom = self._scale * self._call(self._page.evaluate, "visualViewport.scale")
         self._call(self._page.touchscreen.tap, x / zoom, y / zoom)
 
     def turn(self):
@@ -68,7 +68,7 @@ class PageScreen:
 
 
 class AdbServer(LoopbackServer):
-    """`states` has each device by its serial. A screenshot shows the moment of its request, and comes `capture_s` later."""
+    """`states` has each device by its serial. A screenshot is of the moment of its request, and takes `capture_s`."""
 
     def __init__(self, screen, capture_s=0):
         super().__init__(0, _Handler)

@@ -78,9 +78,9 @@ Math.random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2
 class RefereeHandler(Handler):
     def do_POST(self):
         data = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        {"report": self.server.reports, "site": self.server.site_presses}.get(data["on"], self.server.presses).append(
-            data
-        )
+        {"report": self.server.reports, "site": self.server.site_presses}.get(
+            str(data["on"]), self.server.presses
+        ).append(data)
         self.send_response(204)
         self.end_headers()
 

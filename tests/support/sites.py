@@ -34,7 +34,8 @@ def advert(width, height, name="传奇霸业", label="开始游戏"):
     """An advert whose button blinks."""
     return f"""<div data-is="advert" class="middle" style="width: {width}px; height: {height}px; color: gold;
       flex-flow: {"row" if height < 120 else "column"}; background: linear-gradient(#511, #205)">
-      <b style="font-size: 30px">{name}</b><button class="go" style="animation: blink 1s infinite">{label}</button></div>
+      <b style="font-size: 30px">{name}</b>
+      <button class="go" style="animation: blink 1s infinite">{label}</button></div>
       <style>@keyframes blink {{ 50% {{ background: #d20 }} }}</style>"""
 
 
@@ -83,11 +84,11 @@ class Site:
 
 def classic(site):
     """A light page. The thumbnail is an image, and a box that names no game gives way to the frame."""
-    width, height = site.size
+    (width, height), bar = site.size, "inset: auto 0 0; height: 170px; background: #333; color: white"
     return f"""<body style="background: #eaf3fb"><div style="background: #2a7de1; color: white; padding: 18px 60px">
       首页 动作 益智 休闲 双人</div><div class="row">{site.framed_advert(970, 90)}</div>
     <div class="row"><img data-is="thumbnail" src="thumbnail.png" width="460">
-      <div style="width: 330px"><h1>十滴水</h1><p>点击水滴使它变大，清除所有水滴即可过关。</p></div>
+      <div style="width: 330px"><h1>十滴水</h1><p>点击水滴使它变大。清除所有水滴即可过关。</p></div>
       {site.framed_advert(300, 250, "三国志")}</div>
     <div class="row" style="min-height: 330px">{LIST}{site.framed_advert(336, 280, "")}</div>
     <div class="row" id="game">
@@ -95,7 +96,7 @@ def classic(site):
         onclick='this.outerHTML = {json.dumps(site.frame())}'><button class="go">点击开始</button></div>
       {site.framed_advert(200, 600, "捕鱼达人", "开始")}</div>
     <div class="row">{LIST}</div>
-    {consent("inset: auto 0 0; height: 170px; background: #333; color: white", "本网站使用 Cookie 来改善您的体验。", "同意", "拒绝")}"""  # noqa: RUF001
+    {consent(bar, "本网站使用 Cookie 来改善您的体验。", "同意", "拒绝")}"""
 
 
 def modal(site):
@@ -103,18 +104,21 @@ def modal(site):
 
     The frame is there from the start, under a poster. A click on that also opens an advert's tab.
     """
+    card = "inset: 35% 32%; flex-direction: column; background: white; color: black"
     return f"""<body style="background: #15171c; color: #ddd"><h1 style="text-align: center">Ten Drops</h1>
     <div class="row"><canvas data-is="thumbnail"></canvas>{advert(300, 250, "Castle Siege", "Start")}</div>
     <script>const image = new Image(); image.src = "thumbnail.png"; image.onload = () => {{
-      const canvas = Object.assign(document.querySelector("canvas"), {{ width: 520, height: 520 * image.height / image.width }});
+      const canvas = document.querySelector("canvas");
+      Object.assign(canvas, {{ width: 520, height: 520 * image.height / image.width }});
       canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height); }}</script>
     <div class="row">{advert(1200, 720, "Dragon Throne", "Play now")}</div>
     <div class="row">{advert(160, 600, "Farm", "Play")}<div style="position: relative" id="game">{site.frame()}
-      <div data-is="start" class="middle" onclick="this.remove(); window.open('other.html')" style="position: absolute; inset: 0;
-        background: linear-gradient(#000a, #000a), url(thumbnail.png)"><button class="go">&#9654; Click to play</button></div>
+      <div data-is="start" class="middle" onclick="this.remove(); window.open('other.html')"
+        style="position: absolute; inset: 0; background: linear-gradient(#000a, #000a), url(thumbnail.png)">
+        <button class="go">&#9654; Click to play</button></div>
     </div></div><div class="row">{LIST}</div>
     <div id="shade" style="position: fixed; inset: 0; background: #0008"></div>
-    {consent("inset: 35% 32%; flex-direction: column; background: white; color: black", "We value your privacy", "Accept all", "Reject all")}"""
+    {consent(card, "We value your privacy", "Accept all", "Reject all")}"""
 
 
 def new_tab(site):
@@ -126,12 +130,29 @@ def new_tab(site):
         <div class="row">{LIST}{advert(300, 250)}</div><div class="row" id="game">{site.frame()}</div>
         <div class="row">{site.framed_advert(728, 90, "梦幻西游")}</div>""",
     )
-    return f"""<body style="background: #fdf6ec">{bar}<div class="row" style="margin-top: 90px">{advert(300, 600, "斗地主")}
-      <div data-is="thumbnail" style="width: 480px; height: 700px; background: url(thumbnail.png) top / contain no-repeat"></div>
+    return f"""<body style="background: #fdf6ec">{bar}<div class="row" style="margin-top: 90px">
+      {advert(300, 600, "斗地主")}
+      <div data-is="thumbnail"
+        style="width: 480px; height: 700px; background: url(thumbnail.png) top / contain no-repeat"></div>
       <a href="http://localhost:1/">{advert(340, 400, "")}</a></div><div class="row">{LIST}</div>
     <div class="row"><div class="middle" style="width: 640px; height: 420px; background: #2b5; color: white">
       <b style="font-size: 54px">十滴水</b>
-      <a data-is="start" class="go" href="{play}" target="_blank" style="text-decoration: none">开始游戏</a></div></div>"""
+      <a data-is="start" class="go" href="{play}" target="_blank">开始游戏</a></div></div>"""
 
 
-LAYOUTS = {"classic": classic, "modal": modal, "new-tab": new_tab}
+def nested(site):
+    """Click-to-play is inside the frame, whose foot lies under a bar that cannot be declined."""
+    width, height = site.size
+    inner = site.page(
+        "stage.html",
+        f"""<div data-is="start" class="middle" style="height: 100vh; color: white; background: #246"
+        onclick="setTimeout(() => location = '{site.game.url}', 2000); this.remove()">
+        <span style="font-size: 24px">点击这里开始游戏</span></div>""",
+    )
+    bar = consent("inset: auto 0 0; height: 50px; background: #eee", "继续浏览即表示您接受 Cookie。", "同意")
+    return f"""<h1>十滴水</h1><div class="row"><a href="#game"><img src="thumbnail.png" width="500"></a>
+    {advert(340, 400, "")}</div><div class="row" style="height: 600px">{LIST}</div>
+    <iframe id="game" src="{inner}" width="{width}" height="{height}" style="margin: auto"></iframe>{bar}"""
+
+
+LAYOUTS = {"classic": classic, "modal": modal, "new-tab": new_tab, "nested": nested}

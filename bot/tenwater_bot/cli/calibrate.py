@@ -95,7 +95,8 @@ def calibrate(
         picture = live.capture() if live else load_image(Path(image or ""))
         if not yes:
             check_display()
-        grid = _region(region, picture, layout or Layout()) if region else None
+        scale = live.scale if live else 1
+        grid = _region(region, scale, picture, layout or Layout()) if region else None
         picture, factor = shrunk(picture)
         draft = Draft.of(picture, grid and grid.scaled(1 / factor), sizes, None if yes else saved, layout)
         if rules and rules.shape != CLASSIC and max(draft.sizes) <= rules.max_size:
@@ -111,7 +112,7 @@ def calibrate(
         raise typer.Exit(2 if region and board else NO_ANSWER)
     if yes:
         save(made.with_rest_of(saved) if saved else made)
-    found, place = made.board, made.region.scaled(factor).rounded
+    found, place = made.board, made.region.scaled(factor / scale).rounded
     if as_json:
         print_json(profile=profile or path.stem, path=str(path), region=place, board=str(found))
         return
@@ -142,12 +143,12 @@ def _open_source(device: "BuiltInDevice", with_mouse: bool) -> "Iterator[WizardS
         yield WizardSource(driver)
 
 
-def _region(text: str, picture: "Array", layout: "Layout") -> "Region":
+def _region(text: str, scale: float, picture: "Array", layout: "Layout") -> "Region":
     from tenwater_bot.vision.geometry import MIN_CELL_PX, Grid, Region
 
-    region = Region(*parse_region(text))
+    region = Region(*parse_region(text)).scaled(scale)
     if not Grid(*region, layout).is_plausible(picture):
-        size = f"{picture.shape[1]}x{picture.shape[0]}"
+        size = f"{picture.shape[1] / scale:.0f}x{picture.shape[0] / scale:.0f}"
         raise InputError(
             f"--region: {text} must lie inside the {size} picture, and its {layout} cells must be roughly square "
             f"and at least {MIN_CELL_PX} px wide"

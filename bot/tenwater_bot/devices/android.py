@@ -16,6 +16,7 @@ from tenwater_bot.vision.geometry import Region
 
 ANSWER_S = 20.0  # that a command is given
 CAPTURE_TRIES = 3  # one can fail while the screen turns
+MAX_SHORT_SIDE_PX = 720  # a denser screen is shrunk, since edges and cards are judged at a desktop's density
 NETWORK_ADDRESS = re.compile(r"[\w.-]+:\d+")
 # From `dumpsys window policy`: the lock screen on old and on new versions of Android, and a screen that is off.
 LOCKED = re.compile(r"\b(mShowingLockscreen=true|mIsShowing=true|screenState=SCREEN_STATE_OFF|mScreenOnFully=false)")
@@ -63,6 +64,8 @@ class AndroidDriver(Driver):
         with self._explaining():
             pixels = cv2.cvtColor(np.asarray(self._screenshot()), cv2.COLOR_RGB2BGR)
         was_whole, self._area = area.encloses(self._area), Region(0, 0, pixels.shape[1], pixels.shape[0])
+        if (zoom := MAX_SHORT_SIDE_PX / min(pixels.shape[:2])) < 1:
+            pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         return Frame(pixels, self._area).part(self._area if was_whole else area)
 
     def click(self, position: Position) -> None:

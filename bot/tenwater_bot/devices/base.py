@@ -102,6 +102,15 @@ class PageDialog(NamedTuple):
     is_question: bool  # it has Cancel as well as OK
 
 
+class Hit(NamedTuple):
+    """What a page's layout says about some points, such as a board's cells or a button."""
+
+    is_picture: bool = False  # they are all on one image, a link, or a small frame
+    is_on_image: bool = False  # a click on the middle one would hit a big image, with no element on top
+    is_advert: bool = False  # it would hit a frame that is too small for a game
+    leads_away: bool = False  # it would hit a link to another site
+
+
 class Focus(NamedTuple):
     """Where to look for the game: a place that the user has pointed at, or one stop on the tour of a page.
 
@@ -113,13 +122,13 @@ class Focus(NamedTuple):
     stage: Region | None = None
     is_pointed: bool = False  # the user has said that the game is on this stage
     cover: Region | None = None  # round whatever lies on top of the stage, or of the page
+    is_blocked: bool = False  # that stays put, and lies over the middle
+    share: float = 1  # this stage's area over the biggest one's. On no stage it is 0, unless the page has none
     is_only_stop: bool = True
     stop: int = 0
     lap: int = 0
     tour: int = 0  # a new one begins when the page is laid out afresh
-    is_picture: Callable[[Sequence[Point]], bool] = lambda _: False  # whether a board's cells are all on one image
-    is_advert: Callable[[Point], bool] = lambda _: False  # whether a click would hit a frame too small for a game
-    leads_away: Callable[[Point], bool] = lambda _: False  # whether a click would hit a link to another site
+    hit: Callable[[Sequence[Point]], Hit] = lambda _: Hit()
 
     @classmethod
     def pointed_at(cls, region: Region) -> "Focus":

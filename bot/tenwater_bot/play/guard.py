@@ -62,7 +62,7 @@ class Guard:
         self._driver, self._clock, self._may_click = driver, clock, may_click
         self._patience_s, self._approve = patience_s, approve
         self.clicks = 0  # on cells
-        self.capture_s = 0.0  # as the loop has measured it
+        self._capture_s = 0.0
         self._started = self._approved = False
         self._progress_at: float | None = None
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
@@ -95,6 +95,10 @@ class Guard:
             self._clock.sleep(SLOW_TICK_S)
         return verdict
 
+    def allow_for(self, capture_s: float) -> None:
+        """Lengthen the waits and the last look's life by the time that the device takes for a capture."""
+        self._capture_s = capture_s
+
     def wait_for_device(self) -> None:
         """Wait a moment for a device that is unavailable. That costs no patience, and counts as the user's turn."""
         self._clock.sleep(SLOW_TICK_S)
@@ -126,7 +130,7 @@ class Guard:
 
     def _count_time(self, progress_at: float) -> None:
         now = self._clock.monotonic()
-        longest_s = MAX_TICK_S + 2 * self.capture_s
+        longest_s = MAX_TICK_S + 2 * self._capture_s
         self._idle_s, self._ticked_at = self._idle_s + min(now - self._ticked_at, longest_s), now
         if progress_at != self._progress_at:
             self._progress_at, self._idle_s, self._retries = progress_at, 0, {}
@@ -135,7 +139,7 @@ class Guard:
         """Return whether the watchdog has run out. In play it first gives the game its time to answer a click."""
         if not self._started:
             return isinstance(action, Relocate | Scroll) and self._idle_s >= self._patience_s
-        return self._may_click and self._idle_s > response_s(self.capture_s) + self._patience_s
+        return self._may_click and self._idle_s > response_s(self._capture_s) + self._patience_s
 
     def _click(self, action: ClickCell | Press, look: Callable[[], Observation], taps: bool) -> Verdict:
         """Click after a last look. That comes before the pointer moves, since a drop may wobble under it."""
@@ -155,7 +159,7 @@ class Guard:
         if not position or not _still_shows(seen, action) or self._user_has_mouse():
             log.debug("not clicking %s: the last look shows %s", point, seen.scene)
             return Verdict.REFUSED
-        stale = Timer(seen.time, MAX_LOOK_AGE_S + CAPTURE_JITTER * self.capture_s)
+        stale = Timer(seen.time, MAX_LOOK_AGE_S + CAPTURE_JITTER * self._capture_s)
         if not self._move(position) or stale.reached(self._clock.monotonic()):
             return Verdict.REFUSED
         is_move = isinstance(action, ClickCell)

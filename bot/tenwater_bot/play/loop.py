@@ -162,7 +162,8 @@ class Loop:
         self._captured_at = self._clock.monotonic()
         self._capture_times.append(self._captured_at - snapshot.time)
         times = self._capture_times
-        self._guard.capture_s = capture_s = statistics.median_low(times) if len(times) > 1 else 0
+        capture_s = statistics.median_low(times) if len(times) > 1 else 0  # the first may have waited for a page
+        self._guard.allow_for(capture_s)
         self._run = replace(self._run, capabilities=self._run.capabilities._replace(capture_s=capture_s))
         return snapshot
 

@@ -50,7 +50,8 @@ class Scene:
     board_empty: bool = False
     is_announced: bool = False  # its words say that the level is cleared
     is_known: bool = False  # a profile has a mark that looks like it, though its words may differ
-    is_doubtful: bool = False  # a Start button that may be an advert's: it names no game, or links to another site
+    names_game: bool = True  # False for a screen before the game that may be an advert
+    is_painted: bool = False  # its button is part of a big image on a page
     has_buttons: bool = False  # that may lead on, though none is known to
     card: Mark | None = None  # an unknown notice's picture
 
@@ -107,7 +108,7 @@ class Observation:
     shows_drops: bool = True  # a drop shows in a cell that nothing covers
     restart: Button | None = None  # the restart button, if it is showing and was asked for
     candidates: tuple[Candidate, ...] | None = None  # None unless the whole screen was searched
-    focus: Focus | None = field(default=None, repr=False)  # of a search for any game
+    focus: Focus | None = field(default=None, repr=False)
     relearnt: Relearnt | None = field(default=None, repr=False)  # a skin that reads the board, where this one cannot
     frame: Frame | None = field(default=None, repr=False)  # this and `reading` are for learners and the recording
     reading: Reading = field(default_factory=Reading, repr=False)

@@ -21,6 +21,11 @@ class WizardSource:
         self._frame = self._source.capture(bounds(self._source.monitors()))
         return self._frame.pixels
 
+    @property
+    def scale(self) -> float:
+        """Return the last capture's pixels for each unit in which the user gives a place."""
+        return self._frame.scale
+
     def try_out(self, grid: Grid) -> str:
         """Try a grid that was found in the last capture, and return what to tell the user."""
         return "If the grid and the drops are right, press Save"
@@ -34,6 +39,11 @@ class WizardDesktop(WizardSource):
         checks.check_capture(screen)
         super().__init__(screen)
         self._screen = screen
+
+    @property
+    def scale(self) -> float:
+        """Return 1, since a place on the desktop is given in a screenshot's pixels."""
+        return 1
 
     def try_out(self, grid: Grid) -> str:
         """Move the pointer over the corner cells."""

@@ -69,7 +69,7 @@ def test_a_page_gets_no_listing_no_hidden_file_and_nothing_outside(folder):
         ("game.example/play", "begins with https://"),
         ("javascript:alert(1)", "no such file"),
         ("http://[", "is not a web address"),
-        ("secret.txt", "is not an HTML file"),
+        ("secret.txt", "is not an HTML or Flash file"),
         ("game/js", "has no index.html"),
     ],
 )

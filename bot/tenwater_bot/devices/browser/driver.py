@@ -25,6 +25,7 @@ from tenwater_bot.devices.base import (
     Driver,
     Focus,
     Frame,
+    Hit,
     NotClicked,
     PageDialog,
     Position,
@@ -136,6 +137,8 @@ class BrowserDriver(Driver):
         self._run(self._answer(accept))
 
     def scroll(self, to: Point | None) -> None:
+        if self._viewer and self._viewer.is_taken:  # a run that gives hints is never paused
+            return
         self._run(self._tour.centre(to) if to else self._tour.go_on())
 
     def stay(self) -> None:
@@ -165,7 +168,9 @@ class BrowserDriver(Driver):
         self._opening = asyncio.current_task()
         self._playwright = asyncio.ensure_future(async_playwright().start())
         try:
-            await self._tab.open(await self._launch(True, tab.FLAGS), self._address)
+            await self._tab.open(
+                await self._launch(True, tab.PHONE_FLAGS if self._is_phone else tab.FLAGS), self._address
+            )
             if self.capabilities.is_visible:
                 window = viewer.Viewer(self._tab, self._address, self._only_hints)
                 await window.open(await self._launch(False, viewer.FLAGS))
@@ -220,14 +225,10 @@ class BrowserDriver(Driver):
             await self._tour.point_in_view(point)
             self._note("looking for the game where you have pointed")
         focus = await self._tour.focus()
-        return focus and focus._replace(
-            is_picture=lambda points: self._hit(points).is_picture,
-            is_advert=lambda point: self._hit([point]).is_advert,
-            leads_away=lambda point: self._hit([point]).leads_away,
-        )
+        return focus and focus._replace(hit=self._hit)
 
-    def _hit(self, points: Sequence[Point]) -> layout.Hit:
-        return self._run(self._tab.ask(layout.hit, points)) or layout.Hit()
+    def _hit(self, points: Sequence[Point]) -> Hit:
+        return self._run(self._tab.ask(layout.hit, points)) or Hit()
 
     async def _capture(self) -> str | None:
         """Take a picture of a loaded page, and note the state that goes with it."""

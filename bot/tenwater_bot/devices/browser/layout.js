@@ -7,6 +7,7 @@
   const MAX_COVER_PARTS = 12;  // elements in a box that stands in for the game until it is clicked
   const MIN_CELLS = 9;  // of the smallest board: a picture has fewer parts
   const { scale, offsetLeft, offsetTop, pageLeft, pageTop, width: viewWidth, height: viewHeight } = visualViewport;
+  const view = { x: offsetLeft, y: offsetTop, width: viewWidth, height: viewHeight };
 
   const rect = element => element.getBoundingClientRect();
   const size = element => rect(element).width * rect(element).height;
@@ -16,6 +17,7 @@
   const shows = element => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const ancestry = element => element ? [element, ...ancestry(element.parentElement ?? element.getRootNode().host)] : [];
   const isFixed = element => getComputedStyle(element).position === "fixed";
+  const isImage = element => element.matches("img, video") || getComputedStyle(element).backgroundImage.includes("url(");
   const siteOf = host => host.split(".").slice(-2).join(".");
 
   function topAt(x, y, root = document) {
@@ -25,7 +27,8 @@
 
   // The biggest first. Of those in one place, a frame or a canvas wins, then a box with words, and then the innermost.
   function stages() {
-    const isCover = it => it.querySelectorAll("*").length <= MAX_COVER_PARTS && !ancestry(it).some(isFixed);
+    const isBlank = it => !it.firstChild && !isImage(it) && getComputedStyle(it).backgroundColor === "rgba(0, 0, 0, 0)";
+    const isCover = it => it.querySelectorAll("*").length <= MAX_COVER_PARTS && !isBlank(it) && !ancestry(it).some(isFixed);
     const rank = it => it.matches(LIVE) ? 0 : it.innerText?.trim() ? 1 : 2;
     const holdsMiddle = (outer, inner) => {
       const { left, right, top, bottom } = rect(outer), { x, y, width, height } = rect(inner);
@@ -40,7 +43,7 @@
 
   // The boxes that lie on top of a stage. With no stage, those that stay put while the page scrolls.
   function covers(stage) {
-    const { x, y, width, height } = stage ? rect(stage) : { x: offsetLeft, y: offsetTop, width: viewWidth, height: viewHeight };
+    const { x, y, width, height } = stage ? rect(stage) : view;
     const tops = SAMPLES.flatMap(across => SAMPLES.map(down => ancestry(topAt(x + across * width, y + down * height))));
     const over = stage
       ? tops.filter(it => !it.includes(stage) && !it[0]?.matches("canvas")).flat().filter(it => !ancestry(stage).includes(it))
@@ -48,9 +51,11 @@
     return [...new Set(stage && !stage.matches(LIVE) ? [stage, ...over] : over)].filter(size);
   }
 
+  const staysPut = (cover, stage) => ancestry(cover).some(it => isFixed(it) && !ancestry(stage).includes(it));
+
   // Whether the cells of a board are all on one image. A board of elements has many, and a canvas may be either.
   function isPicture(points) {
-    const paints = it => it.matches(`img, video, ${LIVE}`) || getComputedStyle(it).backgroundImage.includes("url(");
+    const paints = it => it.matches(LIVE) || isImage(it);
     const painters = new Set(points.map(point => document.elementsFromPoint(...point).find(paints)));
     const [image] = painters, tops = new Set(points.map(point => topAt(...point)));
     return painters.size === 1 && tops.size < MIN_CELLS && Boolean(image) && !image.matches(LIVE)
@@ -59,10 +64,11 @@
 
   const answers = {
     survey({ stop }) {
-      const all = stages(), page = document.scrollingElement ?? document.documentElement;
+      const all = stages(), page = document.scrollingElement ?? document.documentElement, over = covers(all[stop]);
       return {
         stages: all.map(it => ({ box: inView(rect(it)), tag: it.localName })),
-        covers: covers(all[stop]).map(it => inView(rect(it))),
+        covers: over.map(it => inView(rect(it))),
+        bars: over.filter(it => staysPut(it, all[stop])).map(it => inView(rect(it))),
         scrolled: [pageLeft * scale, pageTop * scale],
         overflows: page.scrollHeight > viewHeight + 1,
       };
@@ -74,12 +80,13 @@
       const top = answers.element({ points }), link = ancestry(top).find(it => it.matches("a[href]"));
       const isLink = Boolean(link?.hostname) && link.href.split("#")[0] !== location.href.split("#")[0];
       const hit = { leadsAway: isLink && siteOf(link.hostname) !== siteOf(host), isAdvert: false, inner: null };
-      if (!top?.matches(FRAMES)) return { ...hit, isPicture: isLink || isPicture(points.map(inPage)) };
+      const isOnImage = top && isImage(top) && !top.innerText?.trim() && rect(top).height > minStage / 2;
+      if (!top?.matches(FRAMES)) return { ...hit, isOnImage, isPicture: isLink || isPicture(points.map(inPage)) };
       const { x, y, width } = rect(top), zoom = width / top.offsetWidth;
       const inner = points.map(inPage).map(at => [(at[0] - x) / zoom - top.clientLeft, (at[1] - y) / zoom - top.clientTop]);
       return { ...hit, isPicture: !isBig(top), isAdvert: !isBig(top), inner };
     },
-    stays: ({ element }) => element.isConnected && shows(element) && !element.matches(DRAWN),
+    stays: ({ element }) => element.isConnected && shows(element) && !element.matches(`html, body, ${DRAWN}`),
   };
   return answers[question](given);
 }

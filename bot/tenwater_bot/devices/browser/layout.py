@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import ElementHandle, Error, Frame, Page
 
-from tenwater_bot.devices.base import bounds
+from tenwater_bot.devices.base import Hit, bounds
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.screens.covers import MIN_STAGE_PX
 
@@ -23,6 +23,10 @@ class Stage(NamedTuple):
     tag: str
 
     @property
+    def size(self) -> float:
+        return self.box.width * self.box.height
+
+    @property
     def is_frame(self) -> bool:
         return self.tag in ("iframe", "frame")
 
@@ -32,24 +36,32 @@ class PageLayout(NamedTuple):
 
     stages: tuple[Stage, ...]  # the biggest first
     cover: Region | None  # round what lies on top of the stage that was asked about, or else of the view
+    bars: tuple[Region, ...]  # the parts of that which stay put while the page scrolls
     scrolled: Point
     overflows: bool  # the page is taller than the view
 
+    def is_blocked(self, box: Region) -> bool:
+        return any(bar.contains(*box.centre) for bar in self.bars)
 
-class Hit(NamedTuple):
-    """What lies at some points of the view."""
-
-    is_picture: bool = False  # one image, a link, or a small frame
-    is_advert: bool = False  # a frame that is too small for a game
-    leads_away: bool = False  # a link to another site
-    element: ElementHandle | None = None
+    def clear_part(self, box: Region) -> Region:
+        """Return the part of a stage between the bars along its top and its foot."""
+        middle = box.centre[1]
+        top = max([box.y, *(bar.bottom for bar in self.bars if bar.bottom < middle)])
+        bottom = min([box.bottom, *(bar.y for bar in self.bars if bar.y > middle)])
+        return box._replace(y=top, height=bottom - top)
 
 
 async def survey(page: Page, stop: int) -> PageLayout:
     answer = await _ask(page.main_frame, "survey", stop=stop)
     stages = tuple(Stage(Region(*it["box"]), it["tag"]) for it in answer["stages"])
     covers = [Region(*box) for box in answer["covers"]]
-    return PageLayout(stages, bounds(covers) if covers else None, tuple(answer["scrolled"]), answer["overflows"])
+    return PageLayout(
+        stages,
+        bounds(covers) if covers else None,
+        tuple(Region(*box) for box in answer["bars"]),
+        tuple(answer["scrolled"]),
+        answer["overflows"],
+    )
 
 
 async def show_stage(page: Page, stop: int) -> None:
@@ -68,16 +80,24 @@ async def is_blocked(page: Page, point: Point) -> bool:
 
 async def hit(page: Page, points: Sequence[Point]) -> Hit:
     """Return what lies at some points, in the innermost frame at the middle one."""
+    answer, _ = await _descend(page, points)
+    return Hit(*(bool(answer.get(key)) for key in ("isPicture", "isOnImage", "isAdvert", "leadsAway")))
+
+
+async def element_at(page: Page, point: Point) -> ElementHandle | None:
+    return (await _descend(page, [point]))[1]
+
+
+async def _descend(page: Page, points: Sequence[Point]) -> tuple[Any, ElementHandle | None]:
     frame, host, places = page.main_frame, urlsplit(page.url).hostname or "", list(map(list, points))
     for _ in range(MAX_DEPTH):
         answer = await _ask(frame, "hit", points=places, host=host)
-        handle = await frame.evaluate_handle(SCRIPT, _arguments("element", points=places))
-        element = handle.as_element()
+        element = (await frame.evaluate_handle(SCRIPT, _arguments("element", points=places))).as_element()
         inner = await element.content_frame() if element and answer["inner"] else None
         if not inner or answer["isAdvert"] or answer["leadsAway"]:
             break
         frame, places = inner, answer["inner"]
-    return Hit(bool(answer["isPicture"]), bool(answer["isAdvert"]), bool(answer["leadsAway"]), element)
+    return answer, element
 
 
 async def stays(element: ElementHandle) -> bool:

@@ -20,6 +20,7 @@ AREA, PHONE_AREA = Region(0, 0, 1280, 960), Region(0, 0, 390, 844)
 PHONE_SCALE = 2  # pixels per click unit
 PHONE_AGENT = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{} Mobile Safari/537.36"
 FLAGS = ("--disable-smooth-scrolling", "--deny-permission-prompts")
+PHONE_FLAGS = (*FLAGS, f"--force-device-scale-factor={PHONE_SCALE}")  # or a capture has one pixel per unit
 JPEG_QUALITY = 92  # a PNG takes half as long again
 LOAD_S = 20.0  # that a page is given to load its parts: an advert may never come
 POLL_S = 0.05
@@ -54,7 +55,7 @@ class Tab:
         self._pressed: ElementHandle | None = None  # last, before play
         self._is_following = False  # to the address of a new tab
         self._address = ""
-        self._was_captured = self._was_clicked = self._is_loaded = self._has_scrolled = False
+        self._was_captured = self._was_clicked = self._was_users_click = self._is_loaded = self._has_scrolled = False
         self._loading: set[Request] = set()
         self._watching = contextlib.ExitStack()
         self.fault: BrowserError | None = None
@@ -147,12 +148,12 @@ class Tab:
     async def hover(self, position: Position) -> None:
         await self._mouse("mouseMoved", position)
 
-    async def click(self, position: Position, by_touch: bool = False) -> None:
+    async def click(self, position: Position, by_touch: bool = False, is_users: bool = False) -> None:
         """Click or tap a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
-        self._was_clicked, loads = True, self.loads
+        self._was_clicked, self._was_users_click, loads = True, is_users, self.loads
         with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it
             if not self.is_game:
-                self._pressed = (await self.ask(layout.hit, [position]) or layout.Hit()).element
+                self._pressed = await self.ask(layout.element_at, position)
             if not by_touch:
                 await self.hover(position)
         if self.fault or self.dialog or loads != self.loads:
@@ -287,6 +288,7 @@ class Tab:
         """Close a new tab. Go to its address if a press before play has opened it, and has done nothing else.
 
         A site can open an advert with the same click that starts its game. The button then leaves the page.
+        The user may have clicked anything, so their click is followed only within the site.
         """
         pressed, self._pressed, loads = self._pressed, None, self.loads
         with contextlib.suppress(Error, BrowserError):
@@ -294,7 +296,8 @@ class Tab:
                 await asyncio.sleep(OPENING_S)
             address = popup.url
             await popup.close()
-            is_page = urlsplit(address).scheme in ("http", "https", "file")
+            new, old = urlsplit(address), urlsplit(self._address)
+            is_page = new[:2] == old[:2] or (new.scheme in ("http", "https") and not self._was_users_click)
             if pressed and is_page and await layout.stays(pressed) and loads == self.loads and not self.is_game:
                 self._is_following, self._was_captured = True, False
                 await self._send("Page.navigate", url=address, referrer=self._address)

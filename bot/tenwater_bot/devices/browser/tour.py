@@ -42,10 +42,22 @@ class Tour:
         view = self._tab.area
         cover = page.cover.within(view) if page.cover and page.cover.overlaps(view) else None
         if self._pointed:
-            return Focus.pointed_at(self._pointed.moved(-page.scrolled[0], -page.scrolled[1]))._replace(cover=cover)
+            return Focus.pointed_at(self._pointed.moved(-page.scrolled[0], -page.scrolled[1]))._replace(
+                cover=cover, is_blocked=page.is_blocked(view)
+            )
         stage, is_only_stop = self._stage(page), self._is_only_stop(page)
         area = view if is_only_stop or not stage else stage.box if stage.is_frame else surroundings(stage.box)
-        return Focus(area, stage and stage.box, False, cover, is_only_stop, self._stop, self._lap, self._number)
+        return Focus(
+            area,
+            stage and page.clear_part(stage.box),
+            cover=cover,
+            is_blocked=page.is_blocked(stage.box if stage else view),
+            share=stage.size / page.stages[0].size if stage else float(not page.stages),
+            is_only_stop=is_only_stop,
+            stop=self._stop,
+            lap=self._lap,
+            tour=self._number,
+        )
 
     async def go_on(self) -> None:
         """Go to the next stop. In play, and where only a part scrolls, that is a step of the wheel, to and fro."""
@@ -97,8 +109,8 @@ class Tour:
         elif page and page.overflows:
             await tab.resize(tab.usual_area.height * (1 + self._lap % 2))
             await tab.ask(layout.scroll_to, (0, 0))
-        self.moves += 1
-        page = await self._survey()
+        before, page = page, await self._survey()
+        self.moves += page != before
         self._begun_on = page and self._signature(page)
         return page
 

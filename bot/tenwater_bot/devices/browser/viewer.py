@@ -121,4 +121,4 @@ class Viewer:
                     await self._tab.wheel(values[:2], *values[2:])
                 else:
                     self.user_click = values[0], values[1]
-                    await self._tab.click(self.user_click, self._tab.is_phone or self.taps)
+                    await self._tab.click(self.user_click, self._tab.is_phone or self.taps, is_users=True)

@@ -63,7 +63,11 @@ def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
     phase, why = run.phase, seen.scene.why
     if isinstance(phase, Searching) and seen.scene.rule is CONSENT:
         return Decision(run, Finish("unsure", consent_in_the_way(run)))
-    if isinstance(phase, Searching) and seen.words and not seen.scene.button:
+    if (
+        isinstance(phase, Searching)
+        and seen.words
+        and not (seen.scene.button and (phase.pages or not run.player.needs_mouse))
+    ):
         return Decision(run, unsure(run, seen, why))
     if isinstance(phase, Searching | Confirming):
         if run.pictures and not phase.pages:

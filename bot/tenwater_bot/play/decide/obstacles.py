@@ -56,7 +56,8 @@ def _close_notice(run: Run[AwaitingResult], seen: Observation, button: Button) -
     now, mark, hold_s = seen.time, _notice_mark(run, seen, button), button.rule.hold_s["after a clear"]
     notice = replace(run.phase.notice or Notice(now, now, mark), last_seen=now)
     waiting = Decision(run.with_click(was_hidden=True).with_phase(notice=notice), Wait(SLOW_TICK_S))
-    if seen.is_reading or (hold_s and max(seen.scene_s, seen.still_s) < hold_s + 2 * run.pace.notice_stay_s):
+    stay_s = hold_s + 2 * (run.pace.notice_stay_s + run.capabilities.capture_s)  # a slow device's press comes late
+    if seen.is_reading or (hold_s and max(seen.scene_s, seen.still_s) < stay_s):
         return waiting
     since_press_s = run.response_s if notice.pressed_at is None else now - notice.pressed_at
     if since_press_s < run.response_s or not run.player.may_press(run, now):

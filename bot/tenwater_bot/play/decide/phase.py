@@ -1,6 +1,8 @@
 """The phases of a run. Each holds only its own fields, which go when it is left. `steps/` has what each does."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
 
 from tenwater_bot.play.actions import NamedMark
 from tenwater_bot.play.decide.click import PendingClick
@@ -22,16 +24,32 @@ class Notice:
     presses: int = 0
 
 
+class Lead(IntEnum):
+    """What a stop on the tour of a page may show, from the least to the most likely way into the game."""
+
+    NONE = 0
+    SCREEN = 1  # that is not understood
+    NAMED_SCREEN = 2  # the same on a stage that names the game
+    PAINTED_BUTTON = 3  # a Start button that is part of a big image, such as a thumbnail
+    OTHER_BUTTON = 4  # one on no stage
+    STAGE = 5  # with a Start button
+    NAMED_STAGE = 6
+
+
 @dataclass(frozen=True)
 class Survey:
     """What the tour of a page has shown so far."""
 
     tour: int = 0
-    starts: frozenset[int] = frozenset()  # the stops whose stage has a Start button that is understood
-    has_other_start: bool = False  # on no stage
     looks: int = 0  # at stops, in all tours
+    leads: Mapping[int, Lead] = field(default_factory=dict)  # by stop
+    ignored: frozenset[int] = frozenset()  # the stops whose button has done nothing
     at: tuple[int, int] | None = None  # the lap and the stop that are being looked at
     since: float = 0
+
+    @property
+    def best(self) -> Lead:
+        return max(self.leads.values(), default=Lead.NONE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +58,7 @@ class Searching:
 
     pages: Pages = ()
     is_centred: bool = False  # the board that the search found has been scrolled to
-    survey: Survey = Survey()
+    survey: Survey = field(default_factory=Survey)
 
 
 @dataclass(frozen=True)
@@ -48,7 +66,7 @@ class Confirming:
     """Waiting for the board that was found to hold still."""
 
     pages: Pages = ()
-    survey: Survey = Survey()  # to go on with, if the board does not hold
+    survey: Survey = field(default_factory=Survey)  # to go on with, if the board does not hold
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,12 @@ class CoverReader:
             return None
         cover, stage = frame.in_pixels(focus.cover), focus.stage and frame.in_pixels(focus.stage)
 
+        is_blocked = focus.is_blocked
+
         def search() -> ScreenText:
-            return read_consent(frame.pixels, cover) or (stage and read_stage(frame.pixels, stage)) or ScreenText()
+            consent = read_consent(frame.pixels, cover)
+            consent = consent if consent and (consent.button or is_blocked) else None  # a bar may leave room to play
+            return consent or (stage and read_stage(frame.pixels, stage, is_cover=True)) or ScreenText()
 
         subject = cover, stage, focus.tour
         if subject == self._harmless and not stage:  # such as a site's menu bar

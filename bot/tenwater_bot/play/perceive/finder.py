@@ -151,7 +151,7 @@ def _dead_grids(frame: Frame, reading: Reading, focus: Focus | None, pictures: S
         if focus and focus.stage and focus.is_pointed:
             return not focus.stage.contains(*place.centre)
         cells = place if isinstance(place, Grid) else Grid(*place)
-        return bool(focus and focus.is_picture([cells.centre_of(at) for at in range(cells.layout.cell_count)]))
+        return bool(focus and focus.hit([cells.centre_of(at) for at in range(cells.layout.cell_count)]).is_picture)
 
     if dead := list(filter(is_dead, grids)):
         return dead[:1] if dead[0] is first else dead

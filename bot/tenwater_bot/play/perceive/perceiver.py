@@ -91,7 +91,8 @@ class Perceiver:
         if found := not cover and self._games.any_game(snapshot, pictures):
             self.profile = self._games.reading.profile
             self._clicks.update(frame, None, snapshot)
-            return Observation(time, Scene(MISSING, detail="the board is empty"), candidates=(found,), frame=frame)
+            scene = Scene(MISSING, detail="the board is empty")
+            return Observation(time, scene, candidates=(found,), focus=snapshot.focus, frame=frame)
         scene, text, is_reading = cover or self._games.first_screen(snapshot)
         self._clicks.update(frame, text if scene.rule is MENU else None, snapshot)
         scene_s, reading = self.tracker.note(scene, time, SEARCH_SLACK), Reading() if cover else self._games.reading
@@ -163,6 +164,7 @@ class Perceiver:
             shows_drops=reading.shows_drops,
             restart=scenes.find_restart(frame, grid, profile, text) if grid and needs.restart and not alert else None,
             candidates=self._games.this_game(snapshot, place, profile, expected) if is_search else None,
+            focus=snapshot.focus,
             relearnt=self.watcher.relearn(self._boards, frame, time, expected, needs.may_grow),
             frame=frame,
             reading=reading,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.devices.base import Focus, Frame, PageDialog
+from tenwater_bot.devices.base import Focus, Frame, Hit, PageDialog
 from tenwater_bot.play.observation import Button, Scene
 from tenwater_bot.profile import START_MARKS, Profile
 from tenwater_bot.reading.shot import Shot
@@ -86,12 +86,12 @@ def by_words(frame: Frame, text: ScreenText) -> Scene | None:
 def before_game(frame: Frame, text: ScreenText, focus: Focus | None) -> Scene | None:
     """Return the scene that words show before any board. A Start button that the layout gives away is an advert's."""
     scene = by_words(frame, text)
-    if not (scene and scene.button and focus) or scene.rule is CONSENT:
+    if not (scene and focus) or focus.is_pointed or scene.rule is CONSENT:
         return scene
-    leads_away = focus.leads_away(scene.button.point)
-    if not focus.is_pointed and (focus.is_advert(scene.button.point) or (leads_away and not text.heading)):
+    hit = focus.hit([scene.button.point]) if scene.button else Hit()
+    if hit.is_advert or (hit.leads_away and not text.heading):
         return None
-    return replace(scene, is_doubtful=leads_away or not text.heading)
+    return replace(scene, names_game=bool(text.heading) and not hit.leads_away, is_painted=hit.is_on_image)
 
 
 def of_dialog(dialog: PageDialog) -> Scene:

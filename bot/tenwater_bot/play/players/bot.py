@@ -94,7 +94,8 @@ class Bot(Player):
 
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
         if button := seen.scene.button:
-            return _press_page(run, seen, button) if seen.has_held(button, "searching") else looking
+            press = obstacles.press if button.rule is CONSENT else _press_page  # a request is no page of the game's
+            return press(run, seen, button) if seen.has_held(button, "searching") else looking
         if seen.scene.rule is CONSENT:
             problem = endings.consent_in_the_way(run)
             if run.capabilities.is_visible or seen.scene_s < UNATTENDED_S:

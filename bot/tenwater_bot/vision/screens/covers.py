@@ -1,10 +1,11 @@
 """Judging what a games site puts before its game: a request for consent, and click-to-play."""
 
+import math
 from collections.abc import Sequence
 
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.screens.cards import read_closely
-from tenwater_bot.vision.screens.menus import unknown_prose
+from tenwater_bot.vision.screens.menus import REACH_LINES, unknown_prose
 from tenwater_bot.vision.screens.table import CONSENT, MENU
 from tenwater_bot.vision.screens.text import ScreenText, saying
 from tenwater_bot.vision.text.ocr import Text, find_text
@@ -24,17 +25,22 @@ def read_consent(picture: Array, cover: Region) -> ScreenText | None:
     return ScreenText(CONSENT, button, words=tuple(topics), area=button.box if button else None)
 
 
-def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = ()) -> ScreenText | None:
-    """Read a stage that may say "click to play". Every other line on it must be about the game.
+def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cover: bool = False) -> ScreenText | None:
+    """Read a stage that may say "click to play". It has a heading only if it names the game.
 
-    It has a heading only if it names the game. One that speaks of money or adverts, and of no game, is an advert.
+    With no name, every line must be about the game, and one about money or adverts shows an advert. With the name,
+    the stage is judged as a title screen is. A cover's poster can show the game's own Start button besides the site's.
     """
     lines = _lines_in(picture, stage, lines)
     starts, heading = saying(lines, "start"), next((it for it in lines if is_title(it.text)), None)
-    unknown = unknown_prose([it for it in lines if it is not heading])
-    if not starts or (not heading and any(map(is_offer, unknown))):
+    if not starts:
         return None
-    button = starts[0] if len(starts) == 1 and not unknown else None
+    start = min(starts, key=lambda it: math.dist(it.box.centre, stage.centre))
+    area = start.box.padded(*[REACH_LINES * start.box.height] * 2) if heading else stage
+    unknown = unknown_prose([it for it in lines if it is not heading and (it.box.overlaps(area) or is_offer(it.text))])
+    if not heading and any(map(is_offer, unknown)):
+        return None
+    button = start if (is_cover or len(starts) == 1) and not unknown else None
     return ScreenText(MENU, button, heading, tuple(lines), unknown, stage, owns=stage.overlaps)
 
 

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+import cv2
+import numpy as np
+
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Grid, Region, crop
 from tenwater_bot.vision.motion import differs
@@ -64,14 +67,21 @@ def read_game_screen(picture: Array, grid: Grid, before: Array, then: Grid, coun
     def owns(box: Region) -> bool:
         panel = panels.of(box)
         bar = panels.title_bar(panel)
-        is_another_window = bar and window.contains(*bar.centre) and is_new(bar)
+        is_another_window = bar and window.contains(*bar.centre) and is_painted_over(bar)
         is_attached = panels.box(panel).overlaps(grid) or (panel in with_counters and not is_new(box))
         return window.encloses(panels.box(panel)) and is_attached and not is_another_window
 
-    def is_new(box: Region, levels: float = limits.MIN_TEXT_CHANGE) -> bool:
+    def then_and_now(box: Region) -> tuple[Array, Array]:
         size = 4 * SLACK_PX, SLACK_PX
-        earlier = crop(before, then.part(grid.in_cells(box)), size)
-        return differs(earlier, crop(picture, box, size), levels)
+        return crop(before, then.part(grid.in_cells(box)), size), crop(picture, box, size)
+
+    def is_new(box: Region, levels: float = limits.MIN_TEXT_CHANGE) -> bool:
+        return differs(*then_and_now(box), levels)
+
+    def is_painted_over(bar: Region) -> bool:
+        """Return whether a bar has come with its panel. A strip of the board beside a card's border has not."""
+        upper = cv2.absdiff(*then_and_now(bar._replace(height=bar.height / 2)))
+        return bool(np.median(upper.max(axis=2)) > limits.MIN_CHANGE)
 
     @cache
     def is_new_line(line: Text) -> bool:

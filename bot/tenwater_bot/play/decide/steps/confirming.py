@@ -21,7 +21,8 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
     board, pages, profile = seen.scene.board, run.phase.pages, seen.reading.profile
     if seen.scene.rule is MOVING and seen.reading.board:  # a mark on it must first be seen to stay
         return Decision(run, Wait(SLOW_TICK_S))
-    if not board or run.game.board not in (None, board):
+    pointed = seen.focus.stage if seen.focus and seen.focus.is_pointed else None
+    if not board or run.game.board not in (None, board) or (pointed and not pointed.contains(*run.place.centre)):
         return Decision(run.entering(Searching(pages, survey=run.phase.survey)), Relocate(SEARCH_PAUSE_S))
     if seen.scene_s < CONFIRM_S or seen.is_reading:
         return Decision(run, Wait(SLOW_TICK_S))

@@ -29,10 +29,8 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     is_touring = seen.focus is not None and not seen.focus.is_only_stop
     if seen.focus and is_touring and (touring := survey.tour_on(run, seen, seen.focus)):
         return touring
-    if survey.is_ambiguous(run, seen):
-        seen = replace(
-            seen, scene=replace(seen.scene, button=None, detail="more than one part of the page has a Start button")
-        )
+    if survey.may_be_advert(run, seen):
+        seen = replace(seen, scene=replace(seen.scene, button=None, detail="a Start button may be an advert's"))
     if seen.reading.is_unplayable and seen.scene_s >= RESPONSE_S:
         return Decision(run, Finish("no-board", seen.scene.why))
     looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
@@ -58,6 +56,9 @@ def _centre(run: Run[Searching], seen: Observation, place: Grid) -> Decision | N
     if not (run.capabilities.scrolls and seen.frame) or run.phase.is_centred:
         return None
     if not run.next_scroll and seen.frame.area.encloses(place.grown(NEAR_CELLS)):
+        return None
+    stage = seen.focus and not seen.focus.is_only_stop and seen.focus.stage
+    if stage and stage.within(seen.frame.area).encloses(place.padded(0, place.cell_height)):  # the tour has centred it
         return None
     run = replace(run, next_scroll=Timer(seen.time, relocation.LOOK_S))
     return Decision(run.with_phase(is_centred=True), Scroll(place.centre))
