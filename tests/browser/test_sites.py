@@ -156,6 +156,12 @@ def test_a_phone_sized_page_is_played(machine, cli):
     assert assert_clean(game, play(cli, game.url, "--phone", "--levels", 2))["levels"] == 2
 
 
+@pytest.mark.slow
+def test_calibrate_makes_no_profile_of_a_thumbnail(site, cli):
+    result = cli("calibrate", "--url", site.page("page.html", '<img src="thumbnail.png">'), "--yes")
+    assert result.status == 1 and not profiles.saved()
+
+
 def test_calibrate_gets_past_click_to_play_and_clicks_no_cell(site, cli):
     cover = COVER.format(f"<h1>Ten Drops</h1>{GO}").replace("<div", f"<div onclick='this.outerHTML = `{site.frame()}`'")
     (saved,) = cli("calibrate", "--url", site.page("page.html", cover), "--yes", "--json").lines

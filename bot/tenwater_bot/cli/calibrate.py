@@ -91,7 +91,7 @@ def calibrate(
     with contextlib.ExitStack() as stack:
         if not yes and (url is not None or adb):  # before a search that takes a while
             check_display()
-        live = None if image else stack.enter_context(_open_source(device, with_mouse=not yes))
+        live = None if image else stack.enter_context(_open_source(device, not yes, yes and not region))
         picture = live.capture() if live else load_image(Path(image or ""))
         if not yes:
             check_display()
@@ -124,7 +124,7 @@ def calibrate(
 
 
 @contextlib.contextmanager
-def _open_source(device: "BuiltInDevice", with_mouse: bool) -> "Iterator[WizardSource]":
+def _open_source(device: "BuiltInDevice", with_mouse: bool, needs_board: bool) -> "Iterator[WizardSource]":
     from tenwater_bot.devices.desktop import open_screen
     from tenwater_bot.operations.devices import Desktop
     from tenwater_bot.storage.consent import ConsentTokens
@@ -139,7 +139,9 @@ def _open_source(device: "BuiltInDevice", with_mouse: bool) -> "Iterator[WizardS
             from tenwater_bot.operations.searching import bring_into_view
 
             warn("Looking for the game on the page.")
-            bring_into_view(driver)
+            if not bring_into_view(driver) and needs_board:  # what shows now may be a thumbnail
+                warn("No game was found on the page. Nothing was saved. Leave out --yes, and use the wizard.")
+                raise typer.Exit(NO_ANSWER)
         yield WizardSource(driver)
 
 

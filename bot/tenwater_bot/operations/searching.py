@@ -16,8 +16,8 @@ from tenwater_calibration.finder import CALIBRATOR
 PATIENCE_S = 8.0  # short, since the wizard is for a board that cannot be read
 
 
-def bring_into_view(driver: Driver) -> None:
-    """Search and press Start as a run does, and stop at the first board. Failing that, show the likeliest stage."""
+def bring_into_view(driver: Driver) -> bool:
+    """Search and press Start as a run does, and return whether a board shows. If none does, show the biggest stage."""
     run = new_run(Settings(patience_s=PATIENCE_S, is_attended=False), Bot(), driver.capabilities)
     with ThreadPoolExecutor(1, "text") as worker:
         perceiver = Perceiver(BoardFinder([], CALIBRATOR, live=True), worker)
@@ -28,3 +28,4 @@ def bring_into_view(driver: Driver) -> None:
         raise KeyboardInterrupt
     while ended.ended != "declined" and (focus := driver.snapshot(bounds(driver.monitors()), 0).focus) and focus.stop:
         driver.scroll(None)
+    return ended.ended == "declined"

@@ -31,6 +31,14 @@ def suspects(drops: Drops, match: Match, is_guess: bool) -> list[int]:
     return by_edges + _painted_like_drops(drops, empty) + _unlike_the_ground(drops, empty)
 
 
+def without_a_digit(drops: Drops) -> list[int]:
+    """Return the cells that have no digit, but have the outline of the numbered drops, however faintly."""
+    rim = drops.groups[0].outline.mask(EDGE_WIDTH_CELLS) & ~drops.groups[0].outline.mask(-EDGE_WIDTH_CELLS)
+    rims, shapes = drops.cells * rim[..., None], [it.shape * rim[..., None] for it in drops.groups]
+    bare = np.flatnonzero(np.equal(drops.digits or (), 0)).tolist()
+    return [at for at in bare if max(abs(likeness(rims[at], it)) for it in shapes) > 1 - limits.SAME_EDGES_GAP]
+
+
 def _leftovers(drops: Drops, match: Match, empty: list[int]) -> list[int]:
     """Return the empty-looking cells with a closed outline. Beside four sizes, one such may be artwork."""
     closure = np.array([outline.weakest for outline in trace(drops.fine)])

@@ -18,7 +18,7 @@ from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Sizes, grid_of, halved
 from tenwater_bot.vision.locate.grid import GridMatch, inspect
 from tenwater_calibration.discover.drops import Drops
-from tenwater_calibration.discover.empties import suspects
+from tenwater_calibration.discover.empties import suspects, without_a_digit
 from tenwater_calibration.discover.grouping import by_shade, grow_evenly, mean_shape, misfits, of_another_size
 from tenwater_calibration.discover.ranking import is_next_size, numberings
 from tenwater_calibration.learn.outline import trace
@@ -78,6 +78,7 @@ def checked_digits(drops: Drops, max_size: int) -> tuple[GridMatch, Skin]:
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(drops.view), drops.view))
     misread = np.flatnonzero(np.not_equal(grid.match.sizes, drops.digits)).tolist()
     match = grid.match.with_reasons(dict.fromkeys(misread, Reason.AMBIGUOUS))
+    match = match.with_reasons(dict.fromkeys(without_a_digit(drops), Reason.UNKNOWN))
     return replace(grid, match=replace(match, dimmed=_is_dimmed(drops.view, matcher.skin))), matcher.skin
 
 

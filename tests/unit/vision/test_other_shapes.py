@@ -11,7 +11,7 @@ from support.cases import Case, outcome
 from support.readers import reader
 from support.skins import deal, desktop, game_desktop, made_to_order, one_outline
 from tenwater_bot.game.board import CLASSIC, Board, Shape
-from tenwater_bot.reading.finder import find_anywhere
+from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.storage.profile_file import decode, encode
 from tenwater_bot.vision.geometry import Layout
 from tenwater_calibration.draft import Draft
@@ -118,6 +118,18 @@ def test_clear_drops_of_one_size_may_lie_over_two_colours():
     assert reader().find(skin.draw(board.cells)).board == board
 
 
+def test_artwork_that_runs_on_under_the_next_drop_does_not_cover_its_cell_once_it_shows():
+    skin = made_to_order(None, SDS, colours=[(255, 255, 255)] * 3)
+    board = Board((*dealt(SDS).cells[:36], 3, 3, 3, 2, 0, 1), SDS)
+    skin.background[:] = (220, 150, 60)
+    (x, y), pitch = map(round, skin.grid_at(0, 0).centre_of(37)), skin.pitch
+    cv2.rectangle(skin.background, (0, y - pitch // 2, round(x - 0.55 * pitch), pitch), (130, 90, 30), cv2.FILLED)
+    skin.background[:] = cv2.GaussianBlur(skin.background, (0, 0), 16)
+    cv2.circle(skin.background, (x, y), round(0.37 * pitch), (150, 110, 30), cv2.FILLED)
+    profile, later = reader(live=True).find(skin.draw(board.cells)).profile, board.with_size(SDS.cell_at(37), 0)
+    assert read_at(skin.draw(later.cells), profile.region, profile).board == later
+
+
 def test_a_last_row_with_one_drop_is_not_cut_off_a_board_with_three_sizes():
     board = Board((*dealt(SDS).cells[:36], 0, 3, 0, 0, 0, 0), SDS)
     assert reader(live=True).find(picture_of(made_to_order(None, SDS), board)).board in (None, board)
@@ -161,8 +173,10 @@ def test_the_gloss_on_growing_drops_is_not_taken_for_digits():
     assert outcome(reader(live=True).find(picture), sizes) == "right"
 
 
-def test_drops_without_a_digit_among_numbered_ones_are_not_taken_for_empty_cells():
+@pytest.mark.parametrize("is_lone", [False, True])
+def test_drops_without_a_digit_among_numbered_ones_are_not_taken_for_empty_cells(is_lone):
     skin, sizes = one_outline(made_to_order(), "both"), deal(random.Random(5))
+    sizes = tuple(2 if is_lone and size == 1 and at != sizes.index(1) else size for at, size in enumerate(sizes))
     numbered, skin.has_digits = skin.draw(sizes), False
     assert reader().find(numbered).board == Board(sizes)
     for at in np.flatnonzero(np.equal(sizes, 1)):

@@ -5,6 +5,7 @@
   const LIVE = `${FRAMES}, ${DRAWN}`;
   const MAX_STAGES = 5, SAMPLES = [0.01, 0.25, 0.5, 0.75, 0.99];
   const MAX_COVER_PARTS = 12;  // elements in a box that stands in for the game until it is clicked
+  const MAX_COVER_ASPECT = 2.4;  // a wider box is a banner, or a row of the page
   const MIN_CELLS = 9;  // of the smallest board: a picture has fewer parts
   const { scale, offsetLeft, offsetTop, pageLeft, pageTop, width: viewWidth, height: viewHeight } = visualViewport;
   const view = { x: offsetLeft, y: offsetTop, width: viewWidth, height: viewHeight };
@@ -27,8 +28,13 @@
 
   // The biggest first. Of those in one place, a frame or a canvas wins, then a box with words, and then the innermost.
   function stages() {
-    const isBlank = it => !it.firstChild && !isImage(it) && getComputedStyle(it).backgroundColor === "rgba(0, 0, 0, 0)";
-    const isCover = it => it.querySelectorAll("*").length <= MAX_COVER_PARTS && !isBlank(it) && !ancestry(it).some(isFixed);
+    const isPainted = it => {
+      const { backgroundColor, backgroundImage, borderLeftWidth } = getComputedStyle(it);
+      return isImage(it) || backgroundColor !== "rgba(0, 0, 0, 0)" || backgroundImage !== "none" || borderLeftWidth !== "0px";
+    };
+    const isFilled = it => isPainted(it) || [...it.children].some(part => size(part) > 0.9 * size(it) && isFilled(part));
+    const isCover = it => it.querySelectorAll("*").length <= MAX_COVER_PARTS && rect(it).width < MAX_COVER_ASPECT * rect(it).height
+      && isFilled(it) && !ancestry(it).some(isFixed);
     const rank = it => it.matches(LIVE) ? 0 : it.innerText?.trim() ? 1 : 2;
     const holdsMiddle = (outer, inner) => {
       const { left, right, top, bottom } = rect(outer), { x, y, width, height } = rect(inner);

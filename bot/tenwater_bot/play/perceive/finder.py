@@ -17,7 +17,6 @@ from tenwater_bot.vision.geometry import Grid, Region, grid_of, view_of
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.covers import read_stage
 from tenwater_bot.vision.screens.menus import read_menu
-from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import MENU, MISSING
 from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.screens.words import read_screen
@@ -155,12 +154,9 @@ def _dead_grids(frame: Frame, reading: Reading, focus: Focus | None, pictures: S
 
     if dead := list(filter(is_dead, grids)):
         return dead[:1] if dead[0] is first else dead
-    widest = max(grids, key=lambda it: it.width)
-    smaller = [it for it in grids if it.width <= MAX_THUMBNAIL_SHARE * widest.width]
-    if smaller and not focus:  # on a desktop, the bigger board may be a screenshot in another window
-        panels = Panels(frame.pixels)
-        smaller = [it for it in smaller if panels.share_window(it, widest)]
-    return smaller
+    if not focus:  # on a desktop, the bigger board may be a screenshot in another window
+        return []
+    return [it for it in grids if it.width <= MAX_THUMBNAIL_SHARE * max(other.width for other in grids)]
 
 
 def _parts(snapshot: DeviceSnapshot) -> list[Frame]:

@@ -55,14 +55,6 @@ class Panels:
         around = [it for it in range(1, len(self._boxes)) if self.box(it) != self.box(panel) and self.holds(it, panel)]
         return min(around, key=lambda it: self.box(it).width * self.box(it).height, default=None)
 
-    def share_window(self, first: Region, second: Region) -> bool:
-        """Return whether the nearest window round one place is also the nearest round another."""
-        windows = [
-            it for it in range(1, len(self._boxes)) if self.box(it).encloses(first) or self.box(it).encloses(second)
-        ]
-        windows = [it for it in windows if self.title_bar(it)]
-        return bool(windows) and all(self.box(it).encloses(first.around(second)) for it in windows)
-
     def title_bar(self, panel: int) -> Region | None:
         """Return the strip along the top of a panel that makes it a window."""
         box = self.box(panel)
