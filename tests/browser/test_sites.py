@@ -39,10 +39,10 @@ def focus_of(device):
     return device.snapshot(AREA, 0).focus
 
 
-@pytest.mark.slow_after(1)
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("layout", "pressed"),
-    [("classic", ["decline", "start"]), ("modal", ["decline", "start"]), ("new-tab", ["start"]), ("nested", ["start"])],
+    [("modal", ["decline", "start"]), ("nested", ["start"]), ("classic", ["decline", "start"]), ("new-tab", ["start"])],
 )
 def test_a_level_is_cleared_and_nothing_else_is_pressed(layout, pressed, machine, cli):
     site = Site(ServedGame(machine, seed=2, speed=20), layout, SIZE, POND.read_bytes())
@@ -56,17 +56,17 @@ def test_a_level_is_cleared_and_nothing_else_is_pressed(layout, pressed, machine
 @pytest.mark.parametrize(
     ("html", "reason"),
     [
+        (f'<a href="http://localhost:1/">{COVER.format(GO)}</a>', "no game board"),
         (COVER.format(GO) + COVER.format('<button class="go">开始游戏</button>'), "not clear what to press"),
         (COVER.format(f"<p>VIP 会员 9 元</p>{GO}"), "no game board"),
         (advert(700, 500), "传奇霸业"),
         ('<canvas width="800" height="600"></canvas>' + advert(340, 400, ""), "开始游戏"),
-        (f'<a href="http://localhost:1/">{COVER.format(GO)}</a>', "no game board"),
         (COVER.format(GO) + consent("inset: 0; background: #eee", "本站使用 Cookie。", "同意"), "never agrees for you"),
     ],
-    ids=["two stages", "a price", "another game", "beside a blank stage", "a link elsewhere", "no way to decline"],
+    ids=["a link elsewhere", "two stages", "a price", "another game", "beside a blank stage", "no way to decline"],
 )
 def test_a_start_button_in_doubt_is_not_pressed(html, reason, site, cli):
-    log = play(cli, site.page("page.html", html), "--patience", 6)
+    log = play(cli, site.page("page.html", html), "--patience", 4)
     assert not site.pressed and reason in log.events[-1]["reason"]
 
 
@@ -83,7 +83,7 @@ def test_the_layout_tells_pictures_and_adverts_from_the_game(site, show):
     cells = "".join(f"<div>{part}</div>" for part in (*parts, site.framed_advert(300, 250)))
     focus = focus_of(show(f'<div style="display: grid; grid: 400px 400px / repeat(4, 340px); height: 0">{cells}</div>'))
     grids = [Grid(340 * (at % 4), 400 * (at // 4), 240, 240) for at in range(len(parts) + 1)]
-    assert [focus.hit(list(map(it.centre_of, range(36)))).is_picture for it in grids] == [*parts.values(), True]
+    assert [focus.hit(list(map(it.centre_of, range(36)))).is_picture for it in grids] == [*parts.values(), False]
     assert [focus.hit([it.centre]).is_advert for it in grids] == [False] * len(parts) + [True]
 
 

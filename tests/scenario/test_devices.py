@@ -37,7 +37,7 @@ def test_a_slow_device_is_given_its_time_to_show_an_answer():
 
 
 def test_a_slow_device_does_not_press_a_banner_that_leaves_before_the_press_would_land():
-    phone = slow(3, level_end="banner", banner_s=7.5)
+    phone = slow(3, level_end="banner", banner_s=10)
     assert phone.play(levels=2, rules=TICK).levels == 2 and not phone.of("dismissed")
 
 

@@ -55,6 +55,7 @@ class AndroidDriver(Driver):
         self._device = _Device(self._client, self.serial)
         with self._explaining():
             self._area = Region(0, 0, *self._device.window_size())
+        self._rotation: int | None = None  # measured before a capture, and again once it has changed
 
     def monitors(self) -> list[Region]:
         return [self._area]
@@ -62,6 +63,8 @@ class AndroidDriver(Driver):
     def capture(self, area: Region) -> Frame:
         """Capture an area. A request for the whole screen gets all of it, even if it has turned meanwhile."""
         with self._explaining():
+            if self._rotation is None:
+                self._rotation = self._device.rotation()
             pixels = cv2.cvtColor(np.asarray(self._screenshot()), cv2.COLOR_RGB2BGR)
         was_whole, self._area = area.encloses(self._area), Region(0, 0, pixels.shape[1], pixels.shape[0])
         if (zoom := MAX_SHORT_SIDE_PX / min(pixels.shape[:2])) < 1:
@@ -71,8 +74,8 @@ class AndroidDriver(Driver):
     def click(self, position: Position) -> None:
         """Tap the screen, unless it has locked or turned since the last capture, which can be seconds old."""
         with self._explaining():
-            width, height = self._device.window_size()
-            if self._is_locked() or (width > height) != (self._area.width > self._area.height):
+            if self._is_locked() or self._device.rotation() != self._rotation:
+                self._rotation = None
                 raise NotClicked
             refusal = self._device.shell(["input", "tap", *map(str, position)])
         if "INJECT_EVENTS" in refusal:

@@ -2,15 +2,16 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from tenwater_bot.devices.focus import Focus
 from tenwater_bot.errors import InputError
-from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, SURROUNDINGS_CELLS, Array, Point, Region
+from tenwater_bot.vision.geometry import Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
 HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
@@ -100,39 +101,6 @@ class PageDialog(NamedTuple):
 
     text: str
     is_question: bool  # it has Cancel as well as OK
-
-
-class Hit(NamedTuple):
-    """What a page's layout says about some points, such as a board's cells or a button."""
-
-    is_picture: bool = False  # they are all on one image, a link, or a small frame
-    is_on_image: bool = False  # a click on the middle one would hit a big image, with no element on top
-    is_advert: bool = False  # it would hit a frame that is too small for a game
-    leads_away: bool = False  # it would hit a link to another site
-
-
-class Focus(NamedTuple):
-    """Where to look for the game: a place that the user has pointed at, or one stop on the tour of a page.
-
-    The tour visits each stage, the biggest first, and then goes down the page. A stage is a frame, a canvas or a box
-    that is big enough for a game.
-    """
-
-    area: Region  # to be searched
-    stage: Region | None = None
-    is_pointed: bool = False  # the user has said that the game is on this stage
-    cover: Region | None = None  # round whatever lies on top of the stage, or of the page
-    is_blocked: bool = False  # that stays put, and lies over the middle
-    share: float = 1  # this stage's area over the biggest one's. On no stage it is 0, unless the page has none
-    is_only_stop: bool = True
-    stop: int = 0
-    lap: int = 0
-    tour: int = 0  # a new one begins when the page is laid out afresh
-    hit: Callable[[Sequence[Point]], Hit] = lambda _: Hit()
-
-    @classmethod
-    def pointed_at(cls, region: Region) -> "Focus":
-        return cls(surroundings(region), region, is_pointed=True)
 
 
 class DeviceSnapshot(NamedTuple):
@@ -239,12 +207,6 @@ def move_pointer(pointer: Pointer, position: Position) -> bool:
 
 def same_position(first: Position, second: Position) -> bool:
     return max(abs(first[0] - second[0]), abs(first[1] - second[1])) <= POINTER_SLACK
-
-
-def surroundings(stage: Region) -> Region:
-    """Return the area in which a game's counters and buttons may lie, if its board fills a stage."""
-    reach = SURROUNDINGS_CELLS * min(stage.width, stage.height) / CLASSIC_LAYOUT.columns
-    return stage.padded(reach, reach)
 
 
 def bounds(regions: Sequence[Region]) -> Region:

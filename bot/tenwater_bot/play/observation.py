@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from tenwater_bot.devices.base import Focus, Frame
+from tenwater_bot.devices.base import Frame
+from tenwater_bot.devices.focus import Focus
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.timer import LONGEST_CHAIN_S
 from tenwater_bot.reading.reading import Reading, Relearnt

@@ -19,20 +19,11 @@ import cv2
 import numpy as np
 from playwright.async_api import Browser, Error, async_playwright
 
-from tenwater_bot.devices.base import (
-    Capabilities,
-    DeviceSnapshot,
-    Driver,
-    Focus,
-    Frame,
-    Hit,
-    NotClicked,
-    PageDialog,
-    Position,
-)
+from tenwater_bot.devices.base import Capabilities, DeviceSnapshot, Driver, Frame, NotClicked, PageDialog, Position
 from tenwater_bot.devices.browser import layout, tab, viewer
 from tenwater_bot.devices.browser.launch import cause_of, launch, temporary_profiles
 from tenwater_bot.devices.browser.tour import Tour
+from tenwater_bot.devices.focus import Focus, Hit
 from tenwater_bot.errors import BrowserError
 from tenwater_bot.vision.geometry import Point, Region
 
@@ -116,8 +107,13 @@ class BrowserDriver(Driver):
 
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
         """Before play, the snapshot is of the whole view at the tour's present stop."""
-        focus = None if self._tab.is_game else self._run(self._find_focus())
-        frame, notes = self.capture(self._tab.area if focus else area), self._notes[self._notes_taken :]
+        for _ in range(MAX_CAPTURE_TRIES):
+            self._run(self._tab.wait_until_loaded())
+            loads, focus = self._tab.loads, None if self._tab.is_game else self._run(self._find_focus())
+            frame = self.capture(self._tab.area if focus else area)
+            if loads == self._tab.loads:  # or else the focus is of another document
+                break
+        notes = self._notes[self._notes_taken :]
         self._notes_taken += len(notes)
         return DeviceSnapshot(
             frame, time, self.monitors(), None, self._dialog, self._tour.moves, self._user_click, notes, focus
@@ -131,7 +127,7 @@ class BrowserDriver(Driver):
         return self._viewer.is_taken or reported != self._inputs_reported
 
     def hover(self, position: Position) -> None:
-        self._run(self._tab.hover(position))
+        self._run(self._tab.input.hover(position))
 
     def answer(self, accept: bool) -> None:
         self._run(self._answer(accept))
@@ -219,7 +215,6 @@ class BrowserDriver(Driver):
         return picture
 
     async def _find_focus(self) -> Focus | None:
-        await self._tab.wait_until_loaded()
         if self._viewer and (point := self._viewer.pointed):
             self._viewer.pointed = None
             await self._tour.point_in_view(point)
@@ -253,8 +248,8 @@ class BrowserDriver(Driver):
 
     async def _click(self, position: Position, by_touch: bool) -> None:
         self._check_unchanged()
-        if self._tab.is_game and not self._tour.is_pointed and await self._tab.ask(layout.is_blocked, position):
-            self._note("an advert lies over the game, so it is not clicked")
+        if self._tab.is_game and await self._tab.ask(layout.leads_away, position):
+            self._note("a link to another site lies over the game, so it is not clicked")
             raise NotClicked
         self._clicks += 1
         if self._viewer:

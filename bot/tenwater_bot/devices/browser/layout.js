@@ -90,7 +90,7 @@
       if (!top?.matches(FRAMES)) return { ...hit, isOnImage, isPicture: isLink || isPicture(points.map(inPage)) };
       const { x, y, width } = rect(top), zoom = width / top.offsetWidth;
       const inner = points.map(inPage).map(at => [(at[0] - x) / zoom - top.clientLeft, (at[1] - y) / zoom - top.clientTop]);
-      return { ...hit, isPicture: !isBig(top), isAdvert: !isBig(top), inner };
+      return { ...hit, isPicture: isLink, isAdvert: !isBig(top), inner };
     },
     stays: ({ element }) => element.isConnected && shows(element) && !element.matches(`html, body, ${DRAWN}`),
   };

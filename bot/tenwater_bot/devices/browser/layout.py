@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import ElementHandle, Error, Frame, Page
 
-from tenwater_bot.devices.base import Hit, bounds
+from tenwater_bot.devices.base import bounds
+from tenwater_bot.devices.focus import Hit
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.screens.covers import MIN_STAGE_PX
 
@@ -72,10 +73,10 @@ async def scroll_to(page: Page, corner: Point) -> None:
     await _ask(page.main_frame, "scrollTo", x=corner[0], y=corner[1])
 
 
-async def is_blocked(page: Page, point: Point) -> bool:
-    """Return whether an advert lies on top at a point. It is quicker than `hit`, since it enters no frame."""
+async def leads_away(page: Page, point: Point) -> bool:
+    """Return whether a link to another site lies on top at a point. Unlike `hit` it enters no frame, to be quick."""
     answer = await _ask(page.main_frame, "hit", points=[list(point)], host=urlsplit(page.url).hostname or "")
-    return bool(answer["isAdvert"] or answer["leadsAway"])
+    return bool(answer["leadsAway"])
 
 
 async def hit(page: Page, points: Sequence[Point]) -> Hit:
@@ -90,11 +91,13 @@ async def element_at(page: Page, point: Point) -> ElementHandle | None:
 
 async def _descend(page: Page, points: Sequence[Point]) -> tuple[Any, ElementHandle | None]:
     frame, host, places = page.main_frame, urlsplit(page.url).hostname or "", list(map(list, points))
+    is_advert = False
     for _ in range(MAX_DEPTH):
         answer = await _ask(frame, "hit", points=places, host=host)
         element = (await frame.evaluate_handle(SCRIPT, _arguments("element", points=places))).as_element()
         inner = await element.content_frame() if element and answer["inner"] else None
-        if not inner or answer["isAdvert"] or answer["leadsAway"]:
+        is_advert = answer["isAdvert"] = is_advert or answer["isAdvert"]
+        if not inner or answer["leadsAway"]:
             break
         frame, places = inner, answer["inner"]
     return answer, element

@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Dialog, ElementHandle, Error, Page, Request, TimeoutError, ViewportSize
 
-from tenwater_bot.devices.base import HOLD_S, NotClicked, Position
+from tenwater_bot.devices.base import NotClicked, Position
 from tenwater_bot.devices.browser import layout
+from tenwater_bot.devices.browser.input import Input
 from tenwater_bot.devices.browser.launch import cause_of
 from tenwater_bot.errors import BrowserError, NavigationError
 from tenwater_bot.vision.geometry import Region
@@ -49,6 +50,7 @@ class Tab:
     def __init__(self, patience_s: float, note: Callable[[str], None], is_phone: bool = False) -> None:
         self._patience_s, self._note, self.is_phone = patience_s, note, is_phone
         self.area = self.usual_area = PHONE_AREA if is_phone else AREA  # the view
+        self.input = Input(self._send, is_phone)
         self.dialog: Dialog | None = None
         self.loads = 0  # of a document into the tab
         self.is_game = False  # play has begun
@@ -107,10 +109,11 @@ class Tab:
 
     async def resize(self, height: float) -> bool:
         """Give the view a height, and return whether that is a change."""
-        before, self.area = self.area, self.area._replace(height=round(height))
-        if self.area != before:
-            await self.ask(Page.set_viewport_size, self._viewport())
-        return self.area != before
+        if self.dialog or round(height) == self.area.height:
+            return False
+        self.area = self.area._replace(height=round(height))
+        await self.ask(Page.set_viewport_size, self._viewport())
+        return True
 
     def _viewport(self) -> ViewportSize:
         return {"width": round(self.area.width), "height": round(self.area.height)}
@@ -145,9 +148,6 @@ class Tab:
         result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
         return str(result["data"]) if result else None
 
-    async def hover(self, position: Position) -> None:
-        await self._mouse("mouseMoved", position)
-
     async def click(self, position: Position, by_touch: bool = False, is_users: bool = False) -> None:
         """Click or tap a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
         self._was_clicked, self._was_users_click, loads = True, is_users, self.loads
@@ -155,26 +155,16 @@ class Tab:
             if not self.is_game:
                 self._pressed = await self.ask(layout.element_at, position)
             if not by_touch:
-                await self.hover(position)
+                await self.input.hover(position)
         if self.fault or self.dialog or loads != self.loads:
             raise NotClicked
         with contextlib.suppress(BrowserError):
-            if by_touch:
-                await self._touch("touchStart", position)
-                await asyncio.sleep(HOLD_S)
-                await self._touch("touchEnd")
-                return
-            await self._mouse("mousePressed", position, button="left", buttons=1, clickCount=1)
-            await asyncio.sleep(HOLD_S)
-            await self._mouse("mouseReleased", position, button="left", buttons=0, clickCount=1)
-
-    async def wheel(self, position: Position, across: float, down: float) -> None:
-        await self._mouse("mouseWheel", position, deltaX=across, deltaY=down)
+            await (self.input.tap if by_touch else self.input.click)(position)
 
     async def scroll(self, across: float, down: float) -> bool:
         """Turn the wheel over the middle of the page, and return whether anything moved."""
         self._has_scrolled = False
-        await self.wheel((round(self.area.width / 2), round(self.area.height / 2)), across, down)
+        await self.input.wheel((round(self.area.width / 2), round(self.area.height / 2)), across, down)
         await asyncio.sleep(SCROLL_S)
         return self._has_scrolled
 
@@ -183,20 +173,6 @@ class Tab:
         with contextlib.suppress(Error):  # it has gone with its page
             if dialog:
                 await (dialog.accept(dialog.default_value) if accept else dialog.dismiss())
-
-    async def _mouse(self, kind: str, position: Position, **details: object) -> None:
-        await self._send("Input.dispatchMouseEvent", type=kind, **await self._in_page(position), **details)
-
-    async def _touch(self, kind: str, *positions: Position) -> None:
-        await self._send(
-            "Input.dispatchTouchEvent", type=kind, touchPoints=[await self._in_page(it) for it in positions]
-        )
-
-    async def _in_page(self, position: Position) -> dict[str, float]:
-        """Return a position in the page's own pixels. A phone zooms out on a page that is wider than its screen."""
-        metrics = await self._send("Page.getLayoutMetrics") if self.is_phone else None
-        zoom = metrics["cssVisualViewport"]["scale"] if metrics else 1
-        return {"x": position[0] / zoom, "y": position[1] / zoom}
 
     async def _send(self, command: str, **parameters: object) -> dict[str, Any] | None:
         return await self._await(lambda: self._session.send(command, parameters))

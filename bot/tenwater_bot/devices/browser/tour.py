@@ -2,10 +2,10 @@
 
 import asyncio
 
-from tenwater_bot.devices.base import Focus, surroundings
 from tenwater_bot.devices.browser import layout
 from tenwater_bot.devices.browser.layout import PageLayout, Stage
 from tenwater_bot.devices.browser.tab import SCROLL_S, Tab
+from tenwater_bot.devices.focus import Focus, surroundings
 from tenwater_bot.errors import InputError
 from tenwater_bot.vision.geometry import Point, Region
 
@@ -27,10 +27,6 @@ class Tour:
         self._begun_on: object = None  # the document and its biggest stage
         self._step = STEP_SHARE * tab.usual_area.height
         self._pointed: Region | None = None  # from the page's corner
-
-    @property
-    def is_pointed(self) -> bool:
-        return self._pointed is not None
 
     async def focus(self) -> Focus | None:
         """Return where to search at this stop. A page that has been laid out afresh gets a new tour."""
@@ -61,9 +57,8 @@ class Tour:
 
     async def go_on(self) -> None:
         """Go to the next stop. In play, and where only a part scrolls, that is a step of the wheel, to and fro."""
-        if not (page := await self._survey()):
-            return
-        if self._is_only_stop(page) or self._tab.is_game:
+        page = None if self._tab.is_game else await self._survey()
+        if not page or self._is_only_stop(page):
             if not await self._turn_wheel(0, self._step):
                 self._step = -self._step
             return

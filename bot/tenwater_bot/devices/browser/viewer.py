@@ -118,7 +118,7 @@ class Viewer:
                 if kind == "answer":
                     await self._tab.answer(values[0])
                 elif kind == "wheel":
-                    await self._tab.wheel(values[:2], *values[2:])
+                    await self._tab.input.wheel(values[:2], *values[2:])
                 else:
                     self.user_click = values[0], values[1]
                     await self._tab.click(self.user_click, self._tab.is_phone or self.taps, is_users=True)

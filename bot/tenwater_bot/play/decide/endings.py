@@ -5,6 +5,7 @@ from tenwater_bot.game.moves import Move, is_unfinished
 from tenwater_bot.learning.tank import TankCount
 from tenwater_bot.play.actions import Finish, Wait
 from tenwater_bot.play.advice import Advice
+from tenwater_bot.play.decide import survey
 from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, GameLost, LevelEnding, Ready, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.events import GameEvent
@@ -66,7 +67,7 @@ def give_up(run: Run, seen: Observation, advice: Advice | None) -> Decision:
     if (
         isinstance(phase, Searching)
         and seen.words
-        and not (seen.scene.button and (phase.pages or not run.player.needs_mouse))
+        and (not seen.scene.button or survey.may_be_advert(run.entering(phase), seen))
     ):
         return Decision(run, unsure(run, seen, why))
     if isinstance(phase, Searching | Confirming):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tenwater_bot.devices.base import Focus
+from tenwater_bot.devices.focus import Focus
 from tenwater_bot.play.actions import Relocate, Scroll
 from tenwater_bot.play.decide.phase import Lead, Searching, Survey
 from tenwater_bot.play.decide.state import Decision, Run

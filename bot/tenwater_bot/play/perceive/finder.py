@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import cv2
 
-from tenwater_bot.devices.base import DeviceSnapshot, Focus, Frame
+from tenwater_bot.devices.base import DeviceSnapshot, Frame
+from tenwater_bot.devices.focus import Focus
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, Picture, Scene
 from tenwater_bot.play.perceive import scenes

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tenwater_bot.devices.base import Focus, Frame, Hit, PageDialog
+from tenwater_bot.devices.base import Frame, PageDialog
+from tenwater_bot.devices.focus import Focus, Hit
 from tenwater_bot.play.observation import Button, Scene
 from tenwater_bot.profile import START_MARKS, Profile
 from tenwater_bot.reading.shot import Shot
