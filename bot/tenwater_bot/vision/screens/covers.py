@@ -9,7 +9,7 @@ from tenwater_bot.vision.screens.menus import REACH_LINES, unknown_prose
 from tenwater_bot.vision.screens.table import CONSENT, MENU
 from tenwater_bot.vision.screens.text import ScreenText, saying
 from tenwater_bot.vision.text.ocr import Text, find_text
-from tenwater_bot.vision.text.sentences import is_offer
+from tenwater_bot.vision.text.sentences import is_offer, names_buttons
 from tenwater_bot.vision.text.vocabulary import is_title
 
 MIN_STAGE_PX = 320  # across and down. The usual sizes of advert are less in one direction
@@ -18,8 +18,8 @@ MIN_STAGE_PX = 320  # across and down. The usual sizes of advert are less in one
 def read_consent(picture: Array, cover: Region) -> ScreenText | None:
     """Read what lies on top of a page, if it asks for consent. Its button is the one that declines."""
     lines = _lines_in(picture, cover)
-    refusals, topics = saying(lines, "refuse"), saying(lines, "consent")
-    if not (topics and (refusals or saying(lines, "accept"))):
+    refusals, topics = _labelled(lines, "refuse"), saying(lines, "consent")
+    if not (topics and (refusals or _labelled(lines, "accept"))):
         return None
     button = refusals[0] if len(refusals) == 1 else None
     return ScreenText(CONSENT, button, words=tuple(topics), area=button.box if button else None)
@@ -32,7 +32,7 @@ def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cov
     the stage is judged as a title screen is. A cover's poster can show the game's own Start button besides the site's.
     """
     lines = _lines_in(picture, stage, lines)
-    starts, heading = saying(lines, "start"), next((it for it in lines if is_title(it.text)), None)
+    starts, heading = _labelled(lines, "start"), next((it for it in lines if is_title(it.text)), None)
     if not starts:
         return None
     start = min(starts, key=lambda it: math.dist(it.box.centre, stage.centre))
@@ -42,6 +42,10 @@ def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cov
         return None
     button = start if (is_cover or len(starts) == 1) and not unknown else None
     return ScreenText(MENU, button, heading, tuple(lines), unknown, stage, owns=stage.overlaps)
+
+
+def _labelled(lines: Sequence[Text], kind: str) -> list[Text]:
+    return [line for line in lines if names_buttons(line.text, kind)]
 
 
 def _lines_in(picture: Array, area: Region, found: Sequence[Text] = ()) -> list[Text]:

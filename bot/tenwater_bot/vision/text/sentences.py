@@ -34,7 +34,7 @@ def asks_only_to_go_on(text: str) -> bool:
 
     def goes_on(clause: str) -> bool:
         has_picture = "So" in map(unicodedata.category, clause)
-        return _names(clause, *GOING_ON, "filler", "prompt") and not (has_picture or says(clause, "restart"))
+        return names_buttons(clause, *GOING_ON, "filler", "prompt") and not (has_picture or says(clause, "restart"))
 
     if not all(_is_statement(clause) or goes_on(clause) for clause in _clauses(text)):
         return False
@@ -80,7 +80,11 @@ def _clauses(text: str) -> list[str]:
 
 def _is_known(clause: str) -> bool:
     """Return whether a clause is a statement or names buttons. "Share to continue" is a condition, and is neither."""
-    return _is_statement(clause) or _names(clause, *MOVES, "filler", "prompt") or _names(clause, "exit", "other_button")
+    return (
+        _is_statement(clause)
+        or names_buttons(clause, *MOVES, "filler", "prompt")
+        or names_buttons(clause, "exit", "other_button")
+    )
 
 
 def _is_statement(clause: str) -> bool:
@@ -90,7 +94,8 @@ def _is_statement(clause: str) -> bool:
     return bool(label_role(clause) or _statement_pattern().fullmatch(squashed))
 
 
-def _names(clause: str, *kinds: str) -> bool:
+def names_buttons(clause: str, *kinds: str) -> bool:
+    """Return whether a clause is nothing but labels of these kinds, as one in two languages is."""
     squashed = squash(clause)
     return len(squashed) <= MAX_CLAUSE_LENGTH and _button_pattern(*kinds).fullmatch(squashed) is not None
 
