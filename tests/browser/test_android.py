@@ -120,6 +120,7 @@ def test_no_tap_is_made_on_a_screen_that_has_locked_or_turned_since_the_last_loo
 
 def test_a_phone_that_forbids_taps_says_which_setting_allows_them(server):
     driver, server.takes_taps = android.AndroidDriver(None), False
+    driver.capture(WHOLE)
     with pytest.raises(PhoneError, match="Security settings"):
         driver.click((5, 5))
 

@@ -175,12 +175,14 @@ def test_two_runs_at_once(skins, machine, cli):
     assert sum(line["kind"] == "game" for line in cli("history", "--json").lines) == 2 + is_shared
 
 
+@pytest.mark.slow
 def test_with_no_desktop_the_demo_plays_in_its_own_browser(machine, cli):
     result = cli("demo", "--levels", 1, "--speed", 20, "--picture", "demo.png", "--json")
     assert (result.status, result.lines[-1]["levels"]) == (0, 1) and "there is no display" in result.err
     assert api.read_image("demo.png").tank == result.lines[-1]["tank"] and not profiles.saved()
 
 
+@pytest.mark.slow
 def test_doctor_tries_the_browser_with_no_display(machine):
     doctor = machine.bot("doctor", "--browser")
     assert doctor.finish()["check"] == "browser" and [it["ok"] for it in doctor.events] == [True, True]

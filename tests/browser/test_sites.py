@@ -39,7 +39,7 @@ def focus_of(device):
     return device.snapshot(AREA, 0).focus
 
 
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("layout", "pressed"),
     [("modal", ["decline", "start"]), ("nested", ["start"]), ("classic", ["decline", "start"]), ("new-tab", ["start"])],
@@ -96,6 +96,12 @@ def test_the_tour_shows_the_biggest_stage_first_and_whole_and_then_all_of_the_pa
     assert all(view.encloses(focus.stage) for focus, view, _ in stops[:2])
     steps = [(focus.lap, view.height) for focus, view, _ in stops if not focus.stage]
     assert steps == [(0, 960)] * 7 + [(1, 1920)] * 3
+
+
+def test_a_capture_from_before_a_resize_keeps_its_own_height(show):
+    device = show("")
+    device._tab.area = AREA._replace(height=1200)
+    assert device.capture(device._tab.area).area == AREA
 
 
 def test_a_link_that_has_come_over_the_game_is_not_clicked(site, show):

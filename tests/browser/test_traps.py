@@ -95,6 +95,7 @@ def test_moves_0_beside_the_tank_ends_no_game(machine, cli):
     assert (status, verdict["levels"], verdict["tanks read"]) == (0, 1, verdict["clicks"])
 
 
+@pytest.mark.slow
 def test_a_picture_of_the_game_gets_one_click_and_one_tap_and_leaves_no_profile_and_no_history(machine, cli):
     game = ServedGame(machine, seed=2)
     game.add_script("addEventListener('click', event => event.stopPropagation(), true)")

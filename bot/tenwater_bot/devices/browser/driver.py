@@ -91,7 +91,9 @@ class BrowserDriver(Driver):
         if picture and picture != self._picture:
             pixels = cv2.imdecode(np.frombuffer(base64.b64decode(picture), np.uint8), cv2.IMREAD_COLOR)
             assert pixels is not None
-            self._picture, self._frame = picture, Frame(pixels, self._tab.area)
+            view = self._tab.area  # a capture just after a resize can still have the old height
+            view = view._replace(height=round(pixels.shape[0] * view.width / pixels.shape[1]))
+            self._picture, self._frame = picture, Frame(pixels, view)
         return self._frame.part(area)
 
     def click(self, position: Position) -> None:
