@@ -75,6 +75,7 @@ class AdbServer(LoopbackServer):
         self.screen, self.capture_s, self.states = screen, capture_s, {SERIAL: "device"}
         self.emulators = set()  # addresses that answer `host:connect`
         self.is_locked, self.is_on, self.takes_taps, self.failures = False, True, True, 0
+        self.capture_times = []
         self.taps = []  # each with whether the screen was locked
         self.env = {"ANDROID_ADB_SERVER_HOST": "127.0.0.1", "ANDROID_ADB_SERVER_PORT": str(self.server_address[1])}
 
@@ -106,6 +107,7 @@ class AdbServer(LoopbackServer):
             return b"Capturing failed.\n"
         picture = self.screen.png()
         time.sleep(max(0, self.capture_s - (time.monotonic() - began)))
+        self.capture_times.append(time.monotonic() - began)
         return picture
 
 
