@@ -66,7 +66,7 @@ def test_a_level_is_cleared_and_nothing_else_is_pressed(layout, pressed, machine
     ids=["a link elsewhere", "two stages", "a price", "another game", "beside a blank stage", "no way to decline"],
 )
 def test_a_start_button_in_doubt_is_not_pressed(html, reason, site, cli):
-    log = play(cli, site.page("page.html", html), "--patience", 4)
+    log = play(cli, site.page("page.html", html), "--patience", 8)
     assert not site.pressed and reason in log.events[-1]["reason"]
 
 
