@@ -98,6 +98,12 @@ def test_the_tour_shows_the_biggest_stage_first_and_whole_and_then_all_of_the_pa
     assert steps == [(0, 960)] * 7 + [(1, 1920)] * 3
 
 
+def test_the_tour_comes_back_to_a_tall_stage_on_a_page_that_does_not_scroll(show):
+    device = show('<canvas width="700" height="1400" style="position: fixed"></canvas>')
+    stops = [(focus_of(device).stage, device.scroll(None))[0] for _ in range(3)]
+    assert [stage and stage.height for stage in stops] == [1400, None, 1400]
+
+
 def test_a_capture_from_before_a_resize_keeps_its_own_height(show):
     device = show("")
     device._tab.area = AREA._replace(height=1200)

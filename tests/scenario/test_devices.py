@@ -1,17 +1,20 @@
 """Slow devices, touch screens, and a game beside a picture of it."""
 
+import io
 from unittest import mock
 
 import pytest
 
 from support.fake import FakeDesktop
 from support.readers import reader
+from tenwater_bot.cli.session import Session
 from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Board
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.actions import ClickCell
 from tenwater_bot.play.decide.click import PendingClick
+from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.vision.geometry import Region
 
 BESIDE = (540, 90)  # on the screen, clear of the game's window
@@ -108,3 +111,11 @@ def test_a_region_says_which_of_two_boards_is_the_game():
     desktop.assert_clean()
     with pytest.raises(InputError, match="900,0,50,50 is not on the screen"):
         desktop.point_at(Region(900, 0, 50, 50))
+
+
+def test_the_user_is_asked_again_about_the_board_that_follows_a_picture(monkeypatch):
+    desktop, session = FakeDesktop(), Session(as_json=True, record=False, ask=True, overlay=False)
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\nn\n"))
+    start, board = Sighting(scene="menu", button=(5, 5)), Sighting(board=desktop.game.board)
+    with session.attach(desktop):
+        assert [session.approve(it, is_known=False) for it in (start, board, board)] == [True, True, False]

@@ -54,7 +54,7 @@ class Session(Frontend):
     def __init__(self, as_json: bool, record: bool, ask: bool, overlay: bool = True) -> None:
         self._as_json, self._ask, self._has_overlay, self._records = as_json, ask, overlay, record
         self._profile_name: str | None = None  # in the history
-        self._approved = False
+        self._approved = self._has_seen_board = self._is_advice = False
         announce_compiling()
 
     def play(self, device: BuiltInDevice, **options: Any) -> int:
@@ -131,10 +131,13 @@ class Session(Frontend):
             warn(f"this game will not be in the history: {error}")
 
     def approve(self, found: Sighting, is_known: bool) -> bool:
-        """Ask once, before the user's mouse or phone is taken for a game that has no saved profile."""
-        must_ask = (
-            self._ask and self._driver.capabilities.is_users and not (self._is_advice or is_known or self._approved)
-        )
+        """Ask before the user's mouse or phone is taken for a game that has no saved profile.
+
+        A second board comes only when the first was a picture, and the answer was about the first.
+        """
+        has_agreed = self._approved and not (found.board and self._has_seen_board)
+        self._has_seen_board |= found.board is not None
+        must_ask = self._ask and self._driver.capabilities.is_users and not (self._is_advice or is_known or has_agreed)
         self._approved = not must_ask or self._ask_consent(found)
         return self._approved
 

@@ -135,7 +135,7 @@ class Tour:
         return stage if stage and self._tab.area.contains(*stage.box.centre) else None
 
     def _is_only_stop(self, page: PageLayout) -> bool:
-        return not page.overflows and len(page.stages) <= 1 and self._tab.area == self._tab.usual_area
+        return not (self._stop or page.overflows) and len(page.stages) <= 1 and self._tab.area == self._tab.usual_area
 
     def _signature(self, page: PageLayout) -> object:
         return self._tab.loads, [(it.tag, round(it.box.width), round(it.box.height)) for it in page.stages[:1]]
