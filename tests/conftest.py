@@ -13,7 +13,6 @@ from playwright.sync_api import sync_playwright
 
 from support import browsers
 from tenwater_bot.cli.main import main
-from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
 from tenwater_bot.vision.text import ocr
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -101,9 +100,7 @@ def browser_folder(monkeypatch):
 def browser():
     """Headless Chromium, which takes real mouse, touch and key events."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox()
-        )
+        yield browsers.launch(playwright)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import sync_playwright
 
-from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
+from support import browsers
 from tenwater_bot.devices.browser.loopback import LoopbackServer
 
 SERIAL = "R58M12ABCDE"
@@ -38,9 +38,7 @@ class PageScreen:
 
     def _open(self, url):
         self._playwright = sync_playwright().start()
-        browser = self._playwright.chromium.launch(
-            executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox()
-        )
+        browser = browsers.launch(self._playwright)
         viewport = {"width": self.size[0], "height": self.size[1]}
         self._page = browser.new_page(
             viewport=viewport, has_touch=True, is_mobile=True, device_scale_factor=self._scale

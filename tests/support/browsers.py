@@ -1,4 +1,4 @@
-"""Finding what the bot's own browser has left behind. Each test gives it a temporary folder of its own."""
+"""Starting Chromium for a test, and finding what the bot's own browser has left in the test's temporary folder."""
 
 import contextlib
 import os
@@ -6,6 +6,12 @@ import os
 import psutil
 
 from support.desk import wait_until
+from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
+
+
+def launch(playwright):
+    """Headless Chromium of the test's own."""
+    return playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox())
 
 
 def processes(folder):

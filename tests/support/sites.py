@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import sync_playwright
 
-from tenwater_bot.devices.browser.chromium import FLAGS, can_use_sandbox, find_chromium
+from support import browsers
 
 REPORT = """<script>addEventListener("pointerdown", event => fetch("/referee", {
   method: "POST", keepalive: true,
@@ -72,9 +72,7 @@ class Site:
 
     def _photograph(self):
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=find_chromium(), args=FLAGS, chromium_sandbox=can_use_sandbox()
-            )
+            browser = browsers.launch(playwright)
             page = browser.new_page(viewport={"width": self.size[0], "height": self.size[1]})
             page.route("**/orders", lambda route: None)
             page.goto(self.game.url.replace("seed=", "seed=1"))

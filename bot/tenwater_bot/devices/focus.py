@@ -26,9 +26,9 @@ class Focus(NamedTuple):
     stage: Region | None = None
     is_pointed: bool = False  # the user has said that the game is on this stage
     cover: Region | None = None  # round whatever lies on top of the stage, or of the page
-    is_blocked: bool = False  # that stays put, and lies over the middle
+    is_blocked: bool = False  # a cover that stays put while the page scrolls lies over the middle of the stage
     share: float = 1  # this stage's area over the biggest one's. On no stage it is 0, unless the page has none
-    is_only_stop: bool = True
+    is_only_stop: bool = True  # the whole page is in view, and has one stage at most
     stop: int = 0
     lap: int = 0
     tour: int = 0  # a new one begins when the page is laid out afresh

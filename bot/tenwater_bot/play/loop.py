@@ -39,6 +39,7 @@ from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Region
 from tenwater_bot.vision.text.counters import Counters
 
 FAILURES = ("unreadable", "unsettled", "unsure", "stuck", "error")  # endings whose last frames are worth keeping
+FRESH_SHARE = 0.25  # of a capture's time, for which a frame is used again in place of a new one
 TIMED_CAPTURES = 5  # the latest, whose median is the device's capture time
 
 log = logging.getLogger(__name__)
@@ -140,7 +141,8 @@ class Loop:
         if verdict is not Verdict.DONE:
             return None
         if isinstance(decision.run.phase, Ready) and not isinstance(self._run.phase, Ready):
-            self._ready = observation, Timer(self._clock.monotonic(), max(TICK_S, self._run.capabilities.capture_s / 4))
+            fresh_s = FRESH_SHARE * self._run.capabilities.capture_s
+            self._ready = observation, Timer(self._clock.monotonic(), max(TICK_S, fresh_s))
         return decision
 
     def _advise(self) -> Advice | None:
@@ -154,7 +156,7 @@ class Loop:
     def _last_look(self, latest: Observation) -> Observation:
         """Take a fresh frame. A slow device's latest will do, if another would be nearly as old when it came."""
         capture_s, age_s = self._run.capabilities.capture_s, self._clock.monotonic() - self._captured_at
-        return latest if capture_s >= SLOW_CAPTURE_S and age_s < capture_s / 4 else self._observe()
+        return latest if capture_s >= SLOW_CAPTURE_S and age_s < FRESH_SHARE * capture_s else self._observe()
 
     def _capture(self, area: Region) -> DeviceSnapshot:
         """Take a snapshot, and tell the run and the guard how long one takes."""

@@ -34,8 +34,8 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     if seen.reading.is_unplayable and seen.scene_s >= RESPONSE_S:
         return Decision(run, Finish("no-board", seen.scene.why))
     looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
-    is_found = is_touring or (seen.focus and seen.focus.is_pointed) or seen.scene.rule is CONSENT
-    if not (is_found or seen.scene.button or seen.reading.others or seen.reading.is_unplayable):
+    must_stay = is_touring or (seen.focus and seen.focus.is_pointed) or seen.scene.rule is CONSENT
+    if not (must_stay or seen.scene.button or seen.reading.others or seen.reading.is_unplayable):
         looking = relocation.scroll_on(run.with_phase(is_centred=False), seen) or looking
     is_early = seen.scene_s < (FIRST_READING_S if seen.is_reading else QUIET_S)
     if is_early and not seen.scene.button:
