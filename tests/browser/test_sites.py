@@ -57,7 +57,7 @@ def test_a_level_is_cleared_and_nothing_else_is_pressed(layout, pressed, machine
     ("html", "reason"),
     [
         (f'<a href="http://localhost:1/">{COVER.format(GO)}</a>', "no game board"),
-        (COVER.format(GO) + COVER.format('<button class="go">开始游戏</button>'), "not clear what to press"),
+        (COVER.format(GO) + COVER.format('<button class="go">点击开始游戏</button>'), "not clear what to press"),
         (COVER.format(f"<p>VIP 会员 9 元</p>{GO}"), "no game board"),
         (advert(700, 500), "传奇霸业"),
         ('<canvas width="800" height="600"></canvas>' + advert(340, 400, ""), "开始游戏"),

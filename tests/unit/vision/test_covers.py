@@ -7,7 +7,7 @@ import pytest
 from support.fake_game import draw_button
 from support.lettering import write
 from tenwater_bot.vision.geometry import Region
-from tenwater_bot.vision.screens.covers import read_consent
+from tenwater_bot.vision.screens.covers import read_consent, read_stage
 from tenwater_bot.vision.screens.words import read_screen
 
 STAGE, ADVERT = Region(40, 90, 460, 400), Region(540, 90, 260, 400)
@@ -32,6 +32,11 @@ def page(title, *on_stage):
 def test_click_to_play_is_pressed_only_on_a_page_that_names_the_game(words, is_pressed):
     button = read_screen(page(*words)).button
     assert (button and button.text) == ("点击开始" if is_pressed else None)
+
+
+def test_a_bare_start_on_a_stage_that_names_no_game_is_not_pressed():
+    picture = page("十滴水")
+    assert read_stage(picture, STAGE).button and not read_stage(picture, ADVERT).button
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tenwater_bot.vision.screens.table import CONSENT, MENU
 from tenwater_bot.vision.screens.text import ScreenText, saying
 from tenwater_bot.vision.text.ocr import Text, find_text
 from tenwater_bot.vision.text.sentences import is_offer, names_buttons
-from tenwater_bot.vision.text.vocabulary import is_title
+from tenwater_bot.vision.text.vocabulary import is_title, says
 
 MIN_STAGE_PX = 320  # across and down. The usual sizes of advert are less in one direction
 
@@ -28,8 +28,8 @@ def read_consent(picture: Array, cover: Region) -> ScreenText | None:
 def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cover: bool = False) -> ScreenText | None:
     """Read a stage that may say "click to play". It has a heading only if it names the game.
 
-    With no name, every line must be about the game, and one about money or adverts shows an advert. With the name,
-    the stage is judged as a title screen is. A cover's poster can show the game's own Start button besides the site's.
+    With no name, every line must be about the game, and the label must ask for a click: any advert has a bare Start.
+    With the name, the stage is judged as a title screen is. A cover's poster can show a second Start button.
     """
     lines = _lines_in(picture, stage, lines)
     starts, heading = _labelled(lines, "start"), next((it for it in lines if is_title(it.text)), None)
@@ -40,7 +40,8 @@ def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cov
     unknown = unknown_prose([it for it in lines if it is not heading and (it.box.overlaps(area) or is_offer(it.text))])
     if not heading and any(map(is_offer, unknown)):
         return None
-    button = start if (is_cover or len(starts) == 1) and not unknown else None
+    may_be_advert = not (heading or says(start.text, "click_to_play"))
+    button = start if (is_cover or len(starts) == 1) and not (unknown or may_be_advert) else None
     return ScreenText(MENU, button, heading, tuple(lines), unknown, stage, owns=stage.overlaps)
 
 
