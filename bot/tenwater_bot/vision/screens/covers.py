@@ -1,6 +1,7 @@
 """Judging what a games site puts before its game: a request for consent, and click-to-play."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from tenwater_bot.vision.geometry import Array, Region
@@ -10,7 +11,7 @@ from tenwater_bot.vision.screens.table import CONSENT, MENU
 from tenwater_bot.vision.screens.text import ScreenText, saying
 from tenwater_bot.vision.text.ocr import Text, find_text
 from tenwater_bot.vision.text.sentences import is_offer, names_buttons
-from tenwater_bot.vision.text.vocabulary import is_title, says
+from tenwater_bot.vision.text.vocabulary import is_title, phrase_pattern, squash
 
 MIN_STAGE_PX = 320  # across and down. The usual sizes of advert are less in one direction
 
@@ -40,7 +41,7 @@ def read_stage(picture: Array, stage: Region, lines: Sequence[Text] = (), is_cov
     unknown = unknown_prose([it for it in lines if it is not heading and (it.box.overlaps(area) or is_offer(it.text))])
     if not heading and any(map(is_offer, unknown)):
         return None
-    may_be_advert = not (heading or says(start.text, "click_to_play"))
+    may_be_advert = not (heading or re.match(phrase_pattern("prompt"), squash(start.text)))
     button = start if (is_cover or len(starts) == 1) and not (unknown or may_be_advert) else None
     return ScreenText(MENU, button, heading, tuple(lines), unknown, stage, owns=stage.overlaps)
 
