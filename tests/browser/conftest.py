@@ -10,7 +10,7 @@ from support.games import ServedGame
 def no_window(monkeypatch):
     """Windows and macOS always have a display."""
     if sys.platform != "linux":
-        monkeypatch.setattr("tenwater_bot.devices.browser.viewer.can_open_window", lambda: False)
+        monkeypatch.setattr("tenwater_bot.devices.screen.can_open_window", lambda: False)
 
 
 @pytest.fixture

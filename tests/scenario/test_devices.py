@@ -7,7 +7,7 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.readers import reader
-from tenwater_bot.cli.session import Session
+from tenwater_bot.cli.session import TerminalSession
 from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Board
@@ -114,7 +114,7 @@ def test_a_region_says_which_of_two_boards_is_the_game():
 
 
 def test_the_user_is_asked_again_about_the_board_that_follows_a_picture(monkeypatch):
-    desktop, session = FakeDesktop(), Session(as_json=True, record=False, ask=True, overlay=False)
+    desktop, session = FakeDesktop(), TerminalSession(as_json=True, record=False, ask=True, overlay=False)
     monkeypatch.setattr("sys.stdin", io.StringIO("y\nn\n"))
     start, board = Sighting(scene="menu", button=(5, 5)), Sighting(board=desktop.game.board)
     with session.attach(desktop):

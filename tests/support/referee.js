@@ -14,7 +14,7 @@ export function referee(state, grid) {
     const rows = cells.length / columns;
     const cell = [event.clientY - y, event.clientX - x].map(at => Math.floor(at / width * columns) + 1);
     const onBoard = event.target.closest("canvas, #wrap") && Math.min(...cell) >= 1 && cell[0] <= rows && cell[1] <= columns;
-    const on = notice && event.target.closest("#notice, #next") ? "notice" : ["restart", "start"].includes(event.target.id) ? event.target.id
+    const on = notice === "lost" && event.target.closest("#notice button") ? "restart" : notice && event.target.closest("#notice, #next") ? "notice" : ["restart", "start"].includes(event.target.id) ? event.target.id
       : onBoard && !notice ? "cell" : "stray";
     const swallowed = on === "cell" && window.swallowEvery > 0 && ++presses % window.swallowEvery === 0;
     if (swallowed) event.stopPropagation();

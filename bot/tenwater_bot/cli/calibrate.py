@@ -134,7 +134,9 @@ def _open_source(device: "BuiltInDevice", with_mouse: bool, needs_board: bool) -
         with open_screen(with_mouse, ConsentTokens()) as screen:
             yield WizardDesktop(screen)
         return
-    with device.open(True, PAGE_S) as driver:
+    from tenwater_bot.app.window import Window
+
+    with device.open(True, PAGE_S) as opened, Window(warn).attach(opened) as driver:
         if not driver.capabilities.is_users:
             from tenwater_bot.operations.searching import bring_into_view
 

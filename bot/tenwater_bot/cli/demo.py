@@ -51,7 +51,7 @@ def demo(
     with Server() as server:
         url = server.url(**choices, seed=seed, speed=speed, title=title)
         session = DemoSession(server, url, output, as_json, record)
-        play = functools.partial(session.play, levels=levels, minutes=minutes, remember=False)
+        play = functools.partial(session.run, levels=levels, minutes=minutes, remember=False)
         if not headless:
             try:
                 raise typer.Exit(play(Desktop()))

@@ -5,10 +5,11 @@ import time
 from collections.abc import Iterator
 
 from tenwater_bot.cli.output import warn
-from tenwater_bot.cli.session import Session
+from tenwater_bot.cli.session import TerminalSession
 from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import Driver
 from tenwater_bot.errors import BrowserError, DesktopError
+from tenwater_bot.operations.sessions import DEMO_PROFILE
 from tenwater_bot.play.events import AnyEvent, FrameEvent
 from tenwater_bot.practice.server import Server
 from tenwater_bot.practice.window import window
@@ -17,11 +18,10 @@ from tenwater_bot.storage.outputs import Output
 from tenwater_bot.vision.geometry import Region
 
 BROWSER_START_S = 60
-DEMO_PROFILE = "(demo)"  # in the history
 PICTURE_MARGIN, COUNTERS_WIDTH = 0.1, 0.47  # shares of the grid's longer side: round it, and for the counters beside it
 
 
-class DemoSession(Session):
+class DemoSession(TerminalSession):
     """One run on the practice game, which `server` has at `url`."""
 
     def __init__(self, server: Server, url: str, picture: Output | None, as_json: bool, record: bool) -> None:

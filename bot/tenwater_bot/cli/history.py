@@ -11,8 +11,6 @@ from tenwater_bot.escaping import escaped
 if TYPE_CHECKING:
     from tenwater_bot.storage.history import Entry
 
-PLAYERS = {"bot": "bot", "person": "you"}
-
 
 def history(
     profile: Annotated[str | None, typer.Option(metavar="NAME", help="Show only this profile's games.")] = None,
@@ -36,7 +34,7 @@ def history(
         warn(fault)
     if profile:
         games = [game for game in games if game.profile in (profile, profiles.name_of(profiles.path_of(profile)))]
-    latest, bests = games[max(0, len(games) - last) :], _bests(games)
+    latest, bests = games[max(0, len(games) - last) :], history.bests(games)
     if as_json:
         for game in latest:
             print_json(kind="game", **game.model_dump(mode="json", exclude={"format"}))
@@ -50,23 +48,8 @@ def history(
     raise typer.Exit(NO_ANSWER if faults else 0)
 
 
-def _bests(games: list["Entry"]) -> list[tuple[int, "Entry", "Entry"]]:
-    """Return for each profile and player the number of games, and those with the best level and the best score."""
-    groups: dict[tuple[str | None, str], list[Entry]] = {}
-    for game in games:
-        groups.setdefault((game.profile, game.player), []).append(game)
-    return [
-        (
-            len(group),
-            max(group, key=lambda it: it.level),
-            max(group, key=lambda it: -1 if it.score is None else it.score),
-        )
-        for group in groups.values()
-    ]
-
-
 def _show(latest: list["Entry"], total: int, bests: list[tuple[int, "Entry", "Entry"]]) -> None:
-    from tenwater_bot.ui.scoreboard import HEADINGS, game_row, level_cell, score_cell
+    from tenwater_bot.ui.scoreboard import HEADINGS, PLAYERS, game_row, level_cell, score_cell
     from tenwater_bot.ui.terminal import table
 
     def who(game: "Entry") -> tuple[str, str]:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from tenwater_bot.cli import app as app_command
 from tenwater_bot.cli import (
     bench,
     calibrate,
@@ -29,14 +30,13 @@ from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_
 from tenwater_bot.errors import TenwaterError, full_disk_message
 
 app = typer.Typer(
-    no_args_is_help=True,
     rich_markup_mode=None,  # importing rich would double the time that --help takes
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    run.run, demo.demo, practice.practice, history.history, calibrate.calibrate, read.read, replay.replay,
-    solve.solve, simulate.simulate, bench.bench, doctor.doctor,
+    app_command.app, run.run, demo.demo, practice.practice, history.history, calibrate.calibrate, read.read,
+    replay.replay, solve.solve, simulate.simulate, bench.bench, doctor.doctor,
 ):  # fmt: skip
     app.command()(command)
 app.add_typer(rules.app, name="rules")
@@ -51,8 +51,9 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
@@ -60,14 +61,23 @@ def _root(
 ) -> None:
     """Plays Ten Drops (Splash Back) by looking at the screen.
 
-    Every command has its own --help.
+    With no command, it opens the app. Every command has its own --help.
 
     \b
     Examples:
+      tenwater-bot app           analyse a screenshot, review a game, start the bot
       tenwater-bot demo          watch it play the practice game
       tenwater-bot run --hint    play your own game, with its advice
       tenwater-bot run           let it play your game
     """
+    if context.invoked_subcommand:
+        return
+    from tenwater_bot.devices.screen import can_open_window
+
+    if not can_open_window():
+        typer.echo(context.get_help(), err=True)
+        raise typer.Exit(BAD_INPUT)
+    app_command.app()
 
 
 def _on_hangup(number: int, _: object) -> None:

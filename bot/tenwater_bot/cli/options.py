@@ -69,6 +69,7 @@ Size = Annotated[
 ]
 Budget = Annotated[float, number("SECONDS", 0, help="How long to think about each board.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number makes the same random choices.")]
+Port = Annotated[int, number("N", 0, 65535, help="The port in the address; 0 takes a free one.")]
 Levels = Annotated[int | None, number("N", 1, help="Stop after clearing this many levels.")]
 Minutes = Annotated[float | None, number("M", 0, help="Stop after this many minutes.")]
 Headless = Annotated[bool, typer.Option("--headless", help="Play in the bot's own browser, and show no window.")]

@@ -1,7 +1,6 @@
 """The `practice` command."""
 
 import time
-from typing import Annotated
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import print_json, say
@@ -9,7 +8,7 @@ from tenwater_bot.errors import InputError
 
 
 def practice(
-    port: Annotated[int, options.number("N", 0, 65535, help="The port in the address; 0 takes a free one.")] = 0,
+    port: options.Port = 0,
     skin: options.SkinName = "pond",
     rules: options.GameRules = "practice",
     size: options.Size = None,

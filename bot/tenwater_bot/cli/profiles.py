@@ -1,14 +1,12 @@
 """The `profiles` commands."""
 
-import string
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import NO_ANSWER, is_verbose, print_json, say
-from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.errors import TenwaterError
 
 HELP = """List, show and remove the games that the bot knows.
 
@@ -37,7 +35,7 @@ def list_all(as_json: options.Json = False) -> None:
     damaged = False
     for path in profiles.saved():
         try:
-            facts = _facts(path)
+            facts = profiles.facts(path)
             line = f"{path.stem}: rules {facts['rules']}, {facts['moves']} moves seen"
         except TenwaterError as error:
             facts, line, damaged = {"profile": path.stem, "path": str(path), "error": str(error)}, str(error), True
@@ -63,7 +61,7 @@ def show(name: Name, as_json: options.Json = False, verbose: options.Verbose = F
     """
     from tenwater_bot.storage import profiles
 
-    facts = _facts(profiles.path_of(name))
+    facts = profiles.facts(profiles.path_of(name))
     if as_json:
         print_json(**facts)
         return
@@ -85,31 +83,8 @@ def remove(name: Name, as_json: options.Json = False) -> None:
     """
     from tenwater_bot.storage import profiles
 
-    path = profiles.path_of(name)
-    if path.parent != profiles.folder():
-        profiles.load(path)  # outside our own folder, only a real profile is deleted
-    try:
-        path.unlink()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be removed: {error.strerror}") from None
+    profiles.remove(path := profiles.path_of(name))
     if as_json:
         print_json(removed=str(path))
     else:
         say(f"Removed {path}")
-
-
-def _facts(path: Path) -> dict[str, Any]:
-    from tenwater_bot.storage import profiles
-
-    profile = profiles.load(path)
-    rules = profile.play.rules
-    return {
-        "profile": path.stem,
-        "path": str(path),
-        "region": list(profile.region.rounded),
-        "rules": rules.name if rules else "unknown",
-        "moves": len(profile.play.moves),
-        "digits": list(string.digits) if profile.counters.tank else [],
-        "counters": [role for role in ("tank", "level", "score") if getattr(profile.counters, role)],
-        "marks": sorted(profile.marks),
-    }

@@ -74,13 +74,16 @@ def replay(
             if isinstance(event, FrameEvent):
                 frames.show(event)
                 annotations.save(event, picture)
-            yield event
+            is_unread = isinstance(event, FrameEvent) and not event.board and picture is not None
+            yield event.replace(view=picture) if is_unread else event
 
     parts = list[Part]()
     for path in paths:
         folder = recording_at(path)
         if folder or not parts or parts[-1].is_recording:
-            parts.append(Part(name_as_text((folder or path).absolute().name), is_recording=bool(folder)))
+            parts.append(
+                Part(name_as_text((folder or path).absolute().name), is_recording=bool(folder), given_rules=rules)
+            )
         try:
             for event in events(path, folder):
                 if page:

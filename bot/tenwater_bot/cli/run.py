@@ -58,14 +58,14 @@ def run(
       tenwater-bot run --url game.swf
       tenwater-bot run --adb
     """
-    from tenwater_bot.cli.session import Session
+    from tenwater_bot.cli.session import TerminalSession
 
     device = chosen_device(url, headless, phone, ruffle, adb, serial, yes)
     place = None if region is None else parse_region(region)
     limits = {"levels": levels, "minutes": minutes, "score": score, "games": games, "patience": patience}
-    session = Session(as_json, record, ask=not yes, overlay=overlay)
+    session = TerminalSession(as_json, record, ask=not yes, overlay=overlay)
     raise typer.Exit(
-        session.play(
+        session.run(
             device, **limits, region=place, profile=profile, rules=rules_name, tank=tank, hint=hint, dry_run=dry_run
         )
     )

@@ -19,9 +19,6 @@ if TYPE_CHECKING:
     from tenwater_bot.storage.outputs import Output
     from tenwater_bot.ui.animations import Step
 
-CANNOT_BE_WON = "this deal cannot be won with this tank"
-NONE_FOUND = "no clearing plan was found, though one may exist; this comes nearest"
-
 
 class Strategy(enum.StrEnum):
     search = "search"
@@ -40,6 +37,9 @@ def solve(
     seed: options.Seed = None,
     profile: options.ProfileName = None,
     scores: Annotated[bool, typer.Option("--scores", help="Add the heuristic's scores for the first move.")] = False,
+    values: Annotated[
+        bool, typer.Option("--values", help="Add what each cell costs as the first click, against the best.")
+    ] = False,
     step: Annotated[bool, typer.Option("--step", help="Show the plan one click per key press.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Show the plan one click every 0.5 s.")] = False,
     heatmap: Annotated[
@@ -70,6 +70,8 @@ def solve(
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.outputs import ANIMATION, PICTURE, Outputs
 
+    if values and strategy is not Strategy.search:
+        raise InputError("--values needs the search. Leave out --strategy; --scores gives the heuristic's own scores")
     outputs = Outputs(given)
     pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
     named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
@@ -82,6 +84,7 @@ def solve(
     from tenwater_bot.operations import plans  # only now, so that a bad file is refused without loading the compiler
     from tenwater_bot.play.planning.offline import games_cleared
     from tenwater_bot.solver import heuristic, search
+    from tenwater_bot.ui.verdicts import plan_verdict
 
     assumed = ASSUMED if strategy is Strategy.search else TICK
     rules, rules_source = (named, "given") if named else (learnt, "profile") if learnt else (assumed, "assumed")
@@ -95,7 +98,9 @@ def solve(
     cleared = True
     for board in boards:
         drops = heuristic.MAX_CLICKS if tank is None else tank  # the original has no tank, so none is imposed on it
-        if strategy is Strategy.search:
+        if worth := plans.values(board, rules, drops, budget) if values else None:
+            plan = worth.plan
+        elif strategy is Strategy.search:
             plan = plans.solve(board, rules, drops, budget)
         else:
             plan = search.bounded(heuristic.heuristic(board, rules, drops, rng), board, rules, drops)
@@ -115,12 +120,19 @@ def solve(
                 max_size=board.shape.max_size,
                 **basis,
                 **extra,
+                **({"values": worth.values, "bounds": worth.bounds, "disputed": worth.disputed} if worth else {}),
             )
         else:
-            verdict = [_verdict(plan, rules)] if games is None else _verdict_in_games(plan, games)
+            verdict = [plan_verdict(plan, rules, games)]
+            if games is not None and (games or plan.winnable is not False):
+                verdict.append("naming the rules with --rules may gain more")
             if rules_source == "assumed" and board.shape != CLASSIC:
                 verdict.append(f"a drop of size {board.shape.max_size} is assumed to be the biggest")
             _show(board, plan, extra.get("scores"), [*verdict, _describe(rules, rules_source, tank, tank_source)])
+            if worth:
+                from tenwater_bot.ui.terminal import costs_text
+
+                console().print(costs_text(board, worth), "", sep="\n")
         if step or play or any(pictures):
             from tenwater_bot.ui.animations import steps
 
@@ -162,33 +174,6 @@ def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: 
     """Return the rules and the tank that a plan rests on, for people."""
     origin = "from the profile" if rules_source == "profile" else rules_source
     return f"rules {rules.name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
-
-
-def _verdict(plan: "Plan", rules: "Rules") -> str:
-    if plan.bound is None:
-        return CANNOT_BE_WON
-    if not plan.cleared and rules.rivals:
-        return "no plan was found that clears the board under all the physics that fit; this is the best chance"
-    if not plan.cleared:
-        return NONE_FOUND
-    return "clears the board, " + ("proven best" if plan.proven else f"at most {plan.bound - plan.net} below the best")
-
-
-def _verdict_in_games(plan: "Plan", games: list[str]) -> list[str]:
-    """Say in which of the known games a plan clears the board, for a game whose rules are unknown."""
-    from tenwater_bot.game.rules import KNOWN_GAMES
-
-    if plan.winnable is False and not games:
-        return [CANNOT_BE_WON]
-    if not games:
-        verdict = NONE_FOUND
-    elif not plan.cleared:
-        verdict = f"no plan was found that is sure to clear the board; this one does in {', '.join(games)}"
-    elif others := [game.name for game in KNOWN_GAMES if game.name not in games]:
-        verdict = f"clears the board in {', '.join(games)}, but not in {', '.join(others)}"
-    else:
-        verdict = "clears the board in every known game"
-    return [verdict, "naming the rules with --rules may gain more"]
 
 
 def _show(board: "Board", plan: "Plan", scores: list[int] | None, notes: list[str]) -> None:

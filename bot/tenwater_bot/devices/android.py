@@ -82,6 +82,10 @@ class AndroidDriver(Driver):
             fix = 'Turn on "USB debugging (Security settings)" in its developer options'
             raise PhoneError(f"{self.serial}: does not let this computer tap its screen. {fix}")
 
+    def pass_click(self, position: Position, by_touch: bool) -> None:
+        with contextlib.suppress(NotClicked, PhoneError):  # the loop's next capture reports it
+            self.click(position)
+
     def _screenshot(self) -> Any:
         for _ in range(CAPTURE_TRIES):
             self._check_unlocked()  # this also fails if the device has gone

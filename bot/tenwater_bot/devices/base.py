@@ -117,6 +117,14 @@ class DeviceSnapshot(NamedTuple):
     focus: Focus | None = None  # None if the game may be anywhere
 
 
+class Preview(NamedTuple):
+    """A picture of a device for the user."""
+
+    jpeg: str  # in base 64
+    area: Region
+    dialog: PageDialog | None = None
+
+
 class NotClicked(Exception):
     """A dialog, another page or the user has come in between since the last capture, so no click was made."""
 
@@ -161,9 +169,13 @@ class Driver(CaptureSource):
     def check(self) -> None:
         """Raise if a game that is open could not be seen."""
 
-    def is_taken(self) -> bool:
-        """Return whether the user has paused the bot, or has used the game lately, in a window of the bot's own."""
-        return False
+    def point_in_view(self, region: Region) -> None:
+        """Take the user's word that the game is in this region of the latest preview."""
+        self.point_at(region)
+
+    def why_taken(self) -> str:
+        """Return why the user has the game, if they have paused the bot or clicked in the app."""
+        return ""
 
     def hover(self, position: Position) -> None:
         """Rest on a place, without the user's pointer."""
@@ -180,8 +192,20 @@ class Driver(CaptureSource):
     def search_on(self) -> None:
         """Undo `stay`, since the board was only a picture."""
 
-    def draw(self, drawing: Frame | None) -> None:
-        """Show the user a BGRA picture over the game, or none. Captures never show it."""
+    # The app calls the rest from its own threads, while the loop goes on.
+
+    def preview(self, max_age_s: float) -> Preview | None:
+        """Return a picture of at most this age, if the device can take one beside the loop's."""
+        return None
+
+    def pass_click(self, position: Position, by_touch: bool) -> None:
+        """Make a click of the user's."""
+
+    def pass_wheel(self, position: Position, across: float, down: float) -> None:
+        """Turn the wheel for the user."""
+
+    def pass_answer(self, accept: bool) -> None:
+        """Close a dialog for the user."""
 
 
 class BuiltInDevice(ABC):

@@ -26,6 +26,16 @@ def check_display() -> None:
         _connect()[0].close()
 
 
+def can_open_window() -> bool:
+    if sys.platform != "linux":
+        return True
+    try:
+        check_display()
+    except DesktopError:
+        return False
+    return True
+
+
 def _connect() -> tuple[mss.MSS, list[Region]]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise DesktopError(NO_DISPLAY)

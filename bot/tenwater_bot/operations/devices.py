@@ -59,7 +59,7 @@ class Browser(BuiltInDevice):
             check_playwright()
             from tenwater_bot.devices.browser.driver import BrowserDriver
 
-            with BrowserDriver(address, self.headless, patience_s, not with_mouse, self.phone) as driver:
+            with BrowserDriver(address, self.headless, patience_s, self.phone) as driver:
                 yield driver
 
     def _flash_player(self) -> ruffle_files.Files:

@@ -1,10 +1,16 @@
-"""Solving boards."""
+"""Solving boards, and finding what each first click is worth."""
 
-from tenwater_bot.game.rules import ASSUMED
+from collections.abc import Callable, Iterator, Sequence
+
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import ASSUMED, Rules, Water
 from tenwater_bot.operations.arguments import Duration, RulesLike, Tank, as_rules, checked
 from tenwater_bot.operations.boards import BoardLike, board_for
-from tenwater_bot.play.planning.offline import plan_offline
+from tenwater_bot.play.planning.offline import plan_offline, value_search
 from tenwater_bot.solver.plan import Plan
+from tenwater_bot.solver.values import Values
+
+PLAN_SHARE, MAX_PLAN_S = 0.15, 0.3  # of the budget for values, and at most, that goes on a first plan
 
 
 @checked
@@ -15,3 +21,32 @@ def solve(board: BoardLike, rules: RulesLike | None = "tick", tank: Tank | None 
     """
     loaded = ASSUMED if rules is None else as_rules(rules)
     return plan_offline(board_for(board, loaded), loaded, loaded.payouts.start if tank is None else tank, budget)
+
+
+@checked
+def values(
+    board: BoardLike, rules: RulesLike | None = "tick", tank: Tank | None = 10, budget: Duration = 1.0
+) -> Values:
+    """Return the best plan, and what each cell is worth as the first click. The arguments are those of `solve`."""
+    loaded = ASSUMED if rules is None else as_rules(rules)
+    *_, last = deepening(board_for(board, loaded), loaded, loaded.payouts.start if tank is None else tank, budget)
+    return last
+
+
+def deepening(
+    board: Board,
+    rules: Rules,
+    tank: Water,
+    budget_s: float,
+    known: Sequence[Cell] = (),
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Iterator[Values]:
+    """Yield a first plan with the values that follow from it, and then the values after each step of the search.
+
+    `known` is a plan that is kept unless a better one is found.
+    """
+    plan_s = min(MAX_PLAN_S, PLAN_SHARE * budget_s)
+    search = value_search(board, rules, tank, plan_offline(board, rules, tank, plan_s), known)
+    yield search.result
+    for _ in search.deepen(budget_s - plan_s, cancelled):
+        yield search.result

@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 
 class Frontend:
-    """What a run asks of a user, and shows. This one asks nothing and shows nothing; the command line has another."""
+    """What a run asks of a user, and shows. This one asks nothing and shows nothing, unlike a `Session`."""
 
     @contextlib.contextmanager
     def attach(self, driver: Driver) -> Iterator[Driver]:
@@ -143,20 +143,20 @@ class _Wiring:
             stack.callback(text_worker.shutdown, cancel_futures=True)
             stack.callback(number_worker.shutdown)
             driver = stack.enter_context(opened(device, player.needs_mouse, settings.patience_s))
-            if not (player.needs_mouse or settings.once or driver.capabilities.is_visible):
-                raise InputError(
-                    "--hint needs a window for you to play in. Leave out --headless, and run it on a display"
-                )
             text_worker.submit(load_models)
             self._finish_compiling = stack.enter_context(compiling_in_background())
             planner, attached = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(driver))
+            if not (player.needs_mouse or settings.once or attached.capabilities.is_visible):
+                raise InputError(
+                    "--hint needs a window for you to play in. Leave out --headless, and run it on a display"
+                )
             driver.check()
             if region:
                 attached.point_at(region)
             self._perceiver = Perceiver(self._finder, text_worker, number_worker)
             callbacks = self._listen, self._approve, self._save, self._ask_tank, self._frontend.show_hint
             yield Loop(
-                attached, time, self._perceiver, planner, new_run(settings, player, driver.capabilities), *callbacks
+                attached, time, self._perceiver, planner, new_run(settings, player, attached.capabilities), *callbacks
             )
 
     def _listen(self, event: AnyEvent) -> None:

@@ -41,6 +41,7 @@ class RulesEvent(Event):
     event: Literal["rules"] = "rules"
     rules: Rules
     rivals: list[Rules] = Field(default_factory=list, max_length=16)
+    is_probing: bool = False  # it is not yet known whether an empty cell takes a click
 
 
 class Suggestion(Record):

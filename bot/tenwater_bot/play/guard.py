@@ -62,6 +62,7 @@ class Guard:
         self._driver, self._clock, self._may_click = driver, clock, may_click
         self._patience_s, self._approve = patience_s, approve
         self.clicks = 0  # on cells
+        self.why_paused = ""  # if it is not that the user has the mouse
         self._capture_s = 0.0
         self._started = self._approved = False
         self._progress_at: float | None = None
@@ -82,7 +83,8 @@ class Guard:
         if isinstance(action, Finish):
             return Verdict.DONE
         self._count_time(progress_at)
-        if self._user_has_mouse() and (self._started or not self._driver.pointer):
+        self.why_paused = self._driver.why_taken() if self._may_click else ""
+        if (self._user_has_mouse() and self._started) or self.why_paused:
             verdict, self._idle_s = Verdict.PAUSED, 0
         elif self._is_out_of_patience(action):
             verdict = Verdict.GAVE_UP
@@ -195,9 +197,9 @@ class Guard:
         return arrived
 
     def _user_has_mouse(self) -> bool:
-        """Return whether the user has moved the pointer lately, or has the page. Raise Stop if it is in a corner."""
+        """Return whether the user has moved the pointer lately. Raise Stop if it is in a corner."""
         if not (self._may_click and self._driver.pointer):
-            return self._may_click and self._driver.is_taken()
+            return False
         position = self._driver.pointer.position()
         if any(_in_corner(position, monitor) for monitor in self._driver.monitors()):
             how = "was moved to" if self._left_at else "started in"

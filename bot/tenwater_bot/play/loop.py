@@ -135,7 +135,7 @@ class Loop:
         decision = replace(decision, run=replace(decision.run, capabilities=self._run.capabilities))
         self._searching = verdict is Verdict.DONE and isinstance(decision.action, Relocate | Scroll)
         if verdict is Verdict.PAUSED:
-            return pause(self._run)
+            return pause(self._run, self._guard.why_paused)
         if verdict is Verdict.GAVE_UP:
             return endings.give_up(self._run, observation, advice)
         if verdict is not Verdict.DONE:

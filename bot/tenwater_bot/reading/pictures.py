@@ -13,20 +13,24 @@ from tenwater_bot.vision.text.survey import counters_in
 
 def read_picture(finder: BoardFinder, picture: Array) -> Sighting:
     """Read the next of a series of pictures, without planning."""
-    reading = finder.find(picture)
+    return finish_reading(finder, picture, finder.find(picture))
+
+
+def finish_reading(finder: BoardFinder, picture: Array, reading: Reading) -> Sighting:
+    """Add the numbers or the scene to what a finder has found. This is the slow part, since it reads text."""
     seen = Sighting.of(reading).replace(reading=reading)
     if reading.board:
-        seen = _with_numbers(seen, reading, picture if reading.straightened is None else reading.straightened)
+        seen = with_numbers(seen, reading, picture)
     if not (reading.shows_drops and (reading.board or reading.others)):
         seen = _with_scene(seen, reading, picture)
     finder.remember(seen.reading)
     return seen
 
 
-def _with_numbers(seen: Sighting, reading: Reading, picture: Array) -> Sighting:
+def with_numbers(seen: Sighting, reading: Reading, picture: Array) -> Sighting:
     """Add the numbers, and keep the counters that were found in the reading's profile."""
     assert reading.grid and reading.profile
-    grid = reading.grid.region
+    grid, picture = reading.grid.region, picture if reading.straightened is None else reading.straightened
     counters = counters_in(picture, grid, reading.profile.counters)
     tank, level, score = (counters.read(role, picture, grid).value for role in ("tank", "level", "score"))
     if tank is not None and counters.tank and counters.tank.has_label:  # so it is no title, when it next says ten

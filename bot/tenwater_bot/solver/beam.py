@@ -189,27 +189,37 @@ class Beam:
                 self.offer([*_path(history, finishers[choice]), int(states["finish"][finishers[choice]])])
 
     def offer(self, clicks: list[int]) -> None:
-        """Keep these clicks if they clear the board and are worth more than the best so far."""
-        value, cleared = self._expected_tank(clicks, self.code)
-        if cleared and clicks:
+        """Keep these clicks, up to the one that clears the board, if they are worth more than the best so far."""
+        value, needed = self._expected_tank(clicks, self.code)
+        if (clicks := clicks[:needed]) and value > self.best_value and self._is_agreed(clicks):
             value = min(value, fmean([value, *(self._expected_tank(clicks, code)[0] for code in self.other_codes)]))
             if value > self.best_value:
                 self.best, self.best_value = clicks, value
                 self.improved(tuple(map(self.board.shape.cell_at, clicks)))
 
-    def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, bool]:
-        """Return the tank to expect from these clicks, and whether they clear the board."""
+    def _is_agreed(self, clicks: list[int]) -> bool:
+        """Return whether each of these clicks leaves the same board under all the required rules."""
+        boards = [packing.padded(self.board) for _ in range(1 + len(self.required))]
+        for position in clicks if len(self.required) else ():
+            for cells, code in zip(boards, (self.code, *self.required), strict=True):
+                kernel.apply(cells, position, code, self.scratch[0][0])
+            if len({cells.tobytes() for cells in boards}) > 1:
+                return False
+        return True
+
+    def _expected_tank(self, clicks: list[int], code: Array) -> tuple[float, int]:
+        """Return the tank to expect from these clicks, and how many of them clear the board: 0 if they do not."""
         cells, tank = packing.padded(self.board), int(self.tank * self._parts)
-        for position in clicks:
+        for count, position in enumerate(clicks, 1):
             if tank < self._parts or not (cells[position] or code[packing.EMPTY_CLICK]):
                 break
             tank = kernel.tank_after(tank, kernel.apply(cells, position, code, self.scratch[0][0]), code)
-        rest, drops = estimate_net(cells, code, self.table)
-        if not drops:
-            return tank / self._parts, True
+            if not cells.any():
+                return tank / self._parts, count
+        rest, _ = estimate_net(cells, code, self.table)
         # The less there is to spare, the more a surprise costs.
         left = tank / self._parts + min(max(rest / self._parts, -MAX_CLEANUP_DROPS), -1)
-        return left - LOSS_PENALTY_DROPS / (1 + max(0, left)) ** 2, False
+        return left - LOSS_PENALTY_DROPS / (1 + max(0, left)) ** 2, 0
 
 
 def _raw(nodes: Array) -> Array:

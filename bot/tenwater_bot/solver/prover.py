@@ -87,6 +87,10 @@ class Prover:
             elif time.perf_counter() >= deadline or cancelled():
                 return
 
+    def rest(self) -> None:
+        """Give up the work on the target in hand, and its memory. The bound stays."""
+        self._explorers = []
+
     def _begin_target(self) -> None:
         """Make the explorers, and the queue of first triggers. The cheapest, which has the most plans, is first."""
         target = self.bound * self._parts

@@ -37,7 +37,7 @@ def search(
     `known` is a plan to beat, and is kept on a tie. `improved` is given each best clearing plan as it is found.
     """
     warm_up()
-    rules, tank = _spendable(rules, tank)
+    rules, tank = spendable(rules, tank)
     beam = Beam(board, rules, tank, others, threads, cancelled, improved)
     beam.offer([board.shape.position(cell) for cell in known])
     return _search(beam, Prover(board, rules, tank, threads), budget)
@@ -49,8 +49,8 @@ def cautious_search(board: Board, rules: Rules, tank: Water, budget: float) -> P
     With no such plan, return the best chance, as not clearing. The search runs on one thread and ignores the clock, so
     a board always gets the same plan. Only a `budget` of over a second changes it, by widening the beam.
     """
-    spendable, drops = _spendable(rules, tank)
-    beam = Beam(board, spendable, drops, required=rules.rival_rules())
+    paying, drops = spendable(rules, tank)
+    beam = Beam(board, paying, drops, required=rules.rival_rules())
     if board.drops and drops >= 1:
         beam.first_pass()
         beam.sweep(int(min(beam.max_width, CAUTIOUS_WIDTH * max(1, budget))), math.inf)
@@ -62,7 +62,7 @@ def cautious_search(board: Board, rules: Rules, tank: Water, budget: float) -> P
 
 def bounded(plan: Plan, board: Board, rules: Rules, tank: Water, budget: float | None = None) -> Plan:
     """Return another strategy's plan, with the bound that `budget` seconds prove, or else one that needs no search."""
-    rules, tank = _spendable(rules, tank)
+    rules, tank = spendable(rules, tank)
     prover = Prover(board, rules, tank, CORES if budget else 1)
     if budget is not None:
         prover.run(int(tank) + plan.net if plan.cleared else -1, time.perf_counter() + budget, lambda: False)
@@ -100,7 +100,7 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     return Plan.of(beam.board, clicks, beam.rules, beam.tank).with_bound(prover.net_bound)
 
 
-def _spendable(rules: Rules, tank: Water) -> tuple[Rules, Water]:
+def spendable(rules: Rules, tank: Water) -> tuple[Rules, Water]:
     """Leave out the last drop of a game that ends at 0: it cannot be spent, so the game is the same without it."""
     if not rules.payouts.ends_at_zero:
         return rules, tank

@@ -1,21 +1,24 @@
 """The history of games: a file with one JSON line for each. It is kept apart from recordings, which are pruned."""
 
+import contextlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
+import filelock
 import platformdirs
 from pydantic import AwareDatetime
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import GameResult
 from tenwater_bot.storage.documents import parse_document
-from tenwater_bot.storage.files import read_bytes, when_free, write_errors_named
+from tenwater_bot.storage.files import read_bytes, when_free, write_atomically, write_errors_named
 
 FORMAT = 1
 MAX_BYTES = 64 << 20  # a game takes about 250
+LOCK_S = 5
 
 
 class Entry(GameResult):
@@ -32,14 +35,36 @@ def history_path() -> Path:
 
 
 def append(entry: Entry) -> None:
-    """Add a game in one write, so that two runs can share the file. A line that was cut off is ended first."""
+    """Add a game. A line that was cut off is ended first."""
     path = history_path()
-    with write_errors_named(path):
+    with _locked(path), when_free(lambda: path.open("a+b")) as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
+        start = b"" if file.read(1) in (b"", b"\n") else b"\n"
+        file.write(start + json.dumps(entry.model_dump(mode="json")).encode() + b"\n")
+
+
+def rename_profile(old: str, new: str) -> None:
+    """Give a profile's games its new name. Every other line stays as it is, even one that cannot be read."""
+
+    def renamed(line: bytes) -> bytes:
+        with contextlib.suppress(ValueError, RecursionError):
+            if isinstance(game := json.loads(line), dict) and game.get("profile") == old:
+                return json.dumps(game | {"profile": new}).encode() + b"\n"
+        return line
+
+    if (path := history_path()).exists():
+        with _locked(path):
+            write_atomically(path, b"".join(map(renamed, read_bytes(path, MAX_BYTES).splitlines(keepends=True))))
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Keep other writers out. One that holds on, as when it is suspended, is not waited for."""
+    with write_errors_named(path), contextlib.ExitStack() as stack:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with when_free(lambda: path.open("a+b")) as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
-            start = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(start + json.dumps(entry.model_dump(mode="json")).encode() + b"\n")
+        with contextlib.suppress(filelock.Timeout):
+            stack.enter_context(filelock.FileLock(path.with_suffix(".lock"), timeout=LOCK_S))
+        yield
 
 
 def load(warn: Callable[[str], None]) -> list[Entry]:
@@ -55,3 +80,18 @@ def load(warn: Callable[[str], None]) -> list[Entry]:
         except InputError as error:
             warn(f"{error}. It is skipped")
     return entries
+
+
+def bests(games: list[Entry]) -> list[tuple[int, Entry, Entry]]:
+    """Return for each profile and player the number of games, and those with the best level and the best score."""
+    groups: dict[tuple[str | None, str], list[Entry]] = {}
+    for game in games:
+        groups.setdefault((game.profile, game.player), []).append(game)
+    return [
+        (
+            len(group),
+            max(group, key=lambda it: it.level),
+            max(group, key=lambda it: -1 if it.score is None else it.score),
+        )
+        for group in groups.values()
+    ]

@@ -23,9 +23,9 @@ STRIP_ROWS = 256
 DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
-def load_image(given: Path | bytes) -> Array:
-    """Load an image file, or its bytes, as BGR. Its size is checked from the header, before anything is decoded."""
-    name, source = (given, given) if isinstance(given, Path) else ("the image", io.BytesIO(given))
+def load_image(given: Path | bytes, label: str = "the image") -> Array:
+    """Load an image file, or its bytes, as BGR. Its size is checked from the header, before it is decoded."""
+    name, source = (given, given) if isinstance(given, Path) else (label, io.BytesIO(given))
     Image.init()
     formats = [name for name in FORMATS if name in Image.OPEN]  # an older Pillow has no AVIF
     try:

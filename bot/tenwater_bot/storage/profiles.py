@@ -3,9 +3,11 @@
 import contextlib
 import itertools
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import filelock
 import platformdirs
@@ -17,6 +19,7 @@ from tenwater_bot.storage.profile_file import decode, encode
 from tenwater_bot.storage.profile_merge import merged
 
 NAME = re.compile(r'(?![. ])[^<>:"|?*\x00-\x1f]{1,64}')  # what every system allows in a file's name
+PATH = re.compile(r"[/\\]|\.json$")
 MAX_BYTES = 8 << 20  # a profile takes about 300 kB
 LOCK, LOCK_S = ".tenwater-bot.lock", 5  # the file is for a folder of the user's own
 
@@ -27,7 +30,7 @@ def folder() -> Path:
 
 def path_of(name: str) -> Path:
     """Return a profile's file. Anything with a slash, or ending in .json, is a path, and all else is a name."""
-    if re.search(r"[/\\]|\.json$", name):
+    if PATH.search(name):
         return Path(name).expanduser()
     if not NAME.fullmatch(name):
         raise InputError(
@@ -35,6 +38,19 @@ def path_of(name: str) -> Path:
             "For a file, give a path with a slash"
         )
     return folder() / f"{name}.json"
+
+
+def saved_path(name: str) -> Path:
+    """Return the file of a profile in the config folder. A path is refused."""
+    if not _is_name(name):
+        raise InputError(
+            f"{name[:80]!r} cannot be a profile's name: use up to 64 characters, with no /\\<>:\"|?* and no dot first"
+        )
+    return path_of(name)
+
+
+def _is_name(name: str) -> bool:
+    return bool(NAME.fullmatch(name)) and not PATH.search(name)
 
 
 def name_of(path: Path) -> str:
@@ -69,6 +85,22 @@ def load_all(warn: Callable[[str], None]) -> list[Profile]:
     return loaded
 
 
+def facts(path: Path) -> dict[str, Any]:
+    """Return what a profile knows, in short."""
+    profile = load(path)
+    rules = profile.play.rules
+    return {
+        "profile": path.stem,
+        "path": str(path),
+        "region": list(profile.region.rounded),
+        "rules": rules.name if rules else "unknown",
+        "moves": len(profile.play.moves),
+        "digits": list(string.digits) if profile.counters.tank else [],
+        "counters": [role for role in ("tank", "level", "score") if getattr(profile.counters, role)],
+        "marks": sorted(profile.marks),
+    }
+
+
 def save(path: Path, profile: Profile) -> None:
     check_replaceable(path)
     write_atomically(path, encode(profile))
@@ -78,6 +110,34 @@ def save_as_new(profile: Profile) -> Path:
     """Save under the first free name."""
     with _locked(folder()):
         save(path := unused_path(), profile)
+    return path
+
+
+def remove(path: Path) -> None:
+    if path.parent != folder():
+        load(path)  # outside our own folder, only a real profile is deleted
+    try:
+        path.unlink()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be removed: {error.strerror}") from None
+
+
+def rename(old: str, new: str) -> None:
+    """Give a saved profile another name, unless that is taken."""
+    source, target = saved_path(old), saved_path(new)
+    with _locked(folder()):
+        load(source)
+        if target.exists() and not target.samefile(source):  # on some disks, only the case may differ
+            raise InputError(f"there is already a profile called {new!r}. Choose another name")
+        source.rename(target)
+
+
+def add(content: bytes, file_name: str) -> Path:
+    """Save a profile from elsewhere under its file's name, or else a free one. The bot will ask before it plays it."""
+    profile, name = replace(decode(content, file_name), is_approved=False), file_name.removesuffix(".json")
+    with _locked(folder()):
+        is_free = _is_name(name) and not path_of(name).exists()
+        save(path := path_of(name) if is_free else unused_path(), profile)
     return path
 
 

@@ -7,20 +7,17 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from tenwater_bot.game import simulator
-from tenwater_bot.game.board import WAYS, Board, Cell, Shape
+from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules, Water
-from tenwater_bot.game.timed import Flying
 from tenwater_bot.storage.outputs import SIGNATURE
+from tenwater_bot.ui.flights import Spot, flight
 
 STEP_MS = 500  # per click, as in the original program
 FRAME_MS = 40  # per frame of flight
-STRIDE_CELLS = 0.25  # cells that a droplet flies per frame
 CELL_PX, BORDER_PX, CAPTION_PX = 60, 14, 30  # pixels
 MIN_WIDTH_PX = 300  # for the caption
 SUPERSAMPLING = 2  # drawn this much bigger and then shrunk, for smooth edges
 SMALLEST_RADIUS, BIGGEST_RADIUS = 0.17, 0.44  # in cells
-
-Spot = tuple[float, float]  # row and column, from 0
 
 
 class Step(NamedTuple):
@@ -50,32 +47,8 @@ def flight_gif(plan: Sequence[Step], rules: Rules) -> bytes:
     for board, click, title in plan:
         frames.append((_draw_board(board, [], click, title), STEP_MS if click else 2 * STEP_MS))
         if click:
-            frames += [
-                (_draw_board(board.with_cells(cells), spots, None, title), FRAME_MS)
-                for cells, spots in _flight(board, click, rules)
-            ]
+            frames += [(_draw_board(*frame, None, title), FRAME_MS) for frame in flight(board, click, rules)]
     return _gif(frames)
-
-
-def _flight(board: Board, click: Cell, rules: Rules) -> list[tuple[list[int], list[Spot]]]:
-    """Sample a chain at an even droplet speed, whatever the size of the simulator's steps."""
-    frames: list[tuple[list[int], list[Spot]]] = []
-    flown = 0.0
-
-    def watch(cells: list[int], flying: list[Flying]) -> None:
-        nonlocal flown
-        length = flying[0].until - flying[0].since if flying else 0
-        while (ahead := (len(frames) + 1) * STRIDE_CELLS - flown) <= length:
-            frames.append((list(cells), [_spot(droplet, ahead, board.shape) for droplet in flying]))
-        flown += length
-
-    simulator.click(board, click, rules, watch)
-    return frames
-
-
-def _spot(droplet: Flying, ahead: float, shape: Shape) -> Spot:
-    (row, column), (down, across) = divmod(droplet.origin, shape.columns), WAYS[droplet.way]
-    return row + down * (droplet.since + ahead), column + across * (droplet.since + ahead)
 
 
 def _draw_board(board: Board, droplets: Sequence[Spot], click: Cell | None, title: str) -> Image.Image:
@@ -100,8 +73,7 @@ def _draw_board(board: Board, droplets: Sequence[Spot], click: Cell | None, titl
             pen.ellipse(box(row, column, radius), "#2b8fe0", "#1269b8", 2 * SUPERSAMPLING)
             pen.ellipse(box(row - 0.38 * radius, column - 0.34 * radius, 0.2 * radius), "#d9f0ff")
     for spot in droplets:
-        if min(spot) > -0.6 and spot[0] < rows - 0.4 and spot[1] < columns - 0.4:
-            pen.ellipse(box(*spot, 0.09), "#1269b8")
+        pen.ellipse(box(*spot, 0.09), "#1269b8")
     pen.text(
         (BORDER_PX * SUPERSAMPLING + 4, 12 * SUPERSAMPLING),
         title,

@@ -3,6 +3,7 @@
 from tenwater_bot.play.events import Ending, GameResult
 
 HEADINGS = ("Level", "Score", "Clicks", "Time", "Ended")
+PLAYERS = {"bot": "bot", "person": "you"}
 ENDINGS: dict[Ending, str] = {
     "levels": "level limit", "minutes": "time limit", "score": "score limit", "lost": "lost",
     "cleared": "no more levels", "planned": "dry run", "declined": "declined", "no-board": "no board",
@@ -11,7 +12,7 @@ ENDINGS: dict[Ending, str] = {
     "browser": "browser gone", "navigated": "page left", "unsure": "unknown screen",
 }  # fmt: skip
 LEGEND = {
-    "~": "~ counted, since the game's own number could not be read",
+    "~": "~ estimated, since the game's own number could not be read",
     "+": "+ at least: the score was last read before the final chain",
 }
 
@@ -35,6 +36,11 @@ def number_cell(value: int | None, source: str) -> str:
     if value is None:
         return "-"
     return f"~{value}" if source == "counted" else str(value)
+
+
+def number_text(name: str, value: int | None, source: str) -> str:
+    """Return a number with its source. People are told that one which was counted is estimated."""
+    return f"{name} {value} ({'estimated' if source == 'counted' else source})"
 
 
 def duration_cell(seconds: float | None) -> str:

@@ -3,6 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console, Group, RenderableType
@@ -24,7 +25,10 @@ from tenwater_bot.play.events import (
 )
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.advice import advice_lines
-from tenwater_bot.ui.scoreboard import HEADINGS, game_row, legend
+from tenwater_bot.ui.scoreboard import HEADINGS, game_row, legend, number_text
+
+if TYPE_CHECKING:
+    from tenwater_bot.solver.values import Values
 
 STYLES = (
     "grey50 on grey11",
@@ -49,6 +53,19 @@ def board_text(board: Board, click: Cell | None = None) -> Text:
         else:
             text.append(f" {size or '.'} ", STYLES[size])
     return text
+
+
+def costs_text(board: Board, worth: "Values") -> Text:
+    """Return a grid of what each cell costs as the first click, and what its signs mean."""
+    signs = [
+        "x" if bound is None else "?" if cost is None else f"{cost}{'*' if is_proven else ''}"
+        for cost, is_proven, bound in zip(worth.costs, worth.proven, worth.bounds, strict=True)
+    ]
+    columns = board.shape.columns
+    rows = ("".join(f" {sign:4}" for sign in signs[at : at + columns]).rstrip() for at in range(0, len(signs), columns))
+    meanings = {"*": "* proven", "?": "? no clearing plan was found", "x": "x takes no click, or cannot win"}
+    used = "; ".join(text for sign, text in meanings.items() if sign in "".join(signs))
+    return Text("\n".join(["Drops that each first click costs against this plan:", *rows, used]).rstrip())
 
 
 def scale_text(max_size: int) -> Text:
@@ -76,11 +93,11 @@ def clicks_text(clicks: Sequence[Cell]) -> str:
 
 
 def tank_text(tank: int, source: Source) -> str:
-    return f"tank {tank} ({'estimated' if source == 'counted' else source})"
+    return number_text("tank", tank, source)
 
 
 def level_text(level: int | None, source: LevelSource) -> str:
-    return f"level {level}" if source == "read" else f"level {level} (estimated)"
+    return f"level {level}" if source == "read" else number_text("level", level, source)
 
 
 def frame_panel(seen: FrameEvent, verbose: bool) -> RenderableType:
@@ -115,7 +132,7 @@ class LiveDisplay:
         self._notes: deque[str] = deque(maxlen=4)
 
     def __call__(self, event: AnyEvent) -> None:
-        line = _line(event)
+        line = event_line(event)
         if isinstance(event, EndedEvent):
             self._show_ending(event, line)
         elif self._console.is_terminal and (self._seen or isinstance(event, FrameEvent)):
@@ -151,7 +168,8 @@ class LiveDisplay:
             self._console.print(table(("Game", *HEADINGS), rows), soft_wrap=True)
 
 
-def _line(event: AnyEvent) -> str:
+def event_line(event: AnyEvent) -> str:
+    """Return an event in one line, or an empty string if it is not worth telling."""
     match event:
         case NoteEvent():
             return event.text

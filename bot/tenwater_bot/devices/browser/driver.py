@@ -7,11 +7,14 @@ Playwright, and a caller may have an event loop of its own, as a notebook has.
 import asyncio
 import atexit
 import base64
+import concurrent.futures
 import contextlib
 import functools
+import math
 import shutil
 import threading
-from collections.abc import Coroutine, Sequence
+import time
+from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -19,8 +22,18 @@ import cv2
 import numpy as np
 from playwright.async_api import Browser, Error, async_playwright
 
-from tenwater_bot.devices.base import Capabilities, DeviceSnapshot, Driver, Frame, NotClicked, PageDialog, Position
-from tenwater_bot.devices.browser import layout, tab, viewer
+from tenwater_bot.devices import screen
+from tenwater_bot.devices.base import (
+    Capabilities,
+    DeviceSnapshot,
+    Driver,
+    Frame,
+    NotClicked,
+    PageDialog,
+    Position,
+    Preview,
+)
+from tenwater_bot.devices.browser import layout, tab
 from tenwater_bot.devices.browser.launch import cause_of, launch, temporary_profiles
 from tenwater_bot.devices.browser.tour import Tour
 from tenwater_bot.devices.focus import Focus, Hit
@@ -28,7 +41,7 @@ from tenwater_bot.errors import BrowserError
 from tenwater_bot.vision.geometry import Point, Region
 
 MIN_PATIENCE_S = 5.0
-VIEWER_TICK_S = 0.02
+USER_CALL_S = 2.0  # that a call of the app's waits: the browser may be closing
 MAX_CAPTURE_TRIES = 40
 MAX_NOTES = 20  # in a run: a page can open a tab at every click
 
@@ -36,25 +49,24 @@ Result = TypeVar("Result")
 
 
 class BrowserDriver(Driver):
-    """A page in a headless browser, and unless `headless`, a window that shows it. Entering it opens them."""
+    """A page in a headless browser, which entering it opens. Unless `headless`, it is to be shown in the app.
 
-    def __init__(
-        self, address: str, headless: bool, patience_s: float, only_hints: bool = False, is_phone: bool = False
-    ) -> None:
-        self._is_phone = is_phone
-        self._address, self._patience_s, self._only_hints = address, max(patience_s, MIN_PATIENCE_S), only_hints
-        is_visible = not headless and viewer.can_open_window()
+    In a window of its own, every click of the bot's and every alert would take the keyboard from the user.
+    """
+
+    def __init__(self, address: str, headless: bool, patience_s: float, is_phone: bool = False) -> None:
+        self._address, self._patience_s, self._is_phone = address, max(patience_s, MIN_PATIENCE_S), is_phone
+        is_visible = not headless and screen.can_open_window()
         self.capabilities = Capabilities(
             scrolls=True, shares_desktop=False, is_visible=is_visible, is_users=False, touches=not is_phone
         )
         self._notes: list[str] = [] if headless or is_visible else ["there is no display, so no window is shown"]
-        self._notes_taken = self._inputs_reported = self._clicks = 0
-        self._viewer: viewer.Viewer | None = None
+        self._notes_taken = 0
+        self._latest, self._latest_at = "", -math.inf  # of all screenshots, the previews' too
         area = tab.PHONE_AREA if is_phone else tab.AREA
         self._picture, self._frame = "", Frame(np.zeros((*area.rounded[:1:-1], 3), np.uint8), area)
         self._at_capture: object = None
-        self._dialog: PageDialog | None = None  # these two are as at the last capture
-        self._user_click = viewer.NO_CLICK
+        self._dialog: PageDialog | None = None  # as at the last capture
         self._opening: asyncio.Task[None] | None = None
         self._profiles: list[Path] = []
 
@@ -107,6 +119,9 @@ class BrowserDriver(Driver):
         self._run(self._tab.wait_until_loaded())
         self._run(self._tour.point_at(region))
 
+    def point_in_view(self, region: Region) -> None:
+        self._run(self._tour.point_in_view(region.centre))
+
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
         """Before play, the snapshot is of the whole view at the tour's present stop."""
         for _ in range(MAX_CAPTURE_TRIES):
@@ -117,16 +132,7 @@ class BrowserDriver(Driver):
                 break
         notes = self._notes[self._notes_taken :]
         self._notes_taken += len(notes)
-        return DeviceSnapshot(
-            frame, time, self.monitors(), None, self._dialog, self._tour.moves, self._user_click, notes, focus
-        )
-
-    def is_taken(self) -> bool:
-        """Return whether the user has the game. Each input is reported once at least, however long the bot was busy."""
-        if not self._viewer:
-            return False
-        reported, self._inputs_reported = self._inputs_reported, self._viewer.inputs
-        return self._viewer.is_taken or reported != self._inputs_reported
+        return DeviceSnapshot(frame, time, self.monitors(), None, self._dialog, self._tour.moves, None, notes, focus)
 
     def hover(self, position: Position) -> None:
         self._run(self._tab.input.hover(position))
@@ -135,8 +141,6 @@ class BrowserDriver(Driver):
         self._run(self._answer(accept))
 
     def scroll(self, to: Point | None) -> None:
-        if self._viewer and self._viewer.is_taken:  # a run that gives hints is never paused
-            return
         self._run(self._tour.centre(to) if to else self._tour.go_on())
 
     def stay(self) -> None:
@@ -145,13 +149,25 @@ class BrowserDriver(Driver):
     def search_on(self) -> None:
         self._loop.call_soon_threadsafe(self._tab.search_on)
 
-    def draw(self, drawing: Frame | None) -> None:
-        shown = drawing and {
-            "area": drawing.area._asdict(),
-            "png": base64.b64encode(cv2.imencode(".png", drawing.pixels)[1].tobytes()).decode(),
-        }
-        if window := self._viewer:
-            self._loop.call_soon_threadsafe(lambda: window.show(drawing=shown))
+    def preview(self, max_age_s: float) -> Preview | None:
+        if time.monotonic() - self._latest_at >= max_age_s and not self._camera.locked():
+            self._run_for_user(self._screenshot)
+        return Preview(self._latest, self._tab.area, self._open_dialog()) if self._latest else None
+
+    def pass_click(self, position: Position, by_touch: bool) -> None:
+        self._run_for_user(lambda: self._tab.click(position, self._is_phone or by_touch, is_users=True))
+
+    def pass_wheel(self, position: Position, across: float, down: float) -> None:
+        self._run_for_user(lambda: self._tab.input.wheel(position, across, down))
+
+    def pass_answer(self, accept: bool) -> None:
+        self._run_for_user(lambda: self._tab.answer(accept))
+
+    def _run_for_user(self, work: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Do something from a thread of the app's. A fault is left for the loop's next capture to report."""
+        with contextlib.suppress(BrowserError, NotClicked, TimeoutError, concurrent.futures.CancelledError):
+            if self._thread.is_alive():
+                asyncio.run_coroutine_threadsafe(work(), self._loop).result(USER_CALL_S)
 
     def _run(self, work: Coroutine[Any, Any, Result]) -> Result:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
@@ -166,17 +182,11 @@ class BrowserDriver(Driver):
         self._opening = asyncio.current_task()
         self._playwright = asyncio.ensure_future(async_playwright().start())
         try:
-            await self._tab.open(
-                await self._launch(True, tab.PHONE_FLAGS if self._is_phone else tab.FLAGS), self._address
-            )
-            if self.capabilities.is_visible:
-                window = viewer.Viewer(self._tab, self._address, self._only_hints)
-                await window.open(await self._launch(False, viewer.FLAGS))
-                self._viewer, self._showing = window, asyncio.create_task(self._keep_showing(window))
+            await self._tab.open(await self._launch(tab.PHONE_FLAGS if self._is_phone else tab.FLAGS), self._address)
         except Error as error:
             raise BrowserError(f"the browser failed as it opened the page ({cause_of(error)})") from None
 
-    async def _launch(self, headless: bool, flags: Sequence[str]) -> Browser:
+    async def _launch(self, flags: Sequence[str]) -> Browser:
         try:
             playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
         except Exception as error:  # Playwright raises a plain one
@@ -184,7 +194,7 @@ class BrowserDriver(Driver):
                 f"Playwright's helper, a Node.js program, does not start here ({cause_of(error)}). "
                 "Install Node.js, and set PLAYWRIGHT_NODEJS_PATH to it"
             ) from None
-        browser = await launch(playwright, headless, flags)
+        browser = await launch(playwright, flags)
         self._profiles += await temporary_profiles(browser)
         return browser
 
@@ -201,26 +211,13 @@ class BrowserDriver(Driver):
             task.cancel()
         await asyncio.gather(*rest, return_exceptions=True)
 
-    async def _keep_showing(self, window: viewer.Viewer) -> None:
-        with contextlib.suppress(BrowserError):  # the next capture reports it
-            while True:
-                if window.is_due() and not self._camera.locked():
-                    await self._screenshot()
-                await window.update()
-                await asyncio.sleep(VIEWER_TICK_S)
-
     async def _screenshot(self) -> str | None:
         async with self._camera:
             picture = await self._tab.screenshot()
-        if self._viewer:
-            self._viewer.show_picture(picture)
+        self._latest, self._latest_at = picture or self._latest, time.monotonic()
         return picture
 
     async def _find_focus(self) -> Focus | None:
-        if self._viewer and (point := self._viewer.pointed):
-            self._viewer.pointed = None
-            await self._tour.point_in_view(point)
-            self._note("looking for the game where you have pointed")
         focus = await self._tour.focus()
         return focus and focus._replace(hit=self._hit)
 
@@ -231,21 +228,21 @@ class BrowserDriver(Driver):
         """Take a picture of a loaded page, and note the state that goes with it."""
         for _ in range(MAX_CAPTURE_TRIES):
             await self._tab.wait_until_loaded()
-            loads, inputs = self._tab.loads, self._viewer and self._viewer.inputs
+            loads = self._tab.loads
             picture = await self._screenshot()
             if (picture or self._tab.dialog) and loads == self._tab.loads:
                 break
         else:
             raise BrowserError("the page gives no picture: it may keep loading itself again")
-        dialog = self._tab.dialog
-        self._at_capture = dialog, loads, inputs
-        self._dialog = PageDialog(dialog.message, dialog.type != "alert") if dialog else None
-        self._user_click = self._viewer.user_click if self._viewer else viewer.NO_CLICK
+        self._at_capture, self._dialog = (self._tab.dialog, loads), self._open_dialog()
         return picture
 
+    def _open_dialog(self) -> PageDialog | None:
+        dialog = self._tab.dialog
+        return PageDialog(dialog.message, dialog.type != "alert") if dialog else None
+
     def _check_unchanged(self) -> None:
-        now = self._tab.dialog, self._tab.loads, self._viewer and self._viewer.inputs
-        if self._tab.fault or now != self._at_capture:
+        if self._tab.fault or (self._tab.dialog, self._tab.loads) != self._at_capture:
             raise NotClicked
 
     async def _click(self, position: Position, by_touch: bool) -> None:
@@ -253,10 +250,6 @@ class BrowserDriver(Driver):
         if self._tab.is_game and await self._tab.ask(layout.leads_away, position):
             self._note("a link to another site lies over the game, so it is not clicked")
             raise NotClicked
-        self._clicks += 1
-        if self._viewer:
-            self._viewer.taps = by_touch
-            self._viewer.show(click=(*position, self._clicks))  # numbered, so that a second on one cell shows too
         await self._tab.click(position, by_touch)
 
     async def _answer(self, accept: bool) -> None:

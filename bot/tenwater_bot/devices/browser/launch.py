@@ -12,13 +12,13 @@ from tenwater_bot.errors import BrowserError
 PROFILE_FLAG = re.compile(r"--user-data-dir=(.+playwright_\w+_profile-\w+)")  # by its name, never the user's own
 
 
-async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -> Browser:
+async def launch(playwright: Playwright, flags: Sequence[str]) -> Browser:
     """Start the installed browser. Playwright ends it and removes its profile, even if this process is killed."""
     program = find_chromium()
     try:
         return await playwright.chromium.launch(
             executable_path=program,
-            headless=headless,
+            headless=True,
             args=[*FLAGS, *flags, "--enable-automation"],  # the last lets `temporary_profiles` ask for them
             chromium_sandbox=can_use_sandbox(),
             handle_sigint=False,  # what Ctrl-C does is for this process to say
@@ -29,7 +29,7 @@ async def launch(playwright: Playwright, headless: bool, flags: Sequence[str]) -
                 f"{program}: its sandbox cannot start here, and no page is opened without it. "
                 "Allow user namespaces, or install the sandbox's helper (on Debian: chromium-sandbox)"
             ) from None
-        fix = f"Set {SETTING} to another Chrome, Edge or Chromium" if headless else "Try --headless"
+        fix = f"Set {SETTING} to another Chrome, Edge or Chromium"
         said = re.findall(r"\]\[err\] (.+)", error.message) or [cause_of(error)]
         raise BrowserError(f"{program}: did not start ({said[-1][:200]}). {fix}") from None
 

@@ -47,14 +47,12 @@ def decide(run: Run, seen: Observation, advice: Advice | None) -> Decision:
     return STEPS_IN_PLAY[type(run.phase)](run, seen, advice)
 
 
-def pause(run: Run, why: str | None = None) -> Decision:
-    """Return the decision while the user has the game, or for another reason that is given.
+def pause(run: Run, why: str = "") -> Decision:
+    """Return the decision while the user has the mouse, or for another reason that is given.
 
     What happens meanwhile proves nothing.
     """
     run = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run.with_click(disturbed=True)
     run = replace(run, pace=replace(run.pace, hovered_at=None, shown_at=None))
     taken = "you have the mouse. Let go of it to resume, or move it to a corner to stop"
-    if not run.capabilities.is_users:
-        taken = "you have the game. The browser's window says how to resume"
     return Decision(run).saying(f"paused: {why or taken}")

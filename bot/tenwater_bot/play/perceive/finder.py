@@ -98,8 +98,7 @@ class GameFinder:
         is_reading = self._screens.is_outdated(frame, snapshot.time) if text else self._screens.is_busy
         scene = (text and scenes.before_game(frame, text, focus)) or missing
         if known and scene.rule in (MISSING, MENU):
-            button = scene.button or (known.button if text and text.fits(known.mark) else None)
-            scene = Scene(MENU, button=button, is_known=known.is_approved)
+            scene = scenes.with_mark(scene, known, bool(text and text.fits(known.mark)))
         return scene, text, is_reading
 
     def this_game(

@@ -1,6 +1,7 @@
 """Recognising the scene in a frame that shows no playable board. These are pure functions."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -93,6 +94,13 @@ def before_game(frame: Frame, text: ScreenText, focus: Focus | None) -> Scene | 
     if hit.is_advert or (hit.leads_away and not text.heading):
         return None
     return replace(scene, names_game=bool(text.heading) and not hit.leads_away, is_painted=hit.is_on_image)
+
+
+def with_mark(scene: Scene, known: MarkedMenu, words_fit: bool) -> Scene:
+    """Return the scene of a screen that a profile knows. The mark vouches for no Start button but its own."""
+    if scene.button and math.dist(scene.button.point, known.button.point) > known.grid.cell_width:
+        return scene
+    return Scene(MENU, button=scene.button or (known.button if words_fit else None), is_known=known.is_approved)
 
 
 def of_dialog(dialog: PageDialog) -> Scene:

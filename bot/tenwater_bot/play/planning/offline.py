@@ -4,6 +4,8 @@ Live play looks at the board after every click, and plans again. These plans are
 look, so a plan clears the board only if it does so under every physics that the game may have.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tenwater_bot.game import kernel
@@ -13,11 +15,12 @@ from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.baselines import greedy
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import bounded, cautious_search, search
+from tenwater_bot.solver.values import ValueSearch
 
 WITHOUT_REFUNDS = ASSUMED.replace(payouts=Payouts(every=0))
 
 
-def plan_offline(board: Board, rules: Rules, tank: int, budget_s: float) -> Plan:
+def plan_offline(board: Board, rules: Rules, tank: Water, budget_s: float) -> Plan:
     """Return the best plan that holds under the rules and their rivals. It has a click if the tank can pay for one."""
     if rules == ASSUMED:
         plan = _plan_for_any_game(board, tank, budget_s)
@@ -31,12 +34,18 @@ def plan_offline(board: Board, rules: Rules, tank: int, budget_s: float) -> Plan
     return plan
 
 
-def games_cleared(board: Board, clicks: tuple[Cell, ...], tank: int) -> list[str]:
+def value_search(board: Board, rules: Rules, tank: Water, plan: Plan, known: Sequence[Cell]) -> ValueSearch:
+    """Return the search of every first click, which holds its plans to what `plan_offline` held `plan` to."""
+    most_clicks = int(tank) if rules == ASSUMED and plan.cleared and len(plan.clicks) <= tank else math.inf
+    return ValueSearch(board, rules, tank, plan, known, () if rules.rivals else rivals_of(rules), most_clicks)
+
+
+def games_cleared(board: Board, clicks: tuple[Cell, ...], tank: Water) -> list[str]:
     """Return the known games in which these clicks can be paid for, and clear the board."""
     return [game.name for game in KNOWN_GAMES if _clears(board, clicks, game, tank)]
 
 
-def _plan_for_any_game(board: Board, tank: int, budget_s: float) -> Plan:
+def _plan_for_any_game(board: Board, tank: Water, budget_s: float) -> Plan:
     """Plan for a game whose rules are unknown. Net and bound are those of `tick` rules.
 
     Some games pay no refund, so a plan counts on one only if the tank alone is too small for any plan that is found.

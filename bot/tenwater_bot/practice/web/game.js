@@ -3,6 +3,7 @@ import { chain, refund } from "./chains.js";
 import { Controls } from "./controls.js";
 import { Painter } from "./painter.js";
 import { seeded } from "./random.js";
+import { save, saved } from "./saved.js";
 import { Screens } from "./screens.js";
 import { SKINS } from "./skins.js";
 import { LANGUAGES } from "./words.js";
@@ -27,9 +28,24 @@ const painter = new Painter($("#board"), rules);
 const controls = new Controls({ rows, columns, cellAt: event => painter.cellAt(event), onClick: click, onCursor: describe });
 
 export const game = { cells: [], level: 1, tank: 0, bursts: 0, notice: null, chain: null, moving: false };
+let banner = null;  // the timer that deals the next level
+
+// Saves the game at rest, with the click that is about to be made. A reload makes that click again.
+function keep(clicked = null) {
+  const { cells, level, tank, bursts } = game;
+  save({ game: { cells, level, tank, bursts }, random: random.state, clicked });
+}
+
+function resume(kept) {
+  Object.assign(game, kept.game);
+  random.state = kept.random;
+  if (kept.clicked !== null) click(kept.clicked);
+  wake();
+}
 
 // Fewer and smaller drops as the levels go by, with one in every outer row and column.
 function deal() {
+  clearTimeout(banner);
   const harder = Math.min(3, Math.floor(game.level / 2));
   const of36 = [8 + harder, 3 + Math.min(1, harder), 7, 9 - harder, 9 - Math.min(1, harder)];
   const counts = of36.slice(0, rules.max_size + 1).map(count => Math.round(count * rows * columns / 36));
@@ -40,6 +56,7 @@ function deal() {
       .sort((a, b) => a[0] - b[0]).map(([, size]) => size);
   } while (!outer.every(line => game.cells.some((size, at) => size && line(at))));
   showNotice(null);
+  keep();
 }
 
 function newGame() {
@@ -68,6 +85,7 @@ function lose() {
 
 function click(at) {
   if (game.notice || game.chain || game.tank < 1 || !(game.cells[at] || rules.empty_click)) return;
+  keep(at);
   game.tank--;
   if (!game.tank && payouts.ends_at_zero) return lose();
   if (game.cells[at] < rules.max_size) {
@@ -115,7 +133,7 @@ function finish() {
     game.notice = "alert";
     return setTimeout(() => { alert(`${words.cleared}\n${reward}`); dealOnClick(); }, 200);
   }
-  if (levelEnd === "banner") setTimeout(deal, BANNER_MS);
+  if (levelEnd === "banner") banner = setTimeout(deal, BANNER_MS);
   showNotice("cleared", words.cleared, reward);
 }
 
@@ -157,10 +175,14 @@ for (const [name, skin] of Object.entries(SKINS)) {
 for (const name of ["rows", "columns"]) document.body.style.setProperty(`--${name}`, rules[name]);
 document.body.style.setProperty("--span", Math.max(rows, columns) + 2 / 3);
 setSkin(pick(SKINS, "skin"));
-$("#notice").addEventListener("click", () => game.notice === "cleared" && levelEnd !== "banner" && dealOnClick());
+$("#notice").addEventListener("click", event => {
+  if (game.notice === "lost" && event.target.closest("button")) newGame();
+  else if (game.notice === "cleared" && levelEnd !== "banner") dealOnClick();
+});
 $("#restart").addEventListener("click", newGame);
 requestAnimationFrame(() => requestAnimationFrame(() => fetch("shown")));  // the demo waits for this
-(options.has("title") ? screens.showMenu() : Promise.resolve()).then(() => {
+const kept = saved();
+(options.has("title") && !kept ? screens.showMenu() : Promise.resolve()).then(() => {
   addEventListener("resize", wake);
-  newGame();
+  kept ? resume(kept) : newGame();
 });

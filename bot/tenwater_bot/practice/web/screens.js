@@ -6,6 +6,8 @@ export class Screens {
   constructor(words, counter, payouts) {
     Object.assign(this, { words, counter });
     $("#payouts").textContent = words.payouts(payouts);
+    document.documentElement.lang = words.language;
+    document.title = words.title;
     $("#board").ariaLabel = words.board;
     document.body.dataset.counter = counter;
     for (const element of document.querySelectorAll("[data-says]")) element.textContent = words[element.dataset.says];
@@ -22,6 +24,8 @@ export class Screens {
     $("#notice").className = look ?? "";
     $("#notice h2").textContent = title;
     $("#notice p").textContent = text;
+    $("#notice button").textContent = look === "lost" ? this.words.again : this.words.next;
+    if (look === "lost") $("#notice button").scrollIntoView({ block: "nearest" });
     if (look) this.announce(`${title} ${text}`);
   }
 

@@ -67,7 +67,7 @@ class OverlaidDriver(Driver):
 
     def __init__(self, driver: Driver, clock: Clock, window: Window | None, warn: Callable[[str], None]) -> None:
         self._driver, self._clock, self._window, self._warn = driver, clock, window, warn
-        self.pointer = driver.pointer
+        self.pointer, self.capabilities = driver.pointer, driver.capabilities
         self._shown: _Shown | None = None
         self._next_keep, self._spoilt = Timer(), 0
 
@@ -87,6 +87,7 @@ class OverlaidDriver(Driver):
         return shown.removed_from(frame) if shown else frame
 
     def draw(self, drawing: Frame | None) -> None:
+        """Show the user a BGRA picture over the game, or none."""
         if drawing:
             self._show(drawing, expires=True)
         else:

@@ -1,14 +1,14 @@
 """Drawing each hint over the game, for as long as it holds."""
 
-from tenwater_bot.devices.base import Driver
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.ui.overlay.drawings import hint_drawing
+from tenwater_bot.ui.overlay.driver import OverlaidDriver
 
 
 class HintDrawer:
-    """Draws hints with a driver."""
+    """Draws hints on the desktop."""
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: OverlaidDriver) -> None:
         self._driver = driver
         self._hint: Hint | None = None
 

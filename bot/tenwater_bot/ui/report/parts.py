@@ -1,12 +1,11 @@
 """What a report shows, gathered from events: the moves, the levels and the games."""
 
-import base64
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import cv2
-
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Cell
+from tenwater_bot.game.rules import Rules
 from tenwater_bot.play.events import (
     AnyEvent,
     ClearedEvent,
@@ -17,9 +16,12 @@ from tenwater_bot.play.events import (
     MoveResultEvent,
     NoteEvent,
     PressEvent,
+    RulesEvent,
 )
+from tenwater_bot.vision.jpeg import jpeg_text
 
 Number = tuple[int | None, str]  # a value and its source
+THUMBNAIL_PX = 640  # the longer side
 
 
 @dataclass
@@ -32,6 +34,9 @@ class Step:
     results: list[MoveResultEvent] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     was_ignored: bool = False  # the game did not take the click
+    is_tank_assumed: bool = False  # none had been read or given in this game
+    unfit_rules: str = ""  # the name of the rules that a replay was given, if the move did not go by them
+    outcome: str = ""  # of a move after which the game was lost
 
     @property
     def logged(self) -> FrameEvent:
@@ -81,6 +86,18 @@ class Part:
     levels: list[Level] = field(default_factory=list)
     games: list[GameResult] = field(default_factory=list)
     ended: EndedEvent | None = None  # a recording that was cut off has none
+    rules: RulesEvent | None = None  # the latest, which rest on the most moves
+    given_rules: Rules | None = None  # of a replay
+    is_whole: bool = True  # it is not one game out of several
+
+    @property
+    def grading_rules(self) -> Rules | None:
+        """Return the rules that moves are judged by, unless the game's refunds were still unknown at the end."""
+        if self.given_rules or not self.rules:
+            return self.given_rules
+        if any(step.logged.may_pay_more for step in [step for step in self.steps if step.logged.board][-1:]):
+            return None
+        return self.rules.rules.replace(empty_click=self.rules.rules.empty_click and not self.rules.is_probing)
 
     def extend(self, events: Iterable[AnyEvent]) -> None:
         for event in events:
@@ -93,7 +110,9 @@ class Part:
         if isinstance(event, FrameEvent):
             self._add_step(event)
         elif isinstance(event, MoveResultEvent) and self.steps:
-            self.steps[-1].results.append(event)
+            self._add_result(self.steps[-1], event)
+        elif isinstance(event, RulesEvent):
+            self.rules = None if self.given_rules else event
         elif isinstance(event, NoteEvent):
             self._note(event.text)
         elif isinstance(event, PressEvent):
@@ -105,6 +124,8 @@ class Part:
             self.games.append(event.game)
             if level:
                 level.outcome = event.game.ended
+            if level and event.game.ended == "lost":
+                level.steps[-1].outcome = "The game was lost after this move."
         elif isinstance(event, EndedEvent):
             self.ended, self.games = event, list(event.games)
             if self.levels and (last := self.levels[-1]).outcome != "cleared":
@@ -118,9 +139,18 @@ class Part:
         if self.steps:
             self.steps[-1].notes.append(text)
 
+    def _add_result(self, step: Step, result: MoveResultEvent) -> None:
+        step.results.append(result)
+        move, rules = result.move, self.given_rules
+        if rules and not result.disturbed and move.after not in (None, kernel.click(move.before, move.click, rules)[0]):
+            step.unfit_rules = rules.name
+
     def _add_step(self, event: FrameEvent) -> None:
         seen = event.recorded if event.view is None and event.recorded else event
         step = Step(seen.replace(view=None, reading=None), _jpeg(event), len(self.games) + 1)
+        before = self.steps[-1] if self.is_recording and self.steps and self.steps[-1].game == step.game else None
+        is_known = step.logged.tank is not None or step.logged.tank_source != "counted"
+        step.is_tank_assumed = not is_known and (not before or before.is_tank_assumed)
         if self.steps and (last := self.steps[-1]).clicks and not last.results:
             last.was_ignored = last.logged.board == step.logged.board
         if self.is_recording and step.logged.board:
@@ -142,4 +172,4 @@ class Part:
 def _jpeg(event: FrameEvent) -> str | None:
     if event.view is None:
         return None
-    return base64.b64encode(cv2.imencode(".jpg", event.view, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()).decode()
+    return jpeg_text(event.view, THUMBNAIL_PX)

@@ -1,0 +1,1 @@
+"""The local web app: Analyse, Review and Play."""

@@ -1,0 +1,121 @@
+"""Grading the moves of a game that has been played: what each cost against the best plan in hand."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tenwater_bot.errors import InputError
+from tenwater_bot.game import kernel
+from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.rules import Rules, Water
+from tenwater_bot.solver.plan import Plan
+from tenwater_bot.solver.search import search
+
+QUICK_S, DEEP_S = 0.1, 2.0  # for a position: at first, and then where a move seems to have cost something
+ALL_DEEP_S = 20.0  # that the deep searches of one game share
+
+
+class PlayedMove(NamedTuple):
+    """One click, with the plans that were advised before and after it."""
+
+    before: Board
+    click: Cell
+    after: Board
+    tank: Water
+    is_tank_sure: bool
+    advice: tuple[Cell, ...]
+    next_advice: tuple[Cell, ...] = ()
+
+    @property
+    def follows_advice(self) -> bool:
+        """Return whether the click was the advised one, or another of the top-ups before the advised chain."""
+        board = self.before
+        for cell in self.advice:
+            if board.is_full(cell):
+                return cell == self.click and board == self.before
+            if cell == self.click:
+                return True
+            board = board.with_size(cell, board[cell] + 1)
+        return False
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A move for which a better plan is in hand."""
+
+    move: PlayedMove
+    cost: int  # drops. For a move that loses the game, those that the better plan ends with
+    better: Plan
+    made: tuple[Cell, ...]  # the move, and the best plan found after it
+    loses: bool  # no plan was found that clears the board after it
+    is_proven: bool  # no deeper search can change the cost
+
+
+@dataclass(frozen=True)
+class Review:
+    """The grades of some moves. One that is neither best nor a mistake could not be judged."""
+
+    best: int
+    mistakes: dict[int, Mistake]  # by the move's index
+
+
+def review(moves: Sequence[PlayedMove], rules: Rules | None, rivals: Sequence[Rules] = ()) -> Review:
+    """Grade moves. One that follows the advice is a best move. With no rules, no other is judged."""
+    own = {index: move for index, move in enumerate(moves) if not move.follows_advice}
+    if not rules:
+        return Review(len(moves) - len(own), {})
+    grader = _Grader(rules, rivals)
+    grades = {index: grader.grade(move, QUICK_S) for index, move in own.items()}
+    doubtful = [index for index, grade in grades.items() if not grade or (grade.cost and not grade.is_proven)]
+    for index in doubtful:
+        grades[index] = grader.grade(own[index], min(DEEP_S, ALL_DEEP_S / (2 * len(doubtful))))
+    mistakes = {index: grade for index, grade in grades.items() if grade and grade.cost}
+    return Review(len(moves) - len(mistakes) - list(grades.values()).count(None), mistakes)
+
+
+class _Grader:
+    """Compares the best plans before and after moves. It keeps each position's plan for the next move."""
+
+    def __init__(self, rules: Rules, rivals: Sequence[Rules]) -> None:
+        self._rules, self._rivals = rules, rivals
+        self._found: dict[tuple[Board, Water], tuple[Plan, float]] = {}  # and the budget that it had
+
+    def grade(self, move: PlayedMove, budget_s: float) -> Mistake | None:
+        """Return what a move cost, which may be nothing, or None if that is not known.
+
+        Where the game did not do as the rules predict, the move is judged by the better of the two results.
+        """
+        rules, tank = self._rules, move.tank
+        before = self._best(move.before, tank, budget_s, move.advice)
+        rest = list(before.clicks)
+        if move.click in rest:
+            rest.remove(move.click)
+        endings = list[tuple[int, Plan]]()
+        for after in dict.fromkeys((kernel.click(move.before, move.click, rules)[0], move.after)):
+            left = rules.payouts.after_click(tank, max(0, move.before.drops - after.drops))
+            plan = self._best(after, left, budget_s, move.next_advice, rest)
+            endings.append((int(left) - int(tank) + plan.net, plan))
+        value, plan = max(endings, key=lambda it: (it[1].cleared, it[0]))
+        made = (move.click, *plan.clicks)
+        if plan.cleared:
+            cost = max(0, before.net - value) if before.cleared else 0
+            is_proven = before.proven and all(it.proven for _, it in endings)
+            return Mistake(move, cost, before, made, loses=False, is_proven=is_proven)
+        if not (before.cleared and move.is_tank_sure):
+            return None
+        is_lost = all(it.winnable is False for _, it in endings)
+        return Mistake(move, max(1, int(tank) + before.net), before, made[:1], loses=True, is_proven=is_lost)
+
+    def _best(self, board: Board, tank: Water, budget_s: float, *known: Sequence[Cell]) -> Plan:
+        earlier, spent_s = self._found.get((board, tank), (Plan((), 0, cleared=False), 0))
+        plans = [earlier]
+        for clicks in known:
+            with contextlib.suppress(InputError):  # the tank cannot pay for them
+                plans.append(Plan.of(board, clicks, self._rules, tank))
+        best = max(plans, key=lambda it: (it.cleared, it.net))
+        if best is earlier and (spent_s >= budget_s or earlier.proven or earlier.winnable is False):
+            return earlier
+        plan = search(board, self._rules, tank, budget_s, others=self._rivals, known=best.clicks)
+        self._found[board, tank] = plan, budget_s
+        return plan
