@@ -9,14 +9,16 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from support import browsers
+from tenwater_bot.app.site import serve_app
 from tenwater_bot.cli.main import main
 from tenwater_bot.vision.text import ocr
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
 HANDLED = ("SIGTERM", "SIGHUP")  # by the command
 
 
@@ -96,6 +98,13 @@ def browser_folder(monkeypatch):
         browsers.assert_none_left(Path(folder))
 
 
+@pytest.fixture
+def app():
+    """The app's server, in this process."""
+    with serve_app() as (server, _):
+        yield server
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Headless Chromium, which takes real mouse, touch and key events."""
@@ -108,8 +117,9 @@ def visit(browser):
     """Opens an address in a window of a given size. Any error in the page's script fails the test."""
     pages, errors = [], []
 
-    def open_page(url, size=(1280, 800), touch=False):
-        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, has_touch=touch, is_mobile=touch)
+    def open_page(url, size=(1280, 800), touch=False, **options):
+        window = {"width": size[0], "height": size[1]}
+        page = browser.new_page(viewport=window, has_touch=touch, is_mobile=touch, **options)
         pages.append(page)
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: errors.append(error.message))

@@ -6,9 +6,11 @@ import sys
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from support.adb import SERIAL, AdbServer, PageScreen
-from support.desk import Log
+from support.app import click_in_game
+from support.desk import Log, wait_until
 from support.games import ServedGame, assert_clean
 from support.samples import POND, TRUTH
 from tenwater_bot import api
@@ -159,3 +161,21 @@ def test_play_waits_on_a_locked_screen_follows_a_rotation_and_ends_when_unplugge
     assert (event.ended, event.levels) == ("phone", 1) and "was unplugged" in event.reason
     assert log.said("Unlock it") and log.said("has moved") and not any(locked for *_, locked in server.taps)
     assert assert_clean(game, log)["clicks"] > 1
+
+
+def test_the_app_asks_on_the_phones_picture_and_passes_a_tap_on(connect, app, visit):
+    screen = StillScreen(Image.open(POND).convert("RGB"))
+    screen.tap = lambda *at: taps.append(at)
+    taps, page = [], visit(app.url + "#play")
+    connect(screen)
+    page.check("[value=phone]")
+    page.click("#start")
+    expect(page.locator("#question")).to_contain_text("may the bot tap the screen?")
+    expect(page.locator("#stage .asked")).to_be_visible()
+    page.click("#no")
+    expect(page.locator("#status")).to_contain_text("nothing was clicked")
+    assert not taps
+    page.click("#hints")
+    page.wait_for_selector("#stage .tap")
+    click_in_game(page, (300, 400))
+    assert wait_until(lambda: taps) == [pytest.approx((300, 400), abs=3)]

@@ -5,7 +5,7 @@ import pytest
 from support.clones import questions
 from support.pages import each_size, is_in_view, scrolls_sideways
 from tenwater_bot.game import kernel
-from tenwater_bot.game.board import Shape
+from tenwater_bot.game.board import CLASSIC, Shape
 from tenwater_bot.practice.server import RULES, Server
 
 ONE_CLICK_LEFT = "game.cells = game.cells.map((_, at) => at === 0 ? 4 : 0)"
@@ -154,3 +154,41 @@ def test_its_chains_are_those_of_the_named_rules_on_any_shape(start):
             for board, click in questions(15, rules.shape):
                 shown = page.evaluate(play, [board.cells, rules.shape.position(click), rules.model_dump(mode="json")])
                 assert tuple(shown) == kernel.click(board, click, rules)[0].cells, (rules.name, board, click)
+
+
+def test_a_reload_keeps_the_game_and_the_deals_to_come(start):
+    def play(reloads):
+        page = start(title=1)
+        for _ in range(2):
+            page.click("#start")
+        at_rest(page).mouse.click(*centre(page, *CLASSIC.cell_at(page.evaluate("game.cells.indexOf(1)"))))
+        states = []
+        for step in lambda: None, lambda: clear_level(page), lambda: page.click("#notice button"):
+            step()
+            if reloads:
+                page.reload()
+                page.evaluate("import('./game.js').then(module => { window.game = module.game; })")
+            states.append(at_rest(page).evaluate("game"))
+        return states
+
+    assert play(reloads=True) == play(reloads=False)
+
+
+def test_the_loss_card_has_a_button_in_view_on_a_short_phone(start):
+    page = start((360, 480), touch=True, tank=1, counter="words")
+    assert page.inner_text("#tank") == "One drop" and not is_in_view(page, "#restart")
+    page.evaluate("game.cells.fill(1)")
+    page.touchscreen.tap(*centre(page, 1, 1))
+    page.wait_for_selector("#notice.lost")
+    assert is_in_view(page, "#notice button") and page.inner_text("#notice button") == "Play again"
+    page.tap("#notice button")
+    assert at_rest(page).evaluate("[game.tank, game.notice]") == [1, None]
+
+
+def test_a_banner_deals_nothing_over_a_new_game_in_chinese(start):
+    page = start(end="banner", language="zh")
+    clear_level(page)
+    page.click("#restart")
+    cells = page.evaluate("game.cells")
+    page.wait_for_timeout(1700)
+    assert page.evaluate("game.cells") == cells and page.get_attribute("html", "lang") == "zh-CN"

@@ -8,23 +8,14 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.pages import each_size, is_in_view, scrolls_sideways
+from support.recordings import record
 from support.samples import FORMATS, POND
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import CLASSIC
-from tenwater_bot.game.rules import TICK
+from tenwater_bot.game.rules import RECURSIVE, TICK
 from tenwater_bot.storage.images import png
-from tenwater_bot.storage.recordings import Recorder
 
 MARKUP = '<img src=x onerror="window.hit=1"><!--<script>&amp;.png'
-
-
-def record(desktop, folder, **settings):
-    """Play, and return the recording's folder."""
-    recorder = Recorder(Path(folder), pytest.fail)
-    recorder.save_profile(desktop.profile())
-    desktop.play(**settings)
-    for event in desktop.events:
-        recorder(event)
-    return recorder.folder
 
 
 @pytest.fixture
@@ -45,18 +36,19 @@ def rows(page, table):
 
 
 def marked(page, name):
-    cells = page.locator(".board").first.locator("div").all()
-    return [CLASSIC.cell_at(at) for at, cell in enumerate(cells) if name in cell.get_attribute("class").split()]
+    cells = page.locator("#figures .board").first.locator(".cell").evaluate_all("all => all.map(it => it.className)")
+    return [CLASSIC.cell_at(at) for at, classes in enumerate(cells) if name in classes.split()]
 
 
 @each_size
+@pytest.mark.slow_after(2)
 def test_it_opens_with_the_summary_and_steps_through_the_moves(report, size):
     shutil.copy(POND, MARKUP)
     shutil.copytree(FORMATS / "recording-1", "run")
     shutil.copy("run/frames/000001.png", "run/frames/000003.png")
     page = report(MARKUP, "run", size=size)
     frames = 1 + len(list(Path("run/frames").iterdir()))
-    tops = [page.locator(part).bounding_box()["y"] for part in ("#totals", ".levels", "#chart", "#step")]
+    tops = [page.locator(part).bounding_box()["y"] for part in ("#totals", "#chart", ".levels", "#step")]
     assert tops == sorted(tops) and is_in_view(page, "#totals") and not scrolls_sideways(page)
     assert page.evaluate("[...document.querySelectorAll('.scroll')].every(it => it.scrollWidth <= it.clientWidth)")
     assert page.inner_text("#heading") == f"1 of {frames}: {MARKUP}" and not page.evaluate("window.hit")
@@ -67,7 +59,7 @@ def test_it_opens_with_the_summary_and_steps_through_the_moves(report, size):
     page.click("#flagged")
     assert "Differs from the recording" in page.inner_text("#alarm") and totals(page)["Differences"] == "1"
     assert page.is_visible(".legend .wrong")
-    page.click(".levels a")
+    page.click(".levels button")
     assert page.inner_text("#heading") == f"2 of {frames}: run/frames/000001.png" and is_in_view(page, "#heading")
 
 
@@ -129,9 +121,34 @@ def test_screenshots_show_only_what_was_read_in_them(report):
     assert totals(page) == {"Screenshots": "3", "Without a board": "1"} and page.locator("#chart rect").count() == 1
     assert page.inner_text("#facts").startswith("level 4 (read) · tank 7 (read)")
     page.click("#next")
-    assert page.inner_text("#facts").startswith("no tank was read · plan")
+    assert page.inner_text("#facts").startswith("tank 10 (assumed, since none was read) · plan")
     page.click("#flagged")
-    assert page.inner_text("#alarm").startswith("No board")
+    assert page.inner_text("#alarm").startswith("No board") and "no game (scene: none)" in page.inner_text("#facts")
+    assert page.evaluate("[...document.images].map(it => it.naturalWidth)") == [640]
+
+
+def test_a_lost_game_with_no_tank_says_how_it_ended_and_what_was_assumed(report):
+    desktop = FakeDesktop(tank=1, game_over="notice")
+    page = report(record(desktop, "a", rules=TICK, tank=1))
+    assert page.inner_text("#outcome") == "The game was lost after this move." and "tank 1 (given)" in page.inner_text(
+        "#facts"
+    )
+    page = report(record(FakeDesktop(), "b", rules=TICK, levels=1))
+    assert "level 1 (estimated) · tank 10 (estimated: a new game's is assumed" in page.inner_text("#facts")
+    assert "counted" not in page.inner_text("body") and page.is_hidden("#outcome")
+
+
+def test_a_move_that_did_not_go_by_the_rules_of_a_replay_is_flagged(report):
+    desktop = FakeDesktop(shows_tank=True, seed=2)
+    folder = record(desktop, "a", rules=TICK, levels=1)
+    moves = [event.move for event in desktop.of("moved")]
+    unfit = sum(kernel.click(it.before, it.click, RECURSIVE)[0] != it.after for it in moves)
+    assert "Unlike the rules" not in totals(report(folder, "--rules", "tick"))
+    page = report(folder, "--rules", "recursive")
+    assert totals(page)["Unlike the rules"] == str(unfit)
+    alarms = [page.keyboard.press("ArrowRight") or page.text_content("#alarm") for _ in moves[1:]]
+    page.keyboard.press("Home")
+    assert sum("Under the rules recursive" in it for it in (*alarms, page.text_content("#alarm"))) == unfit
 
 
 def test_a_failed_replay_leaves_a_good_report_alone(cli):

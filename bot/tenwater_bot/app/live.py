@@ -10,7 +10,7 @@ from typing import Any
 from tenwater_bot.devices.base import Driver
 from tenwater_bot.devices.watched import Controls, WatchedDriver
 from tenwater_bot.operations.runs import Frontend
-from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, NoteEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.ui.advice import advice_lines
@@ -55,15 +55,14 @@ class LiveRun(Frontend):
             self.driver = None
 
     def listen(self, event: AnyEvent) -> None:
-        self._seconds = round(event.seconds)
+        self._seconds = max(self._seconds, round(event.seconds))
         if isinstance(event, FrameEvent):
             self._seen, self._waiting, self.gives_hints = event, "", event.is_advice
         elif isinstance(event, EndedEvent):
             self.result = event_line(event.replace(reason="you stopped it") if event.ended == "interrupted" else event)
         elif line := event_line(event):
-            is_wait = isinstance(event, NoteEvent) and line.startswith(("waiting:", "paused:"))
-            if is_wait and not (self.driver and self.driver.why_held()):  # `_status` says that for as long as it holds
-                self._waiting = line
+            is_held = self.driver and self.driver.why_held()  # which `_status` says for just as long as it is so
+            self._waiting = line if line.startswith(("waiting:", "paused:")) and not is_held else ""
             self.note(line)
 
     def show_hint(self, hint: Hint | None) -> None:

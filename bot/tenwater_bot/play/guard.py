@@ -121,7 +121,7 @@ class Guard:
             case Leave():
                 self._started = False
                 self._driver.search_on()
-            case Park(points) if self._may_click:
+            case Park(points) if self._may_click and not self._user_has_mouse():
                 if position := next(filter(None, map(self._on_screen, points)), None):
                     (self._move if self._driver.pointer else self._driver.hover)(position)
 

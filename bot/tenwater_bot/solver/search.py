@@ -80,6 +80,8 @@ def warm_up() -> None:
 
 def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     """Let the beam and the prover take turns, until the best plan meets the bound or the time is up."""
+    if not beam.board.drops:
+        return Plan.of(beam.board, (), beam.rules, beam.tank).with_bound(0)
     began = time.perf_counter()
     beam_s = min(budget, BEAM_FIRST_S + BEAM_LATER_SHARE * budget)
 
@@ -90,7 +92,7 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     def is_open() -> bool:
         return prover.bound > max(beam.best_value, -1) and not beam.cancelled()
 
-    if beam.board.drops and beam.tank >= 1:
+    if beam.tank >= 1:
         beam.first_pass()
         prove(QUICK_PROOF_SHARE * budget)
     if is_open():

@@ -72,6 +72,8 @@ class _Ending:
 
     def offer(self, clicks: Sequence[Cell]) -> None:
         beam, shape = self.beam, self.beam.board.shape
+        if not beam.board.drops:
+            return
         beam.offer([shape.position(cell) for cell in clicks])
         if (best := tuple(map(shape.cell_at, beam.best))) != self.plan.clicks:
             self.plan = Plan.of(beam.board, best, beam.rules, beam.tank)

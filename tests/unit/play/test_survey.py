@@ -5,10 +5,11 @@ import pytest
 from support.runs import run_of
 from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.devices.focus import Focus
-from tenwater_bot.play.actions import Finish, Press, Scroll
+from tenwater_bot.play.actions import Finish, Park, Press, Relocate, Scroll
 from tenwater_bot.play.decide.step import decide
 from tenwater_bot.play.observation import Button, Observation, Scene
-from tenwater_bot.vision.geometry import Region
+from tenwater_bot.play.perceive.scenes import MarkedMenu, with_mark
+from tenwater_bot.vision.geometry import Grid, Region
 from tenwater_bot.vision.screens.table import CONSENT, MENU, MISSING
 
 STAGE, START = Region(0, 0, 600, 600), Button(MENU, (300, 300))
@@ -63,3 +64,19 @@ def test_the_likeliest_start_button_is_pressed_and_one_in_doubt_is_asked_about(s
 
 def test_a_start_button_that_does_nothing_is_left_for_the_next():
     assert tour((NAMED, 1), (UNNAMED, 0.5), presses=2) == [(0, 0), (1, 1)]
+
+
+def test_a_known_screen_vouches_for_its_own_button_and_no_other():
+    known = MarkedMenu(None, Grid(*STAGE), Button(MENU, (310, 300)), is_approved=True)
+    assert with_mark(ADVERT_IMAGE, known, words_fit=True) == Scene(MENU, button=START, is_known=True)
+    elsewhere = known._replace(button=Button(MENU, (900, 300)))
+    assert with_mark(ADVERT_IMAGE, elsewhere, words_fit=True) == ADVERT_IMAGE
+
+
+def test_the_pointer_is_taken_off_a_pressed_button_that_now_looks_disabled_before_the_user_is_asked():
+    run, steps = run_of(), []
+    for time, scene in (2, NAMED), (3, Scene(MENU)), (4, Scene(MENU)), (6, Scene(MENU)):
+        decision = decide(run, Observation(time, scene, scene_s=5, words=("Start",)), None)
+        run = decision.run
+        steps.append((type(decision.action), any(event.event == "note" for event in decision.events)))
+    assert steps == [(Press, False), (Park, False), (Relocate, False), (Relocate, True)]

@@ -50,7 +50,8 @@ def demo(python, pip_status=0):
 def test_a_python_without_wheels_is_replaced_and_a_few_lines_are_shown(python):
     done = demo(UNFIT[python])
     assert done.stdout == "playing\n" and "--python >=3.11,<3.13 " in Path("asked").read_text()
-    assert len(done.stderr.splitlines()) == 4 and "library" not in done.stderr
+    assert len(done.stderr.splitlines()) == 5 and "library" not in done.stderr
+    assert done.stderr.endswith('/.venv/bin/tenwater-bot" app\n')
 
 
 @pytest.mark.linux

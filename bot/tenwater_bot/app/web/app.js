@@ -38,6 +38,7 @@ nav.addEventListener("click", () => { if (shown === "analyse" && location.hash) 
 addEventListener("hashchange", route);
 addEventListener("paste", event => takeFile(event, event.clipboardData.files));
 addEventListener("drop", event => takeFile(event, event.dataTransfer.files));
+addEventListener("input", event => event.target.type === "file" || tell());
 addEventListener("dragover", event => event.preventDefault());
 live.addEventListener("change", () => {
   nav.hidden = isConfined();

@@ -35,7 +35,7 @@ export class Order {
       h("div.choices", { role: "radiogroup", "aria-label": "Where the game is" }, choices),
       this.field,
       this.phoneOption,
-      h("div.options", h("label", "Stop after so many levels", this.levels), this.own),
+      h("div.options", h("label", "Levels to clear", this.levels), this.own),
       h("div.row", h("button#start.primary", { onclick: start(false) }, "▶ Play"), h("button#hints", { onclick: start(true) }, "Hints"),
         h("span.quiet.small", "With Hints you play, and the bot only advises.")),
       this.chooser,

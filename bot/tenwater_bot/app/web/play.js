@@ -27,9 +27,9 @@ class PlayPage {
     this.stop = h("button#stop.danger", { onclick: () => live.send("stop") }, "Stop");
     this.review = h("a#review.button", "Review this game");
     this.status = h("p#status.grow", { role: "status" });
-    [this.question, this.facts, this.notes, this.help] = [h("div#question"), h("div#plan-facts"), h("ol#log.quiet.small"), h("p.quiet.small")];
+    [this.question, this.facts, this.notes, this.help] = [h("div#question"), h("div#plan-facts"), h("ol#log.quiet.small"), h("p.grow.quiet.small")];
     this.digits = h("div#digits", this.board.element);
-    this.view = h("div.view", h("div", this.stage.element, this.digits, this.help), h("div.side", this.facts, this.notes));
+    this.view = h("div.view", h("div", this.stage.element, this.digits, h("div.row.under", this.help, this.stage.zoom)), h("div.side", this.facts, this.notes));
     this.run = h("section#run.card", h("div.row", this.status, this.point, this.pause, this.stop, this.review), this.question, this.view);
     this.element = h("div.report", this.run, this.order.element, this.profiles.element);
   }

@@ -6,6 +6,7 @@ import { boxOf, outline, taps } from "./taps.js";
 
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const KEY_STEPS = 60;  // across the picture
+const MARGIN_CELLS = [3, 2];  // beside the board and above it, while the picture is zoomed in
 
 export class Stage {
   constructor() {
@@ -18,26 +19,38 @@ export class Stage {
       onkeydown: event => this.#key(event),
     }, this.marks, this.ring, this.cursor);
     this.layer.addEventListener("wheel", event => this.#wheel(event), { passive: false });
+    this.zoom = h("button#zoom", { "aria-pressed": "false", onclick: () => { this.isWhole = !this.isWhole; this.showRun(live.run); } }, "Whole page");
     this.element = h("div#stage", { hidden: true }, this.canvas, this.layer, this.dialog);
   }
 
   async showPicture() {
     const { picture } = live;
-    if (!picture) return this.element.hidden = true;
+    if (!picture) return this.#paint();
     const answer = (text, accept) => h("button", { onclick: () => live.send("dialog", { accept }) }, text);
     redraw(this.dialog, picture.dialog, () => picture.dialog && [h("p", picture.dialog.text), h("div.row", picture.dialog.isQuestion && answer("Cancel", false), answer("OK", true))]);
     const image = Object.assign(new Image(), { src: jpegAddress(picture.jpeg) });
     await image.decode().catch(() => {});
     if (picture !== live.picture || !image.width) return;
-    Object.assign(this.canvas, { width: image.width, height: image.height }).getContext("2d").drawImage(image, 0, 0);
-    this.area = picture.area;
-    this.layer.setAttribute("viewBox", picture.area.join(" "));
-    this.element.style.setProperty("--ratio", image.width / image.height);
-    this.element.hidden = false;
+    this.shown = { image, whole: picture.area };
+    this.#paint();
   }
 
-  showRun({ move, question, click, isPointing }) {
-    if (!live.picture) this.element.hidden = true;
+  // Paints the part of the picture that is in view, which becomes `area`.
+  #paint() {
+    if (!live.picture) this.shown = null;
+    if ((this.element.hidden = !this.shown)) return;
+    const { image, whole } = this.shown, scale = image.width / whole[2];
+    const [x, y, width, height] = this.area = this.zoom.hidden || this.isWhole ? whole : around(live.run.move, whole);
+    Object.assign(this.canvas, { width: scale * width, height: scale * height });
+    this.canvas.getContext("2d").drawImage(image, scale * (whole[0] - x), scale * (whole[1] - y));
+    this.layer.setAttribute("viewBox", this.area.join(" "));
+    this.element.style.setProperty("--ratio", width / height);
+  }
+
+  showRun({ move, question, click, isPointing, isOwnBrowser, mayPoint }) {
+    this.zoom.hidden = !move || mayPoint || !isOwnBrowser;
+    this.zoom.setAttribute("aria-pressed", Boolean(this.isWhole));
+    this.#paint();
     if (!isPointing) this.corner = null;
     this.element.classList.toggle("pointing", isPointing);
     redraw(this.marks, [move, question, this.corner], () => [
@@ -86,6 +99,14 @@ export class Stage {
     this.at = (this.at ?? [x + width / 2, y + height / 2]).map((it, axis) => Math.max(limits[axis][0], Math.min(limits[axis][1], it + step * (arrow?.[axis] ?? 0))));
     this.#place(this.cursor, this.at, 100);
   }
+}
+
+// Returns the part of a picture that has the board and its counters, or all of it if the board is not in it.
+function around({ grid, board }, whole) {
+  const margins = MARGIN_CELLS.map(cells => cells * grid[2] / shapeOf(board).columns);
+  const start = margins.map((margin, axis) => Math.max(whole[axis], grid[axis] - margin));
+  const size = margins.map((margin, axis) => Math.min(whole[axis] + whole[axis + 2], grid[axis] + grid[axis + 2] + margin) - start[axis]);
+  return Math.min(...size) > 0 ? [...start, ...size].map(Math.round) : whole;
 }
 
 // Marks the board or the button that a question is about.

@@ -21,6 +21,7 @@ from tenwater_bot.vision.screens.table import CONSENT, MENU
 MAX_TANK_SEARCHES = 2  # since the tank was last read. Each holds up a click
 MAX_HOVERS = 5  # in a run
 MAX_PAGES = 4  # different screens in a row that are pressed
+ASIDE = 200  # click units from a button's middle to a place that is off it
 UNATTENDED_S = 10.0  # that a screen is given to leave by itself, when there is no one to ask about it
 
 
@@ -101,6 +102,8 @@ class Bot(Player):
             if run.capabilities.is_visible or seen.scene_s < UNATTENDED_S:
                 return looking.saying(f"waiting: {problem}")
             return Decision(run, Finish("unsure", problem))
+        if second_look := _look_again(run, seen, looking):
+            return second_look
         is_screen = seen.scene.rule is MENU or (seen.words and seen.scene.rule.outcome)
         return self.ask(looking, seen, seen.scene.why) if is_screen and not seen.is_reading else None
 
@@ -162,6 +165,19 @@ def _stops_short(click: PendingClick, board: Board, advice: Advice) -> bool:
         return False
     ends = {click.predicted, *advice.rival_results(click.before, click.cell)}
     return change == "unexplained" or (board not in ends and any(droplets_can_make(board, end) for end in ends))
+
+
+def _look_again(run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
+    """Take the pointer off a Start button that has been pressed, if its screen now seems to have none.
+
+    The press may only have brought the window to the front, and a button under the pointer can look disabled.
+    """
+    if not run.phase.pages or seen.scene.rule is not MENU or seen.is_reading:
+        return None
+    if run.stall.parked_at is not None:
+        return looking if seen.time - run.stall.parked_at < obstacles.MENTION_AFTER_S else None
+    x, y = run.phase.pages[-1][1].point
+    return Decision(run.with_stall(parked_at=seen.time), Park(((x - ASIDE, y), (x + ASIDE, y))))
 
 
 def _press_page(run: Run[Searching | GameLost], seen: Observation, button: Button) -> Decision:

@@ -48,7 +48,7 @@ def hint_drawing(hint: Hint, monitors: Sequence[Region]) -> Frame:
 
 def grid_drawing(place: Grid, board: Board, monitors: Sequence[Region]) -> Frame:
     """Draw a grid with each cell's size, and ask whether it is right."""
-    sheet = _Sheet(place, [("Is this your board? Answer in the terminal.", "plain")], monitors)
+    sheet = _Sheet(place, [("Is this your board? Answer in tenwater-bot.", "plain")], monitors)
     sheet.grid()
     for position, size in enumerate(board.cells):
         if size:
@@ -59,7 +59,7 @@ def grid_drawing(place: Grid, board: Board, monitors: Sequence[Region]) -> Frame
 def button_drawing(point: Point, monitors: Sequence[Region]) -> Frame:
     """Draw a ring round a button, and ask whether it may be pressed."""
     place = Grid(*Region(*point, 0, 0).padded(200, 200))
-    lines: list[Line] = [("May the bot press this? Answer in the terminal.", "plain")]
+    lines: list[Line] = [("May the bot press this? Answer in tenwater-bot.", "plain")]
     sheet = _Sheet(place, lines, monitors, beside=Region(*point, 0, 0).padded(50, 50))
     sheet.ring(point, 44, 1, RING, 0.07, 0)
     return sheet.frame()

@@ -147,4 +147,4 @@ class OverlaidDriver(Driver):
 
     def _give_up(self, why: str) -> None:
         self.close()
-        self._warn(f"there is no overlay, so read the terminal: {why}")
+        self._warn(f"there is no overlay, so read the terminal or the app: {why}")
