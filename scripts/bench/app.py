@@ -23,14 +23,15 @@ from tenwater_bot.practice.server import SKINS
 # Milliseconds from the paste: to the first tap on the picture, and to the last time that a drop lacked a value.
 WATCH = """new MutationObserver(() => {
   const now = performance.now() - window.sentAt, cells = [...document.querySelectorAll("#table .cell")];
-  if (document.querySelector("#picture .tap")) window.advice ??= now;
+  if (document.querySelector("#picture .tap")) window.adviceAt ??= now;
   const lacks = cell => cell.dataset.size !== "0" && ["", "?"].includes(cell.querySelector(".badge").textContent);
-  window.values = !cells.length || cells.some(lacks) ? null : window.values ?? now;
+  window.valuesAt = !cells.length || cells.some(lacks) ? null : window.valuesAt ?? now;
 }).observe(document, { subtree: true, childList: true })"""
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("folders", nargs="*", type=Path)
 parser.add_argument("--seeds", type=int, default=3)
+parser.add_argument("--profiles", action="store_true", help="save a profile of each of the first three games first")
 given = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder, Machine(folder) as machine, sync_playwright() as playwright:
@@ -44,6 +45,8 @@ with tempfile.TemporaryDirectory() as folder, Machine(folder) as machine, sync_p
             shots.append(Path(folder, f"{Path(name).name}-{seed}.png"))
             phone.screenshot(path=shots[-1])
             phone.close()
+    for shot in shots[: 3 * given.profiles]:
+        machine.bot("calibrate", "--image", shot, "--yes").finish()
     app = machine.bot("app", "--no-open")
     app.until(lambda: app.events)
     time.sleep(5)
@@ -54,7 +57,7 @@ with tempfile.TemporaryDirectory() as folder, Machine(folder) as machine, sync_p
         page.evaluate(f"void {WATCH}")
         send_file(page, shot.read_bytes())
         page.wait_for_timeout(6000)
-        times = [page.evaluate(f"window.{name} / 1000 || null") for name in ("advice", "values")]
+        times = [page.evaluate(f"window.{name}At / 1000 || null") for name in ("advice", "values")]
         page.close()
         began = time.perf_counter()
         subprocess.run([*machine.command, "solve", shot], env=machine.env, capture_output=True, check=False)

@@ -10,6 +10,7 @@ from starlette.routing import Route
 
 from tenwater_bot.app.replies import get, upload
 from tenwater_bot.errors import InputError
+from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.pictures import finish_reading, with_numbers
 from tenwater_bot.reading.reading import Reading, Sighting
@@ -19,7 +20,7 @@ from tenwater_bot.ui.verdicts import SCENES
 from tenwater_bot.vision.board.verdict import READABLE
 from tenwater_bot.vision.geometry import Array, Region
 from tenwater_bot.vision.jpeg import jpeg_text
-from tenwater_calibration.finder import open_finder
+from tenwater_calibration.finder import CALIBRATOR
 
 MAX_BYTES = 40 << 20  # a photo from a phone has about 10 MB
 MAX_KEPT = 50  # for a reload. Each takes about 100 kB
@@ -33,11 +34,12 @@ class _Kept(NamedTuple):
 
 
 class Screenshots:
-    """Reads one screenshot after another, and keeps each game's look as `Reader` does. Nothing is saved."""
+    """Reads one screenshot after another, and keeps the latest in memory. Nothing is saved."""
 
     def __init__(self) -> None:
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
-        self._finder: tuple[object, BoardFinder] | None = None  # and the state of the profiles that it has
+        self._saved: tuple[object, list[Profile]] = [], []  # the state of the profiles' files, and what they hold
+        self._last: Profile | None = None  # that read the last board
         self._lock, self._worker = threading.Lock(), ThreadPoolExecutor(1, "screenshot-text")
 
     def routes(self) -> list[Route]:
@@ -55,19 +57,24 @@ class Screenshots:
     def _read(self, content: bytes, name: str) -> dict[str, Any]:
         with self._lock:  # one at a time, which bounds the memory
             picture, _ = shrunk(load_image(content, name))
-            finder = self._current_finder()
-            reading, key = finder.find(picture), secrets.token_urlsafe(9)
+            (finder, reading), key = self._find_board(picture), secrets.token_urlsafe(9)
             first = {"key": key, **_described(reading, picture)}
             self._kept[key] = _Kept(first, self._worker.submit(_numbers, finder, picture, reading))
             if len(self._kept) > MAX_KEPT:
                 self._kept.popitem(last=False)
         return first
 
-    def _current_finder(self) -> BoardFinder:
+    def _find_board(self, picture: Array) -> tuple[BoardFinder, Reading]:
+        """Read a picture as `read` does. If that finds no board, try the last game's look, which a sparse one needs."""
         state = [(path, path.lstat().st_mtime_ns) for path in profiles.saved()]
-        if not self._finder or self._finder[0] != state:
-            self._finder = state, open_finder(None, lambda _: None)  # the Play page names a damaged profile
-        return self._finder[1]
+        if self._saved[0] != state:
+            self._saved = state, profiles.load_all(lambda _: None)  # the Play page names a damaged profile
+        finder = BoardFinder(self._saved[1], CALIBRATOR)
+        reading = finder.find(picture)
+        if not reading.board and self._last and (again := BoardFinder([self._last], CALIBRATOR).find(picture)).board:
+            reading = again
+        self._last = reading.profile if reading.board else self._last
+        return finder, reading
 
 
 def _described(reading: Reading, picture: Array) -> dict[str, Any]:
