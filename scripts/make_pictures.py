@@ -3,6 +3,7 @@
 The samples in fixtures/formats are never made again: they stand for what a release saved.
 """
 
+import io
 import json
 import random
 import sys
@@ -17,13 +18,14 @@ import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
+from support import browsers
 from support.alterations import toast
-from support.desk import Desk, wait_until
-from support.games import ServedGame, WebGame
+from support.app import click_in_game
+from support.desk import Desk, Machine, wait_until
+from support.games import WebGame
 from support.player import Player
 from support.readers import reader
 from support.wizard import Driver
-from tenwater_bot.devices.browser.chromium import find_chromium
 from tenwater_bot.practice.server import SKINS
 from tenwater_bot.storage.images import load_image
 from tenwater_bot.ui.evidence import draw_evidence
@@ -130,28 +132,50 @@ def overlay(home):
         recording.join()
 
 
-def play_and_report(home):
+def playing(home):
     with Desk(home, SIZE) as desk:
         WebGame(desk, seed=2, speed=1.5)
         bot = desk.bot("run", "--yes", "--levels", 4)
         bot.until(lambda: bot.of("note"))
         film(desk, "playing.gif", lambda: len(bot.of("cleared")) >= 2, (534, 379))
-        report = Path(bot.finish()["recording"]) / "report.html"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
-        page = browser.new_page(viewport={"width": 1000, "height": 800})
-        page.goto(report.as_uri())
-        for _ in range(5):
-            page.keyboard.press("ArrowRight")
-        page.screenshot(path=IMAGES / "report.png", full_page=True)
 
 
-def own_browser(home):
-    with Desk(home, "900x720x24") as desk:
-        bot = desk.bot("run", "--url", ServedGame(desk, seed=2).url)
-        bot.until(lambda: bot.of("cleared") and bot.events[-1]["event"] == "seen")
-        time.sleep(0.3)  # the ring grows
-        grab(desk, (0, 0, 900, 720)).quantize(255).save(IMAGES / "browser.png", optimize=True)
+def app(home):
+    """Analyse with a screenshot, then a hint run on the practice game with two mistakes, and its review."""
+    with Machine(home) as machine, sync_playwright() as playwright:
+        server = machine.bot("app", "--no-open")
+        server.until(lambda: server.events)
+        page = browsers.launch(playwright).new_page(viewport={"width": 1120, "height": 800})
+
+        def save(name):
+            Image.open(io.BytesIO(page.screenshot())).quantize(255).save(IMAGES / name, optimize=True)
+
+        page.goto(server.events[0]["url"])
+        page.set_input_files("#file", SHOTS / "garden.png")
+        page.select_option("#rules", "tick")
+        page.wait_for_timeout(12_000)
+        save("app.png")
+        page.click("nav >> text=Play")
+        page.click("#hints")
+        for move in range(12):
+            while not page.locator(".tap.first").count():  # press the card's button, if it shows
+                page.wait_for_timeout(2000)
+                if not page.locator(".tap.first").count():
+                    click_in_game(page, (515, 380))
+            if not move:
+                page.wait_for_timeout(500)
+                save("play.png")
+            if move in (1, 6):
+                click_in_game(page, (290, 95))
+            else:
+                page.locator(".tap.first").click(force=True)
+            page.wait_for_timeout(1500)
+        page.click("#stop")
+        page.click("#review")
+        page.wait_for_selector("#chart")
+        page.set_viewport_size({"width": 1120, "height": 1090})
+        page.wait_for_timeout(500)
+        save("review.png")
 
 
 def wizard_and_plans(home):
@@ -174,7 +198,7 @@ def evidence(_home):
     drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
 
 
-for make in (screenshots, screens, overlay, play_and_report, own_browser, wizard_and_plans, evidence):
+for make in (screenshots, screens, overlay, playing, app, wizard_and_plans, evidence):
     if make.__name__ in sys.argv or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as folder:
             make(folder)

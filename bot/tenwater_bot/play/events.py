@@ -42,6 +42,7 @@ class RulesEvent(Event):
     rules: Rules
     rivals: list[Rules] = Field(default_factory=list, max_length=16)
     is_probing: bool = False  # it is not yet known whether an empty cell takes a click
+    is_named: bool = False  # the user has chosen these rules
 
 
 class Suggestion(Record):

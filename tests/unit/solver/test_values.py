@@ -3,12 +3,14 @@
 import pytest
 
 from support.brute_force import fullest_tank, small_case
+from support.samples import real_chains
 from tenwater_bot import api
 from tenwater_bot.game import kernel, simulator
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.game.rules import KNOWN_GAMES, RECURSIVE, TICK
+from tenwater_bot.game.rules import KNOWN_GAMES, RECURSIVE, TEN_DROPS, TICK, Payouts
+from tenwater_bot.learning.fit import plausible_rules
 from tenwater_bot.operations.plans import deepening
-from tenwater_bot.play.planning.review import PlayedMove, review
+from tenwater_bot.play.planning.review import PlayedMove, Review, review
 from tenwater_bot.solver.plan import Plan
 
 SMALL = Board.parse("400000/030000/403100/000020/000000/002004")
@@ -65,7 +67,7 @@ def test_a_move_is_a_mistake_by_exactly_what_it_costs():
     for board, rules, tank in untimed_cases(range(60)):
         best = fullest_tank(board, rules, tank)
         cells = [cell for cell in board.shape.all_cells() if board[cell]] if best >= 0 else []
-        found = review([played(board, cell, rules, tank) for cell in cells], rules)
+        found = review([played(board, cell, rules, tank) for cell in cells], [rules])
         for index, cell in enumerate(cells):
             end, mistake = true_end(board, cell, rules, tank), found.mistakes.get(index)
             expected = None if end == best else (max(1, best), True) if end is None else (best - end, False)
@@ -76,9 +78,26 @@ def test_a_move_is_a_mistake_by_exactly_what_it_costs():
 
 def test_neither_the_advice_nor_a_chain_that_went_wrong_is_the_players_mistake():
     bad, full, good = Cell(1, 1), Board.parse("444/444/444"), Cell(2, 2)
-    assert review([played(SMALL, bad, RECURSIVE, 12)], RECURSIVE).mistakes[0].cost == 2
+    assert review([played(SMALL, bad, RECURSIVE, 12)], [RECURSIVE]).mistakes[0].cost == 2
     unlucky = played(full, good, RECURSIVE, 12, after=full.with_size(good, 0))
-    assert review([played(SMALL, bad, RECURSIVE, 12, advice=(bad,)), unlucky], RECURSIVE).best == 2
+    assert review([played(SMALL, bad, RECURSIVE, 12, advice=(bad,)), unlucky], [RECURSIVE]).best == 2
+
+
+def test_a_mistake_must_be_one_under_all_the_rules_that_fit():
+    move = played(Board.parse("444/444/441"), Cell(3, 3), RECURSIVE, 12)
+    generous = RECURSIVE.replace(payouts=Payouts(every=1, cap=12))  # any plan fills the tank
+    assert review([move], [RECURSIVE]).mistakes
+    for possible in (RECURSIVE, generous), (generous, RECURSIVE):
+        assert review([move], possible) == Review(best=1, mistakes={})
+
+
+def test_a_known_game_is_graded_by_its_own_rules_only_once_its_payouts_have_shown():
+    moves, learnt = real_chains("ten-drops")[:3], TICK.replace(name="learnt", payouts=TEN_DROPS.payouts)
+    assert plausible_rules(moves, learnt, [TEN_DROPS], is_probing=False) == [TEN_DROPS]
+    unsure = learnt.replace(payouts=Payouts(level=3))
+    assert {unsure, TEN_DROPS, unsure.replace(empty_click=False)} < set(
+        plausible_rules(moves, unsure, [TEN_DROPS], True)
+    )
 
 
 def test_a_board_that_is_clear_needs_no_click():

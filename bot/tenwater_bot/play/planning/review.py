@@ -2,13 +2,14 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules, Water
+from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search
 
@@ -45,6 +46,7 @@ class Mistake:
     """A move for which a better plan is in hand."""
 
     move: PlayedMove
+    rules: Rules
     cost: int  # drops. For a move that loses the game, those that the better plan ends with
     better: Plan
     made: tuple[Cell, ...]  # the move, and the best plan found after it
@@ -60,25 +62,39 @@ class Review:
     mistakes: dict[int, Mistake]  # by the move's index
 
 
-def review(moves: Sequence[PlayedMove], rules: Rules | None, rivals: Sequence[Rules] = ()) -> Review:
-    """Grade moves. One that follows the advice is a best move. With no rules, no other is judged."""
+def review(moves: Sequence[PlayedMove], possible: Sequence[Rules]) -> Review:
+    """Grade moves. One that follows the advice is a best move, and with no rules no other is judged.
+
+    A mistake must be one under all the `possible` rules, and costs the least that it does under any.
+    """
     own = {index: move for index, move in enumerate(moves) if not move.follows_advice}
-    if not rules:
-        return Review(len(moves) - len(own), {})
-    grader = _Grader(rules, rivals)
-    grades = {index: grader.grade(move, QUICK_S) for index, move in own.items()}
+    best, mistakes = len(moves) - len(own), dict[int, Mistake]()
+    for rules in possible:
+        grades = _grades(own, rules, ALL_DEEP_S / len(possible))
+        best += sum(grade is not None and not grade.cost for grade in grades.values())
+        mistakes = {at: _lesser(mistakes.get(at, it), it) for at, it in grades.items() if it and it.cost}
+        own = {index: own[index] for index in mistakes}
+    return Review(best, mistakes)
+
+
+def _grades(moves: dict[int, PlayedMove], rules: Rules, deep_s: float) -> dict[int, Mistake | None]:
+    grader = _Grader(rules)
+    grades = {index: grader.grade(move, QUICK_S) for index, move in moves.items()}
     doubtful = [index for index, grade in grades.items() if not grade or (grade.cost and not grade.is_proven)]
-    for index in doubtful:
-        grades[index] = grader.grade(own[index], min(DEEP_S, ALL_DEEP_S / (2 * len(doubtful))))
-    mistakes = {index: grade for index, grade in grades.items() if grade and grade.cost}
-    return Review(len(moves) - len(mistakes) - list(grades.values()).count(None), mistakes)
+    budget_s = min(DEEP_S, deep_s / (2 * len(doubtful) or 1))
+    return grades | {index: grader.grade(moves[index], budget_s) for index in doubtful}
+
+
+def _lesser(first: Mistake, second: Mistake) -> Mistake:
+    is_proven = first.is_proven and second.is_proven and (first.cost, first.loses) == (second.cost, second.loses)
+    return replace(min(first, second, key=lambda it: (it.loses, it.cost)), is_proven=is_proven)
 
 
 class _Grader:
     """Compares the best plans before and after moves. It keeps each position's plan for the next move."""
 
-    def __init__(self, rules: Rules, rivals: Sequence[Rules]) -> None:
-        self._rules, self._rivals = rules, rivals
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._rivals = rules, rivals_of(rules)
         self._found: dict[tuple[Board, Water], tuple[Plan, float]] = {}  # and the budget that it had
 
     def grade(self, move: PlayedMove, budget_s: float) -> Mistake | None:
@@ -101,11 +117,11 @@ class _Grader:
         if plan.cleared:
             cost = max(0, before.net - value) if before.cleared else 0
             is_proven = before.proven and all(it.proven for _, it in endings)
-            return Mistake(move, cost, before, made, loses=False, is_proven=is_proven)
+            return Mistake(move, rules, cost, before, made, loses=False, is_proven=is_proven)
         if not (before.cleared and move.is_tank_sure):
             return None
         is_lost = all(it.winnable is False for _, it in endings)
-        return Mistake(move, max(1, int(tank) + before.net), before, made[:1], loses=True, is_proven=is_lost)
+        return Mistake(move, rules, max(1, int(tank) + before.net), before, made[:1], loses=True, is_proven=is_lost)
 
     def _best(self, board: Board, tank: Water, budget_s: float, *known: Sequence[Cell]) -> Plan:
         earlier, spent_s = self._found.get((board, tank), (Plan((), 0, cleared=False), 0))

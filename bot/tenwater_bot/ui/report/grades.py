@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tenwater_bot.game.rules import Rules
+from tenwater_bot.game.board import Shape
+from tenwater_bot.game.moves import shape_of
+from tenwater_bot.game.rules import Payouts, Rules
+from tenwater_bot.learning.fit import plausible_rules
 from tenwater_bot.play.planning.review import Mistake, PlayedMove, review
 from tenwater_bot.ui.advice import counted
 from tenwater_bot.ui.flights import line_data
@@ -18,30 +21,33 @@ class Grades:
     best: int
     ungraded: int
     mistakes: list[tuple[int, Mistake]]
-    rules: Rules | None
+    possible: list[Rules]  # that the moves are graded by
 
     @classmethod
     def of(cls, part: Part) -> "Grades":
-        played, rules, rivals = list(_moves(part)), part.grading_rules, part.rules.rivals if part.rules else []
-        if rules and played:
-            rules = rules.with_shape(played[-1][1].before.shape)
-        rivals = [rival.replace(empty_click=rules.empty_click) for rival in rivals] if rules else []
-        found = review([move for _, move in played], rules, rivals)
-        ungraded = sum(len(step.results) for step in part.steps) - found.best - len(found.mistakes)
-        return cls(found.best, ungraded, [(played[at][0], it) for at, it in found.mistakes.items()], rules)
+        possible = _possible_rules(part)
+        moves = [result.move for step in part.steps for result in step.results]
+        shape = part.rules.rules.shape if part.rules else shape_of(moves)
+        played = list(_moves(part, possible[0].payouts if possible else Payouts(), shape))
+        found = review([move for _, move in played], possible)
+        ungraded = len(moves) - found.best - len(found.mistakes)
+        return cls(found.best, ungraded, [(played[at][0], it) for at, it in found.mistakes.items()], possible)
 
     @property
     def basis(self) -> str:
         """Return what the grades rest on."""
-        if not self.rules:
+        if not self.possible:
             return "The game had not shown what it refunds, so only moves that followed the advice are graded."
+        name = self.possible[0].name
+        rules = f"Moves are graded by the {'rules that were learnt' if name == 'learnt' else f'{name} rules'}."
+        if len(self.possible) > 1:
+            rules = f"{len(self.possible)} sets of rules fit this game, and a mistake must be one under each."
         left_out = f" {counted(self.ungraded, 'move')} could not be graded." if self.ungraded else ""
-        return f"Moves are graded by the rules {self.rules.name}. An advised move counts as a best move.{left_out}"
+        return f"{rules} An advised move counts as a best move.{left_out}"
 
     def mistake_data(self, first_step: int) -> Iterator[dict[str, Any]]:
         """Yield each mistake with both lines of play."""
         for step, mistake in self.mistakes:
-            assert self.rules
             board, tank = mistake.move.before, mistake.move.tank
             yield {
                 "step": first_step + step,
@@ -50,9 +56,9 @@ class Grades:
                 "board": str(board),
                 "maxSize": board.shape.max_size,
                 "tank": int(tank),
-                "rules": self.rules.with_rivals(()).model_dump_json(exclude_defaults=True),
-                "made": line_data(board, mistake.made, self.rules, tank),
-                "better": line_data(board, mistake.better.clicks, self.rules, tank),
+                "rules": mistake.rules.with_rivals(()).model_dump_json(exclude_defaults=True),
+                "made": line_data(board, mistake.made, mistake.rules, tank),
+                "better": line_data(board, mistake.better.clicks, mistake.rules, tank),
             }
 
 
@@ -73,19 +79,32 @@ def _verdict(mistake: Mistake) -> str:
     return f"{click} cost {drops}." if mistake.is_proven else f"{click} cost {drops}, by the best plans found."
 
 
-def _moves(part: Part) -> Iterator[tuple[int, PlayedMove]]:
+def _possible_rules(part: Part) -> list[Rules]:
+    """Return the rules that the game may follow. There are none if its refunds were unknown to the end."""
+    frames, event = [step.logged for step in part.steps if step.logged.board], part.rules
+    moves = [result.move for step in part.steps for result in step.results if not result.disturbed]
+    if not (frames and moves):
+        return []
+    if named := part.given_rules or (event.rules if event and event.is_named else None):
+        return [named]
+    if not event or frames[-1].may_pay_more:
+        return []
+    return plausible_rules(moves, event.rules, event.rivals, event.is_probing)
+
+
+def _moves(part: Part, payouts: Payouts, shape: Shape) -> Iterator[tuple[int, PlayedMove]]:
     """Yield each move whose click is certain, with the index of its step."""
-    rules = part.grading_rules
     for index, step in enumerate(part.steps):
         seen, later = step.logged, part.steps[index + 1].logged if index + 1 < len(part.steps) else None
         board, advice, tank = seen.board, seen.plan, seen.count
         for result in step.results:
             move = result.move
-            if result.disturbed or not move.after or move.before != board:
+            if result.disturbed or not move.after or move.before != board or not move.fits(shape):
                 break
             following = later.plan if later and later.board == move.after else ()
-            played = PlayedMove(move.before, move.click, move.after, tank, not step.is_tank_assumed, advice, following)
+            before, after = (it.with_max_size(shape.max_size) for it in (move.before, move.after))
+            played = PlayedMove(before, move.click, after, tank, not step.is_tank_assumed, advice, following)
             yield index, played
             at = advice.index(move.click) if played.follows_advice else None
             board, advice = move.after, () if at is None else advice[:at] + advice[at + 1 :]
-            tank = int(rules.payouts.after_click(tank, move.bursts)) if rules else tank
+            tank = int(payouts.after_click(tank, move.bursts))

@@ -90,15 +90,6 @@ class Part:
     given_rules: Rules | None = None  # of a replay
     is_whole: bool = True  # it is not one game out of several
 
-    @property
-    def grading_rules(self) -> Rules | None:
-        """Return the rules that moves are judged by, unless the game's refunds were still unknown at the end."""
-        if self.given_rules or not self.rules:
-            return self.given_rules
-        if any(step.logged.may_pay_more for step in [step for step in self.steps if step.logged.board][-1:]):
-            return None
-        return self.rules.rules.replace(empty_click=self.rules.rules.empty_click and not self.rules.is_probing)
-
     def extend(self, events: Iterable[AnyEvent]) -> None:
         for event in events:
             self.add(event)
@@ -112,7 +103,7 @@ class Part:
         elif isinstance(event, MoveResultEvent) and self.steps:
             self._add_result(self.steps[-1], event)
         elif isinstance(event, RulesEvent):
-            self.rules = None if self.given_rules else event
+            self.rules = event
         elif isinstance(event, NoteEvent):
             self._note(event.text)
         elif isinstance(event, PressEvent):

@@ -40,7 +40,9 @@ def step(run: Run[Ready], seen: Observation, advice: Advice) -> Decision:
 def await_click(run: Run, advice: Advice, click: PendingClick) -> Decision:
     """Return the decision that gives out a click, with the rules behind it if those have changed."""
     rules = advice.rules, advice.rivals
-    event = RulesEvent(rules=advice.rules, rivals=list(advice.rivals), is_probing=advice.is_probing)
+    event = RulesEvent(
+        rules=advice.rules, rivals=list(advice.rivals), is_probing=advice.is_probing, is_named=advice.payouts_known
+    )
     news = () if run.announced == rules else (event,)
     pace = replace(run.pace, hovered_at=None, last_click=click.cell, shown_at=None)
     awaiting = replace(run, pace=pace, announced=rules).entering(AwaitingResult(click))
