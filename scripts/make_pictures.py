@@ -157,6 +157,7 @@ def app(home):
         save("app.png")
         page.click("nav >> text=Play")
         page.click("#hints")
+        page.wait_for_selector(".tap.first")
         for move in range(12):
             while not page.locator(".tap.first").count():  # press the card's button, if it shows
                 page.wait_for_timeout(2000)

@@ -67,8 +67,9 @@ with tempfile.TemporaryDirectory() as folder, Desk(folder) as desk:
     review = json.loads(ask(url, f"/TOKEN/api/games/{key}")[1])
 
 presses = [press for press in game.presses if press["on"] == "cell"]
-truth = {(presses[at]["board"], *presses[at]["cell"]): true_cost(presses[at]) for at in own}
-called = {(it["board"], *it["made"][0]["click"]): it["cost"] for it in review["mistakes"]}
+truth = {presses[at]["board"]: true_cost(presses[at]) for at in own}
+called = {it["board"]: it["cost"] for it in review["mistakes"]}
+verdicts = {it["board"]: it["verdict"] for it in review["mistakes"]}
 print(
     review["grades"],
     review["runs"][0]["basis"],
@@ -80,6 +81,7 @@ verdict = {
     "clicks": len(presses),
     "true costs": [cost for cost in truth.values() if cost],
     "found at that cost": sum(called.get(move) == cost for move, cost in truth.items()),
+    "that name the click": sum("{},{}".format(*it["cell"]) in verdicts.get(it["board"], "") for it in presses),
     "good moves that left the hint": list(truth.values()).count(0),
     "good moves called mistakes": sum(not truth.get(move) for move in called),
 }

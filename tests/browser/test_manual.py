@@ -61,5 +61,13 @@ def test_a_device_of_your_own(machine, visit, capsys, tmp_path, monkeypatch):
 def test_the_examples_pass_a_type_checker_which_catches_a_slip():
     for number, example in enumerate([*EXAMPLES, BOARDS + "solve(board, budget='long').net.upper()"]):
         Path(f"example{number}.py").write_text(example, encoding="utf-8")
-    report = subprocess.run([sys.executable, "-m", "mypy", "--strict", "."], capture_output=True, text=True).stdout
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        f"--cache-dir={Path(__file__).parents[2] / '.mypy_cache'}",
+        ".",
+    ]
+    report = subprocess.run(command, capture_output=True, text=True).stdout
     assert re.findall(r"(example\d)\.py:\d+: error", report) == ["example4"] * 2, report

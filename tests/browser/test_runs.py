@@ -23,17 +23,20 @@ def play(cli, address, *options):
     return result.status, Log(result.lines)
 
 
+@pytest.mark.slow
 def test_a_level_is_cleared(game, machine):
     bot = machine.bot("run", "--url", game.url, "--headless", "--levels", 1)
     assert bot.finish()["tank"] == game.state()["tank"] and assert_clean(game, bot)["levels"] == 1
 
 
+@pytest.mark.slow
 def test_a_numbered_game_of_another_shape_is_played_with_no_set_up(machine, cli):
     game = ServedGame(machine, seed=2, speed=20, skin="tiles", size="8x5")
     status, log = play(cli, game.url, "--levels", 1)
     assert (status, assert_clean(game, log)["levels"]) == (0, 1) and log.of("seen")[0]["board"].count("/") == 7
 
 
+@pytest.mark.slow
 def test_a_game_in_another_sites_frame_below_the_fold(game, cli):
     frame = FRAME.format(game.url.replace("127.0.0.1", "localhost"))
     status, log = play(cli, game.page("portal.html", ARTICLE.format(1100) + frame + FOOTER), "--levels", 1)
@@ -55,6 +58,7 @@ def test_a_title_below_the_fold_and_a_game_that_an_advert_pushes_out_of_sight(ma
     assert assert_clean(game, log)["levels"] == 2 and log.said("the game has moved")
 
 
+@pytest.mark.slow
 def test_a_slow_page_with_a_greeting_questions_and_pop_ups(game, cli):
     game.server.delays |= {"/": 2, "/game.js": 3, "/rules.json": 2}
     game.add_script("""alert("Welcome"); let clicks = 0;

@@ -44,6 +44,7 @@ def clear_level(page):
     page.wait_for_function("game.notice")
 
 
+@pytest.mark.slow_after(2)
 @each_size
 def test_a_level_is_played_by_touch_with_no_scrolling(start, size):
     page = start(size, touch=size[0] < 1000, title=1)

@@ -63,6 +63,7 @@ def test_it_opens_with_the_summary_and_steps_through_the_moves(report, size):
     assert page.inner_text("#heading") == f"2 of {frames}: run/frames/000001.png" and is_in_view(page, "#heading")
 
 
+@pytest.mark.slow
 def test_two_recordings_are_added_up_and_each_has_its_tables(report):
     first, second = FakeDesktop(shows_tank=True), FakeDesktop(seed=2)
     page = report(record(first, "a", rules=TICK, levels=1), record(second, "b", rules=TICK, tank=10, levels=2))
@@ -86,6 +87,7 @@ def test_a_hint_run_shows_the_click_that_the_person_made(report):
     assert not marked(page, "made") and marked(page, "advised")
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("why", ["swallowed", "on an empty cell"])
 def test_an_ignored_click_is_explained_and_is_no_difference(report, why):
     if why == "swallowed":

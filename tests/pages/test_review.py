@@ -39,9 +39,7 @@ def test_a_mistake_is_shown_beside_the_better_move_and_tried_again(app, visit, c
     expect(page.locator("#grades dd")).to_have_text([str(cost), "50%", "1"])
     expect(page.locator("#chart .mistake text")).to_have_text(f"\N{MINUS SIGN}{cost}")
     assert is_in_view(page, "#grades") and not scrolls_sideways(page) and not page.locator("main i").count()
-    assert page.get_attribute(".made-line .made", "aria-label").startswith(
-        f"Row {mistake.row}, column {mistake.column}"
-    )
+    assert str(mistake) in page.inner_text("#mistake .verdict") and page.is_visible(".made-line .made")
     assert f"the tank ends at {10 + worth.plan.net}." in page.inner_text(".better-line")
     page.tap(".better-line button")
     page.wait_for_selector(".better-line .droplets i")

@@ -39,6 +39,7 @@ def test_a_counted_tank_is_put_to_the_test_and_a_guess_is_called_one(game_over, 
     assert ended.ended == "lost" and words in ended.reason and not desktop.on("stray") + desktop.on("notice")
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("box", [(0, 0, 480, 390), (100, 130, 400, 140), (70, 130, 220, 120)])
 def test_hiding_the_board_with_a_counted_tank_at_1_is_no_loss(box):
     desktop = FakeDesktop(rules=STARTS_AT_1, tank=29)

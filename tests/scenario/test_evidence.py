@@ -278,6 +278,7 @@ def test_with_unknown_payouts_a_hint_gives_the_clicks_and_no_gain():
     assert [text for text, _ in advice_lines(hint)] == [f"{len(hint.plan)} clicks to clear."]
 
 
+@pytest.mark.slow
 def test_each_of_the_four_skins_is_read_rightly_and_takes_no_profile_of_another():
     pictures = {name: load_image(SCREENSHOTS / f"{name}.png") for name in ("pond", "garden", "neon", "paper")}
     saved = {name: replace(reader().find(picture).profile, path=Path(name)) for name, picture in pictures.items()}

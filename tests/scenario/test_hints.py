@@ -33,6 +33,7 @@ def test_hints_follow_whatever_the_person_clicks():
     assert [result.move.click for result in desktop.of("moved")] == [cell, cell]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("person", ["clicks it", "clicks a drop instead"])
 def test_hints_stop_advising_empty_cells_that_stay_empty(person):
     desktop = FakeDesktop(rules=TICK.replace(empty_click=False), chain_s=0, tank=20, seed=6, shows_tank=True)

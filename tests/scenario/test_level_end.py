@@ -79,6 +79,7 @@ def test_an_animated_notice_is_pressed():
     assert desktop.play(levels=1, patience_s=5).ended == "levels" and len(desktop.on("notice")) == 1
 
 
+@pytest.mark.slow
 def test_an_animated_notice_that_stays_uses_up_the_patience_and_is_named():
     desktop = FakeDesktop(level_end="notice", notice_moves=True, notice_sticks=True)
     ended = desktop.play(patience_s=5)
@@ -101,6 +102,7 @@ def test_a_slow_banner_is_tried_once_and_not_remembered():
     assert len(desktop.of("dismissed")) == 1 and not desktop.saved[-1].marks
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("level_end", ["notice", "card"])
 def test_a_notice_that_is_slow_to_close_is_not_waited_for_longer_at_each_level(level_end):
     desktop = FakeDesktop(level_end=level_end, closing_s=1.5)

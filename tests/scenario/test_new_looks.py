@@ -36,6 +36,7 @@ def test_a_wrong_guess_is_put_right_by_the_first_burst_and_teaches_no_rules():
     assert all(move.before in true_boards for move in desktop.saved[-1].play.moves)
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("skin", "ending"),
     [(33, "levels"), (4, "levels"), (7, "levels"), (35, "unreadable")],
@@ -53,6 +54,7 @@ def test_a_profile_that_lacks_a_size_is_saved_and_opened():
     assert len(decode(encode(desktop.learnt), "saved").skin.sizes) == 3
 
 
+@pytest.mark.slow_after(3)
 @pytest.mark.parametrize("look", ["backdrop", "dark mode", "pale"])
 @pytest.mark.parametrize("when", ["in mid-level", "at the next deal"])
 def test_a_new_look_is_followed(look, when):

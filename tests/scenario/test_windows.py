@@ -63,6 +63,7 @@ def test_a_moved_game_is_found_behind_a_screenshot_that_matches_better():
     desktop.assert_clean()
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(("level_end", "zoom"), [("notice", 0.8), ("notice", 1), ("deal", 1)])
 def test_a_game_that_moves_at_a_level_end_is_followed(level_end, zoom):
     desktop = FakeDesktop(level_end=level_end, skin=0)

@@ -35,6 +35,7 @@ def portal(portal_of):
     return portal_of()
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("monitors", "at"),
     [([(FIRST, 1)], (40, 100)), ([(FIRST, 1), (SECOND, 1.5)], (1100, 150)), ([(FIRST, 2), (SECOND, 1)], (620, 70))],
@@ -155,6 +156,7 @@ def test_the_bot_waits_while_the_pointer_is_on_a_monitor_that_is_not_shared(port
     assert result.status == 0 and "not on a monitor that is shared" in result.out and desktop.presses[1].time > 31
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "is_5_27_5"),
     [

@@ -28,6 +28,7 @@ def picture_of(skin, board, seed=3):
     return game_desktop(seed, skin, board.cells)[0]
 
 
+@pytest.mark.slow_after(3)
 @pytest.mark.parametrize(
     ("shape", "lines"),
     [(SDS, None), (Shape(4, 4, 4), "grid"), (Shape(8, 5, 4), "frame"), (Shape(3, 9, 4), "grid"),
@@ -42,6 +43,7 @@ def test_a_board_of_any_shape_is_read_and_its_profile_finds_the_next_deal_elsewh
     assert again.board == second and again.board.shape == shape
 
 
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("lines", ["grid", "frame", None])
 @pytest.mark.parametrize("turns", range(4))
 def test_a_classic_board_with_a_hidden_edge_is_never_a_smaller_one(lines, turns):
@@ -50,7 +52,7 @@ def test_a_classic_board_with_a_hidden_edge_is_never_a_smaller_one(lines, turns)
     assert not reader(live=True).find(desktop(random.Random(1), picture)[0]).board
 
 
-@pytest.mark.slow_after(4)
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("seed", range(12))
 def test_an_empty_or_hidden_edge_gives_no_wrong_board_in_any_skin(seed):
     picture, _, sizes = Case("cut", seed).load()

@@ -67,6 +67,7 @@ def test_an_empty_outer_column_needs_a_frame():
     assert bare.board is None and "span 6x5" in bare.why
 
 
+@pytest.mark.slow_after(20)
 @pytest.mark.parametrize("case", TRAPS, ids=str)
 def test_a_rare_trap_gives_no_wrong_board(case):
     picture, _, sizes = case.load()

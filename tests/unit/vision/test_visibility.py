@@ -42,6 +42,7 @@ def garden():
     return picture, profile_of(picture)
 
 
+@pytest.mark.slow_after(7)
 @pytest.mark.parametrize("alter", alterations.READABLE, ids=lambda it: it.__name__)
 def test_translucent_drops_over_artwork_are_read_however_the_picture_is_spoilt(alter):
     (clean, profile), truth = garden(), TRUTH["garden.png"]

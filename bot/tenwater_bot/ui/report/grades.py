@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Shape
 from tenwater_bot.game.moves import shape_of
 from tenwater_bot.game.rules import Payouts, Rules
@@ -71,7 +72,11 @@ def grade_totals(grades: Sequence[Grades]) -> dict[str, object]:
 
 
 def _verdict(mistake: Mistake) -> str:
-    click, drops = mistake.move.click, counted(mistake.cost, "drop")
+    """Say what a move cost. A person's click is worked out from the boards, which several chains can leave alike."""
+    move, drops = mistake.move, counted(mistake.cost, "drop")
+    cells = (cell for cell in move.before.shape.all_cells() if cell != move.click)
+    alike = [cell for cell in cells if kernel.click(move.before, cell, mistake.rules)[0] == move.after]
+    click = f"{move.click} (or {' or '.join(map(str, alike))}, with the same result)" if alike else str(move.click)
     if mistake.loses and mistake.is_proven:
         return f"After {click} the board could not be cleared."
     if mistake.loses:
