@@ -148,7 +148,7 @@ def app(home):
         page = browsers.launch(playwright).new_page(viewport={"width": 1120, "height": 800})
 
         def save(name):
-            Image.open(io.BytesIO(page.screenshot())).quantize(255).save(IMAGES / name, optimize=True)
+            Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(IMAGES / name, optimize=True)
 
         page.goto(server.events[0]["url"])
         page.set_input_files("#file", SHOTS / "garden.png")
@@ -174,7 +174,7 @@ def app(home):
         page.click("#stop")
         page.click("#review")
         page.wait_for_selector("#chart")
-        page.set_viewport_size({"width": 1120, "height": 1090})
+        page.set_viewport_size({"width": 1120, "height": 1230})
         page.wait_for_timeout(500)
         save("review.png")
 

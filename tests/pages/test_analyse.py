@@ -38,9 +38,9 @@ def test_a_pasted_screenshot_gets_numbered_taps_and_its_plan_is_stepped_through(
         "all => all.map(it => [it.textContent, it.transform.baseVal[0].matrix.e, it.transform.baseVal[0].matrix.f])"
     )
     for numbers, *corner in taps:
-        for number in numbers.split(","):
+        for number in numbers.split("·"):
             assert corner == pytest.approx(GRID.cell(CLASSIC.position(plan[int(number) - 1]))[:2], abs=4)
-    assert sum(len(numbers.split(",")) for numbers, *_ in taps) == len(plan)
+    assert sum(len(numbers.split("·")) for numbers, *_ in taps) == len(plan)
     for count in range(1, len(plan) + 1):
         assert shown_plan(page) == plan[count - 1 :]
         page.keyboard.press("n") if count > 1 else page.locator("#best").click()

@@ -134,7 +134,7 @@ def _control(command: Switch | Answer | PointAt, live: LiveRun) -> None:
             controls.is_pointing = command.on
         case Answer():
             live.answer(command.number, command.answer)
-        case PointAt() if driver and any(Region(*command.region).padded(1, 1).overlaps(it) for it in driver.monitors()):
+        case PointAt():
             controls.pointed, controls.is_pointing = Region(*command.region), False
     if driver:
         driver.user_resumes()

@@ -21,7 +21,7 @@ class Controls:
 
     is_paused: bool = False
     is_pointing: bool = False  # the user is about to say where the game is
-    pointed: Region | None = None  # where that is, until the driver takes it. A point has no size
+    pointed: Region | None = None  # where that is, until the driver takes it
     is_unwatched: bool = False  # the app's page has closed, and may only be reloading
     ending: Callable[[], BaseException] | None = None  # makes what is raised in the loop to end the run
 
@@ -55,8 +55,8 @@ class WatchedDriver(Driver):
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
         self._controls.check()
         notes = list[str]()
-        if pointed := self._controls.pointed:
-            self._controls.pointed = None
+        pointed, self._controls.pointed = self._controls.pointed, None
+        if pointed and any(map(pointed.overlaps, self.monitors())):
             self._driver.point_in_view(pointed)
             notes.append("looking for the game where you have pointed")
         self._inputs_at_capture = self._inputs

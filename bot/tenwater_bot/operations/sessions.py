@@ -117,6 +117,8 @@ class Session(Frontend, ABC):
             with contextlib.suppress(TenwaterError):  # the recorder has said what is wrong with the disk
                 run = Part(folder.name, is_recording=True)
                 run.extend(read_events(folder))
+                if self._is_advice and any(step.results for step in run.steps):
+                    self.warn("Reviewing your moves, which can take half a minute.")
                 write_report(outputs.Outputs().add(folder / REPORT, outputs.REPORT), f"Run {folder.name}", [run])
                 self.report_written(folder / REPORT)
 

@@ -33,8 +33,10 @@ const takeFile = reporting(async (event, files) => {
 });
 
 fill(nav, Object.values(links));
-// Analyse is come back to as it was left.
-nav.addEventListener("click", () => { if (shown === "analyse" && location.hash) links.analyse.href = location.hash; });
+// Analyse is come back to as it was left, and its own link begins afresh.
+nav.addEventListener("click", event => {
+  if (shown === "analyse") links.analyse.href = event.target === links.analyse ? "#analyse" : location.hash || "#analyse";
+});
 addEventListener("hashchange", route);
 addEventListener("paste", event => takeFile(event, event.clipboardData.files));
 addEventListener("drop", event => takeFile(event, event.dataTransfer.files));

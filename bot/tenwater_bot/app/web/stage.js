@@ -6,7 +6,7 @@ import { boxOf, outline, taps } from "./taps.js";
 
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const KEY_STEPS = 60;  // across the picture
-const MARGIN_CELLS = [3, 2];  // beside the board and above it, while the picture is zoomed in
+const MARGIN_CELLS = [3.2, 1.5];  // beside the board and above it, while the picture is zoomed in
 
 export class Stage {
   constructor() {
@@ -77,7 +77,7 @@ export class Stage {
     const { isPointing, isOwnBrowser, isOver, question } = live.run;
     if (isOver || question) return;
     if (!isPointing) return live.send("click", { at });
-    if (isOwnBrowser) return live.send("point", { region: [...at, 0, 0] });
+    if (isOwnBrowser) return live.send("point", { region: [...at, 1, 1] });
     const first = this.corner;
     this.corner = first ? null : at;
     if (first) live.send("point", { region: [...at.map((it, axis) => Math.min(it, first[axis])), ...at.map((it, axis) => Math.abs(it - first[axis]) + 1)] });

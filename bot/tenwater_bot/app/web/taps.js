@@ -12,7 +12,7 @@ export function boxOf([row, column], [x, y, width, height], notation) {
 export function taps(clicks, grid, notation, made = 0) {
   return [...new Map(clicks.map(cell => [String(cell), cell])).values()].map(cell => {
     const [x, y, width, height] = boxOf(cell, grid, notation), order = orderOf(cell, clicks), length = 18 + 14 * order.length;
-    const kind = String(clicks[made]) === String(cell) ? ".first" : order.split(",").at(-1) <= made ? ".past" : "";
+    const kind = String(clicks[made]) === String(cell) ? ".first" : order.split("·").at(-1) <= made ? ".past" : "";
     return h(
       `svg:g.tap${kind}`, { transform: `translate(${x},${y}) scale(${width / 100},${height / 100})`, "data-cell": cell },
       h("svg:circle", { cx: 50, cy: 50, r: 45 }),

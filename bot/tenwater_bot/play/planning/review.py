@@ -113,7 +113,8 @@ class _Grader:
             plan = self._best(after, left, budget_s, move.next_advice, rest)
             endings.append((int(left) - int(tank) + plan.net, plan))
         value, plan = max(endings, key=lambda it: (it[1].cleared, it[0]))
-        made = (move.click, *plan.clicks)
+        predicted = endings[0][1]  # a line is shown as the rules play it
+        made = (move.click, *(predicted.clicks if predicted.cleared else ()))
         if plan.cleared:
             cost = max(0, before.net - value) if before.cleared else 0
             is_proven = before.proven and all(it.proven for _, it in endings)
@@ -121,7 +122,7 @@ class _Grader:
         if not (before.cleared and move.is_tank_sure):
             return None
         is_lost = all(it.winnable is False for _, it in endings)
-        return Mistake(move, rules, max(1, int(tank) + before.net), before, made[:1], loses=True, is_proven=is_lost)
+        return Mistake(move, rules, max(1, int(tank) + before.net), before, made, loses=True, is_proven=is_lost)
 
     def _best(self, board: Board, tank: Water, budget_s: float, *known: Sequence[Cell]) -> Plan:
         earlier, spent_s = self._found.get((board, tank), (Plan((), 0, cleared=False), 0))

@@ -94,7 +94,7 @@ export class Board {
   }
 }
 
-// Returns the numbers, from 1, of the clicks on a cell, such as "1,2".
+// Returns the numbers, from 1, of the clicks on a cell, such as "1·2".
 export function orderOf(cell, clicks) {
-  return clicks.flatMap((click, index) => isCell(click, cell) ? [index + 1] : []).join(",");
+  return clicks.flatMap((click, index) => isCell(click, cell) ? [index + 1] : []).join("·");
 }

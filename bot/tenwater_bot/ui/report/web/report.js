@@ -50,6 +50,7 @@ export function showReport(root, content, { puzzleAddress, signal } = {}) {
     h("h1", title),
     tiles("grades", grades),
     tiles("totals", totals),
+    [...new Set(runs.map(run => run.basis))].map(basis => h("p.basis.quiet.small", basis)),
     h("section#tank.card", { hidden: chart.isEmpty }, h("h2", "The tank, move by move"), chart.element, legend(signs)),
     mistakes.element,
     runs.map(run => runTables(run, runs.length > 1, goTo)),
@@ -69,7 +70,7 @@ function runTables(run, isOneOfMany, goTo) {
   return h(
     "section.run.card",
     h("h2", isOneOfMany ? run.name : "Games"),
-    h("p.quiet", `${run.summary} ${run.basis}`),
+    h("p.quiet", run.summary),
     run.games.length > 0 && table("games", ["Game", ...run.gameHeadings], run.games.map((row, index) => [index + 1, ...row])),
     levels.length > 0 && [
       h("h3", "Levels"),
