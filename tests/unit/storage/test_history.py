@@ -18,7 +18,7 @@ def test_past_games_and_the_best_of_each_profile_are_shown(cli, ending, encoding
     result = cli("history")
     lines = [" ".join(line.split()) for line in result.out.splitlines()]
     assert result.status == 0 and "2026-12-27 11:00 十滴水 bot 3 1200+ 9 1:01:40 stopped" in lines
-    assert "十滴水 bot 2 5 1200+" in lines and "(none) you 1 ~9 -" in lines and "~ counted" in result.out
+    assert "十滴水 bot 2 5 1200+" in lines and "(none) you 1 ~9 -" in lines and "~ estimated" in result.out
     chosen = cli("history", "--profile", "十滴水", "--last", 1, "--json").lines
     assert [(line["kind"], line["level"], line["score"]) for line in chosen] == [("game", 3, 1200), ("best", 5, 1200)]
 
