@@ -13,6 +13,7 @@ from tenwater_bot.solver.strategies import deal
 
 TANK, BUDGET_S = 99, 2
 count, rng = int(sys.argv[1]) if sys.argv[1:] else 5, random.Random(0)
+api.solve("preset1")  # which loads the solver
 for kind, make in ("uniform", lambda: api.Board.random(rng)), ("sparse", lambda: deal(9, rng)):
     tally = Counter()
     for board in (make() for _ in range(count)):

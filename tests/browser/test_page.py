@@ -75,6 +75,7 @@ def test_a_part_that_never_comes_is_given_up(game, show, monkeypatch):
     assert look(device).notes == ["parts of the page have not loaded: going on without them"]
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("fault", ["refused", "missing", "silent"])
 def test_a_page_that_fails_to_load_is_named_with_the_cause(fault, game, cli, monkeypatch):
     monkeypatch.setattr(driver, "MIN_PATIENCE_S", 0)
@@ -113,6 +114,7 @@ def test_dialogs_are_reported_and_answered_and_take_no_click(game, show):
     assert sorted(map(str, heard(game, 3))) == ["False", "me", "press"]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("script", ["alert()", "for (;;);"], ids=["a dialog", "a fault"])
 def test_a_click_that_is_cut_off_between_its_move_and_its_press_is_reported_as_not_made(script, show):
     device = show(f"<script>onpointermove = () => {{ {script} }}</script>", patience_s=3)

@@ -69,6 +69,7 @@ def test_a_slow_page_with_a_greeting_questions_and_pop_ups(game, cli):
     assert [event["label"] for event in log.of("dismissed")] == ["OK", "Cancel", "OK", "OK"]
 
 
+@pytest.mark.slow
 def test_an_alert_that_says_game_over_is_no_clear_though_a_new_deal_follows(machine, cli):
     game = ServedGame(machine, seed=2, speed=20, tank=1, counter="none")
     game.add_script("""setInterval(() => {
@@ -101,8 +102,8 @@ def test_leaving_the_events_closes_the_browser_and_keeps_the_profile(game, brows
     assert len(profiles.saved()) == 1
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.linux
-@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("name", "send", "moment"),
     [
@@ -142,7 +143,7 @@ def test_under_nohup_it_plays_on_when_the_terminal_closes(game, machine):
     assert bot.finish()["ended"] == "levels"
 
 
-@pytest.mark.slow_after(1)
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["browser", "playwright"])
 def test_a_killed_browser_ends_the_run_with_a_reason(victim, game, machine, browser_folder):
     bot = machine.bot("run", "--url", game.url, "--patience", 10)

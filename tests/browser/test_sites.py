@@ -120,6 +120,7 @@ def test_a_link_that_has_come_over_the_game_is_not_clicked(site, show):
     assert wait_until(lambda: site.pressed, 10) == ["page"]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(("script", "note"), [("", "has led on to"), ("this.remove()", "which was closed")])
 def test_a_new_tab_is_followed_only_if_the_button_has_done_nothing_else(script, note, show):
     device = show(f"<button style='width: 99px; height: 99px' onclick='window.open(`other.html`); {script}'></button>")
@@ -135,6 +136,7 @@ def test_a_board_of_elements_that_is_taller_than_the_view_is_found(site, cli):
     assert log.events[-1]["ended"] == "planned" and log.of("seen")[0]["region"][3] > AREA.height
 
 
+@pytest.mark.slow
 def test_a_region_chooses_the_smaller_of_two_games(site, cli):
     small = f'<iframe src="{site.game.url.replace("seed=2", "seed=3")}" width="600" height="560"></iframe>'
     url = site.page("page.html", f'{site.frame()}<p style="height: 900px"></p>{small}')

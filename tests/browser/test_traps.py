@@ -40,7 +40,7 @@ def off_board(game):
     return [press["on"] for press in game.presses if press["on"] != "cell"]
 
 
-@pytest.mark.slow_after(1)
+@pytest.mark.slow
 @pytest.mark.parametrize("free_levels", [1, 0])
 def test_a_price_is_not_paid_even_on_a_button_that_was_free(free_levels, machine, cli):
     price = f'if (ends > {free_levels}) text.textContent = "$2.99, your saved card will be charged";'
@@ -86,6 +86,7 @@ def test_not_cleared_is_a_loss_and_nothing_is_shared(machine, cli):
     assert "未过关" in ended["reason"]
 
 
+@pytest.mark.slow
 def test_moves_0_beside_the_tank_ends_no_game(machine, cli):
     game = ServedGame(machine, seed=2, speed=20, end="alert")
     game.add_script("""const moves = document.createElement("h1"); let made = 0; moves.textContent = "Moves: 0";

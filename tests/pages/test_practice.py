@@ -128,6 +128,7 @@ def test_another_skin_keeps_the_game(start):
     assert page.locator("#board").screenshot() != picture and "skin=neon" in page.url
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("pays", "tank", "stated", "paid", "after"),
     [

@@ -24,6 +24,7 @@ def test_a_tank_that_is_known_to_be_empty_is_a_loss(game_over):
     assert desktop.now < 6
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("game_over", "notice", "words"),
     [
@@ -56,6 +57,7 @@ def test_a_board_that_stays_hidden_with_a_counted_tank_at_1_is_not_called_lost()
     assert ended.ended == "unreadable" and "may be game over" in ended.reason
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("game_over", ["silent", "notice"])
 def test_a_marked_restart_button_starts_the_next_game(game_over):
     desktop = FakeDesktop(rules=BUPT, tank=1, game_over=game_over)
@@ -64,6 +66,7 @@ def test_a_marked_restart_button_starts_the_next_game(game_over):
     desktop.assert_clean()
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("game_over", ["silent", "notice"])
 def test_a_restart_button_is_found_by_its_label_and_both_games_are_reported(game_over):
     desktop = FakeDesktop(rules=BUPT, tank=1, game_over=game_over, shows_tank=True, shows_level=True, level=4)

@@ -68,6 +68,7 @@ def learnt_profile(**game):
     return replace(desktop.saved[-1], path=Path("first.json"))
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("is_named", [False, True], ids=["found", "named"])
 def test_a_game_with_the_same_drops_and_other_counters_gets_no_write_to_the_profile(is_named):
     first = learnt_profile(hud=STACKED, tank=22)

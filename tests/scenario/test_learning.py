@@ -29,6 +29,7 @@ def test_it_finds_out_that_empty_cells_take_no_click():
     assert sum(move.after == move.before for move in desktop.saved[-1].play.moves) == 2
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("lag_s", [0.5, 1.4], ids=["waited for", "missed"])
 def test_a_late_counter_is_not_forgotten(lag_s):
     desktop = FakeDesktop(rules=BUPT, tank=20, shows_tank=True, chain_s=0)
@@ -45,6 +46,7 @@ def test_a_late_counter_is_not_forgotten(lag_s):
         assert [move.tank for move in desktop.of("seen")[:2]] == [press.tank for press in desktop.presses[:2]]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("spoiler", ["hover", "tint"])
 def test_neither_a_hover_highlight_nor_a_passing_tint_becomes_background(spoiler):
     desktop = FakeDesktop(rules=BUPT, skin=ARTWORK_SKIN, seed=2, highlights=spoiler == "hover", chain_s=0)

@@ -10,6 +10,7 @@ from tenwater_bot.game.rules import TICK
 from tenwater_bot.storage.profile_file import decode, encode
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     "board",
     ["000000/020000/000000/030300/000000/000000", "000000/000000/010200/000000/000000/000200"],
@@ -36,7 +37,7 @@ def test_a_wrong_guess_is_put_right_by_the_first_burst_and_teaches_no_rules():
     assert all(move.before in true_boards for move in desktop.saved[-1].play.moves)
 
 
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("skin", "ending"),
     [(33, "levels"), (4, "levels"), (7, "levels"), (35, "unreadable")],

@@ -61,6 +61,7 @@ def test_physics_bring_no_payouts_with_them():
     assert learnt.physics == "timed" and learnt.payouts == NOTHING
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     "payouts", [Payouts(every=0, reset=True, level=0), Payouts(level=7, cap=12)], ids=["reset", "cap"]
 )

@@ -37,6 +37,7 @@ def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for():
     assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("blurs", [False, True])
 def test_a_game_whose_drops_wobble_under_the_pointer_is_clicked_while_they_do(blurs):
     desktop = played(**WOBBLING, blurs=blurs)
@@ -61,11 +62,13 @@ def test_a_game_that_ignores_clicks_during_its_animation_loses_none():
     assert not unanswered(desktop)
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("game", [{"deaf_s": 0.09}, WOBBLING | {"deaf_s": 0.8}], ids=["unseen", "despite its hover"])
 def test_after_one_unanswered_click_every_wait_is_kept(game):
     assert unanswered(played(**game)) == 1
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("rivals", [(), (Rules(physics="timed", timing=Timing(fly_on=True, pause=60)),)])
 def test_a_chain_that_the_rivals_dispute_waits_until_no_drop_wobbles(rivals):
     desktop = FakeDesktop(tank=30, **WOBBLING)
@@ -75,6 +78,7 @@ def test_a_chain_that_the_rivals_dispute_waits_until_no_drop_wobbles(rivals):
     assert (max(gaps) > 0.8) == bool(rivals)
 
 
+@pytest.mark.slow
 def test_drops_that_never_stop_wobbling_only_slow_the_first_clicks():
     desktop = FakeDesktop(wobbles=True, rules=BUPT)
     assert desktop.play(levels=3, rules=BUPT).levels == 3

@@ -47,6 +47,7 @@ def test_a_picture_of_the_expected_board_is_not_followed_while_the_game_is_in_it
     desktop.assert_clean()
 
 
+@pytest.mark.slow_after(3)
 @pytest.mark.parametrize("corner", [(230, 130), (80, 60), (30, 10), (47, 69), (34, 62)])
 def test_a_moved_window_is_found_again_even_when_it_moves_by_a_whole_cell(corner):
     desktop = FakeDesktop()
@@ -104,6 +105,7 @@ def test_a_board_that_changes_between_the_decision_and_the_click_gets_a_new_plan
     desktop.assert_clean()
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("box", [(100, 130, 400, 140), (0, 0, 480, 390)], ids=["across the edge", "over it all"])
 def test_a_window_that_opens_as_the_level_ends_is_not_taken_for_the_notice(box):
     desktop = FakeDesktop(level_end="notice")

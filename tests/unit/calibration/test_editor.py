@@ -15,6 +15,7 @@ from tenwater_calibration.wizard.editor import Drag, Editor, Step
 OLD = FORMATS / "profile-1.json"
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("drops", [{14: 3}, {7: 2, 29: 4}], ids=["one drop", "two drops"])
 def test_a_sparse_board_gets_its_grid_and_no_phantom_drops(drops):
     sizes = tuple(drops.get(at, 0) for at in range(36))

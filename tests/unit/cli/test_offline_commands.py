@@ -78,6 +78,7 @@ def test_the_bots_own_browser_opens_no_connection_for_a_local_page(isolated):
     assert (seen["statuses"], seen["asked"], seen["attempts"]) == ([1], [], 0), seen["errors"]
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("content", [None, b"half a model"], ids=["missing", "damaged"])
 def test_a_bad_model_is_named_and_not_downloaded(content, isolated, tmp_path):
     package = Path(importlib.util.find_spec("rapidocr").origin).parent

@@ -46,7 +46,7 @@ def test_a_long_path_stays_on_one_line(cli, tmp_path):
     assert str(path) in cli("profiles", "show", path).out
 
 
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     "arguments",
     [["--help"], ["solve", "preset1", "--budget", "0"], ["read", POND], ["replay", POND, "--report", "report.html"]],

@@ -30,6 +30,7 @@ from tenwater_bot.vision.geometry import Region
 PRIMARY, LEFT = Region(0, 0, 800, 600), Region(-900, -200, 900, 700)
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize(
     ("monitors", "at", "stretch"),
     [

@@ -156,7 +156,7 @@ def test_the_bot_waits_while_the_pointer_is_on_a_monitor_that_is_not_shared(port
     assert result.status == 0 and "not on a monitor that is shared" in result.out and desktop.presses[1].time > 31
 
 
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("monitors", "is_5_27_5"),
     [

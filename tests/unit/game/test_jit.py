@@ -57,6 +57,7 @@ def with_zeroed_code(content):
     return content[:start] + bytes(200) + content[start + 200 :]
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_written_anew(run):
     run()
     for files, damage in ("*.nbi", lambda _: b""), ("*.nbc", lambda it: it[:-9]), ("*.nbc", with_zeroed_code):
@@ -66,6 +67,7 @@ def test_a_damaged_cache_is_written_anew(run):
     assert run() == (2, "")
 
 
+@pytest.mark.slow
 @pytest.mark.linux
 def test_a_read_only_install_compiles_once_or_says_why_not(run):
     assert [run(prelude=READ_ONLY) for _ in range(2)] == [(2, "once"), (2, "")]

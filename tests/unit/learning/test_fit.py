@@ -36,6 +36,7 @@ def observed(rules, count, seed):
     return moves
 
 
+@pytest.mark.slow
 def test_fitting_learns_a_game_that_no_named_rules_describe(monkeypatch):
     monkeypatch.setattr("tenwater_bot.learning.fit.fit_physics", quick_fit)
     reach = (200, 280, 360, 440)

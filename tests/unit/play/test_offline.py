@@ -73,7 +73,7 @@ class Still:
         self.capture, self.click = lambda: shot, lambda x, y: pytest.fail("a dry run clicked")
 
 
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("name", ["pond.png", "garden.png", "neon.png", "paper.png"])
 def test_solve_replay_a_dry_run_and_the_api_give_the_same_advice(name, cli):
     shot = SCREENSHOTS / name

@@ -50,7 +50,7 @@ FORMS = {
 }
 
 
-@pytest.mark.slow_after(8)
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("form", FORMS)
 def test_a_screenshot_is_read_however_it_was_saved(form, tmp_path, cli):
     path = tmp_path / "截图 é [1].dat"

@@ -45,6 +45,7 @@ def test_no_file_of_another_kind_is_replaced_and_no_work_is_done_first(name, cli
         assert f"{path}: exists and is not" in result.err
 
 
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name != "demo"])
 def test_an_empty_file_and_an_earlier_output_are_replaced(name, cli, monkeypatch):
     monkeypatch.setattr("tenwater_bot.learning.fit.fit_rules", lambda _: TICK)  # which takes long

@@ -43,7 +43,7 @@ def test_a_board_of_any_shape_is_read_and_its_profile_finds_the_next_deal_elsewh
     assert again.board == second and again.board.shape == shape
 
 
-@pytest.mark.slow_after(4)
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("lines", ["grid", "frame", None])
 @pytest.mark.parametrize("turns", range(4))
 def test_a_classic_board_with_a_hidden_edge_is_never_a_smaller_one(lines, turns):

@@ -42,7 +42,7 @@ def garden():
     return picture, profile_of(picture)
 
 
-@pytest.mark.slow_after(7)
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("alter", alterations.READABLE, ids=lambda it: it.__name__)
 def test_translucent_drops_over_artwork_are_read_however_the_picture_is_spoilt(alter):
     (clean, profile), truth = garden(), TRUTH["garden.png"]
@@ -50,6 +50,7 @@ def test_translucent_drops_over_artwork_are_read_however_the_picture_is_spoilt(a
     assert [str(it.find(picture).board) for it in (reader(), reader(profile))] == [truth["board"]] * 2
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("lines", [None, "grid"])
 @pytest.mark.parametrize("shade", [40, None], ids=["dark", "the page's own colour"])
 def test_a_toast_that_hides_whole_drops_is_named(lines, shade):

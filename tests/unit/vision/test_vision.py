@@ -27,7 +27,7 @@ def test_screenshots_of_the_practice_game_need_no_profile(name):
     assert not reading.board or Grid(*truth["region"]).near(reading.grid.region, 0.1)
 
 
-@pytest.mark.slow_after(4)
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("seed", range(8))
 def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
     skin = RandomSkin(seed)
@@ -36,12 +36,13 @@ def test_made_up_games_are_found_and_then_read_on_other_desktops(seed):
     assert reading.board == Board(sizes) and region.near(reading.grid.region, 0.1)
 
 
-@pytest.mark.slow_after(5)
+@pytest.mark.slow_after(3)
 @pytest.mark.parametrize("seed", [*range(len(LOOK_ALIKES)), 55, 71])
 def test_look_alikes_are_no_board(seed):
     assert reader(live=True).find(gameless_desktop(seed)).board is None
 
 
+@pytest.mark.slow_after(2)
 @pytest.mark.parametrize("zoom", [0.5, 0.8, 1.3, 2])
 def test_a_known_game_is_found_at_any_size_and_in_another_colour(zoom):
     picture = load_image(SCREENSHOTS / "neon.png")

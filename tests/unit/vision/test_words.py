@@ -86,6 +86,7 @@ def test_each_kind_of_phrase_that_the_table_names_has_english_words_and_no_file_
         assert set(language["phrases"]) <= {*ENGLISH["phrases"], "level_unit", "other_unit"}
 
 
+@pytest.mark.slow_after(5)
 @pytest.mark.parametrize("name", TRUTH)
 def test_read_gives_the_scene_the_button_and_the_tank_with_no_profile(name, cli):
     (seen,), truth = cli("read", SCREENS / name, "--json").lines, TRUTH[name]
