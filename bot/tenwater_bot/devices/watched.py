@@ -61,7 +61,7 @@ class WatchedDriver(Driver):
             notes.append("looking for the game where you have pointed")
         self._inputs_at_capture = self._inputs
         snapshot = self._driver.snapshot(area, time)
-        if not (self.pointer and self._controls.is_pointing):  # a desktop would then show this very picture
+        if not (self.capabilities.shares_desktop and self._controls.is_pointing):  # it would show this very picture
             self._frame = snapshot.frame
         user_click = None if self.capabilities.shares_desktop else self._user_click
         return snapshot._replace(user_click=user_click, notes=[*notes, *snapshot.notes])
