@@ -146,7 +146,6 @@ class LiveRun(Frontend):
             "maxSize": seen.board.shape.max_size,
             "grid": hint.place.rounded if hint else seen.region,
             "plan": seen.plan if holds else (),
-            "isAdvice": seen.is_advice,
             "numbers": numbers if seen.score is None else [*numbers, f"score {seen.score}"],
             "advice": advice_lines(seen) if holds else [],
         }

@@ -1,5 +1,5 @@
 // Analyse's screenshot: the picture with its taps, and the questions about what could not be read in it.
-import { shapeOf, sizesOf } from "./board.js";
+import { cellAt, shapeOf, sizesOf } from "./board.js";
 import { h, jpegAddress, sentence } from "./dom.js";
 import { boxOf, outline, taps } from "./taps.js";
 
@@ -10,11 +10,9 @@ function part({ jpeg, area: [x, y, width, height] }, view, label, ...marks) {
   return h("svg", { viewBox: view.join(" "), role: "img", "aria-label": label }, image, marks);
 }
 
-const cellAt = (at, board) => [Math.floor(at / shapeOf(board).columns) + 1, at % shapeOf(board).columns + 1];
-
 // `clicks` are those that have been tried, and then the plan.
 export function picture(shot, { board, doubts, at }, clicks) {
-  const marks = (doubts === "all" ? [] : doubts).map(it => outline("doubt", boxOf(cellAt(it, board), shot.grid, board)));
+  const marks = (doubts === "all" ? [] : doubts).map(it => outline("doubt", boxOf(cellAt(it, shapeOf(board)), shot.grid, board)));
   return part(shot, shot.area, "Your screenshot, with the taps numbered", marks, taps(clicks, shot.grid, board, at));
 }
 
@@ -30,7 +28,7 @@ export function unreadPicture(shot, scene) {
 // Asks for the size in each cell that is in doubt. `onSize` is given a position and a size.
 export function questions(shot, { board, doubts }, maxSize, onSize, onAccept) {
   const rows = (doubts === "all" ? [] : doubts.slice(0, MAX_ASKED)).map(at => {
-    const cell = cellAt(at, board), name = `Row ${cell[0]}, column ${cell[1]}`;
+    const cell = cellAt(at, shapeOf(board)), name = `Row ${cell[0]}, column ${cell[1]}`;
     const sizes = Array.from({ length: maxSize + 1 }, (_, size) =>
       h("button", { "aria-pressed": String(size === sizesOf(board)[at]), "aria-label": `${name}: ${size}`, onclick: () => onSize(at, size) }, size));
     return h("div.row.question", shot && part(shot, boxOf(cell, shot.grid, board), name), h("div", h("p.small.quiet", name), h("div.row", sizes)));

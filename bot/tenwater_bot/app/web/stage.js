@@ -1,5 +1,5 @@
 // The game's live picture, with the plan on it. A click on it goes to the game, or says where the game is.
-import { shapeOf, sizesOf } from "./board.js";
+import { cellAt, shapeOf, sizesOf } from "./board.js";
 import { h, jpegAddress, redraw } from "./dom.js";
 import { live } from "./live.js";
 import { boxOf, outline, taps } from "./taps.js";
@@ -113,9 +113,8 @@ function around({ grid, board }, whole) {
 function asked({ board, region, button }) {
   if (button) return outline("asked", [button[0] - 60, button[1] - 30, 120, 60]);
   if (!board) return null;
-  const { columns } = shapeOf(board);
   return [outline("asked", region), sizesOf(board).map((size, at) => {
-    const [x, y, width, height] = boxOf([Math.floor(at / columns) + 1, at % columns + 1], region, board);
+    const [x, y, width, height] = boxOf(cellAt(at, shapeOf(board)), region, board);
     return h("svg:text.size", { x: x + width / 2, y: y + 0.68 * height, "font-size": height / 2 }, size || "");
   })];
 }

@@ -7,6 +7,7 @@ const wait = ms => new Promise(resolve => setTimeout(resolve, ms));
 
 export const sizesOf = notation => [...notation.replaceAll("/", "")].map(Number);
 export const shapeOf = notation => ({ rows: notation.split("/").length, columns: notation.indexOf("/") });
+export const cellAt = (at, { columns }) => [Math.floor(at / columns) + 1, at % columns + 1];
 export const isCell = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
 
 export class Board {
@@ -52,7 +53,7 @@ export class Board {
     const { rows, columns } = shapeOf(notation);
     if (rows !== this.rows || columns !== this.columns) this.#lay(rows, columns);
     sizesOf(notation).forEach((size, at) => {
-      const element = this.cells[at], cell = this.#cellAt(at), { marks = [], order, badge, says } = decorate(cell, at, size);
+      const element = this.cells[at], cell = cellAt(at, this), { marks = [], order, badge, says } = decorate(cell, at, size);
       element.className = ["cell", size === maxSize && "full", ...marks].filter(Boolean).join(" ");
       element.dataset.size = size;
       element.style.setProperty("--share", Math.max(0, size - 1) / (maxSize - 1));
@@ -74,22 +75,18 @@ export class Board {
       const parts = [h("span.drop"), h("span.order"), h("span.badge")];
       if (!this.onPick) return h("div", { role: "img" }, parts);
       const onfocus = () => this.cells.forEach((other, index) => { other.tabIndex = index === at ? 0 : -1; });
-      return h("button", { type: "button", tabindex: at ? -1 : 0, onfocus, onclick: () => this.onPick(this.#cellAt(at), at) }, parts);
+      return h("button", { type: "button", tabindex: at ? -1 : 0, onfocus, onclick: () => this.onPick(cellAt(at, this), at) }, parts);
     });
     fill(this.element, h("div.cells", this.cells, this.droplets));
-  }
-
-  #cellAt(at) {
-    return [Math.floor(at / this.columns) + 1, at % this.columns + 1];
   }
 
   #key(event) {
     const at = this.cells.indexOf(event.target), arrow = ARROWS[event.key];
     if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (/^\d$/.test(event.key)) this.onPick(this.#cellAt(at), at, Number(event.key));
+    if (/^\d$/.test(event.key)) this.onPick(cellAt(at, this), at, Number(event.key));
     if (!arrow) return;
     event.preventDefault();
-    const [row, column] = this.#cellAt(at).map((it, axis) => Math.max(1, Math.min(axis ? this.columns : this.rows, it + arrow[axis])));
+    const [row, column] = cellAt(at, this).map((it, axis) => Math.max(1, Math.min(axis ? this.columns : this.rows, it + arrow[axis])));
     this.cells[(row - 1) * this.columns + column - 1].focus();
   }
 }
