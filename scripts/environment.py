@@ -26,6 +26,7 @@ PACKAGE = ROOT / "bot" / "tenwater_bot"
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 SHOWN_LINES = 15  # of a failed step's output
+WINDOWS_PYTHON = "3.11"  # 3.12 copies files with CopyFile2, which Wine 8 lacks
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 X_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth"}
 DESK_PROGRAMS = {
@@ -124,6 +125,15 @@ def install_libraries(extras: str) -> None:
         folders = paths.read_text(encoding="utf-8").splitlines()
         paths.write_text("\n".join(os.path.relpath(it, paths.parent) for it in folders), encoding="ascii")
     say("Installed")
+
+
+def install_windows_python(folder: Path, *options: object) -> None:
+    """Put conda-forge's Python for Windows in a folder. `options` go to micromamba."""
+    if not shutil.which("micromamba"):
+        fail("Windows Python comes from conda-forge. Install micromamba, and run this again.")
+    target = "-p", folder, "--platform", "win-64", "-c", "conda-forge"
+    run("micromamba", "create", "-qy", *target, *options, f"python={WINDOWS_PYTHON}")
+    shutil.rmtree(folder / "lib", ignore_errors=True)  # Windows would take it for Lib
 
 
 def make_venv() -> None:

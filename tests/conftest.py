@@ -1,6 +1,7 @@
 import collections
 import functools
 import json
+import os
 import signal
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from tenwater_bot.app.site import serve_app
 from tenwater_bot.cli.main import main
 from tenwater_bot.vision.text import ocr
 
+os.environ["TENWATER_LANGUAGE"] = "en"  # whatever this machine speaks
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 expect.set_options(timeout=30_000)
@@ -46,10 +48,17 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config" / "tenwater-bot")
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state" / "tenwater-bot")
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache" / "tenwater-bot")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name, **_: tmp_path / "data" / name)
     monkeypatch.setenv("TENWATER_DEBUG", "1")
+    monkeypatch.setenv("TENWATER_LANGUAGE", "en")  # which also undoes the app's switch
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
         monkeypatch.delenv(name, raising=False)  # no test may reach the user's own screen
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def chinese(monkeypatch):
+    monkeypatch.setenv("TENWATER_LANGUAGE", "zh")
 
 
 @dataclass

@@ -3,6 +3,24 @@
 import errno
 
 from tenwater_bot.escaping import escaped
+from tenwater_bot.translation import tr, translatable
+
+OS_CAUSES = (  # the C library's own words, which Python gives in English whatever the locale
+    translatable("No such file or directory"),
+    translatable("Permission denied"),
+    translatable("Operation not permitted"),
+    translatable("Is a directory"),
+    translatable("Not a directory"),
+    translatable("File exists"),
+    translatable("File name too long"),
+    translatable("File too large"),
+    translatable("No space left on device"),
+    translatable("Disk quota exceeded"),
+    translatable("Read-only file system"),
+    translatable("Input/output error"),
+    translatable("Invalid argument"),
+    translatable("Address already in use"),
+)
 
 
 class TenwaterError(Exception):
@@ -44,13 +62,28 @@ class NavigationError(BrowserError):
     """The page in the bot's own browser has been replaced by another."""
 
 
+def os_cause(error: Exception) -> str:
+    """Return the system's reason for an error, without the file's name."""
+    cause = str(getattr(error, "strerror", None) or error)
+    return tr(cause) if cause in OS_CAUSES else cause
+
+
+def cannot_read(path: object, error: Exception) -> InputError:
+    message = tr(
+        "{path}: cannot be read: {cause}. Check the path, and that you may open it", path=path, cause=os_cause(error)
+    )
+    return InputError(message)
+
+
 def full_disk_message(error: BaseException) -> str | None:
     """Return what to say if the disk has refused the output. A named file's errors are raised as `InputError`."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return f"the output cannot be written: {error.strerror}. Free some space, or send it elsewhere"
+        return tr("the output cannot be written: {cause}. Free some space, or send it elsewhere", cause=os_cause(error))
     return None
 
 
 def describe_failure(error: BaseException) -> str:
     """Return what to say of an error that was not planned for."""
-    return str(error) if isinstance(error, InstallError) else full_disk_message(error) or f"internal error: {error!r}"
+    if isinstance(error, InstallError):
+        return str(error)
+    return full_disk_message(error) or tr("internal error: {error!r}. Please report it", error=error)

@@ -20,6 +20,7 @@ class Package(NamedTuple):
 
 COMMANDS = {"debian": "sudo apt install", "fedora": "sudo dnf install", "arch": "sudo pacman -S"}
 CHROMIUM = Package("chromium", "chromium", "chromium")
+CHINESE_FONT = Package("fonts-noto-cjk", "google-noto-sans-cjk-fonts", "noto-fonts-cjk")
 PIPEWIRE = Package("pipewire", "pipewire", "pipewire")
 PORTAL = Package(*["xdg-desktop-portal"] * 3)
 PORTAL_BACKENDS = {  # by the name in XDG_CURRENT_DESKTOP. These two can move the pointer
@@ -57,10 +58,14 @@ QT_LIBRARIES = {
 
 def how_to_install(packages: Iterable[Package]) -> str:
     """Return a sentence that says how to install some packages here. An unknown distribution gets Debian's names."""
+    from tenwater_bot.translation import tr
+
     try:
         release = platform.freedesktop_os_release()
     except OSError:
         release = {}
     family = next((it for it in f"{release.get('ID')} {release.get('ID_LIKE')}".split() if it in COMMANDS), None)
     names = " ".join(dict.fromkeys(getattr(package, family or "debian") for package in packages))
-    return f"Run: {COMMANDS[family]} {names}" if family else f"Install what Debian calls {names}"
+    if family:
+        return tr("Run: {command}", command=f"{COMMANDS[family]} {names}")
+    return tr("Install what Debian calls {names}", names=names)

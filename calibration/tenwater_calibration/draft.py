@@ -15,16 +15,17 @@ from tenwater_bot.profile import START_MARKS, MarkName, PlayRecord, Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import missing_sizes
 from tenwater_bot.reading.shot import Shot
+from tenwater_bot.translation import sentences, tr, translatable
 from tenwater_bot.vision.board.matcher import MIN_CONFIDENCE, Matcher
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, SURROUNDINGS_CELLS, Array, Grid, Layout, Region, Sizes, view_of
-from tenwater_bot.vision.screens.cards import PICTURE, read_closely, unknown_lines
+from tenwater_bot.vision.screens.cards import read_closely, unknown_lines
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.text import ScreenText
 from tenwater_bot.vision.text.counters import Counter, Counters
-from tenwater_bot.vision.text.sentences import without_numbers
+from tenwater_bot.vision.text.sentences import PICTURE, without_numbers
 from tenwater_bot.vision.text.survey import counters_fit
 from tenwater_bot.vision.thresholds import MAX_SNAP_CELLS, MIN_UNFRAMED_DROPS
 from tenwater_calibration.discover.drops import Drops, drops_in
@@ -36,7 +37,17 @@ from tenwater_calibration.learn.skin import learn_skin
 
 CounterName = Literal["tank", "level", "score"]
 COUNTER_NAMES: tuple[CounterName, ...] = ("tank", "level", "score")
-TOO_FAR = f"draw a bigger box, within {SURROUNDINGS_CELLS} cells of the board"
+ITEMS: dict[CounterName | MarkName, str] = {  # that the user can draw a box round
+    "tank": translatable("Tank"),
+    "level": translatable("Level"),
+    "score": translatable("Score"),
+    "start": translatable("Start button"),
+    "instructions": translatable("Button after Start"),
+    "continue": translatable("Next level button"),
+    "notice": translatable("Notice to click away"),
+    "restart": translatable("Restart button"),
+}
+TOO_FAR = translatable("that box is too small or too far away. Draw a bigger box, within {cells} cells of the board")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +100,9 @@ class Draft:
         """Find the grid in another picture. Counters and marks keep their places beside it."""
         found = BoardFinder([self.saved] if self.saved else [], CALIBRATOR).find(picture)
         draft, grid = replace(self, picture=picture, drawn=frozenset()), found.grid
-        layout, doubt = self.region.layout, found.why or "the board is turned or tilted: use a screenshot"
+        layout, doubt = self.region.layout, found.why or tr("the board is turned or tilted: use a screenshot")
         if grid and grid.region.layout != layout and (keeps_layout or self.areas):
-            doubt = f"the board that was found is {grid.region.layout}, and not {layout}"
+            doubt = tr("the board that was found is {found}, and not {layout}", found=grid.region.layout, layout=layout)
             grid = None
         if grid and found.straightened is None and (found.board or sizes or grid.match.sure):
             draft = replace(draft, max_size=grid.match.shape.max_size)
@@ -127,7 +138,7 @@ class Draft:
             sizes, doubt = guess(self.picture, draft.region), str(error)
         if doubt and self.is_without_board:
             return draft
-        return draft._labelled(draft.region, sizes, doubt and f"the grid cannot be read: {doubt}")
+        return draft._labelled(draft.region, sizes, doubt and tr("the grid cannot be read: {doubt}", doubt=doubt))
 
     def with_size(self, position: int, size: int) -> Self:
         return replace(self, sizes=(*self.sizes[:position], size, *self.sizes[position + 1 :]))
@@ -135,31 +146,31 @@ class Draft:
     def with_counter(self, name: CounterName, picture: Array, grid: Grid, box: Region) -> Self:
         """Take a box as a counter's place. `grid` is where the board is in `picture`."""
         if not _is_near_board(area := grid.in_cells(box), grid.layout):
-            raise CalibrationError(TOO_FAR)
+            raise CalibrationError(tr(TOO_FAR, cells=SURROUNDINGS_CELLS))
         for has_label in (False, True):
             draft = self._with_counter(name, Counter(area, has_label))
             if draft.counters.read(name, picture, grid).values:
                 return replace(draft, drawn=self.drawn | {name})
-        raise CalibrationError("no number can be read in that box: draw it round the number alone")
+        raise CalibrationError(tr("no number can be read in that box: draw it round the number alone"))
 
     def with_mark(self, name: MarkName, picture: Array, grid: Grid, box: Region) -> Self:
         """Take a box as a button or a notice. A start button is known by the whole screen round it."""
         mark: Mark | None = Mark.of(picture, grid, box)
         if mark and mark.is_plain:
-            raise CalibrationError("that box is blank: draw it round the button while it is showing")
+            raise CalibrationError(tr("that box is blank: draw it round the button while it is showing"))
         if name in START_MARKS:
             mark = Shot(Frame(picture, Region(0, 0, *picture.shape[1::-1])), box).menu_mark(grid)
         elif mark:
             lines = read_closely(picture, grid.grown(NEAR_CELLS).around(box), ())
             words = ScreenText(unknown=tuple(line.text for line in unknown_lines(lines))).remembered
             if words is None:
-                raise CalibrationError("that picture shows a price, so its buttons are never pressed by the bot")
+                raise CalibrationError(tr("that picture shows a price, so its buttons are never pressed by the bot"))
             mark = replace(mark, words=words | {without_numbers(PICTURE)})
         if not (mark and _is_near_board(grid.in_cells(box), grid.layout)):
-            raise CalibrationError(TOO_FAR)
+            raise CalibrationError(tr(TOO_FAR, cells=SURROUNDINGS_CELLS))
         if name in (*START_MARKS, "notice") and any(self.sizes) and mark.find(self.picture, self.region):
             raise CalibrationError(
-                "that also shows during play, and would be clicked then: use a picture of its screen"
+                tr("that also shows during play, and would be clicked then: use a picture of its screen")
             )
         return replace(self, marks={**self.marks, name: mark}, drawn=self.drawn | {name})
 
@@ -214,16 +225,24 @@ class Draft:
     def problem(self) -> str:
         """Return why this cannot be saved, even if a person has checked it, or an empty string."""
         if not (any(self.sizes) or self.saved):
-            return "the board has no drop to learn from: use one with a level dealt"
+            return tr("the board has no drop to learn from: use one with a level dealt")
         drawn = {name: area for name, area in self.areas.items() if name in self.drawn}
-        if far := [name for name, area in drawn.items() if not _is_near_board(area, self.region.layout)]:
-            return f"the box for {far[0]} is now too far from the grid: remove it, or draw it again"
+        if far := [name for name in ITEMS if name in drawn and not _is_near_board(drawn[name], self.region.layout)]:
+            return tr(
+                "the box for {item} is now too far from the grid: remove it, or draw it again", item=tr(ITEMS[far[0]])
+            )
         if not self.mismatched_cells:
             return ""
         (position, size), *others = self.mismatched_cells.items()
         row, column = self.shape.cell_at(position)
-        problem = f"row {row}, column {column} looks like a {size}, but the board you gave has a {self.sizes[position]}"
-        return f"{problem} ({1 + len(others)} cells differ in all)" if others else problem
+        problem = tr(
+            "row {row}, column {column} looks like a {size}, but the board you gave has a {given}",
+            row=row,
+            column=column,
+            size=size,
+            given=self.sizes[position],
+        )
+        return sentences(problem, tr("{count} cells differ in all", count=1 + len(others)) if others else "")
 
     @property
     def areas(self) -> dict[str, Region]:

@@ -56,5 +56,5 @@ def test_a_page_reads_the_files_beside_it_only_if_their_folder_was_named(given, 
 def test_a_page_that_needs_its_folder_is_told_so_and_can_be_reported(need, cli):
     Path("Downloads/game.html").write_text(NEEDS[need])
     result = cli("run", "--url", "Downloads/game.html", "--headless", "--patience", 1, "--json")
-    assert result.lines[-1]["ended"] == "no-board" and "give --url that folder" in result.out
+    assert result.lines[-1]["ended"] == "no-board" and "give that folder" in result.out
     assert Image.open(Path(result.lines[-1]["recording"], "page.png")).size == (1280, 960)

@@ -72,7 +72,7 @@ def test_a_part_that_never_comes_is_given_up(game, show, monkeypatch):
     game.server.delays["/advert.png"] = 60
     device = show("<img src=advert.png>")
     assert shows(device, RED) and shows(device, RED)
-    assert look(device).notes == ["parts of the page have not loaded: going on without them"]
+    assert look(device).notes == ["parts of the page have not loaded, so the bot is going on without them"]
 
 
 @pytest.mark.slow_after(2)

@@ -114,7 +114,7 @@ def test_a_hidden_cell_is_marked_and_one_click_corrects_it(app, visit):
 def test_a_file_that_is_no_use_is_named_as_text(app, visit):
     page, name = visit(app.url), "<img src=x onerror=alert(1)>.png"
     page.set_input_files("#file", {"name": name, "mimeType": "image/png", "buffer": b"no picture"})
-    expect(page.locator("#toast")).to_contain_text(f"{name}: is not a PNG")
+    expect(page.locator("#toast")).to_contain_text(f"{name}: is not an image")
     Path("big.png").write_bytes(bytes(41 << 20))
     page.set_input_files("#file", "big.png")
     expect(page.locator("#toast")).to_contain_text("big.png: is larger than the limit of 40 MB")

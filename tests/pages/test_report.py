@@ -125,7 +125,7 @@ def test_screenshots_show_only_what_was_read_in_them(report):
     page.click("#next")
     assert page.inner_text("#facts").startswith("tank 10 (assumed, since none was read) · plan")
     page.click("#flagged")
-    assert page.inner_text("#alarm").startswith("No board") and "no game (scene: none)" in page.inner_text("#facts")
+    assert page.inner_text("#alarm").startswith("No board") and "shows no game" in page.inner_text("#facts")
     assert page.evaluate("[...document.images].map(it => it.naturalWidth)") == [640]
 
 

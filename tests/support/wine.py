@@ -28,11 +28,11 @@ class Wine(Desk):
     python = ("wine", CLONE / ".venv/Scripts/python.exe")
     command = ("wine", CLONE / ".venv/Scripts/tenwater-bot.exe")
 
-    def __init__(self, home):
+    def __init__(self, home, locale="C.UTF-8"):
         super().__init__(home, "1280x900x24")
         python = FOLDER / "python"
         self.env = {name: value for name, value in self.env.items() if name not in UNSET} | {
-            "LC_ALL": "C.UTF-8",
+            "LC_ALL": locale,
             "WINEPREFIX": str(FOLDER / "prefix"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",  # numpy needs Microsoft's own C runtime

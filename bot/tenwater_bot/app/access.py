@@ -11,6 +11,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from tenwater_bot.translation import sentences, tr
+
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -19,7 +21,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-REFUSAL = "This address is refused: {}. Open the address that `tenwater-bot app` has printed; it is new at each start."
 
 
 class Access:
@@ -48,15 +49,22 @@ class Access:
         if not refusal and scope["type"] == "http" and _is_same(request.query_params.get("ticket", ""), self._ticket):
             answer, self._ticket = RedirectResponse(f"/?token={self.token}"), ""
         elif refusal or not _is_same(first or request.query_params.get("token", ""), self.token):
-            text = REFUSAL.format(refusal or "it lacks the right token")
+            problem = refusal or tr("This address is refused: it lacks the right token")
+            text = sentences(
+                problem, tr("Open the address that `tenwater-bot app` has printed; it is new at each start.")
+            )
             answer = PlainTextResponse(text, 403) if scope["type"] == "http" else WebSocketClose()
         await answer({**scope, "path": f"/{rest}" if first else "/", "token": self.token}, receive, send_with_headers)
 
     def _why_foreign(self, request: HTTPConnection) -> str:
         own = f"http://{self._host}"
         if request.headers.get("host") != self._host:
-            return f"the app answers only as {self._host}"
-        return "it comes from another site" if request.headers.get("origin", own) != own else ""
+            return tr("This address is refused: the app answers only as {host}", host=self._host)
+        return (
+            tr("This address is refused: it comes from another site")
+            if request.headers.get("origin", own) != own
+            else ""
+        )
 
 
 def _is_same(given: str, secret: str) -> bool:

@@ -14,6 +14,7 @@ from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, GameResult
 from tenwater_bot.storage import history
 from tenwater_bot.storage.history import Entry
 from tenwater_bot.storage.recordings import read_events, recording_at
+from tenwater_bot.translation import language, tr
 from tenwater_bot.ui import scoreboard
 from tenwater_bot.ui.report.content import report_content
 from tenwater_bot.ui.report.parts import Part
@@ -50,9 +51,9 @@ def _row(game: Entry) -> dict[str, Any]:
     return {
         "key": key_of(game) if _recording(game) else None,
         "when": f"{game.time:%Y-%m-%d %H:%M}",
-        "profile": game.profile or "(none)",
-        "player": scoreboard.PLAYERS[game.player],
-        **dict(zip(map(str.lower, scoreboard.HEADINGS), scoreboard.game_row(game), strict=True)),
+        "profile": scoreboard.name_text(game.profile),
+        "player": tr(scoreboard.PLAYERS[game.player]),
+        **dict(zip(("level", "score", "clicks", "time", "ended"), scoreboard.game_row(game), strict=True)),
     }
 
 
@@ -63,16 +64,16 @@ def _recording(game: Entry) -> Path | None:
 def _review(key: str) -> dict[str, Any]:
     game = next((game for game in history.load(lambda _: None) if key_of(game) == key), None)
     if not (game and (folder := _recording(game))):
-        raise InputError("this game's recording is not kept, so its moves cannot be shown")
-    return _reviewed(game, folder)
+        raise InputError(tr("this game's recording is not kept, so its moves cannot be shown"))
+    return _reviewed(game, folder, language())
 
 
 @functools.lru_cache(4)
-def _reviewed(game: Entry, folder: Path) -> dict[str, Any]:
+def _reviewed(game: Entry, folder: Path, _language: str) -> dict[str, Any]:
     result = GameResult(**game.model_dump(include=set(GameResult.model_fields)))
     part = Part(folder.name, is_recording=True, is_whole=False)
     part.extend(_events_of(result, folder))
-    return report_content(f"{game.profile or 'Game'}, {game.time:%Y-%m-%d %H:%M}", [part])
+    return report_content(f"{scoreboard.name_text(game.profile)}, {game.time:%Y-%m-%d %H:%M}", [part])
 
 
 def _events_of(game: GameResult, folder: Path) -> Iterator[AnyEvent]:

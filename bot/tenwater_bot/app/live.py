@@ -10,11 +10,13 @@ from typing import Any
 from tenwater_bot.devices.base import Driver
 from tenwater_bot.devices.watched import Controls, WatchedDriver
 from tenwater_bot.operations.runs import Frontend
-from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent
+from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import as_sentence, listed, tr
 from tenwater_bot.ui.advice import advice_lines
-from tenwater_bot.ui.terminal import event_line, level_text, tank_text
+from tenwater_bot.ui.scoreboard import level_text, tank_text
+from tenwater_bot.ui.terminal import event_line
 
 MAX_NOTES = 40
 
@@ -59,10 +61,10 @@ class LiveRun(Frontend):
         if isinstance(event, FrameEvent):
             self._seen, self._waiting, self.gives_hints = event, "", event.is_advice
         elif isinstance(event, EndedEvent):
-            self.result = event_line(event.replace(reason="you stopped it") if event.ended == "interrupted" else event)
+            self.result = event_line(event)
         elif line := event_line(event):
             is_held = self.driver and self.driver.why_held()  # which `_status` says for just as long as it is so
-            self._waiting = line if line.startswith(("waiting:", "paused:")) and not is_held else ""
+            self._waiting = line if isinstance(event, NoteEvent) and event.is_waiting and not is_held else ""
             self.note(line)
 
     def show_hint(self, hint: Hint | None) -> None:
@@ -121,18 +123,18 @@ class LiveRun(Frontend):
         if self.result:
             return self.result
         if self.controls.ending:
-            return "Stopping."
+            return tr("Stopping.")
         if self.question:
-            return "The bot has a question."
+            return tr("The bot has a question.")
         if not driver:
-            return "Opening the game."
+            return tr("Opening the game.")
         if not self.gives_hints and (why := driver.why_held()):
-            return f"Paused: {why}."
+            return tr("Paused: {why}.", why=why)
         if self._waiting:
-            return f"{self._waiting[0].upper()}{self._waiting[1:]}."
+            return as_sentence(self._waiting[0].upper() + self._waiting[1:])
         if driver.is_searching:
-            return "Looking for the game."
-        return "Your move. The bot only advises." if self.gives_hints else "The bot is playing."
+            return tr("Looking for the game.")
+        return tr("Your move. The bot only advises.") if self.gives_hints else tr("The bot is playing.")
 
     def _move(self) -> dict[str, Any] | None:
         """Return the latest board with its plan. Advice is left out while it does not hold."""
@@ -146,7 +148,7 @@ class LiveRun(Frontend):
             "maxSize": seen.board.shape.max_size,
             "grid": hint.place.rounded if hint else seen.region,
             "plan": seen.plan if holds else (),
-            "numbers": numbers if seen.score is None else [*numbers, f"score {seen.score}"],
+            "numbers": listed(numbers if seen.score is None else [*numbers, tr("score {score}", score=seen.score)]),
             "advice": advice_lines(seen) if holds else [],
         }
 

@@ -21,6 +21,7 @@ from tenwater_bot.operations.plans import deepening
 from tenwater_bot.play.planning.offline import games_cleared
 from tenwater_bot.solver.values import Values
 from tenwater_bot.storage.documents import parse_json, validate
+from tenwater_bot.translation import listed, tr
 from tenwater_bot.ui.flights import flight_data
 from tenwater_bot.ui.verdicts import plan_verdict
 
@@ -72,12 +73,17 @@ def position_routes(is_ready: threading.Event) -> list[Route]:
     ]
 
 
+def unknown_rules(name: str) -> InputError:
+    return InputError(tr("{name!r} is not one of the rules {names}", name=name[:40], names=listed(NAMED)))
+
+
 def _parsed_rules(text: str) -> Rules:
     if not text:
         return ASSUMED
     if not text.startswith("{"):
-        raise InputError(f"{text[:40]!r} is not one of the rules {', '.join(NAMED)}")
-    return validate(parse_json(text, "the address", "rules file"), Rules, "the address", "rules file")
+        raise unknown_rules(text)
+    source = tr("the address")
+    return validate(parse_json(text, source, "rules file"), Rules, source, "rules file")
 
 
 def _typed_board(given: Typed) -> dict[str, Any]:

@@ -14,9 +14,11 @@ from starlette.routing import Route
 from tenwater_bot.app.replies import get, post, upload
 from tenwater_bot.app.runner import Runner, Source
 from tenwater_bot.devices.browser.address import PAGE_SUFFIXES
-from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.errors import InputError, TenwaterError, cannot_read
 from tenwater_bot.storage import history, profiles
 from tenwater_bot.storage.files import read_bytes
+from tenwater_bot.translation import tr
+from tenwater_bot.ui.scoreboard import name_text
 
 MAX_LISTED = 2000  # in a folder
 
@@ -29,7 +31,7 @@ class Named(BaseModel):
 def profile_routes(runner: Runner) -> list[Route]:
     def check_idle() -> None:
         if runner.is_busy:
-            raise InputError("the bot is playing, and may be using that profile. Stop it first")
+            raise InputError(tr("the bot is playing, and may be using that profile. Stop it first"))
 
     def rename(given: Named) -> None:
         check_idle()
@@ -53,7 +55,8 @@ def profile_routes(runner: Runner) -> list[Route]:
 
 def _facts(path: Path) -> dict[str, Any]:
     try:
-        return profiles.facts(path)
+        facts = profiles.facts(path)
+        return facts | {"rules": name_text(facts["rules"])}
     except TenwaterError as error:
         return {"profile": path.stem, "error": str(error)}
 
@@ -78,13 +81,15 @@ def _wizard(given: Source) -> str:
         [*command, *options.get(given.source, [])],
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        encoding="utf-8",
+        encoding="utf-8" if sys.platform == "win32" else "locale",
         errors="replace",
         check=False,
     )
     last = (ended.stderr if ended.returncode else ended.stdout).strip().rpartition("\n")[2]
     if ended.returncode not in (0, 1):
-        raise InputError(last.removeprefix("error: ") or "the wizard has closed unexpectedly")
+        raise InputError(
+            last.removeprefix(tr("error: {message}", message="")) or tr("the wizard has closed unexpectedly. Try again")
+        )
     return last
 
 
@@ -95,7 +100,7 @@ def _folder(name: str) -> dict[str, Any]:
         folder = folder if folder.is_dir() else folder.parent
         entries = [(it.name, it.is_dir()) for it in os.scandir(folder) if not it.name.startswith(".")]
     except (OSError, ValueError) as error:
-        raise InputError(f"{folder}: cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise cannot_read(folder, error) from None
     shown = (it for it in entries if it[1] or it[0].lower().endswith((*PAGE_SUFFIXES, ".swf")))
     ordered = sorted(shown, key=lambda it: (not it[1], it[0].lower()))[:MAX_LISTED]
     return {

@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from tenwater_bot.errors import TenwaterError, describe_failure
 from tenwater_bot.storage.documents import parse_json, validate
+from tenwater_bot.translation import tr
 
 MAX_MESSAGE_BYTES = 256 << 10  # of any request but an upload
 
@@ -34,7 +35,8 @@ def as_json(data: object, status: int = 200) -> Response:
 
 
 def parse(text: str, model: type[Model]) -> Model:
-    return validate(parse_json(text, "the page", "request"), model, "the page", "request")
+    source = tr("the page")
+    return validate(parse_json(text, source, "request"), model, source, "request")
 
 
 def get(path: str, answer: Callable[..., object]) -> Route:
@@ -60,7 +62,7 @@ def upload(path: str, max_bytes: int, answer: Callable[[bytes, str], object]) ->
     """Return a route that calls a function with a file and its name. One past the limit is refused unread."""
 
     async def endpoint(request: Request) -> Response:
-        content, name = await request.body(), request.query_params.get("name", "the file")[:200]
+        content, name = await request.body(), request.query_params.get("name", tr("the file"))[:200]
         return as_json(await in_thread(lambda: answer(content, name)))
 
     return Route(path, endpoint, methods=["POST"], max_body_size=max_bytes)

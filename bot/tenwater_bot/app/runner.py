@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from tenwater_bot.app.games import key_of
 from tenwater_bot.app.live import LiveRun, Question
+from tenwater_bot.app.positions import unknown_rules
 from tenwater_bot.app.replies import describe
 from tenwater_bot.devices.base import BuiltInDevice
 from tenwater_bot.errors import InputError
@@ -18,6 +19,7 @@ from tenwater_bot.practice.server import PRACTICE
 from tenwater_bot.practice.server import Server as PracticeServer
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.storage import history, profiles
+from tenwater_bot.translation import tr
 
 ENDING_S = 60  # that a stopped run is given to let go of its device and write its report
 
@@ -34,7 +36,9 @@ class Source(BaseModel):
         """Return the place. An address may be given without its https://."""
         place = self.place.strip().strip('"')
         if not place and self.source in ("address", "file"):
-            raise InputError(f"give the game's {self.source} first")
+            raise InputError(
+                tr("give the game's address first") if self.source == "address" else tr("give the game's file first")
+            )
         return f"https://{place}" if self.source == "address" and "://" not in place else place
 
 
@@ -61,7 +65,7 @@ class _AppSession(Session):
         return bool(self._live.ask(Question(question, found)))
 
     def ask_tank(self) -> int | None:
-        return self._live.ask(Question("The tank cannot be read. How many drops does it hold?", wants_number=True))
+        return self._live.ask(Question(tr("The tank cannot be read. How many drops does it hold?"), wants_number=True))
 
     def last_game(self) -> history.Entry | None:
         """Return the run's last game, if the history has it."""
@@ -72,8 +76,8 @@ class _AppSession(Session):
 class Runner:
     """Holds the latest run. With a run that is given, the app only shows that one."""
 
-    def __init__(self, given: LiveRun | None = None) -> None:
-        self.live, self.may_start = given, given is None
+    def __init__(self, is_ready: threading.Event, given: LiveRun | None = None) -> None:
+        self.live, self.may_start, self._is_ready = given, given is None, is_ready
         self._thread: threading.Thread | None = None
 
     @property
@@ -82,13 +86,14 @@ class Runner:
 
     def start(self, order: RunOrder) -> None:
         if self.is_busy or not self.may_start:
-            raise InputError("the bot is already playing. Stop it first")
+            raise InputError(tr("the bot is already playing. Stop it first"))
         if order.rules and order.rules not in NAMED:
-            raise InputError(f"{order.rules[:40]!r} is not one of the rules {', '.join(NAMED)}")
+            raise unknown_rules(order.rules)
         order.checked_place()
         live = LiveRun()
         live.gives_hints, live.shares_desktop = order.hint, order.source == "screen"
-        self.live, self._thread = live, threading.Thread(target=_play, args=(order, live), name="run", daemon=True)
+        self.live = live
+        self._thread = threading.Thread(target=_play, args=(order, live, self._is_ready), name="run", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -98,11 +103,13 @@ class Runner:
             self._thread.join(ENDING_S)
 
 
-def _play(order: RunOrder, live: LiveRun) -> None:
+def _play(order: RunOrder, live: LiveRun, is_ready: threading.Event) -> None:
     is_practice = order.source == "practice"
     try:
         session = _AppSession(live, DEMO_PROFILE if is_practice else None)
         with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
+            while not is_ready.wait(0.1):  # or the run would compile the solver a second time
+                live.controls.check()
             session.play(
                 _device(order, live, stack),
                 hint=order.hint,
@@ -115,7 +122,7 @@ def _play(order: RunOrder, live: LiveRun) -> None:
     except Exception as error:
         live.result, live.has_failed = describe(error), True
     finally:
-        live.result, live.is_over = live.result or "Stopped before play began.", True
+        live.result, live.is_over = live.result or tr("Stopped before play began."), True
 
 
 def _device(order: RunOrder, live: LiveRun, stack: contextlib.ExitStack) -> BuiltInDevice:

@@ -16,6 +16,7 @@ from tenwater_bot.reading.pictures import finish_reading, with_numbers
 from tenwater_bot.reading.reading import Reading, Sighting
 from tenwater_bot.storage import profiles
 from tenwater_bot.storage.images import load_image, shrunk
+from tenwater_bot.translation import as_sentence, tr
 from tenwater_bot.ui.verdicts import SCENES
 from tenwater_bot.vision.board.verdict import READABLE
 from tenwater_bot.vision.geometry import Array, Region
@@ -51,7 +52,7 @@ class Screenshots:
 
     def _find(self, key: str) -> _Kept:
         if key not in self._kept:
-            raise InputError("the screenshot is no longer kept. Paste it again to see it")
+            raise InputError(tr("the screenshot is no longer kept. Paste it again to see it"))
         return self._kept[key]
 
     def _read(self, content: bytes, name: str) -> dict[str, Any]:
@@ -101,4 +102,4 @@ def _numbers(finder: BoardFinder, picture: Array, reading: Reading) -> dict[str,
     seen = finish_reading(finder, picture, reading)
     is_doubtful = reading.shows_drops and reading.profile and not reading.board  # which the user is about to correct
     tank = with_numbers(Sighting(), reading, picture).tank if is_doubtful else seen.tank
-    return {"tank": tank, "scene": SCENES.get(seen.scene)}
+    return {"tank": tank, "scene": as_sentence(tr(SCENES.get(seen.scene, "")))}

@@ -11,6 +11,7 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import Self
 
+import jinja2
 import segno
 import uvicorn
 from starlette.applications import Starlette
@@ -22,8 +23,9 @@ from starlette.routing import BaseRoute, Route
 from tenwater_bot.app.access import Access
 from tenwater_bot.app.replies import MAX_MESSAGE_BYTES, explain
 from tenwater_bot.devices.screen import can_open_window
-from tenwater_bot.errors import InputError, TenwaterError
-from tenwater_bot.ui.report.page import web_files
+from tenwater_bot.errors import InputError, TenwaterError, os_cause
+from tenwater_bot.translation import tr
+from tenwater_bot.ui.report.page import language_tag, web_files
 
 LOOPBACK = "127.0.0.1"
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -39,7 +41,9 @@ class Server:
         try:
             self._socket = socket.create_server((address, port))
         except OSError as error:
-            raise InputError(f"port {port} cannot be used: {error.strerror}. Choose another with --port") from None
+            raise InputError(
+                tr("port {port} cannot be used: {cause}. Choose another with --port", port=port, cause=os_cause(error))
+            ) from None
         bound = self._socket.getsockname()[1]
         self.host = address if bound == 80 else f"{address}:{bound}"
         app = Starlette(
@@ -91,21 +95,22 @@ def lan_address() -> str:
     with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(("192.0.2.1", 9))  # an address that is kept for examples
         return str(probe.getsockname()[0])
-    raise InputError("--lan: this computer is on no network. Join the same Wi-Fi as the phone")
+    raise InputError(tr("--lan: this computer is on no network. Join the same Wi-Fi as the phone"))
 
 
 @functools.cache
-def _files() -> dict[str, bytes]:
-    own = files(__package__).joinpath("web").iterdir()
-    return web_files() | {file.name: file.read_bytes() for file in own if file.is_file()}
+def _own_files() -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in files(__package__).joinpath("web").iterdir() if file.is_file()}
 
 
 async def _page(request: Request) -> Response:
-    return HTMLResponse(_files()["index.html"].replace(b"TOKEN", request.scope["token"].encode()))
+    template = jinja2.Template(_own_files()["index.html"].decode(), autoescape=True)
+    return HTMLResponse(template.render(token=request.scope["token"], language=language_tag(), tr=tr))
 
 
 async def _file(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in _files() or PurePath(name).suffix not in TYPES:
+    content = _own_files().get(name) or web_files().get(name)
+    if not content or PurePath(name).suffix not in TYPES:
         raise HTTPException(404)
-    return Response(_files()[name], media_type=TYPES[PurePath(name).suffix])
+    return Response(content, media_type=TYPES[PurePath(name).suffix])

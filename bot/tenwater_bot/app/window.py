@@ -9,8 +9,9 @@ from typing import ParamSpec, TypeVar
 from tenwater_bot.app.live import LiveRun
 from tenwater_bot.devices.base import Driver
 from tenwater_bot.errors import BrowserError
+from tenwater_bot.translation import tr, translatable
 
-CLOSED = "the browser's window was closed"
+CLOSED = translatable("the browser's window was closed")
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -22,7 +23,7 @@ class Window(LiveRun):
     """Opens the app for a browser that is not headless, and leaves any other device as it is."""
 
     def __init__(self, tell: Callable[[str], None]) -> None:
-        super().__init__(when_closed=lambda: BrowserError(CLOSED))
+        super().__init__(when_closed=lambda: BrowserError(tr(CLOSED)))
         self._tell = tell
 
     @contextlib.contextmanager
@@ -33,7 +34,7 @@ class Window(LiveRun):
         from tenwater_bot.app.site import serve_app
 
         with serve_app(run=self) as (server, _), super().attach(driver) as watched:
-            self._tell(f"The game is shown at {server.url}#play")
+            self._tell(tr("The game is shown at {address}", address=f"{server.url}#play"))
             server.open_page("play")
             try:
                 yield watched

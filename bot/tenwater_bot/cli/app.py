@@ -7,6 +7,7 @@ import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import print_json, say
+from tenwater_bot.translation import tr
 
 
 def app(
@@ -22,7 +23,6 @@ def app(
     since the app can move your mouse.
 
     \b
-    Example:
       tenwater-bot app --lan
     """
     from tenwater_bot.app.site import serve_app
@@ -31,11 +31,11 @@ def app(
         if as_json:
             print_json(url=server.url, lan_url=phone and phone.url)
         else:
-            say(f"The app is at {server.url}")
+            say(tr("The app is at {url}", url=server.url))
             if phone:
-                say(f"On a phone on the same network, scan this code or open {phone.url}")
+                say(tr("On a phone on the same network, scan this code or open {url}", url=phone.url))
                 phone.qr_code.terminal(compact=True)
-            say("Ctrl-C closes the app.")
+            say(tr("Leave this window open. Ctrl-C closes the app."))
         if opens:
             server.open_page()
         while True:

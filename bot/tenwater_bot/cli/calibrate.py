@@ -9,9 +9,11 @@ import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.devices import chosen_device, parse_region
+from tenwater_bot.cli.help import GAME, PLACE
 from tenwater_bot.cli.output import NO_ANSWER, console, is_verbose, print_json, say, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
+from tenwater_bot.translation import tr
 
 if TYPE_CHECKING:
     from tenwater_bot.devices.base import BuiltInDevice
@@ -23,21 +25,31 @@ PAGE_S = 60
 
 def calibrate(
     serial: options.Serial = None,
-    profile: Annotated[str | None, typer.Option(metavar="NAME", help=options.PROFILE_HELP)] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME", help=options.PROFILE_HELP, rich_help_panel=GAME)
+    ] = None,
     image: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A screenshot to use in place of the screen.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A screenshot to use in place of the screen.", rich_help_panel=PLACE),
     ] = None,
     url: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Use this page or file, in the bot's own browser.")
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Use this page or file, in the bot's own browser.", rich_help_panel=PLACE),
     ] = None,
     phone: options.Phone = False,
     ruffle: options.Ruffle = None,
     adb: options.Adb = False,
     region: Annotated[
-        str | None, typer.Option(metavar="X,Y,W,H", help="The grid's left, top, width and height in pixels.")
+        str | None,
+        typer.Option(
+            metavar="X,Y,W,H", help="The grid's left, top, width and height in pixels.", rich_help_panel=PLACE
+        ),
     ] = None,
     board: Annotated[
-        str | None, typer.Option(metavar="ROWS", help="The drops' sizes, 0 for none: rows of digits, joined by /.")
+        str | None,
+        typer.Option(
+            metavar="ROWS", help="The drops' sizes, 0 for none: rows of digits, joined by /.", rich_help_panel=GAME
+        ),
     ] = None,
     size: options.Size = None,
     rules_name: options.KnownRules = None,
@@ -52,7 +64,6 @@ def calibrate(
     it holds.
 
     \b
-    Examples:
       tenwater-bot calibrate --profile mygame
       tenwater-bot calibrate --profile mygame --image shot.png --yes
       tenwater-bot calibrate --url https://example.com/ten-drops
@@ -70,7 +81,7 @@ def calibrate(
     from tenwater_calibration.wizard.launch import run_wizard
 
     if image and (url is not None or adb):
-        raise InputError("--image does not go with --url or --adb")
+        raise InputError(tr("--image does not go with --url or --adb. Leave one out"))
     device = chosen_device(url, yes and url is not None, phone, ruffle, adb, serial, yes)
     path = profiles.path_of(profile) if profile else profiles.unused_path()
     saved = profiles.check_replaceable(path)
@@ -103,12 +114,16 @@ def calibrate(
             draft = draft.with_shape(draft.shape._replace(max_size=rules.max_size))
         made = draft if yes else run_wizard(draft, escaped(path.stem), live, save)
     if not made:
-        warn("Nothing was saved.")
+        warn(tr("Nothing was saved."))
         raise typer.Exit(NO_ANSWER)
     if yes and (problem := made.doubt or made.problem):
-        flags = " and ".join(flag for flag, given in (("--region", region), ("--board", board)) if not given)
-        fix = f"{flags}, or the wizard, can help" if flags else "Check --region and --board, or use the wizard"
-        warn(f"{image or url or 'the screen'}: {problem}. Nothing was saved. {fix}.")
+        fix = tr("Check --region and --board, or use the wizard")
+        if flags := [flag for flag, given in (("--region", region), ("--board", board)) if not given]:
+            fix = tr(
+                "Give {options}, or use the wizard", options=tr("{first} and {second}", first="", second="").join(flags)
+            )
+        problem = tr("{subject}: {problem}", subject=image or url or tr("the screen"), problem=problem)
+        warn(tr("{problem}. Nothing was saved. {fix}.", problem=problem, fix=fix))
         raise typer.Exit(2 if region and board else NO_ANSWER)
     if yes:
         save(made.with_rest_of(saved) if saved else made)
@@ -118,9 +133,9 @@ def calibrate(
         return
     if found.drops:
         console().print(board_text(found, None))
-    say(f"Saved {path}")
+    say(tr("Saved {path}", path=path))
     if is_verbose():
-        console().print("grid at {},{},{},{}".format(*place))
+        console().print(tr("grid at {region}", region=",".join(map(str, place))))
 
 
 @contextlib.contextmanager
@@ -140,9 +155,9 @@ def _open_source(device: "BuiltInDevice", with_mouse: bool, needs_board: bool) -
         if not driver.capabilities.is_users:
             from tenwater_bot.operations.searching import bring_into_view
 
-            warn("Looking for the game on the page.")
+            warn(tr("Looking for the game on the page."))
             if not bring_into_view(driver) and needs_board:  # what shows now may be a thumbnail
-                warn("No game was found on the page. Nothing was saved. Leave out --yes, and use the wizard.")
+                warn(tr("No game was found on the page. Nothing was saved. Leave out --yes, and use the wizard."))
                 raise typer.Exit(NO_ANSWER)
         yield WizardSource(driver)
 
@@ -154,7 +169,13 @@ def _region(text: str, scale: float, picture: "Array", layout: "Layout") -> "Reg
     if not Grid(*region, layout).is_plausible(picture):
         size = f"{picture.shape[1] / scale:.0f}x{picture.shape[0] / scale:.0f}"
         raise InputError(
-            f"--region: {text} must lie inside the {size} picture, and its {layout} cells must be roughly square "
-            f"and at least {MIN_CELL_PX} px wide"
+            tr(
+                "--region: {region} must lie inside the {size} picture, and its {layout} cells must be roughly square "
+                "and at least {least} px wide",
+                region=text,
+                size=size,
+                layout=layout,
+                least=MIN_CELL_PX,
+            )
         )
     return region

@@ -1,32 +1,29 @@
 """The `demo` command."""
 
 import functools
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.help import OUTPUT
 from tenwater_bot.cli.output import warn
-from tenwater_bot.cli.practice import checked
+from tenwater_bot.cli.practice_options import with_game_options
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.translation import tr
 
 
+@with_game_options
 def demo(
+    game: dict[str, object],
     levels: options.Levels = 3,
     minutes: options.Minutes = None,
-    skin: options.SkinName = "pond",
-    rules: options.GameRules = "practice",
-    size: options.Size = None,
-    seed: options.Seed = None,
-    speed: options.Speed = None,
-    title: options.Title = False,
-    end: options.LevelEnd = None,
-    counter: options.Counter = None,
-    pays: options.Pays = None,
-    language: options.Language = None,
     headless: options.Headless = False,
-    picture: Annotated[Path | None, typer.Option(metavar="PNG", help="Save a picture of the game at the end.")] = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save a picture of the game at the end.", rich_help_panel=OUTPUT)
+    ] = None,
     record: options.Record = True,
     yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False,  # as for run; the demo never asks
     as_json: options.Json = False,
@@ -38,10 +35,8 @@ def demo(
     With no usable desktop it plays in a browser of its own, as `run --url` does.
 
     \b
-    Example:
       tenwater-bot demo --skin neon --levels 5
     """
-    choices = checked(size, skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     from tenwater_bot.cli.demo_session import DemoSession
     from tenwater_bot.operations.devices import Browser, Desktop
     from tenwater_bot.practice.server import Server
@@ -49,13 +44,15 @@ def demo(
 
     output = Outputs().add_optional(picture, PICTURE)
     with Server() as server:
-        url = server.url(**choices, seed=seed, speed=speed, title=title)
+        url = server.url(**game)
         session = DemoSession(server, url, output, as_json, record)
         play = functools.partial(session.run, levels=levels, minutes=minutes, remember=False)
         if not headless:
             try:
                 raise typer.Exit(play(Desktop()))
             except DesktopError as error:  # raised only before play
-                cause = str(error).partition(". ")[0]
-                warn(f"The demo runs in a browser of its own, since the desktop cannot be used: {cause}.")
+                cause = re.split(r"\. |\u3002", str(error))[0]  # its first sentence
+                warn(
+                    tr("The demo runs in a browser of its own, since the desktop cannot be used: {cause}.", cause=cause)
+                )
         raise typer.Exit(play(Browser(url, headless)))

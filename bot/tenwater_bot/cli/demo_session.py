@@ -15,6 +15,7 @@ from tenwater_bot.practice.server import Server
 from tenwater_bot.practice.window import window
 from tenwater_bot.storage.images import png
 from tenwater_bot.storage.outputs import Output
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Region
 
 BROWSER_START_S = 60
@@ -45,10 +46,10 @@ class DemoSession(TerminalSession):
     @contextlib.contextmanager
     def _game_on(self, desktop: Driver) -> Iterator[None]:
         """Open the game, and wait until the screen is not blank: a browser takes a moment to draw anything."""
-        warn("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop.")
+        warn(tr("Opening the practice game. The bot will take the mouse: move it to pause, or to a corner to stop."))
         with window(self._url):
             if not self._server.shown.wait(BROWSER_START_S):
-                raise DesktopError(f"the browser did not open the game within {BROWSER_START_S} s")
+                raise DesktopError(tr("the browser did not open the game within {seconds} s", seconds=BROWSER_START_S))
             for _ in range(100):
                 with contextlib.suppress(DesktopError):
                     checks.check_capture(desktop)
@@ -61,4 +62,4 @@ class DemoSession(TerminalSession):
             side = max(place.width, place.height)
             board = place.padded(PICTURE_MARGIN * side, PICTURE_MARGIN * side)
             output.write(png(driver.capture(board.around(board.moved(COUNTERS_WIDTH * side, 0))).pixels))
-            warn(f"A picture of the game: {output.path}")
+            warn(tr("A picture of the game: {path}", path=output.path))

@@ -12,8 +12,11 @@ import typer
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.devices import check_serial
+from tenwater_bot.cli.help import OUTPUT
 from tenwater_bot.cli.output import BAD_INPUT, describe_import_error, print_json, say
-from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.errors import InputError, TenwaterError, describe_failure
+from tenwater_bot.translation import tr, translatable
+from tenwater_bot.ui.wrapping import pad
 
 if TYPE_CHECKING:
     from tenwater_bot.devices.base import DesktopScreen
@@ -22,6 +25,20 @@ if TYPE_CHECKING:
 LIBRARIES = ("numpy", "cv2", "numba", "skimage", "mss", "PIL", "onnxruntime")
 SESSIONS = {"win32": "Windows", "darwin": "macOS"}
 PAGE_S = 30
+RESULTS = {"ok": translatable("ok"), "FAIL": translatable("FAIL"), "warn": translatable("warn")}
+CHECKS = (  # each is also its fixed name in JSON
+    translatable("libraries"),
+    translatable("session"),
+    translatable("display"),
+    translatable("windows"),
+    translatable("permission"),
+    translatable("capture"),
+    translatable("scaling"),
+    translatable("mouse"),
+    translatable("screenshot"),
+    translatable("android"),
+    translatable("browser"),
+)
 
 
 def doctor(
@@ -31,10 +48,14 @@ def doctor(
         bool, typer.Option("--adb", help="Check only what `run --adb` needs. A device's SERIAL may follow.")
     ] = False,
     bundle: Annotated[
-        Path | None, typer.Option(metavar="FILE.zip", help="Also save what a bug report needs. Nothing is sent.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.zip", help="Also save what a bug report needs. Nothing is sent.", rich_help_panel=OUTPUT
+        ),
     ] = None,
     screenshot: Annotated[
-        bool, typer.Option("--screenshot", help="Add a picture of your whole desktop to the bundle.")
+        bool,
+        typer.Option("--screenshot", help="Add a picture of your whole desktop to the bundle.", rich_help_panel=OUTPUT),
     ] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -46,7 +67,6 @@ def doctor(
     A bundle holds the versions, the system, these checks, and the last run's events and pictures of the board.
 
     \b
-    Examples:
       tenwater-bot doctor
       tenwater-bot doctor --bundle report.zip
     """
@@ -54,7 +74,7 @@ def doctor(
 
     check_serial(adb, serial)
     if screenshot and (browser or adb or not bundle):
-        raise InputError("--screenshot needs --bundle FILE.zip, and does not go with --browser or --adb")
+        raise InputError(tr("--screenshot needs --bundle FILE.zip, and does not go with --browser or --adb"))
     output, report, picture = Outputs().add_optional(bundle, BUNDLE), _Report(as_json), None
     if report.check("libraries", _library_versions):
         if not (browser or adb):
@@ -81,7 +101,7 @@ class _Report:
             detail, result = examine(), "ok"
         except Exception as error:  # whatever fails is a finding, and the other checks go on
             detail, result = _describe(error), "FAIL" if is_needed else "warn"
-        self.lines.append(f"{result:5}{name:12}{detail}")
+        self.lines.append(pad(tr(RESULTS[result]), 5) + pad(tr(name), 12) + detail)
         self.has_failed |= result == "FAIL"
         if self._as_json:
             print_json(check=name, ok=result != "FAIL", warning=result == "warn", detail=detail)
@@ -93,7 +113,7 @@ class _Report:
 def _describe(error: Exception) -> str:
     if isinstance(error, ImportError):
         return describe_import_error(error)
-    return str(error) if isinstance(error, TenwaterError) else f"internal error: {error!r}"
+    return str(error) if isinstance(error, TenwaterError) else describe_failure(error)
 
 
 def _save_bundle(output: "Output", checks: list[str], picture: bytes | None, as_json: bool) -> None:
@@ -103,11 +123,11 @@ def _save_bundle(output: "Output", checks: list[str], picture: bytes | None, as_
     if as_json:
         print_json(bundle=str(output.path), holds={item.name: item.what for item in items})
         return
-    say(f"Saved {output.path}. Nothing was sent. It holds:")
+    say(tr("Saved {path}. Nothing was sent. It holds:", path=output.path))
     for item in items:
         say(f"  {item.name:18}{item.what}")
     if not picture:
-        say("It has no picture of your desktop. If no game was found there, open the game and add --screenshot.")
+        say(tr("It has no picture of your desktop. If no game was found there, open the game and add --screenshot."))
 
 
 def _library_versions() -> str:
@@ -130,16 +150,20 @@ def _check_desktop(report: _Report, wants_picture: bool) -> bytes | None:
     pictures: list[bytes] = []
 
     def session() -> str:
-        return "Wayland, through the desktop portal" if is_wayland() else SESSIONS.get(sys.platform, "X11")
+        return tr("Wayland, through the desktop portal") if is_wayland() else SESSIONS.get(sys.platform, "X11")
 
     def display() -> str:
         screens.append(stack.enter_context(open_screen(True, ConsentTokens())))
-        return f"monitors: {len(screens[0].monitors())}"
+        return tr("monitors: {count}", count=len(screens[0].monitors()))
 
     def permission() -> str:
         if not is_wayland():
             return checks.check_permission()
-        return "the consent is kept" if ConsentTokens().load(True) else "the desktop will ask again at the next run"
+        return (
+            tr("the consent is kept")
+            if ConsentTokens().load(True)
+            else tr("the desktop will ask again at the next run")
+        )
 
     def mouse() -> str:
         with mouse_lock(), screens[0].open_mouse() as opened:
@@ -147,7 +171,7 @@ def _check_desktop(report: _Report, wants_picture: bool) -> bytes | None:
 
     def screenshot() -> str:
         pictures.append(png(screens[0].capture(bounds(screens[0].monitors())).pixels))
-        return "taken for the bundle"
+        return tr("taken for the bundle")
 
     with contextlib.ExitStack() as stack:
         if report.check("session", session) and report.check("display", display):
@@ -169,7 +193,9 @@ def _check_android(serial: str | None) -> str:
     with Android(serial).open(False, PAGE_S) as driver:
         began = time.monotonic()
         screen = checks.check_capture(driver)
-    return f"the screen is {screen}, and a capture takes {time.monotonic() - began:.1f} s"
+    return tr(
+        "the screen is {screen}, and a capture takes {seconds:.1f} s", screen=screen, seconds=time.monotonic() - began
+    )
 
 
 def _check_browser() -> str:
@@ -182,4 +208,4 @@ def _check_browser() -> str:
     with Server() as server, Browser(server.url(), headless=True).open(True, PAGE_S) as driver:
         server.shown.wait(PAGE_S)
         checks.check_capture(driver)
-    return f"`run --url` can use {find_chromium()}"
+    return tr("`run --url` can use {program}", program=find_chromium())

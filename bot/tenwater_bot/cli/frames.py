@@ -9,6 +9,7 @@ from tenwater_bot.escaping import escaped
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage.images import FORMAT_NAMES, load_image, shrunk
 from tenwater_bot.storage.inputs import images_in
+from tenwater_bot.translation import listed, tr
 from tenwater_bot.ui.terminal import frame_panel
 from tenwater_bot.vision.geometry import Array
 
@@ -24,7 +25,7 @@ class ImageBatch:
     def each(self, given: Path, read: Callable[[Array], FrameEvent]) -> Iterator[tuple[FrameEvent, Array | None]]:
         paths = images_in(given) if given.is_dir() else [given]
         if not paths:
-            self.fail(f"{given}: holds no {FORMAT_NAMES} image")
+            self.fail(tr("{folder}: holds no image ({formats})", folder=given, formats=listed(FORMAT_NAMES)))
         for path in paths:
             try:
                 picture, factor = shrunk(load_image(path))
@@ -35,7 +36,7 @@ class ImageBatch:
                 yield read(picture).scaled(factor).replace(file=name_as_text(path)), picture
 
     def fail(self, message: str) -> None:
-        warn(f"error: {message}")
+        warn(tr("error: {message}", message=message))
         self.status = BAD_INPUT
 
     def show(self, seen: FrameEvent, **extra: object) -> None:
@@ -47,10 +48,12 @@ class ImageBatch:
         console().print(escaped(seen.file), style="bold", soft_wrap=True)
         console().print(frame_panel(seen, is_verbose()))
         for other in seen.others if seen.board else ():
-            place = ", at {},{}".format(*other) if is_verbose() else ""
-            console().print(f"another game is showing too{place}", style="yellow")
+            text = tr("another game is showing too")
+            if is_verbose():
+                text = tr("another game is showing too, at {x},{y}", x=other[0], y=other[1])
+            console().print(text, style="yellow")
         if seen.differs:
-            console().print(f"differs from the recording: {seen.differs}", style="bold red")
+            console().print(tr("differs from the recording: {differs}", differs=seen.differs), style="bold red")
 
 
 def name_as_text(name: object) -> str:

@@ -7,6 +7,7 @@ import typer
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import NO_ANSWER, console, print_json, say, warn
 from tenwater_bot.escaping import escaped
+from tenwater_bot.translation import tr
 
 if TYPE_CHECKING:
     from tenwater_bot.storage.history import Entry
@@ -23,7 +24,6 @@ def history(
     `run --hint`, each have their best level and best score.
 
     \b
-    Example:
       tenwater-bot history --profile game-1 --last 5
     """
     from tenwater_bot.storage import history, profiles
@@ -44,21 +44,26 @@ def history(
     elif games:
         _show(latest, len(games), bests)
     else:
-        say(f"No games of {profile!r} yet." if profile else "No games yet. `tenwater-bot run` plays one.")
+        say(
+            tr("No games of {profile!r} yet.", profile=profile)
+            if profile
+            else tr("No games yet. `tenwater-bot run` plays one.")
+        )
     raise typer.Exit(NO_ANSWER if faults else 0)
 
 
 def _show(latest: list["Entry"], total: int, bests: list[tuple[int, "Entry", "Entry"]]) -> None:
-    from tenwater_bot.ui.scoreboard import HEADINGS, PLAYERS, game_row, level_cell, score_cell
+    from tenwater_bot.ui.scoreboard import PLAYERS, game_row, headings, level_cell, name_text, score_cell
     from tenwater_bot.ui.terminal import table
 
     def who(game: "Entry") -> tuple[str, str]:
-        return escaped(game.profile or "(none)"), PLAYERS[game.player]
+        return escaped(name_text(game.profile)), tr(PLAYERS[game.player])
 
     if latest:
-        console().print("Games" if len(latest) == total else f"The last {len(latest)} of {total} games", style="bold")
+        title = tr("The last {count} of {total} games", count=len(latest), total=total)
+        console().print(tr("Games") if len(latest) == total else title, style="bold")
         rows = [(f"{game.time:%Y-%m-%d %H:%M}", *who(game), *game_row(game)) for game in latest]
-        console().print(table(("When", "Profile", "By", *HEADINGS), rows), "", sep="\n", soft_wrap=True)
-    console().print("Best", style="bold")
+        console().print(table((tr("When"), tr("Profile"), tr("By"), *headings()), rows), "", sep="\n", soft_wrap=True)
+    console().print(tr("Best"), style="bold")
     rows = [(*who(level), str(count), level_cell(level), score_cell(score)) for count, level, score in bests]
-    console().print(table(("Profile", "By", "Games", "Level", "Score"), rows), soft_wrap=True)
+    console().print(table((tr("Profile"), tr("By"), tr("Games"), tr("Level"), tr("Score")), rows), soft_wrap=True)

@@ -26,21 +26,27 @@ from tenwater_bot.cli import (
     simulate,
     solve,
 )
+from tenwater_bot.cli.help import CHECK, OUTPUT, PLAY, STUDY, TEACH, Command, Group
 from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_import_error, say, warn
 from tenwater_bot.errors import TenwaterError, full_disk_message
+from tenwater_bot.translation import tr
 
 app = typer.Typer(
+    cls=Group,
     rich_markup_mode=None,  # importing rich would double the time that --help takes
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    app_command.app, run.run, demo.demo, practice.practice, history.history, calibrate.calibrate, read.read,
-    replay.replay, solve.solve, simulate.simulate, bench.bench, doctor.doctor,
-):  # fmt: skip
-    app.command()(command)
-app.add_typer(rules.app, name="rules")
-app.add_typer(profiles.app, name="profiles")
+for group, commands in {
+    PLAY: (app_command.app, run.run, demo.demo, practice.practice),
+    STUDY: (solve.solve, read.read, simulate.simulate, replay.replay, history.history),
+    TEACH: (calibrate.calibrate,),
+    CHECK: (doctor.doctor, bench.bench),
+}.items():
+    for command in commands:
+        app.command(cls=Command, rich_help_panel=group)(command)
+app.add_typer(profiles.app, name="profiles", rich_help_panel=TEACH)
+app.add_typer(rules.app, name="rules", rich_help_panel=TEACH)
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,7 +61,10 @@ def _show_version(wanted: bool) -> None:
 def _root(
     context: typer.Context,
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help="Show the version.", rich_help_panel=OUTPUT
+        ),
     ] = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -64,11 +73,9 @@ def _root(
     With no command, it opens the app. Every command has its own --help.
 
     \b
-    Examples:
-      tenwater-bot app           analyse a screenshot, review a game, start the bot
-      tenwater-bot demo          watch it play the practice game
-      tenwater-bot run --hint    play your own game, with its advice
-      tenwater-bot run           let it play your game
+      tenwater-bot demo
+      tenwater-bot run --hint
+      tenwater-bot solve shot.png
     """
     if context.invoked_subcommand:
         return
@@ -117,15 +124,15 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (TenwaterError, ImportError) as error:
-        warn(f"error: {describe_import_error(error) if isinstance(error, ImportError) else error}")
+        warn(tr("error: {message}", message=describe_import_error(error) if isinstance(error, ImportError) else error))
         sys.exit(BAD_INPUT)
     except Exception as error:
         if message := full_disk_message(error):
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what is still buffered would fail again
-            warn(f"error: {message}")
+            warn(tr("error: {message}", message=message))
             sys.exit(BAD_INPUT)
         if os.environ.get("TENWATER_DEBUG"):
             raise
         logging.getLogger(__name__).debug("internal error", exc_info=True)
-        warn(f"internal error: {error!r}. Please report it; --verbose shows where it happened")
+        warn(tr("internal error: {error!r}. Please report it; --verbose shows where it happened", error=error))
         sys.exit(NO_ANSWER)

@@ -3,11 +3,13 @@
 import json
 import logging
 import sys
+import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
 from tenwater_bot.escaping import escaped
 from tenwater_bot.packages import OPENCV_LIBRARIES, how_to_install
+from tenwater_bot.translation import sentences, tr
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -42,8 +44,8 @@ def warn(line: str) -> None:
 
 def agrees(question: str) -> bool:
     """Ask the user. Anything but yes is no."""
-    warn(f"{question} [y/N]")
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    warn(f"{question} " + tr("[y/N]"))
+    return unicodedata.normalize("NFKC", sys.stdin.readline()).strip().lower() in ("y", "yes", tr("yes"))
 
 
 def announce_compiling() -> None:
@@ -51,11 +53,13 @@ def announce_compiling() -> None:
 
     def announce() -> None:
         if can_keep_compiled_code():
-            warn("Compiling the solver. This happens once, and takes 10 to 30 seconds.")
+            warn(tr("Compiling the solver. This happens once, and takes 10 to 30 seconds."))
         else:
             warn(
-                "Compiling the solver, which takes 10 to 30 seconds. No folder here can keep the result, so this "
-                "happens at every start. Set NUMBA_CACHE_DIR to a folder that can be written to."
+                tr(
+                    "Compiling the solver, which takes 10 to 30 seconds. No folder here can keep the result, so this "
+                    "happens at every start. Set NUMBA_CACHE_DIR to a folder that can be written to."
+                )
             )
 
     before_compiling(announce)
@@ -63,10 +67,13 @@ def announce_compiling() -> None:
 
 def describe_import_error(error: ImportError) -> str:
     if any(library in str(error) for library in ("libGL", "libglib", "libgthread", "libxcb")):
-        return f"OpenCV lacks a system library ({error}). {how_to_install(OPENCV_LIBRARIES.values())}"
-    if "DLL load failed" in str(error):
-        return (
-            f"a library cannot be loaded ({error}). Install Microsoft's Visual C++ Redistributable, "
-            "and on an N edition of Windows the Media Feature Pack"
+        return sentences(
+            tr("OpenCV lacks a system library ({error})", error=error), how_to_install(OPENCV_LIBRARIES.values())
         )
-    return f"a library cannot be loaded ({error}). Install tenwater-bot again"
+    if "DLL load failed" in str(error):
+        return tr(
+            "a library cannot be loaded ({error}). Install Microsoft's Visual C++ Redistributable, and on an N "
+            "edition of Windows the Media Feature Pack",
+            error=error,
+        )
+    return tr("a library cannot be loaded ({error}). Install tenwater-bot again", error=error)

@@ -4,51 +4,28 @@ import time
 
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import print_json, say
-from tenwater_bot.errors import InputError
+from tenwater_bot.cli.practice_options import with_game_options
+from tenwater_bot.translation import tr
 
 
-def practice(
-    port: options.Port = 0,
-    skin: options.SkinName = "pond",
-    rules: options.GameRules = "practice",
-    size: options.Size = None,
-    seed: options.Seed = None,
-    speed: options.Speed = None,
-    title: options.Title = False,
-    end: options.LevelEnd = None,
-    counter: options.Counter = None,
-    pays: options.Pays = None,
-    language: options.Language = None,
-    as_json: options.Json = False,
-) -> None:
-    """Serve the practice game on this computer only.
+@with_game_options
+def practice(game: dict[str, object], port: options.Port = 0, as_json: options.Json = False) -> None:
+    """Play the practice game yourself.
 
-    Open the address that it prints in a browser. Play with the mouse, by touch, or with the arrow keys and Enter.
+    The game is served on this computer only. Open its address in a browser.
+    Play with the mouse, by touch, or with the arrow keys and Enter.
 
     \b
-    Example:
       tenwater-bot practice --skin garden --language zh
     """
     from tenwater_bot.practice.server import Server
 
-    choices = checked(size, skin=skin, rules=rules, end=end, counter=counter, pays=pays, language=language)
     with Server(port) as server:
-        url = server.url(**choices, seed=seed, speed=speed, title=title)
+        url = server.url(**game)
         if as_json:
             print_json(url=url)
         else:
-            say(f"Play at {url}")
-            say("Ctrl-C stops the server.")
+            say(tr("Play at {url}", url=url))
+            say(tr("Ctrl-C stops the server."))
         while True:
             time.sleep(3600)
-
-
-def checked(size: str | None, **choices: str | None) -> dict[str, str | None]:
-    """Return the game's options, or raise if one has a value that the game does not know."""
-    from tenwater_bot.game.board import CLASSIC
-    from tenwater_bot.practice.server import CHOICES
-
-    for option, value in choices.items():
-        if value is not None and value not in CHOICES[option]:
-            raise InputError(f"--{option}: {value!r} is not one of {', '.join(CHOICES[option])}")
-    return choices | {"size": size and CLASSIC.resized(size).dimensions}

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.help import OUTPUT
 from tenwater_bot.cli.output import warn
+from tenwater_bot.translation import tr
 
 if TYPE_CHECKING:
     from tenwater_bot.reading.reading import Sighting
@@ -18,10 +20,16 @@ def read(
     images: Annotated[list[Path], options.argument("IMAGE...")],
     profile: options.ProfileName = None,
     csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the grid; several boards are saved one per line.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Save the grid; several boards are saved one per line.", rich_help_panel=OUTPUT
+        ),
     ] = None,
     debug: Annotated[
-        bool, typer.Option("--debug", help="Draw the evidence for each cell, as NAME.debug.png in this folder.")
+        bool,
+        typer.Option(
+            "--debug", help="Draw the evidence for each cell, as NAME.debug.png in this folder.", rich_help_panel=OUTPUT
+        ),
     ] = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
@@ -32,7 +40,6 @@ def read(
     next click. The tank is the drops that are left to click with.
 
     \b
-    Example:
       tenwater-bot read shot.png --csv board.csv
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
@@ -50,7 +57,7 @@ def read(
             evidence = _save_evidence(seen, picture, outputs) if debug and picture is not None else {}
             frames.show(seen, **evidence)
             if evidence and not as_json:
-                warn(f"The evidence: {evidence['debug']}")
+                warn(tr("The evidence: {path}", path=evidence["debug"]))
             boards += [seen.board] if seen.board else []
     if table and boards:
         text = to_csv(boards[0]) if len(boards) == 1 else "".join(f"{board}\n" for board in boards)

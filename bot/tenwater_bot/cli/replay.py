@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.help import OUTPUT
 from tenwater_bot.cli.output import BAD_INPUT, announce_compiling, warn
 from tenwater_bot.errors import TenwaterError
+from tenwater_bot.translation import listed, tr
 
 
 def replay(
@@ -18,9 +20,14 @@ def replay(
     tank: options.Tank = None,
     budget: options.Budget = 0.1,
     annotate: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Save each frame with its grid, reading and click.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="Save each frame with its grid, reading and click.", rich_help_panel=OUTPUT
+        ),
     ] = None,
-    report: Annotated[Path | None, typer.Option(metavar="HTML", help="Save a report to step through.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="HTML", help="Save a report to step through.", rich_help_panel=OUTPUT)
+    ] = None,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -30,7 +37,6 @@ def replay(
     recording, it says where today's reading or move differs.
 
     \b
-    Example:
       tenwater-bot replay shots --report report.html
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, name_as_text
@@ -59,7 +65,7 @@ def replay(
 
     def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
         if folder and not any(isinstance(event, FrameEvent) for event in read_events(folder, frames=False)):
-            warn(f"{folder}: this run played no board, so there is nothing to replay")
+            warn(tr("{folder}: this run played no board, so there is nothing to replay", folder=folder))
             yield from read_events(folder)
             return
         if folder:
@@ -92,8 +98,15 @@ def replay(
             frames.fail(str(error))
 
     if page and frames.status == BAD_INPUT and page.path.is_file():
-        warn(f"{report} is left as it was, because of the error above. For a report of the rest, give a new name.")
+        warn(
+            tr(
+                "{report} is left as it was, because of the error above. For a report of the rest, give a new name.",
+                report=report,
+            )
+        )
     elif page and (frames.status != BAD_INPUT or any(part.steps for part in parts)):
         names = [name_as_text(path.absolute().name) for path in paths]
-        write_report(page, "Replay of " + ", ".join(names if len(names) <= 3 else [*names[:3], "..."]), parts)
+        write_report(
+            page, tr("Replay of {names}", names=listed(names if len(names) <= 3 else [*names[:3], "..."])), parts
+        )
     raise typer.Exit(frames.status)

@@ -6,21 +6,22 @@ from typing import Annotated
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.help import Command, Group
 from tenwater_bot.cli.output import announce_compiling, print_json, say, warn
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import tr
 
 HELP = """Learn a game's rules.
 
 The rules say how droplets fly and what the game pays back. `run` learns them by itself.
 
 \b
-Example:
   tenwater-bot rules fit moves.jsonl --out rules.json
 """
-app = typer.Typer(help=HELP, no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(cls=Group, help=HELP, no_args_is_help=True, rich_markup_mode=None)
 
 
-@app.command()
+@app.command(cls=Command)
 def fit(
     given: Annotated[str, options.argument("MOVES")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the rules.")],
@@ -32,7 +33,6 @@ def fit(
     game pays back. Give the saved file to --rules.
 
     \b
-    Example:
       tenwater-bot rules fit moves.jsonl --out rules.json
     """
     from tenwater_bot.game.moves import in_shape
@@ -49,7 +49,7 @@ def fit(
         moves = list(load_moves(given))
     moves = [move for move in moves if move.after]
     if not moves:
-        raise InputError(f"{given}: holds no move with a before, a click and an after")
+        raise InputError(tr("{given}: holds no move with a before, a click and an after", given=given))
 
     from tenwater_bot.learning.fit import agreement, fit_rules
     from tenwater_bot.learning.payouts import payouts_fit
@@ -58,11 +58,24 @@ def fit(
     rules = fit_rules(moves)
     fitting = in_shape(moves, rules.shape)
     if len(fitting) < len(moves):
-        shape = f"{rules.shape.dimensions} boards with drops up to {rules.max_size}"
-        warn(f"{given}: {len(moves) - len(fitting)} of its moves are left out, since the others are on {shape}")
+        warn(
+            tr(
+                "{given}: {count} of its moves are left out, since the others are on {dimensions} boards with drops "
+                "up to {max_size}",
+                given=given,
+                count=len(moves) - len(fitting),
+                dimensions=rules.shape.dimensions,
+                max_size=rules.max_size,
+            )
+        )
     moves, explains_tank = fitting, payouts_fit(fitting, rules.payouts)
     if not explains_tank:
-        warn(f"{given}: no payouts that the bot knows fit the tank's readings, so these rules pay nothing")
+        warn(
+            tr(
+                "{given}: no payouts that the bot knows fit the tank's readings, so these rules pay nothing",
+                given=given,
+            )
+        )
     output.write(rules.model_dump_json(indent=2).encode() + b"\n")
     share, chains = agreement(moves, rules), sum(move.is_chain for move in moves)
     if as_json:
@@ -70,4 +83,13 @@ def fit(
             agreement=round(share, 4), moves=len(moves), chains=chains, physics=rules.physics, payouts_fit=explains_tank
         )
     else:
-        say(f"Saved {out}: {rules.physics} physics that predict {share:.1%} of {len(moves)} moves ({chains} chains).")
+        say(
+            tr(
+                "Saved {path}: {physics} physics that predict {share:.1%} of {moves} moves ({chains} chains).",
+                path=out,
+                physics=rules.physics,
+                share=share,
+                moves=len(moves),
+                chains=chains,
+            )
+        )

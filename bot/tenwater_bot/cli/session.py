@@ -24,6 +24,7 @@ from tenwater_bot.play.events import AnyEvent, EndedEvent, Ending, FrameEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import FAILURES
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.ui.terminal import LiveDisplay, frame_panel
 
 STATUS: dict[Ending, int] = {
@@ -48,14 +49,14 @@ class TerminalSession(Session):
         self._display = LiveDisplay(console(), every_board=is_advice, verbose=is_verbose())
         ended = self.play(device, **options)
         if self._recorder and ended.ended in FAULTS:
-            warn("To report this, run `tenwater-bot doctor --bundle report.zip` and send that file.")
+            warn(tr("To report this, run `tenwater-bot doctor --bundle report.zip` and send that file."))
         return STATUS.get(ended.ended, NO_ANSWER)
 
     def warn(self, text: str) -> None:
         warn(text)
 
     def report_written(self, path: Path) -> None:
-        warn(f"Recording and report: {path}")
+        warn(tr("Recording and report: {path}", path=path))
 
     def listen(self, event: AnyEvent) -> None:
         super().listen(event)
@@ -64,7 +65,7 @@ class TerminalSession(Session):
         elif isinstance(event, EndedEvent):
             folder = self._recorder and self._recorder.folder
             print_json(**event.model_dump(mode="json"), recording=str(folder) if folder else None)
-            warn(f"Stopped: {event.reason}.")
+            warn(tr("Stopped: {reason}.", reason=event.reason))
         else:
             print_json(**event.model_dump(mode="json"))
 
@@ -83,10 +84,10 @@ class TerminalSession(Session):
     def ask_tank(self) -> int | None:
         """Ask what a tank that cannot be read holds. Return None if the user does not say."""
         while self._ask:
-            warn("The tank cannot be read. How many drops does it hold? Press Enter if you do not know.")
+            warn(tr("The tank cannot be read. How many drops does it hold? Press Enter if you do not know."))
             if not (answer := sys.stdin.readline().strip()):
                 break
             if answer.isdecimal() and 0 < int(answer[:9]) <= MAX_TANK:
                 return int(answer)
-            warn(f"That is not a number from 1 to {MAX_TANK}.")
+            warn(tr("That is not a number from 1 to {max_tank}. Try again.", max_tank=MAX_TANK))
         return None

@@ -7,6 +7,7 @@ import typer
 from tenwater_bot.cli import options
 from tenwater_bot.cli.output import console, print_json, say
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import tr
 
 
 def simulate(
@@ -28,7 +29,6 @@ def simulate(
     the tank is the drops that are left to click with.
 
     \b
-    Example:
       tenwater-bot simulate preset1 --click 1,2 --click 2,1
     """
     from tenwater_bot.game import simulator
@@ -38,17 +38,17 @@ def simulate(
 
     rules = load_rules(rules_name).resized(size)
     if bool(moves) == bool(given) or (moves and click):
-        raise InputError("give a board and --click, or --moves")
+        raise InputError(tr("give a board and --click, or --moves"))
     for move in list(load_moves(moves)) if moves else []:
         after, bursts = simulator.click(rules.applied_to(move.before), move.click, rules)
         if as_json:
             print_json(board=str(after), bursts=bursts)
         else:
-            say(f"{move.before}  {move.click}  ->  {after}  bursts {bursts}")
+            say(f"{move.before}  {move.click}  ->  {after}  " + tr("bursts {count}", count=bursts))
     if not given:
         return
     if len(click or []) > 1 and given[1:]:
-        raise InputError("the order of the clicks is unclear: put --click before each, or before the first only")
+        raise InputError(tr("the order of the clicks is unclear: put --click before each, or before the first only"))
     clicks = [Cell.of(text) for text in [*(click or []), *given[1:]]]
     for board in load_boards(given[0], seed, rules.shape):
         outcome = boards.simulate(board, clicks, rules, tank)
@@ -57,6 +57,5 @@ def simulate(
         else:
             from tenwater_bot.ui.terminal import beside
 
-            console().print(
-                beside(outcome.board, None, [str(outcome.board), f"bursts {outcome.bursts}", f"tank {outcome.tank}"])
-            )
+            numbers = tr("bursts {count}", count=outcome.bursts), tr("tank {drops}", drops=outcome.tank)
+            console().print(beside(outcome.board, None, [str(outcome.board), *numbers]))

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tenwater_bot.cli import options
+from tenwater_bot.cli.help import ORIGINAL, OUTPUT
 from tenwater_bot.cli.output import NO_ANSWER, announce_compiling, console, print_json, warn
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import listed, tr, translatable
 
 if TYPE_CHECKING:
     from tenwater_bot.game.board import Board
@@ -18,6 +20,13 @@ if TYPE_CHECKING:
     from tenwater_bot.solver.plan import Plan
     from tenwater_bot.storage.outputs import Output
     from tenwater_bot.ui.animations import Step
+
+
+RULES_SOURCES = {
+    "given": translatable("rules {name} (given)"),
+    "profile": translatable("rules {name} (from the profile)"),
+    "assumed": translatable("rules {name} (assumed)"),
+}
 
 
 class Strategy(enum.StrEnum):
@@ -29,25 +38,44 @@ def solve(
     given: Annotated[str, options.argument("BOARD")],
     rules_name: options.OfflineRules = None,
     strategy: Annotated[
-        Strategy, typer.Option(metavar="NAME", help="search, or heuristic: the original program's rule of thumb.")
+        Strategy,
+        typer.Option(
+            metavar="NAME",
+            help="heuristic for the original program's rule of thumb, or search.",
+            rich_help_panel=ORIGINAL,
+        ),
     ] = Strategy.search,
     size: options.Size = None,
     tank: options.Tank = None,
     budget: options.Budget = 1.0,
     seed: options.Seed = None,
     profile: options.ProfileName = None,
-    scores: Annotated[bool, typer.Option("--scores", help="Add the heuristic's scores for the first move.")] = False,
-    values: Annotated[
-        bool, typer.Option("--values", help="Add what each cell costs as the first click, against the best.")
+    scores: Annotated[
+        bool, typer.Option("--scores", help="Add the heuristic's scores for the first move.", rich_help_panel=ORIGINAL)
     ] = False,
-    step: Annotated[bool, typer.Option("--step", help="Show the plan one click per key press.")] = False,
-    play: Annotated[bool, typer.Option("--play", help="Show the plan one click every 0.5 s.")] = False,
+    values: Annotated[
+        bool,
+        typer.Option(
+            "--values", help="Add what each cell costs as the first click, against the best.", rich_help_panel=OUTPUT
+        ),
+    ] = False,
+    step: Annotated[
+        bool, typer.Option("--step", help="Show the plan one click per key press.", rich_help_panel=ORIGINAL)
+    ] = False,
+    play: Annotated[
+        bool, typer.Option("--play", help="Show the plan one click every 0.5 s.", rich_help_panel=ORIGINAL)
+    ] = False,
     heatmap: Annotated[
-        Path | None, typer.Option(metavar="PNG", help="Save a heat map with the first click marked.")
+        Path | None,
+        typer.Option(metavar="PNG", help="Save a heat map with the first click marked.", rich_help_panel=ORIGINAL),
     ] = None,
-    gif: Annotated[Path | None, typer.Option(metavar="GIF", help="Save a looping heat map of every click.")] = None,
+    gif: Annotated[
+        Path | None,
+        typer.Option(metavar="GIF", help="Save a looping heat map of every click.", rich_help_panel=ORIGINAL),
+    ] = None,
     flight_gif: Annotated[
-        Path | None, typer.Option(metavar="GIF", help="Save an animation of the droplets flying.")
+        Path | None,
+        typer.Option(metavar="GIF", help="Save an animation of the droplets flying.", rich_help_panel=OUTPUT),
     ] = None,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
@@ -61,7 +89,6 @@ def solve(
     best means that no plan has a higher net; otherwise it says how much higher one can be at most.
 
     \b
-    Examples:
       tenwater-bot solve shot.png
       tenwater-bot solve 043003/413323/312324/412442/021230/023220 --tank 7
     """
@@ -71,13 +98,17 @@ def solve(
     from tenwater_bot.storage.outputs import ANIMATION, PICTURE, Outputs
 
     if values and strategy is not Strategy.search:
-        raise InputError("--values needs the search. Leave out --strategy; --scores gives the heuristic's own scores")
+        raise InputError(
+            tr("--values needs the search. Leave out --strategy; --scores gives the heuristic's own scores")
+        )
     outputs = Outputs(given)
     pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
     named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
     boards, read, learnt = _boards(given, seed, profile, named, size)
     if len(boards) > 1 and any(pictures):
-        raise InputError(f"{given}: holds {len(boards)} boards, and a picture shows one")
+        raise InputError(
+            tr("{given}: holds {count} boards, and a picture shows one. Give one board", given=given, count=len(boards))
+        )
 
     from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.game.rules import ASSUMED, TICK
@@ -125,9 +156,11 @@ def solve(
         else:
             verdict = [plan_verdict(plan, rules, games)]
             if games is not None and (games or plan.winnable is not False):
-                verdict.append("naming the rules with --rules may gain more")
+                verdict.append(tr("naming the rules with --rules may gain more"))
             if rules_source == "assumed" and board.shape != CLASSIC:
-                verdict.append(f"a drop of size {board.shape.max_size} is assumed to be the biggest")
+                verdict.append(
+                    tr("a drop of size {max_size} is assumed to be the biggest", max_size=board.shape.max_size)
+                )
             _show(board, plan, extra.get("scores"), [*verdict, _describe(rules, rules_source, tank, tank_source)])
             if worth:
                 from tenwater_bot.ui.terminal import costs_text
@@ -163,23 +196,37 @@ def _boards(
 
     seen = read_image(given, profile)
     if not seen.board:
-        warn(f"{given}: {seen.why}")
+        warn(tr("{subject}: {problem}", subject=given, problem=seen.why))
         raise typer.Exit(NO_ANSWER)
     if size and seen.board.shape.resized(size) != seen.board.shape:
-        raise InputError(f"{given}: shows a board of {seen.board.shape.dimensions}, and --size says {size}")
+        raise InputError(
+            tr(
+                "{given}: shows a board of {dimensions}, and --size says {size}. Leave out --size",
+                given=given,
+                dimensions=seen.board.shape.dimensions,
+                size=size,
+            )
+        )
     return [seen.board], seen.tank, seen.rules
 
 
 def _describe(rules: "Rules", rules_source: str, tank: int | None, tank_source: str) -> str:
     """Return the rules and the tank that a plan rests on, for people."""
-    origin = "from the profile" if rules_source == "profile" else rules_source
-    return f"rules {rules.name} ({origin}), " + ("no tank" if tank is None else f"tank {tank} ({tank_source})")
+    from tenwater_bot.ui.scoreboard import name_text, tank_text
+
+    drops = tr("no tank") if tank is None else tank_text(tank, tank_source)
+    return listed([tr(RULES_SOURCES[rules_source], name=name_text(rules.name)), drops])
 
 
 def _show(board: "Board", plan: "Plan", scores: list[int] | None, notes: list[str]) -> None:
     from tenwater_bot.ui.terminal import beside, clicks_text
 
-    lines = [str(board), f"clicks {clicks_text(plan.clicks)}", f"net {plan.net:+}", *notes]
+    lines = [
+        str(board),
+        tr("clicks {clicks}", clicks=clicks_text(plan.clicks)),
+        tr("net {net:+}", net=plan.net),
+        *notes,
+    ]
     console().print(beside(board, plan.clicks[0] if plan.clicks else None, lines))
     columns = board.shape.columns
     for start in range(0, len(scores or []), columns):
@@ -211,6 +258,6 @@ def _step_through(steps: list["Step"], on_key: bool) -> None:
         if click and not on_key:
             time.sleep(STEP_MS / 1000)
         elif click:
-            console().print("Press a key for the next click, or q to stop.", style="dim")
+            console().print(tr("Press a key for the next click, or q to stop."), style="dim")
             if (typer.getchar() if sys.stdin.isatty() else sys.stdin.readline()).startswith("q"):
                 return

@@ -12,6 +12,7 @@ import numpy as np
 
 from tenwater_bot.devices.base import Capabilities, Driver, Frame, NotClicked, Position
 from tenwater_bot.errors import PhoneError, UnavailableError
+from tenwater_bot.translation import listed, tr, translatable
 from tenwater_bot.vision.geometry import Region
 
 ANSWER_S = 20.0  # that a command is given
@@ -21,9 +22,12 @@ NETWORK_ADDRESS = re.compile(r"[\w.-]+:\d+")
 # From `dumpsys window policy`: the lock screen on old and on new versions of Android, and a screen that is off.
 LOCKED = re.compile(r"\b(mShowingLockscreen=true|mIsShowing=true|screenState=SCREEN_STATE_OFF|mScreenOnFully=false)")
 FIXES = {
-    "unauthorized": 'has not allowed this computer. Unlock it, and answer "Allow USB debugging?" on its screen',
-    "offline": "is offline. Unplug it and plug it in again, or restart the emulator",
-    "no": "may not be used by this user. Add yourself to the group plugdev, and log in again",  # "no permissions"
+    "unauthorized": translatable(
+        '{serial}: has not allowed this computer. Unlock it, and answer "Allow USB debugging?" on its screen'
+    ),
+    "offline": translatable("{serial}: is offline. Unplug it and plug it in again, or restart the emulator"),
+    # adb's whole word for this state is "no permissions".
+    "no": translatable("{serial}: may not be used by this user. Add yourself to the group plugdev, and log in again"),
 }
 FAULTS = (adbutils.AdbError, OSError, EOFError, subprocess.SubprocessError)
 
@@ -50,8 +54,13 @@ class AndroidDriver(Driver):
                 self._client.connect(serial)
             self.serial = _chosen(serial, self._client.list(extended=True))
         except FAULTS as error:
-            fix = "Install Android's platform tools, and check that `adb devices` works"
-            raise PhoneError(f"adb does not answer ({error}). {fix}") from None
+            raise PhoneError(
+                tr(
+                    "adb does not answer ({error}). Install Android's platform tools, and check that `adb devices` "
+                    "works",
+                    error=error,
+                )
+            ) from None
         self._device = _Device(self._client, self.serial)
         with self._explaining():
             self._area = Region(0, 0, *self._device.window_size())
@@ -79,8 +88,13 @@ class AndroidDriver(Driver):
                 raise NotClicked
             refusal = self._device.shell(["input", "tap", *map(str, position)])
         if "INJECT_EVENTS" in refusal:
-            fix = 'Turn on "USB debugging (Security settings)" in its developer options'
-            raise PhoneError(f"{self.serial}: does not let this computer tap its screen. {fix}")
+            raise PhoneError(
+                tr(
+                    "{serial}: does not let this computer tap its screen. "
+                    'Turn on "USB debugging (Security settings)" in its developer options',
+                    serial=self.serial,
+                )
+            )
 
     def pass_click(self, position: Position, by_touch: bool) -> None:
         with contextlib.suppress(NotClicked, PhoneError):  # the loop's next capture reports it
@@ -96,15 +110,19 @@ class AndroidDriver(Driver):
             except FAULTS:
                 continue
         self._check_unlocked()
-        fix = "The app in front may forbid them: open the game in another browser"
-        raise PhoneError(f"{self.serial}: gives no screenshot. {fix}")
+        raise PhoneError(
+            tr(
+                "{serial}: gives no screenshot. The app in front may forbid them: open the game in another browser",
+                serial=self.serial,
+            )
+        )
 
     def _is_locked(self) -> bool:
         return bool(LOCKED.search(self._device.shell(["dumpsys", "window", "policy"])))
 
     def _check_unlocked(self) -> None:
         if self._is_locked():
-            raise UnavailableError("the phone is locked, or its screen is off. Unlock it to go on")
+            raise UnavailableError(tr("the phone is locked, or its screen is off. Unlock it to go on"))
 
     def _states(self) -> dict[str, str]:
         return {it.serial: it.state for it in self._client.list()}
@@ -119,26 +137,38 @@ class AndroidDriver(Driver):
             with contextlib.suppress(*FAULTS):
                 state = self._states().get(self.serial)
             if state is None:
-                raise PhoneError(f"{self.serial}: was unplugged or closed. Connect it, and run again") from None
-            problem = FIXES.get(state, f"does not answer ({error}). Connect it afresh, and run again")
-            raise PhoneError(f"{self.serial}: {problem}") from None
+                raise PhoneError(
+                    tr("{serial}: was unplugged or closed. Connect it, and run again", serial=self.serial)
+                ) from None
+            silent = translatable("{serial}: does not answer ({error}). Connect it afresh, and run again")
+            raise PhoneError(tr(FIXES.get(state, silent), serial=self.serial, error=error)) from None
 
 
 def _chosen(serial: str | None, devices: Sequence[Any]) -> str:
     """Return the serial of the device to play on. Raise unless there is exactly one, and it is ready."""
-    listed = ", ".join(f"{it.serial} ({it.tags.get('model', it.state)})" for it in devices)
+    names = listed(f"{it.serial} ({it.tags.get('model', it.state)})" for it in devices)
     matching = [it for it in devices if serial in (None, it.serial)]
     if serial and not matching:
-        raise PhoneError(f"{serial}: is not connected. Connected devices: {listed or 'none'}")
+        raise PhoneError(
+            tr("{serial}: is not connected. Connected devices: {names}", serial=serial, names=names or tr("none"))
+        )
     if not matching:
         raise PhoneError(
-            "no Android device is connected. Plug the phone in and turn on USB debugging in its developer options, "
-            "or give an emulator's address, as in --adb 127.0.0.1:5555"
+            tr(
+                "no Android device is connected. Plug the phone in and turn on USB debugging in its developer "
+                "options, or give an emulator's address, as in --adb 127.0.0.1:5555"
+            )
         )
     if len(matching) > 1:
-        raise PhoneError(f"several devices are connected: {listed}. Name one, as in --adb {devices[0].serial}")
+        raise PhoneError(
+            tr(
+                "several devices are connected: {names}. Name one, as in --adb {serial}",
+                names=names,
+                serial=devices[0].serial,
+            )
+        )
     (device,) = matching
     if device.state != "device":
-        problem = FIXES.get(device.state, f"is not ready ({device.state}). Start Android on it")
-        raise PhoneError(f"{device.serial}: {problem}")
+        unready = translatable("{serial}: is not ready ({state}). Start Android on it")
+        raise PhoneError(tr(FIXES.get(device.state, unready), serial=device.serial, state=device.state))
     return str(device.serial)

@@ -11,6 +11,7 @@ import numpy as np
 
 from tenwater_bot.devices.focus import Focus
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
@@ -162,8 +163,10 @@ class Driver(CaptureSource):
     def point_at(self, region: Region) -> None:
         """Take the user's word that the game is in this region."""
         if not any(map(region.overlaps, self.monitors())):
-            size = "{2}x{3} at {0},{1}".format(*bounds(self.monitors()).rounded)
-            raise InputError("--region: {},{},{},{} is not on the screen, which is ".format(*region.rounded) + size)
+            given, screen = ",".join(map(str, region.rounded)), describe_area(bounds(self.monitors()))
+            raise InputError(
+                tr("--region: {region} is not on the screen, which is {screen}", region=given, screen=screen)
+            )
         self._focus = Focus.pointed_at(region)
 
     def check(self) -> None:
@@ -231,6 +234,11 @@ def move_pointer(pointer: Pointer, position: Position) -> bool:
 
 def same_position(first: Position, second: Position) -> bool:
     return max(abs(first[0] - second[0]), abs(first[1] - second[1])) <= POINTER_SLACK
+
+
+def describe_area(area: Region) -> str:
+    x, y, width, height = area.rounded
+    return tr("{width}x{height} at {x},{y}", width=width, height=height, x=x, y=y)
 
 
 def bounds(regions: Sequence[Region]) -> Region:

@@ -16,7 +16,8 @@ import filelock
 from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Driver, Frame, Mouse, Position
 from tenwater_bot.devices.screen import RealScreen
-from tenwater_bot.errors import DesktopError
+from tenwater_bot.errors import DesktopError, os_cause
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Region
 
 
@@ -38,7 +39,7 @@ class DesktopDriver(Driver):
 
     def click(self, position: Position) -> None:
         if not self.pointer:
-            raise DesktopError("this run was started without the mouse, so it cannot click")
+            raise DesktopError(tr("this run was started without the mouse, so it cannot click"))
         self.pointer.click(*position)
 
 
@@ -80,10 +81,14 @@ def mouse_lock() -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise DesktopError("another tenwater-bot is using the mouse on this display. Stop it first") from None
+        raise DesktopError(tr("another tenwater-bot is using the mouse on this display. Stop it first")) from None
     except OSError as error:
         raise DesktopError(
-            f"{lock.lock_file}: cannot be locked: {error.strerror}. Set TMPDIR to a writable folder"
+            tr(
+                "{path}: cannot be locked: {cause}. Set TMPDIR to a writable folder",
+                path=lock.lock_file,
+                cause=os_cause(error),
+            )
         ) from None
     try:
         yield

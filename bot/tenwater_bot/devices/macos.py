@@ -3,17 +3,20 @@
 import ctypes
 
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.translation import tr, translatable
 
 CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
-SETTINGS = "allow your terminal under System Settings > Privacy & Security"
-ACCESSIBILITY = f"{SETTINGS} > Accessibility"
+ACCESSIBILITY = translatable("Allow your terminal under System Settings > Privacy & Security > Accessibility")
 
 
 def check_screen_recording() -> None:
     """Raise DesktopError unless the screen may be recorded. Without that a capture shows only the wallpaper."""
     if not (_call("CGPreflightScreenCaptureAccess") or _call("CGRequestScreenCaptureAccess")):
         raise DesktopError(
-            f"macOS does not let this program see other windows: {SETTINGS} > Screen Recording, then restart it"
+            tr(
+                "macOS does not let this program see other windows. Allow your terminal under System Settings > "
+                "Privacy & Security > Screen Recording, then restart it"
+            )
         )
 
 

@@ -17,6 +17,7 @@ from tenwater_bot.devices import macos, windows
 from tenwater_bot.devices.base import HOLD_S
 from tenwater_bot.devices.signals import signals_deferred
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.translation import tr
 
 TIMEOUT_S = 10.0  # python3-xlib spins for ever once the X server is gone
 X11_BUTTONS = ("left", "middle", "right")
@@ -78,7 +79,10 @@ class RealMouse:
             return result.result(TIMEOUT_S)
         except Exception as error:
             raise DesktopError(
-                f"the mouse no longer answers ({type(error).__name__}); the display may have closed"
+                tr(
+                    "the mouse no longer answers ({cause}). Check that the display is still open",
+                    cause=type(error).__name__,
+                )
             ) from None
 
     def _work(self) -> None:
@@ -98,7 +102,9 @@ def _import_pyautogui() -> Any:
         with contextlib.redirect_stdout(io.StringIO()):
             gui: Any = importlib.import_module("pyautogui")
     except Exception as error:
-        raise DesktopError(f"the mouse cannot be reached ({error}). Check DISPLAY and XAUTHORITY") from None
+        raise DesktopError(
+            tr("the mouse cannot be reached ({error}). Check DISPLAY and XAUTHORITY", error=error)
+        ) from None
     gui.PAUSE = 0
     gui.FAILSAFE = False  # it knows one monitor, and trips between press and release; the guard has its own
     return gui

@@ -14,9 +14,12 @@ from tenwater_bot.devices import windows
 from tenwater_bot.devices.base import Frame, bounds
 from tenwater_bot.devices.mouse import RealMouse
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.translation import tr, translatable
 from tenwater_bot.vision.geometry import Region
 
-NO_DISPLAY = "there is no display: DISPLAY is not set. Run this in a desktop session. `run --url ADDRESS` needs none"
+NO_DISPLAY = translatable(
+    "there is no display: DISPLAY is not set. Run this in a desktop session. `run --url ADDRESS` needs none"
+)
 
 
 def check_display() -> None:
@@ -38,7 +41,7 @@ def can_open_window() -> bool:
 
 def _connect() -> tuple[mss.MSS, list[Region]]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        raise DesktopError(NO_DISPLAY)
+        raise DesktopError(tr(NO_DISPLAY))
     try:
         handle = mss.MSS()
         return handle, [
@@ -46,7 +49,7 @@ def _connect() -> tuple[mss.MSS, list[Region]]:
         ]
     except Exception as error:
         raise DesktopError(
-            f"the display cannot be opened ({error}). Check that it is running, with 24-bit colour"
+            tr("the display cannot be opened ({error}). Check that it is running, with 24-bit colour", error=error)
         ) from None
 
 
@@ -86,7 +89,9 @@ class RealScreen:
         try:
             return self._grab(area)
         except Exception as error:
-            raise DesktopError(f"the screen cannot be captured ({error!r}); it must have 24-bit colour") from None
+            raise DesktopError(
+                tr("the screen cannot be captured ({error!r}). Set it to 24-bit colour", error=error)
+            ) from None
 
     def _open(self) -> None:
         self._mss, self._monitors = _connect()

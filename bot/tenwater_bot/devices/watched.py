@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tenwater_bot.devices.base import DeviceSnapshot, Driver, Frame, NotClicked, Position, Preview
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.jpeg import jpeg_text
 
@@ -58,7 +59,7 @@ class WatchedDriver(Driver):
         pointed, self._controls.pointed = self._controls.pointed, None
         if pointed and any(map(pointed.overlaps, self.monitors())):
             self._driver.point_in_view(pointed)
-            notes.append("looking for the game where you have pointed")
+            notes.append(tr("looking for the game where you have pointed"))
         self._inputs_at_capture = self._inputs
         snapshot = self._driver.snapshot(area, time)
         if not (self.capabilities.shares_desktop and self._controls.is_pointing):  # it would show this very picture
@@ -86,11 +87,12 @@ class WatchedDriver(Driver):
     def why_held(self, has_clicked: bool = False) -> str:
         """Return why the bot may not click now, or an empty string."""
         reasons = {
-            "the app's page is closed": self._controls.is_unwatched,
-            "you have the game. Press Resume in the app to go on": self._controls.is_paused,
-            "waiting for you to point at the game": self._controls.is_pointing,
-            f"you have the game. The bot goes on {RESUME_AFTER_S:g} s after your last click": has_clicked
-            or time.monotonic() - self._used_at < RESUME_AFTER_S,
+            tr("the app's page is closed"): self._controls.is_unwatched,
+            tr("you have the game. Press Resume in the app to go on"): self._controls.is_paused,
+            tr("waiting for you to point at the game"): self._controls.is_pointing,
+            tr(
+                "you have the game. The bot goes on {seconds:g} s after your last click", seconds=RESUME_AFTER_S
+            ): has_clicked or time.monotonic() - self._used_at < RESUME_AFTER_S,
         }
         return next((text for text, holds in reasons.items() if holds), "")
 

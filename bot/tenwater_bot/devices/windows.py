@@ -4,12 +4,15 @@ import ctypes
 import sys
 
 from tenwater_bot.errors import UnavailableError
+from tenwater_bot.translation import tr
 
 
 def check_unlocked() -> None:
     """Raise UnavailableError while a secure desktop shows. GetCursorPos then fails, which pyautogui reports as 0, 0."""
     if sys.platform == "win32" and not ctypes.windll.user32.GetCursorPos((ctypes.c_long * 2)()):
-        raise UnavailableError("Windows shows its lock screen or a security prompt. Unlock it, or answer the prompt")
+        raise UnavailableError(
+            tr("Windows shows its lock screen or a security prompt. Unlock it, or answer the prompt")
+        )
 
 
 def capture_without_flicker() -> None:

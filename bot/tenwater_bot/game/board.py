@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import sentences, tr, translatable
 
 MIN_SIDE, MAX_SIDE = 3, 12  # rows, or columns
 MAX_CELLS = MAX_SIDE**2
@@ -17,7 +18,7 @@ SIDES = range(MIN_SIDE, MAX_SIDE + 1)
 # The ways a droplet flies, by initial, as (rows, columns) per cell.
 WAYS = {"L": (0, -1), "U": (-1, 0), "R": (0, 1), "D": (1, 0)}
 NOTATION = re.compile(r"[0-6]{3,12}(?:/[0-6]{3,12}){2,11}")
-OTHER_SHAPES = "For a board of another shape, give --size ROWSxCOLUMNS"
+OTHER_SHAPES = translatable("For a board of another shape, give --size ROWSxCOLUMNS")
 
 
 class Cell(NamedTuple):
@@ -33,7 +34,7 @@ class Cell(NamedTuple):
             row, column = map(int, given.split(",")) if isinstance(given, str) else given
             if row in range(1, MAX_SIDE + 1) and column in range(1, MAX_SIDE + 1):
                 return cls(int(row), int(column))
-        raise InputError(f"{reprlib.repr(given)} is not a cell: give its row,column, counted from 1")
+        raise InputError(tr("{given} is not a cell: give its row,column, counted from 1", given=reprlib.repr(given)))
 
     def __str__(self) -> str:
         return f"{self.row},{self.column}"
@@ -50,7 +51,7 @@ class Shape(NamedTuple):
         """Return this shape with the rows and columns that a text such as 7x6 gives."""
         match = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\u00d7]\s*(\d{1,9})\s*", size)
         if not match:
-            raise InputError(f"{size[:40]!r} is not a size: write ROWSxCOLUMNS, such as 7x6")
+            raise InputError(tr("{size!r} is not a size: write ROWSxCOLUMNS, such as 7x6", size=size[:40]))
         resized = self._replace(rows=int(match[1]), columns=int(match[2]))
         if resized.refusal:
             raise InputError(resized.refusal)
@@ -61,7 +62,12 @@ class Shape(NamedTuple):
         """Return why so many rows and columns are not played, or an empty string."""
         if self.rows in SIDES and self.columns in SIDES:
             return ""
-        return f"a board of {self.dimensions} is not played: it must have {MIN_SIDE} to {MAX_SIDE} rows and columns"
+        return tr(
+            "a board of {dimensions} is not played: it must have {min_side} to {max_side} rows and columns",
+            dimensions=self.dimensions,
+            min_side=MIN_SIDE,
+            max_side=MAX_SIDE,
+        )
 
     @property
     def dimensions(self) -> str:
@@ -72,16 +78,19 @@ class Shape(NamedTuple):
     def cell_count(self) -> int:
         return self.rows * self.columns
 
-    @property
-    def notation(self) -> str:
-        """Return in words how a board of this shape is written."""
-        return f"{self.rows} rows of {self.columns} digits 0-{self.max_size}, joined by /"
-
     def position(self, cell: tuple[int, int]) -> int:
         """Return a cell's index into `Board.cells`."""
         row, column = cell
         if not (0 < row <= self.rows and 0 < column <= self.columns):
-            raise InputError(f"{row},{column} is not a cell: the board has {self.rows} rows and {self.columns} columns")
+            raise InputError(
+                tr(
+                    "{row},{column} is not a cell: the board has {rows} rows and {columns} columns",
+                    row=row,
+                    column=column,
+                    rows=self.rows,
+                    columns=self.columns,
+                )
+            )
         return (row - 1) * self.columns + column - 1
 
     def cell_at(self, position: int) -> Cell:
@@ -113,7 +122,13 @@ class Board:
             if len(self.cells) == self.shape.cell_count and set(self.cells) <= set(range(self.shape.max_size + 1)):
                 object.__setattr__(self, "cells", tuple(map(int, self.cells)))
                 return
-        raise InputError(f"a board is {self.shape.cell_count} values from 0 to {self.shape.max_size}")
+        raise InputError(
+            tr(
+                "a board is {cell_count} values from 0 to {max_size}",
+                cell_count=self.shape.cell_count,
+                max_size=self.shape.max_size,
+            )
+        )
 
     @classmethod
     def of(cls, sizes: Iterable[int], shape: Shape = CLASSIC) -> Self:
@@ -128,7 +143,15 @@ class Board:
             shape = shape or Shape(len(rows), len(rows[0]), max(CLASSIC.max_size, *cells))
             if shape[:2] == (len(rows), len(rows[0])) and max(cells) <= shape.max_size:
                 return cls(cells, shape)
-        raise InputError(f"{text[:60]!r} is not a board: write {(shape or CLASSIC).notation}. {OTHER_SHAPES}")
+        rows_wanted, columns, max_size = shape or CLASSIC
+        problem = tr(
+            "{text!r} is not a board: write {rows} rows of {columns} digits 0-{max_size}, joined by /",
+            text=text[:60],
+            rows=rows_wanted,
+            columns=columns,
+            max_size=max_size,
+        )
+        raise InputError(sentences(problem, tr(OTHER_SHAPES)))
 
     @classmethod
     def random(cls, rng: random.Random, shape: Shape = CLASSIC) -> Self:

@@ -14,6 +14,7 @@ from tenwater_bot.escaping import escaped
 from tenwater_bot.game.board import CLASSIC, OTHER_SHAPES, Board, Shape
 from tenwater_bot.game.grid_text import Row, grid_boards, rows_in_line
 from tenwater_bot.game.matrix_text import INNERMOST, rows_in_brackets
+from tenwater_bot.translation import sentences, tr
 
 # The original program's five boards.
 PRESETS = {
@@ -36,11 +37,21 @@ def parse_boards(text: str, source: str, shape: Shape = CLASSIC) -> list[Board]:
     text = "\n".join(unicodedata.normalize("NFKC", text).splitlines())  # NFKC makes full-width digits plain
     boards = list(_boards(COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text), source, shape))
     if not boards:
-        expected = f"{shape.rows} rows of {shape.columns} values from 0 to {shape.max_size}"
-        raise InputError(f"{source}: holds no board: {expected} are expected. {OTHER_SHAPES}")
+        problem = tr(
+            "{source}: holds no board: {rows} rows of {columns} values from 0 to {max_size} are expected",
+            source=source,
+            **shape._asdict(),
+        )
+        raise InputError(sentences(problem, tr(OTHER_SHAPES)))
     if comment := next((it for it in COMMENT.finditer(text) if _has_row(it[0], shape)), None):
         line = text.count("\n", 0, comment.start()) + 1
-        log.warning("%s, line %d: what looks like a board is in a comment, and is left out", escaped(source), line)
+        log.warning(
+            tr(
+                "{source}, line {line}: what looks like a board is in a comment, and is left out",
+                source=escaped(source),
+                line=line,
+            )
+        )
     return boards
 
 
@@ -60,7 +71,7 @@ def _boards(text: str, source: str, shape: Shape) -> Iterator[Board]:
         statement, rows = text[start:end], rows_in_brackets(text, start, end, number, source, shape)
         if LOOKS_LIKE_NOTATION.search(statement):  # numbers beside it are remarks, unless they are enough for a board
             yield from grid_boards(grid + rows if len(rows) >= shape.rows else grid, source, shape)
-            yield from _notations(statement, f"{source}, line {number}", shape)
+            yield from _notations(statement, tr("{source}, line {line}", source=source, line=number), shape)
             grid = []
             continue
         for index, line in enumerate([] if rows else statement.split("\n"), number):
@@ -81,12 +92,14 @@ def _statements(text: str, source: str) -> Iterator[tuple[int, int, int]]:
             yield first, start, end
             first, start = number + 1, end + 1
     if depth:
-        raise InputError(f"{source}, line {first}: a [ has no closing bracket; the text may be cut off")
+        raise InputError(
+            tr("{source}, line {line}: a [ has no closing bracket; the text may be cut off", source=source, line=first)
+        )
 
 
 def _notations(line: str, place: str, shape: Shape) -> Iterator[Board]:
     for word in filter(LOOKS_LIKE_NOTATION.search, WORD.findall(line)):
         try:
             yield Board.parse(word, shape)
-        except InputError:
-            raise InputError(f"{place}: {word[:60]!r} is not {shape.notation}. {OTHER_SHAPES}") from None
+        except InputError as error:
+            raise InputError(tr("{subject}: {problem}", subject=place, problem=error)) from None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import MIN_SIDE, OTHER_SHAPES, Board, Shape
+from tenwater_bot.translation import sentences, tr
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 SEPARATORS = re.compile(r"[\s,;|\"'&\u3001\u2500-\u257f]+")  # the last are the Chinese list comma and box lines
@@ -106,14 +107,25 @@ def _without_padding(rows: list[Row], shape: Shape, blank_is_zero: bool) -> list
 def _board(rows: list[Row], source: str, shape: Shape) -> Board:
     sizes = [size for row in _without_labels(rows, shape) for size in _sizes(row, source, shape)]
     if len(rows) != shape.rows:
-        cause = "it may be cut off" if len(rows) < shape.rows else "put a blank line between two boards"
-        raise InputError(
-            f"{source}, line {rows[-1].line}: {len(rows)} rows where {shape.rows} are expected; {cause}. {OTHER_SHAPES}"
+        problem = tr(
+            "{source}, line {line}: {count} rows where {rows} are expected",
+            source=source,
+            line=rows[-1].line,
+            count=len(rows),
+            rows=shape.rows,
         )
+        fix = tr("The text may be cut off") if len(rows) < shape.rows else tr("Put a blank line between two boards")
+        raise InputError(sentences(problem, fix, tr(OTHER_SHAPES)))
     if None in sizes and 0 in sizes:
         row, column = divmod(sizes.index(None), shape.columns)
         raise InputError(
-            f"{source}, line {rows[row].line}, column {column + 1}: a value is missing; other empty cells have a 0"
+            tr(
+                "{source}, line {line}, column {column}: a value is missing; other empty cells have a 0. "
+                "Write a 0 there too",
+                source=source,
+                line=rows[row].line,
+                column=column + 1,
+            )
         )
     return Board.of((size or 0 for size in sizes), shape)
 
@@ -138,11 +150,26 @@ def _sizes(row: Row, source: str, shape: Shape) -> list[int | None]:
     for column, value in enumerate(row.values, 1):
         if value not in EMPTY_MARKS and not (NUMBER.fullmatch(value) and float(value) in range(shape.max_size + 1)):
             raise InputError(
-                f"{source}, line {row.line}, column {column}: "
-                f"{value[:20]!r} is not a whole number from 0 to {shape.max_size}"
+                tr(
+                    "{source}, line {line}, column {column}: {value!r} is not a whole number from 0 to {max_size}",
+                    source=source,
+                    line=row.line,
+                    column=column,
+                    value=value[:20],
+                    max_size=shape.max_size,
+                )
             )
     if len(row.values) != shape.columns:
         raise InputError(
-            f"{source}, line {row.line}: {len(row.values)} values where {shape.columns} are expected. {OTHER_SHAPES}"
+            sentences(
+                tr(
+                    "{source}, line {line}: {count} values where {columns} are expected",
+                    source=source,
+                    line=row.line,
+                    count=len(row.values),
+                    columns=shape.columns,
+                ),
+                tr(OTHER_SHAPES),
+            )
         )
     return [None if value in EMPTY_MARKS else int(float(value)) for value in row.values]

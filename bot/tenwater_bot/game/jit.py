@@ -12,6 +12,8 @@ from tenwater_bot.game.kernel_cache import cache_for
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_kernels: list[Any] = []
+
 
 def compiled(function: Function) -> Function:
     """Compile on first use and keep the result on disk.
@@ -21,6 +23,7 @@ def compiled(function: Function) -> Function:
     """
     kernel = numba.njit(nogil=True, _nrt=False, error_model="numpy")(function)
     kernel._cache = cache_for(function) or kernel._cache
+    _kernels.append(kernel)
     return cast(Function, kernel)
 
 
@@ -56,6 +59,22 @@ def loads_from_disk(use_kernels: Callable[[], None]) -> bool:
     except _NotOnDisk:
         return False
     return True
+
+
+class _Progress(event.Listener):  # type: ignore[misc]
+    def __init__(self, tell: Callable[[float], object]) -> None:
+        self._tell = tell
+
+    def on_start(self, _: object) -> None:
+        """A kernel counts only once it is compiled."""
+
+    def on_end(self, _: object) -> None:
+        self._tell(sum(bool(kernel.overloads) for kernel in _kernels) / len(_kernels))
+
+
+def while_compiling(tell: Callable[[float], object]) -> None:
+    """Have `tell` called with the share of the kernels that is compiled, as it grows."""
+    event.register("numba:compile", _Progress(tell))
 
 
 def before_compiling(tell: Callable[[], None]) -> None:

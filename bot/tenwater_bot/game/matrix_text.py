@@ -5,6 +5,7 @@ import re
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Shape
 from tenwater_bot.game.grid_text import Row, looks_like_row, split_values
+from tenwater_bot.translation import tr
 
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 CONSTRUCTOR = r"(?<![\w.])(?:\w+\.)?(?:array|asarray|matrix|tensor|DataFrame|u?int\d*|double|single)"
@@ -26,8 +27,13 @@ def rows_in_brackets(text: str, start: int, end: int, line: int, source: str, sh
         if any(looks_like_row(row.values, shape) for row in found):
             if change := _change(text, group):
                 raise InputError(
-                    f"{source}, line {line}: the matrix is changed by {change.strip()[:40]!r}, and no code is run "
-                    "here. Print the result, or save it as CSV"
+                    tr(
+                        "{source}, line {line}: the matrix is changed by {code!r}, and no code is run here. "
+                        "Print the result, or save it as CSV",
+                        source=source,
+                        line=line,
+                        code=change.strip()[:40],
+                    )
                 )
             is_last = len(found) > 1 or re.compile(r",?\s*[\])}]").match(text, group.end())
             rows += [*found, Row(line, [])] if is_last else found

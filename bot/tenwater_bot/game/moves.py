@@ -11,6 +11,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import CLASSIC, LEAST_MAX_SIZE, MAX_SIDE, MIN_SIDE, MOST_MAX_SIZE, Board, Cell, Shape
 from tenwater_bot.game.rules import MAX_TANK, Record
+from tenwater_bot.translation import tr
 
 
 def _board(value: object) -> Board:
@@ -19,14 +20,20 @@ def _board(value: object) -> Board:
     with contextlib.suppress(InputError):
         if isinstance(value, str):
             return Board.parse(value)
-    sides = f"{MIN_SIDE} to {MAX_SIDE}"
-    raise ValueError(f"a board is {sides} equal rows of {sides} digits 0-{MOST_MAX_SIZE}, joined by /")
+    raise ValueError(
+        tr(
+            "a board is {least} to {most} equal rows of {least} to {most} digits 0-{max_size}, joined by /",
+            least=MIN_SIDE,
+            most=MAX_SIDE,
+            max_size=MOST_MAX_SIZE,
+        )
+    )
 
 
 def _cell(value: object) -> Cell:
     if isinstance(value, list | tuple) and len(value) == 2 and all(type(n) is int and 0 < n <= MAX_SIDE for n in value):
         return Cell(*value)
-    raise ValueError(f"a cell is [row, column], both from 1 to {MAX_SIDE}")
+    raise ValueError(tr("a cell is [row, column], both from 1 to {max_side}", max_side=MAX_SIDE))
 
 
 # These types as they stand in JSON.
@@ -51,10 +58,14 @@ class Move(Record):
         """Check that the boards have the clicked cell. Notation lacks the biggest size, which the move may show."""
         rows, columns, max_size = self.before.shape
         if self.click.row > rows or self.click.column > columns:
-            raise ValueError(f"the click is outside the {self.before.shape.dimensions} board")
+            raise ValueError(tr("the click is outside the {dimensions} board", dimensions=self.before.shape.dimensions))
         if self.after and self.after.shape[:2] != (rows, columns):
             raise ValueError(
-                f"the board is {self.before.shape.dimensions} before, and {self.after.shape.dimensions} after"
+                tr(
+                    "the board is {before} before, and {after} after",
+                    before=self.before.shape.dimensions,
+                    after=self.after.shape.dimensions,
+                )
             )
         if self.after:
             biggest = max(*self.before.cells, *self.after.cells)

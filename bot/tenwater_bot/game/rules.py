@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import CLASSIC, LEAST_MAX_SIZE, MAX_CELLS, MAX_SIDE, MIN_SIDE, MOST_MAX_SIZE, Board, Shape
+from tenwater_bot.translation import tr
 
 FORMAT = 3
 CELL_LENGTH = 1000  # distances are whole thousandths of a cell, so every simulator agrees exactly
@@ -89,13 +90,13 @@ class Payouts(Data):
     @classmethod
     def _check_rising(cls, at: tuple[int, ...]) -> tuple[int, ...]:
         if list(at) != sorted(at) or any(burst <= paid for paid, burst in enumerate(at)):
-            raise ValueError("must rise, and pay no more drops than there were bursts")
+            raise ValueError(tr("these numbers must rise, and pay no more drops than there were bursts"))
         return at
 
     @model_validator(mode="after")
     def _check_carry(self) -> Self:
         if self.carry and (self.at or not self.every):
-            raise ValueError("carry needs every, and no at")
+            raise ValueError(tr('"carry" needs "every", and does not go with "at"'))
         return self
 
     @property
@@ -130,9 +131,9 @@ class Physics(Data):
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:
         if sorted(self.order) != sorted("LURD"):
-            raise ValueError("order must hold each of L, U, R and D once")
+            raise ValueError(tr("order must hold each of L, U, R and D once"))
         if (self.physics == "timed") != (self.timing is not None):
-            raise ValueError("timing goes with timed physics, and only with it")
+            raise ValueError(tr("timing goes with timed physics, and only with it"))
         return self
 
 
@@ -173,8 +174,15 @@ class Rules(Physics, _Heading):
             return board
         if board.shape[:2] != self.shape[:2] or max(board.cells) > self.max_size:
             raise InputError(
-                f"the rules {self.name} are for {self.shape.dimensions} boards with drops up to {self.max_size}, "
-                f"and this board is {board.shape.dimensions} with drops up to {max(board.cells)}"
+                tr(
+                    "the rules {name} are for {dimensions} boards with drops up to {max_size}, and this board is "
+                    "{board_dimensions} with drops up to {biggest}. Choose other rules",
+                    name=self.name,
+                    dimensions=self.shape.dimensions,
+                    max_size=self.max_size,
+                    board_dimensions=board.shape.dimensions,
+                    biggest=max(board.cells),
+                )
             )
         return board.with_max_size(self.max_size)
 

@@ -7,6 +7,7 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import Board, Cell, Shape
 from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.game.timed import Flying, TimedChain, Watcher
+from tenwater_bot.translation import tr
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,14 @@ def play(
     total = 0
     for number, cell in enumerate(clicks, 1):
         if tank < 1:
-            raise InputError(f"click {number} ({cell}) cannot be paid for: the tank is empty")
+            raise InputError(
+                tr(
+                    "click {number} ({cell}) cannot be paid for: the tank is empty. "
+                    "Give a bigger tank, or fewer clicks",
+                    number=number,
+                    cell=cell,
+                )
+            )
         after, bursts = apply(board, cell, rules)
         if after != board and tank < 2 and rules.payouts.ends_at_zero:
             return Outcome(board, total, 0)

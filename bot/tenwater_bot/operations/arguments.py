@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, GetPydanticSchema, InstanceOf, Validatio
 from tenwater_bot.errors import InputError
 from tenwater_bot.game.rules import MAX_TANK, Rules
 from tenwater_bot.storage.inputs import load_rules
+from tenwater_bot.translation import tr
 
 AS_GIVEN = GetPydanticSchema(lambda *_: {"type": "any"})  # for an argument that its function checks itself
 Tank = Annotated[int, Field(ge=0, le=MAX_TANK)]
@@ -40,7 +41,15 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
             first = error.errors()[0]
             key = first["loc"][0] if isinstance(first["loc"][0], str) else list(given)[first["loc"][0]]
             cause = first["msg"].replace("Input should", "it should")
-            raise InputError(f"{name}: {key} cannot be {reprlib.repr(first['input'])}: {cause}") from None
+            raise InputError(
+                tr(
+                    "{name}: {key} cannot be {value}: {cause}",
+                    name=name,
+                    key=key,
+                    value=reprlib.repr(first["input"]),
+                    cause=cause,
+                )
+            ) from None
 
     return call
 

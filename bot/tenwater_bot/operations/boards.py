@@ -17,6 +17,7 @@ from tenwater_bot.game.rules import Rules
 from tenwater_bot.game.simulator import Outcome
 from tenwater_bot.operations.arguments import AS_GIVEN, RulesLike, Tank, as_rules, checked
 from tenwater_bot.storage.inputs import read_boards
+from tenwater_bot.translation import tr
 
 BoardLike = Annotated[Board | str | Path | Sequence[Sequence[int]] | Sequence[int] | NDArray[Any], AS_GIVEN]
 
@@ -37,7 +38,9 @@ def simulate(
 ) -> Outcome:
     """Apply clicks, each a (row, column) from 1. With no tank, it is the one that the rules start with."""
     if isinstance(clicks, str) or not np.iterable(clicks):
-        raise InputError(f"simulate: clicks cannot be {reprlib.repr(clicks)}: give a list of (row, column)")
+        raise InputError(
+            tr("simulate: clicks cannot be {clicks}: give a list of (row, column)", clicks=reprlib.repr(clicks))
+        )
     loaded, cells = as_rules(rules), [Cell.of(click) for click in clicks]
     return simulator.play(board_for(board, loaded), cells, loaded, loaded.payouts.start if tank is None else tank)
 
@@ -51,17 +54,24 @@ def _as_board(given: object, shape: Shape) -> Board:
     if isinstance(given, Board):
         return given
     if isinstance(given, str | Path):
-        source = str(given) if isinstance(given, Path) else "the board"
+        source = str(given) if isinstance(given, Path) else tr("the board")
         if isinstance(given, Path):
             boards = read_boards(str(given.absolute()), shape)
         else:
             boards = parse_boards(PRESETS.get(given, given), source, shape)
         if len(boards) != 1:
-            raise InputError(f"{source}: holds {len(boards)} boards where one is expected")
+            raise InputError(
+                tr("{source}: holds {count} boards where one is expected", source=source, count=len(boards))
+            )
         return boards[0]
     with contextlib.suppress(TypeError, ValueError):
         sizes = np.asarray(given)
         if sizes.shape in (shape[:2], (shape.cell_count,)):
             return Board.of(sizes.ravel().tolist(), shape)
-    expected = f"{shape.rows} rows of {shape.columns} numbers from 0 to {shape.max_size}"
-    raise InputError(f"{reprlib.repr(given)} is not a board: give its notation, or {expected}")
+    raise InputError(
+        tr(
+            "{given} is not a board: give its notation, or {rows} rows of {columns} numbers from 0 to {max_size}",
+            given=reprlib.repr(given),
+            **shape._asdict(),
+        )
+    )

@@ -22,6 +22,7 @@ from tenwater_bot.operations.arguments import checked
 from tenwater_bot.operations.images import ImageLike, as_picture
 from tenwater_bot.storage import downloads
 from tenwater_bot.storage.consent import ConsentTokens
+from tenwater_bot.translation import tr
 
 
 class Desktop(BuiltInDevice):
@@ -81,8 +82,10 @@ class Android(BuiltInDevice):
     def open(self, with_mouse: bool, patience_s: float) -> AbstractContextManager[Driver]:
         if not importlib.util.find_spec("adbutils"):
             raise PhoneError(
-                "an Android device needs adbutils. Install tenwater-bot again with its `android` extra, "
-                'as by `pip install ".[browser,android]"` in its clone'
+                tr(
+                    "an Android device needs adbutils. Install tenwater-bot again with its `android` extra, as by "
+                    '`pip install ".[browser,android]"` in its clone'
+                )
             )
         from tenwater_bot.devices.android import AndroidDriver
 
@@ -113,6 +116,9 @@ def check_device(device: object) -> None:
                 inspect.signature(getattr(device, name)).bind(*arguments)
         except (AttributeError, TypeError):
             raise InputError(
-                f"{reprlib.repr(device)} is not a device: give Desktop(), Browser(address), Android(), "
-                "or an object with capture() and click(x, y)"
+                tr(
+                    "{device} is not a device: give Desktop(), Browser(address), Android(), or an object with "
+                    "capture() and click(x, y)",
+                    device=reprlib.repr(device),
+                )
             ) from None

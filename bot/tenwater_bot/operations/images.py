@@ -18,6 +18,7 @@ from tenwater_bot.operations.arguments import AS_GIVEN, checked
 from tenwater_bot.reading.pictures import read_picture
 from tenwater_bot.reading.reading import Reading
 from tenwater_bot.storage.images import from_array, from_pillow, load_image, shrunk
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array
 from tenwater_bot.vision.screens.table import SceneName
 from tenwater_calibration.finder import open_finder
@@ -49,7 +50,7 @@ class Reader:
     @checked
     def __init__(self, profile: str | Path | None = None) -> None:
         self._finder = open_finder(str(profile) if profile else None, log.warning)
-        self._last = Reading(why="no image has been read")
+        self._last = Reading(why=tr("no image has been read"))
         self._factor = 1  # that the last image was shrunk by
 
     @checked
@@ -66,9 +67,9 @@ class Reader:
         """Return the (x, y) of a cell's middle in the last image."""
         checked_cell, last = Cell.of(cell), self._last
         if not (last.board and last.grid):
-            raise InputError(f"there is no board to find a cell in: {last.why}")
+            raise InputError(tr("there is no board to find a cell in: {why}", why=last.why))
         if last.straightened is not None:
-            raise InputError("the board is turned or tilted in this image, so its cells' pixels are not known")
+            raise InputError(tr("the board is turned or tilted in this image, so its cells' pixels are not known"))
         x, y = last.grid.region.scaled(self._factor).centre_of(last.board.shape.position(checked_cell))
         return round(x), round(y)
 
@@ -89,4 +90,9 @@ def as_picture(image: object) -> Array:
         return from_pillow(image)
     if isinstance(image, np.ndarray):
         return from_array(image)
-    raise InputError(f"{reprlib.repr(image)} is not an image: give a path, a file's bytes, a Pillow image or an array")
+    raise InputError(
+        tr(
+            "{image} is not an image: give a path, a file's bytes, a Pillow image or an array",
+            image=reprlib.repr(image),
+        )
+    )

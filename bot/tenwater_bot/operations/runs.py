@@ -30,6 +30,7 @@ from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.storage.profiles import ProfileWriter
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.text.ocr import load_models
 from tenwater_calibration.finder import CALIBRATOR, open_finder
@@ -91,7 +92,7 @@ def play(
     """Play a game. Yield each event, and return the last, which is the result. Nothing happens until it is iterated."""
     check_device(device)
     if dry_run and hint:
-        raise InputError("--dry-run and --hint do not go together")
+        raise InputError(tr("--dry-run and --hint do not go together. Leave one out"))
     loaded = None if rules is None else as_rules(rules)
     frontend = _frontend or Frontend()
     settings = Settings(
@@ -148,7 +149,7 @@ class _Wiring:
             planner, attached = stack.enter_context(Planner()), stack.enter_context(self._frontend.attach(driver))
             if not (player.needs_mouse or settings.once or attached.capabilities.is_visible):
                 raise InputError(
-                    "--hint needs a window for you to play in. Leave out --headless, and run it on a display"
+                    tr("--hint needs a window for you to play in. Leave out --headless, and run it on a display")
                 )
             driver.check()
             if region:
@@ -168,7 +169,11 @@ class _Wiring:
         path, menu = profile and profile.path, self._perceiver.tracker.scene.is_known
         if found.board:
             self._listen(
-                NoteEvent(text=f"using the profile {path.stem}" if path else f"found a new game: {found.board}")
+                NoteEvent(
+                    text=tr("using the profile {name}", name=path.stem)
+                    if path
+                    else tr("found a new game: {board}", board=found.board)
+                )
             )
         is_approved = self._frontend.approve(found, bool(path and profile and profile.is_approved) or menu)
         if is_approved and found.board:
@@ -177,7 +182,14 @@ class _Wiring:
 
     def _ask_tank(self) -> int | None:
         if not (drops := self._frontend.ask_tank()):
-            self._listen(NoteEvent(text="the tank cannot be read, so it is estimated as a new game's. --tank gives it"))
+            self._listen(
+                NoteEvent(
+                    text=tr(
+                        "the tank cannot be read, so it is estimated as a new game's. "
+                        "If you know it, give it with --tank"
+                    )
+                )
+            )
         return drops
 
     def _save(self, profile: Profile, is_confirmed: bool) -> None:

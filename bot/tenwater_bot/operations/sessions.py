@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tenwater_bot.devices.base import BuiltInDevice, Driver, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, PhoneError, TenwaterError
+from tenwater_bot.errors import BrowserError, DesktopError, InstallError, PhoneError, TenwaterError
 from tenwater_bot.operations.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, GameResult, NoteEvent
 from tenwater_bot.play.hints import Hint
@@ -19,6 +19,8 @@ from tenwater_bot.storage import history, outputs
 from tenwater_bot.storage.profiles import name_of
 from tenwater_bot.storage.recording_folders import REPORT, recordings_folder
 from tenwater_bot.storage.recordings import Recorder, read_events
+from tenwater_bot.translation import sentences, tr
+from tenwater_bot.ui.fonts import check_font
 from tenwater_bot.ui.overlay.driver import OverlaidDriver
 from tenwater_bot.ui.overlay.hints import HintDrawer
 from tenwater_bot.ui.overlay.process import WindowProcess
@@ -55,7 +57,7 @@ class Session(Frontend, ABC):
             (ended,) = (event for event in play(device, **options, _frontend=self) if isinstance(event, EndedEvent))
         except (BrowserError, DesktopError, PhoneError) as error:  # raised before play, so no event has told of it
             if self._recorder:
-                self._recorder(NoteEvent(text=f"the run could not start: {error}"))
+                self._recorder(NoteEvent(text=tr("the run could not start: {error}", error=error)))
             raise
         finally:
             if self._recorder:
@@ -65,7 +67,7 @@ class Session(Frontend, ABC):
 
     @contextlib.contextmanager
     def attach(self, driver: Driver) -> Iterator[Driver]:
-        overlay = WindowProcess() if self._has_overlay and driver.capabilities.shares_desktop else None
+        overlay = self._new_overlay() if self._has_overlay and driver.capabilities.shares_desktop else None
         self._overlaid = OverlaidDriver(driver, time, overlay, lambda text: self.listen(NoteEvent(text=text)))
         self._driver = self._overlaid if driver.capabilities.shares_desktop else driver
         self._drawer = HintDrawer(self._overlaid) if overlay else None
@@ -104,13 +106,27 @@ class Session(Frontend, ABC):
         if self._recorder:
             self._recorder.save_profile(profile)
 
+    def _new_overlay(self) -> WindowProcess | None:
+        try:
+            check_font()
+        except InstallError as error:
+            self.warn(tr("there is no overlay, so read the terminal or the app: {why}", why=error))
+            return None
+        return WindowProcess()
+
     def _ask_consent(self, found: Sighting) -> bool:
-        action = "take the mouse" if self._driver.capabilities.shares_desktop else "tap the screen"
+        has_mouse = self._driver.capabilities.shares_desktop
         with self._overlaid.showing(found):
+            if found.board and has_mouse:
+                return self.agrees(tr("Is that your board, and may the bot take the mouse?"), found)
             if found.board:
-                return self.agrees(f"Is that your board, and may the bot {action}?", found)
-            place = "{},{}".format(*found.button or "??")
-            return self.agrees(f"The bot sees {found.why} at {place}. Is that your game, and may it {action}?", found)
+                return self.agrees(tr("Is that your board, and may the bot tap the screen?"), found)
+            question = (
+                tr("Is that your game, and may the bot take the mouse?")
+                if has_mouse
+                else tr("Is that your game, and may the bot tap the screen?")
+            )
+            return self.agrees(sentences(found.why, question), found)
 
     def _write_report(self, folder: Path | None) -> None:
         if folder and self._approved:
@@ -118,8 +134,10 @@ class Session(Frontend, ABC):
                 run = Part(folder.name, is_recording=True)
                 run.extend(read_events(folder))
                 if self._is_advice and any(step.results for step in run.steps):
-                    self.warn("Reviewing your moves, which can take half a minute.")
-                write_report(outputs.Outputs().add(folder / REPORT, outputs.REPORT), f"Run {folder.name}", [run])
+                    self.warn(tr("Reviewing your moves, which can take half a minute."))
+                write_report(
+                    outputs.Outputs().add(folder / REPORT, outputs.REPORT), tr("Run {name}", name=folder.name), [run]
+                )
                 self.report_written(folder / REPORT)
 
     def _record_page(self) -> None:
@@ -135,4 +153,4 @@ class Session(Frontend, ABC):
         try:
             history.append(entry)
         except TenwaterError as error:
-            self.warn(f"this game will not be in the history: {error}")
+            self.warn(tr("this game will not be in the history: {error}", error=error))

@@ -33,6 +33,7 @@ class NoteEvent(Event):
 
     event: Literal["note"] = "note"
     text: str
+    is_waiting: bool = Field(default=False, exclude=True, repr=False)  # it says why the bot is not playing
 
 
 class RulesEvent(Event):

@@ -22,6 +22,7 @@ from tenwater_bot.play.events import Ending
 from tenwater_bot.play.observation import Observation, same_button
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer, response_s
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.screens.table import PLAYING
 
@@ -127,7 +128,7 @@ class Guard:
 
     def _ask(self, found: Sighting) -> None:
         if not self._approve(found):
-            raise Stop("declined", "nothing was clicked. Agree when asked, or pass --yes")
+            raise Stop("declined", tr("nothing was clicked. Agree when asked, or pass --yes"))
         self._approved = True
 
     def _count_time(self, progress_at: float) -> None:
@@ -148,8 +149,14 @@ class Guard:
         if not self._may_click:
             return Verdict.DONE if isinstance(action, ClickCell) else Verdict.REFUSED
         if isinstance(action, Press) and not self._approved:
-            what = f'a button that says "{action.button.label}"' if action.button.label else "a button that it knows"
-            self._ask(Sighting(scene="menu", button=self._on_screen(action.button.point), why=what))
+            button = self._on_screen(action.button.point)
+            place, label = "{},{}".format(*button or "??"), action.button.label
+            what = (
+                tr('The bot sees a button that says "{label}" at {place}', label=label, place=place)
+                if label
+                else tr("The bot sees a button that it knows at {place}", place=place)
+            )
+            self._ask(Sighting(scene="menu", button=button, why=what))
             return Verdict.REFUSED  # the answer took time
         kind, point, waits = _target(action)
         retries, now = self._retries.setdefault(kind, []), self._clock.monotonic()
@@ -193,7 +200,7 @@ class Guard:
         arrived, self._left_at = move_pointer(self._driver.pointer, position), position
         self._missed_moves = 0 if arrived else self._missed_moves + 1
         if self._missed_moves >= MAX_MISSED_MOVES:
-            raise Stop("desktop", "the pointer does not go where it is sent; `tenwater-bot doctor` may say why")
+            raise Stop("desktop", tr("the pointer does not go where it is sent. `tenwater-bot doctor` may say why"))
         return arrived
 
     def _user_has_mouse(self) -> bool:
@@ -202,8 +209,11 @@ class Guard:
             return False
         position = self._driver.pointer.position()
         if any(_in_corner(position, monitor) for monitor in self._driver.monitors()):
-            how = "was moved to" if self._left_at else "started in"
-            raise Stop("fail-safe", f"the pointer {how} a corner of the screen, which is the signal to stop")
+            moved = tr("the pointer was moved to a corner of the screen, which is the signal to stop")
+            started = tr(
+                "the pointer started in a corner of the screen, which is the signal to stop. Move it, and run again"
+            )
+            raise Stop("fail-safe", moved if self._left_at else started)
         if self._left_at is None:
             self._left_at = position
         elif not same_position(position, self._left_at):

@@ -13,6 +13,7 @@ from tenwater_bot.play.decide.state import Settings
 from tenwater_bot.play.events import Listener, NoteEvent
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.text.counters import Counters
 
@@ -80,9 +81,11 @@ class Learner:
         had_payouts = self.rules.explains_tank
         self.rules.observe(move)
         if had_payouts and not self.rules.explains_tank:
-            self._emit(NoteEvent(text="no payouts that the bot knows fit the tank's readings, so it counts on none"))
+            self._emit(
+                NoteEvent(text=tr("no payouts that the bot knows fit the tank's readings, so it counts on none"))
+            )
         if self.rules.needs_fit():
-            self._emit(NoteEvent(text="fitting the rules to the chains seen so far"))
+            self._emit(NoteEvent(text=tr("fitting the rules to the chains seen so far")))
             self.rules.fit()
 
     def _learn_frames(self, frames: ConfirmedFrames) -> None:

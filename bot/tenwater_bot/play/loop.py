@@ -35,6 +35,7 @@ from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.timer import SLOW_CAPTURE_S, TICK_S, Timer
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Region
 from tenwater_bot.vision.text.counters import Counters
 
@@ -100,7 +101,7 @@ class Loop:
         except BrowserError as error:
             finish = Finish("navigated" if isinstance(error, NavigationError) else "browser", str(error))
         except (KeyboardInterrupt, GeneratorExit):
-            finish = Finish("interrupted", "interrupted")
+            finish = Finish("interrupted", tr("you stopped it"))
         except BaseException as error:
             self._end(Finish("error", describe_failure(error)))
             raise

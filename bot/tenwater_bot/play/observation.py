@@ -9,6 +9,7 @@ from tenwater_bot.game.board import Board
 from tenwater_bot.play.timer import LONGEST_CHAIN_S
 from tenwater_bot.reading.reading import Reading, Relearnt
 from tenwater_bot.reading.shot import Shot
+from tenwater_bot.translation import sentences, tr
 from tenwater_bot.vision.geometry import Grid, Point, Region
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.table import ALERT, MOVING, SceneRule, Stage
@@ -58,7 +59,7 @@ class Scene:
 
     @property
     def why(self) -> str:
-        return self.detail or self.rule.why
+        return self.detail or tr(self.rule.why)
 
     def is_like(self, other: "Scene", slack: float) -> bool:
         """Return whether another scene is of this kind, with the same board, and the same button within `slack`."""
@@ -118,7 +119,7 @@ class Observation:
     def why(self) -> str:
         """Return what is in the way, with the words of a card that is."""
         is_card = self.words and self.scene.rule.outcome
-        return f"{self.scene.why}. It says {quote(self.words)}" if is_card else self.scene.why
+        return sentences(self.scene.why, tr("It says {words}", words=quote(self.words)) if is_card else "")
 
     @property
     def lacks_tank(self) -> bool:

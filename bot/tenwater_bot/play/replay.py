@@ -17,6 +17,7 @@ from tenwater_bot.play.players.person import Person
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.pictures import read_picture
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Layout
 
 KEPT_FROM_RECORDING = (
@@ -70,7 +71,7 @@ class Replay:
         assert then.board
         profile = self._finder.profiles[0] if self._finder.profiles else None
         if then.view is None or (profile and profile.skin.layout != Layout.of_view(then.view)):
-            return then.replace(board=None, click=None, why="its frame is missing or damaged", recorded=then)
+            return then.replace(board=None, click=None, why=tr("its frame is missing or damaged"), recorded=then)
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
         game = Game(TankCount(then.count, complete=then.tank is not None))
         now = self._dry_run(then.view, settings, game)
@@ -79,9 +80,9 @@ class Replay:
             now = self._dry_run(then.view, settings, game)
         differs = ""
         if now.board != then.board:
-            differs = f"it was read as {then.board}"
+            differs = tr("it was read as {board}", board=then.board)
         elif now.click != then.click:
-            differs = f"the click was {then.click}"
+            differs = tr("the click was {click}", click=then.click)
         kept = {key: getattr(then, key) for key in KEPT_FROM_RECORDING}
         return now.replace(differs=differs, recorded=then.replace(view=None), **kept)
 

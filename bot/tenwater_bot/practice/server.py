@@ -9,8 +9,9 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from tenwater_bot.devices.browser.loopback import LoopbackServer
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, os_cause
 from tenwater_bot.game.rules import NAMED, Payouts, Rules, Timing
+from tenwater_bot.translation import language, tr
 
 SKINS = ("pond", "garden", "neon", "paper", "tiles")
 HIT_DISTANCES = (300, 380, 460, 540)
@@ -79,8 +80,13 @@ class Server(LoopbackServer):
         try:
             super().__init__(port, handler)
         except OSError as error:
-            raise InputError(f"port {port} cannot be used: {error.strerror}. Choose another with --port") from None
+            raise InputError(
+                tr("port {port} cannot be used: {cause}. Choose another with --port", port=port, cause=os_cause(error))
+            ) from None
 
     def url(self, **options: object) -> str:
+        """Return the address of a game with these options. Unless they name a language, it is the user's."""
+        if not options.get("language") and language() != CHOICES["language"][0]:
+            options["language"] = language()
         query = urlencode({name: value for name, value in options.items() if value is not None and value is not False})
         return f"http://{self.host}/{'?' + query if query else ''}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tenwater_bot.game.board import MOST_MAX_SIZE, Board, Cell
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading, Relearnt, missing_sizes
+from tenwater_bot.translation import sentences, tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.board.occlusion import busy_centres
@@ -47,7 +48,7 @@ def find_anywhere(picture: Array, profile: Profile, expected: Sequence[Board] = 
     matcher = matcher_for(profile.skin)
     grid = locate(matcher, picture, profile.region, [board.cells for board in expected])
     if not grid:
-        return Reading(why="the game is not in sight")
+        return Reading(why=tr("the game is not in sight"))
     return Reading.of(inspect(matcher, picture, grid), replace(profile, region=grid.region))
 
 
@@ -72,23 +73,26 @@ class BoardFinder:
         if not (reading.board and reading.grid):
             return reading
         if reading.others and not in_last_place:
-            places = " and at ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
+            places = "; ".join("{},{}".format(*it.rounded[:2]) for it in (reading.grid.region, *reading.others))
+            problem = tr("{count} games are showing, at {places}", count=1 + len(reading.others), places=places)
             fix = (
-                "Close or cover the one that is not to be played, or give --region"
+                tr("Close or cover the one that is not to be played, or give --region")
                 if self._live
-                else "Crop the picture to one"
+                else tr("Crop the picture to one")
             )
-            return replace(reading, why=f"{1 + len(reading.others)} games are showing, at {places}. {fix}")
+            return replace(reading, why=sentences(problem, fix))
         if (reading := self._with_doubts(reading)).why:
             return reading
         if self._live and reading.straightened is not None:
-            return Reading(why="the only board in sight is turned or tilted, so it is a picture of a game")
+            return Reading(why=tr("the only board in sight is turned or tilted, so it is a picture of a game"))
         if self._live and reading.profile and reading.grid:  # play goes on with the templates alone
             again = read_at(picture, reading.grid.region, reading.profile)
             if again.board != reading.board:
-                return replace(reading, why=again.why or "some of the drops are too faint to follow")
+                return replace(reading, why=again.why or tr("some of the drops are too faint to follow"))
         if reading.profile and reading.is_guess and not self._live:
-            return replace(reading, why=f"{missing_sizes(reading.profile.skin)}. Use a picture of a fuller board")
+            return replace(
+                reading, why=sentences(missing_sizes(reading.profile.skin), tr("Use a picture of a fuller board"))
+            )
         return reading
 
     def relearn(self, picture: Array, region: Grid, profile: Profile, expected: Sequence[Board]) -> Relearnt | None:
@@ -146,7 +150,10 @@ class BoardFinder:
         assert reading.grid and reading.profile
         match, view, skin = reading.grid.match, reading.grid.view, reading.profile.skin
         if edge := doubtful_edge(match, skin):
-            return replace(reading, why=f"{edge} is empty in a full board with no frame, so a window may be hiding it")
+            return replace(
+                reading,
+                why=tr("{edge} is empty in a full board with no frame, so a window may be hiding it", edge=edge),
+            )
         is_proven = skin.seen_centres & bool(reading.profile.path)  # a new profile has this picture as its background
         doubts = {at: Reason.COVERED for at in windowed_cells(view, match.sizes) if not is_proven[at]}
         if not (self._live or doubts):
@@ -206,7 +213,7 @@ class BoardFinder:
             return replace(found[0], others=_places(found[1:]))
         if found and not found[0].board:
             return replace(found[0], profile=None)
-        why = "a board is showing, but not of this profile's game" if found else "no game board was found"
+        why = tr("a board is showing, but not of this profile's game") if found else tr("no game board was found")
         return closest or Reading(why=why)
 
     def _changed_games(self, picture: Array, found: list[Reading], doubtful: list[Reading]) -> Iterator[Reading]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.reading import Reading, Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.words import read_screen
@@ -46,6 +47,8 @@ def _with_scene(seen: Sighting, reading: Reading, picture: Array) -> Sighting:
     if not text.rule or (text.rule is MENU and not (text.button or text.unknown)):  # a name alone may be any scene's
         return seen.replace(scene="level-end") if reading.board else seen
     if text.unknown and not text.button:
-        return seen.replace(scene="dialog", why=f"the screen says {quote(text.unknown)}, which is not understood")
+        return seen.replace(
+            scene="dialog", why=tr("the screen says {words}, which is not understood", words=quote(text.unknown))
+        )
     button = text.button.box.centre if text.button else None
     return seen.replace(scene=text.rule.name, button=button and (round(button[0]), round(button[1])))

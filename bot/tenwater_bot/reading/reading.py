@@ -11,6 +11,7 @@ from tenwater_bot.game.moves import BoardField, TankField
 from tenwater_bot.game.rules import Record, Rules
 from tenwater_bot.learning.level import LevelSource
 from tenwater_bot.profile import Profile
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.board.verdict import HIDDEN
@@ -131,4 +132,4 @@ class Sighting(Record):
 
 def missing_sizes(skin: Skin) -> str:
     """Return why a skin's sizes are a guess."""
-    return f"the board shows only {len(skin.sizes)} of the sizes of drop, and nothing in it tells which"
+    return tr("the board shows only {count} of the sizes of drop, and nothing in it tells which", count=len(skin.sizes))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tenwater_bot.storage.files import read_bytes
 from tenwater_bot.storage.outputs import Output
 from tenwater_bot.storage.recording_folders import LAST_PAGE, LOG, PROFILE, last_recording, recordings_folder
+from tenwater_bot.translation import tr
 
 FOLDER = "tenwater-bot-bundle"
 MAX_FRAME_BYTES = 15 << 20  # so that the bundle fits an e-mail
@@ -30,15 +31,15 @@ class Item(NamedTuple):
 def write_bundle(output: Output, checks: list[str], desktop: bytes | None) -> list[Item]:
     """Write the bundle, and return what it holds. `desktop` is a PNG that the user has asked to add."""
     items = [
-        _text("system.txt", "the system, and the kind of desktop", _system()),
-        _text("versions.txt", "the versions of Python and its packages", _versions()),
-        _text("checks.txt", "the checks of `doctor`", checks),
+        _text("system.txt", tr("the system, and the kind of desktop"), _system()),
+        _text("versions.txt", tr("the versions of Python and its packages"), _versions()),
+        _text("checks.txt", tr("the checks of `doctor`"), checks),
     ]
     if desktop:
-        items.append(_file("desktop.png", "a picture of your whole desktop", desktop))
+        items.append(_file("desktop.png", tr("a picture of your whole desktop"), desktop))
     if folder := last_recording(recordings_folder()):
         items += _last_run(folder)
-    contents = _text("contents.txt", "this list", [f"{item.name}: {item.what}" for item in items])
+    contents = _text("contents.txt", tr("this list"), [f"{item.name}: {item.what}" for item in items])
     with output.open() as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for item in (contents, *items):
             for name, content in item.files.items():
@@ -58,10 +59,10 @@ def _versions() -> list[str]:
 
 def _last_run(folder: Path) -> Iterator[Item]:
     events = _without_home(read_bytes(folder / LOG, MAX_FILE_BYTES))
-    yield _file(f"run/{LOG}", f"the events of the last run, {folder.name}", events)
+    yield _file(f"run/{LOG}", tr("the events of the last run, {name}", name=folder.name), events)
     pictured = {
-        PROFILE: "its profile, with pictures of the game's drops and buttons",
-        LAST_PAGE: "the page in the bot's own browser, on which it found no game",
+        PROFILE: tr("its profile, with pictures of the game's drops and buttons"),
+        LAST_PAGE: tr("the page in the bot's own browser, on which it found no game"),
     }
     for name, what in pictured.items():
         if (folder / name).is_file():
@@ -72,7 +73,11 @@ def _last_run(folder: Path) -> Iterator[Item]:
             break
         frames[f"run/frames/{path.name}"] = read_bytes(path, MAX_FILE_BYTES)
     if frames:
-        yield Item("run/frames/", f"its last {len(frames)} pictures of the board, with whatever covered it", frames)
+        yield Item(
+            "run/frames/",
+            tr("its last {count} pictures of the board, with whatever covered it", count=len(frames)),
+            frames,
+        )
 
 
 def _file(name: str, what: str, content: bytes) -> Item:

@@ -9,6 +9,7 @@ import platformdirs
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
 from tenwater_bot.storage.files import read_bytes, write_atomically
+from tenwater_bot.translation import tr
 
 MAX_BYTES = 1 << 20
 
@@ -39,7 +40,10 @@ class ConsentTokens:
         except (OSError, InputError) as error:
             if token:
                 log.warning(
-                    "the desktop will ask again next time, since the consent cannot be kept: %s", escaped(error)
+                    tr(
+                        "the desktop will ask again next time, since the consent cannot be kept: {error}",
+                        error=escaped(error),
+                    )
                 )
 
     def _path(self, with_pointer: bool) -> Path:

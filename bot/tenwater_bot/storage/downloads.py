@@ -8,6 +8,7 @@ import platformdirs
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.storage.files import read_bytes, write_atomically
+from tenwater_bot.translation import tr
 
 MAX_BYTES = 100 << 20
 
@@ -25,7 +26,7 @@ def save(name: str, content: bytes) -> None:
     try:
         write_atomically(_path(name), content)
     except InputError as error:
-        log.warning("the download will be needed again next time, since it cannot be kept: %s", error)
+        log.warning(tr("the download will be needed again next time, since it cannot be kept: {error}", error=error))
 
 
 def _path(name: str) -> Path:

@@ -12,7 +12,8 @@ from typing import BinaryIO, TypeVar
 
 import charset_normalizer
 
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, cannot_read, os_cause
+from tenwater_bot.translation import tr
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 BUSY_WAITS_S = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
@@ -37,9 +38,9 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise cannot_read(path, error) from None
     if len(content) > max_bytes:
-        raise InputError(f"{path}: is larger than the limit of {max_bytes >> 20} MB")
+        raise InputError(tr("{source}: is larger than the limit of {limit} MB", source=path, limit=max_bytes >> 20))
     return content
 
 
@@ -47,7 +48,9 @@ def decode_text(content: bytes, source: str) -> str:
     """Decode UTF-8, UTF-16, GBK or Windows-1252. The threshold is high because digits do not look like prose."""
     best = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
     if best is None:
-        raise InputError(f"{source}: is not text in UTF-8, UTF-16 or GBK, or is cut off")
+        raise InputError(
+            tr("{source}: is not text in UTF-8, UTF-16 or GBK, or is cut off. Save it as UTF-8", source=source)
+        )
     return str(best)
 
 
@@ -82,4 +85,10 @@ def write_errors_named(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+        raise InputError(
+            tr(
+                "{path}: cannot be written: {cause}. Check that its folder may be written to, and has room",
+                path=path,
+                cause=os_cause(error),
+            )
+        ) from error

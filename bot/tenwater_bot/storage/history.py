@@ -13,8 +13,9 @@ from pydantic import AwareDatetime
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.play.events import GameResult
-from tenwater_bot.storage.documents import parse_document
+from tenwater_bot.storage.documents import damaged, parse_document
 from tenwater_bot.storage.files import read_bytes, when_free, write_atomically, write_errors_named
+from tenwater_bot.translation import sentences, tr
 
 FORMAT = 1
 MAX_BYTES = 64 << 20  # a game takes about 250
@@ -71,14 +72,14 @@ def load(warn: Callable[[str], None]) -> list[Entry]:
     """Return the games, oldest first. A line that cannot be read is reported and skipped."""
     path, entries = history_path(), []
     for number, line in enumerate(read_bytes(path, MAX_BYTES).splitlines() if path.exists() else (), 1):
-        source = f"{path}, line {number}"
+        source = tr("{source}, line {line}", source=path, line=number)
         try:
             if text := line.decode("utf-8-sig").strip():
                 entries.append(parse_document(text, Entry, source, "history", FORMAT))
         except UnicodeDecodeError:
-            warn(f"{source}: damaged history: not UTF-8 text. It is skipped")
+            warn(sentences(str(damaged(source, "history", tr("not UTF-8 text"))), tr("It is skipped")))
         except InputError as error:
-            warn(f"{error}. It is skipped")
+            warn(sentences(str(error), tr("It is skipped")))
     return entries
 
 

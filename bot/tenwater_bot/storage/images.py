@@ -12,20 +12,21 @@ import filetype
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, cannot_read
+from tenwater_bot.translation import listed, tr
 from tenwater_bot.vision.geometry import Array
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
-FORMAT_NAMES = "PNG, JPEG, WebP, BMP, GIF, TIFF or AVIF"
+FORMAT_NAMES = ("PNG", "JPEG", "WebP", "BMP", "GIF", "TIFF", "AVIF")
 MAX_PIXELS = 100_000_000
 MAX_READ_PIXELS = 7680 * 4320  # an 8K screen. Reading takes about 18 bytes a pixel
 STRIP_ROWS = 256
 DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
-def load_image(given: Path | bytes, label: str = "the image") -> Array:
+def load_image(given: Path | bytes, label: str = "") -> Array:
     """Load an image file, or its bytes, as BGR. Its size is checked from the header, before it is decoded."""
-    name, source = (given, given) if isinstance(given, Path) else (label, io.BytesIO(given))
+    name, source = (given, given) if isinstance(given, Path) else (label or tr("the image"), io.BytesIO(given))
     Image.init()
     formats = [name for name in FORMATS if name in Image.OPEN]  # an older Pillow has no AVIF
     try:
@@ -34,17 +35,18 @@ def load_image(given: Path | bytes, label: str = "the image") -> Array:
     except Image.DecompressionBombError:
         raise _too_big(name) from None
     except UnidentifiedImageError:
-        raise InputError(f"{name}: {_why_not_opened(given)}") from None
+        raise InputError(_why_not_opened(name, given)) from None
     except DECODING_ERRORS as error:
         raise _unreadable(name, error) from None
 
 
-def from_pillow(image: Image.Image, name: str = "the image", is_own: bool = False) -> Array:
+def from_pillow(image: Image.Image, name: str = "", is_own: bool = False) -> Array:
     """Convert a Pillow image to BGR. It may be one that is not decoded yet. A caller's image is left as it is."""
+    name = name or tr("the image")
     if image.width * image.height > MAX_PIXELS:
         raise _too_big(name)
     if not image.width * image.height:
-        raise InputError(f"{name}: has no pixels")
+        raise InputError(tr("{name}: has no pixels", name=name))
     try:
         image.load()
         return _bgr(_upright(image if is_own else image.copy()))
@@ -63,8 +65,12 @@ def from_array(array: Array) -> Array:
     """Convert an array of grey, RGB or RGBA bytes to BGR."""
     if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
         raise InputError(
-            "the image: an array must be uint8, of shape (height, width), or with 3 (RGB) or 4 (RGBA) channels. "
-            f"This one is {array.dtype}, of shape {array.shape}"
+            tr(
+                "the image: an array must be uint8, of shape (height, width), or with 3 (RGB) or 4 (RGBA) channels. "
+                "This one is {dtype}, of shape {shape}",
+                dtype=array.dtype,
+                shape=array.shape,
+            )
         )
     return from_pillow(Image.fromarray(array), is_own=True)
 
@@ -78,21 +84,42 @@ def shrunk(picture: Array) -> tuple[Array, int]:
 
 
 def _too_big(name: object) -> InputError:
-    return InputError(f"{name}: is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+    return InputError(
+        tr(
+            "{name}: is larger than the limit of {limit} megapixels. Crop it to the game",
+            name=name,
+            limit=MAX_PIXELS // 10**6,
+        )
+    )
 
 
 def _unreadable(name: object, error: Exception) -> InputError:
-    cause = getattr(error, "strerror", None) or f"the image is damaged or cut off ({error})"
-    return InputError(f"{name}: cannot be read: {cause}")
+    if getattr(error, "strerror", None):
+        return cannot_read(name, error)
+    return InputError(
+        tr("{name}: cannot be read: the image is damaged or cut off ({error}). Save it again", name=name, error=error)
+    )
 
 
-def _why_not_opened(given: Path | bytes) -> str:
+def _why_not_opened(name: object, given: Path | bytes) -> str:
     kind = filetype.guess(given) if given else None
     if not kind:
-        return f"is not a {FORMAT_NAMES} image, or is cut off. Save the screenshot as PNG"
+        return tr(
+            "{name}: is not an image ({formats}), or is cut off. Save the screenshot as PNG",
+            name=name,
+            formats=listed(FORMAT_NAMES),
+        )
     if kind.mime.removeprefix("image/").upper() in FORMATS:
-        return f"this {kind.extension.upper()} file is cut off, or of a kind that cannot be opened. Save it as PNG"
-    return f"is in {kind.extension.upper()} format, which cannot be read. Save it as PNG or JPEG"
+        return tr(
+            "{name}: this {format} file is cut off, or of a kind that cannot be opened. Save it as PNG",
+            name=name,
+            format=kind.extension.upper(),
+        )
+    return tr(
+        "{name}: is in {format} format, which cannot be read. Save it as PNG or JPEG",
+        name=name,
+        format=kind.extension.upper(),
+    )
 
 
 def png(picture: Array) -> bytes:

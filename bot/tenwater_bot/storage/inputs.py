@@ -8,25 +8,32 @@ from pathlib import Path
 
 import filetype
 
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, cannot_read
 from tenwater_bot.game.board import CLASSIC, NOTATION, Board, Shape
 from tenwater_bot.game.board_text import LOOKS_LIKE_NOTATION, PRESETS, parse_boards
 from tenwater_bot.game.moves import Move
 from tenwater_bot.game.rules import FORMAT, NAMED, Rules
 from tenwater_bot.storage.documents import parse_document, parse_json, validate
 from tenwater_bot.storage.files import decode_text, read_bytes
+from tenwater_bot.translation import listed, tr, translatable
 
 MAX_TEXT_BYTES = 64 << 20  # bytes: over a million boards
 MAX_FREE_FORM_BYTES = 256 << 10  # a larger file must be a list of boards, so that a log is refused at once
 STARTS_WITH_BOARD = re.compile(rb"[\s\"']*" + NOTATION.pattern.encode())
-SPREADSHEET = "a spreadsheet or another packed file, which is not read. Save the board as CSV"
-MAT_FILE = "a MATLAB file, which is not read. Save the board as CSV: writematrix(A, 'board.csv')"
+SPREADSHEET = translatable(
+    "{source}: is a spreadsheet or another packed file, which is not read. Save the board as CSV"
+)
+MAT_FILE = translatable(
+    "{source}: is a MATLAB file, which is not read. Save the board as CSV: writematrix(A, 'board.csv')"
+)
 NOT_TEXT = {  # by a file's first bytes
     b"PK\3\4": SPREADSHEET,
     b"\xd0\xcf\x11\xe0": SPREADSHEET,
     b"MATLAB 5.0 MAT": MAT_FILE,
     b"MATLAB 7.3 MAT": MAT_FILE,
-    b"\x93NUMPY": "a NumPy file, which is not read. Save the board as CSV: numpy.savetxt('board.csv', board)",
+    b"\x93NUMPY": translatable(
+        "{source}: is a NumPy file, which is not read. Save the board as CSV: numpy.savetxt('board.csv', board)"
+    ),
 }
 STANDARD_INPUT = "-"
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif"}
@@ -35,20 +42,25 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", "
 def read_boards(name: str, shape: Shape = CLASSIC) -> list[Board]:
     """Read the boards in a file, or in standard input."""
     content, source = _read(name), _source(name)
-    if kind := next((kind for start, kind in NOT_TEXT.items() if content.startswith(start)), None):
-        raise InputError(f"{source}: is {kind}")
+    if refusal := next((text for start, text in NOT_TEXT.items() if content.startswith(start)), None):
+        raise InputError(tr(refusal, source=source))
     if len(content) > MAX_FREE_FORM_BYTES:
         lines = content[:MAX_FREE_FORM_BYTES].replace(b"\0", b"").splitlines()  # UTF-16 has a 0 beside each digit
         if sum(bool(STARTS_WITH_BOARD.match(line)) for line in lines) * 2 < sum(map(bool, lines)) + 1:
             raise InputError(
-                f"{source}: is too large for a board file. Past {MAX_FREE_FORM_BYTES >> 10} kB, each line must begin "
-                f"with a board such as {PRESETS['preset1']}"
+                tr(
+                    "{source}: is too large for a board file. Past {limit} kB, each line must begin with a board such "
+                    "as {example}",
+                    source=source,
+                    limit=MAX_FREE_FORM_BYTES >> 10,
+                    example=PRESETS["preset1"],
+                )
             )
     return parse_boards(decode_text(content, source), source, shape)
 
 
 def _source(name: str) -> str:
-    return "standard input" if name == STANDARD_INPUT else name
+    return tr("standard input") if name == STANDARD_INPUT else name
 
 
 def _read(name: str) -> bytes:
@@ -56,7 +68,9 @@ def _read(name: str) -> bytes:
         return read_bytes(Path(name), MAX_TEXT_BYTES)
     content = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
-        raise InputError(f"standard input: is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
+        raise InputError(
+            tr("{source}: is larger than the limit of {limit} MB", source=_source(name), limit=MAX_TEXT_BYTES >> 20)
+        )
     return content
 
 
@@ -70,14 +84,14 @@ def load_boards(given: str, seed: int | None = None, shape: Shape = CLASSIC) -> 
         if LOOKS_LIKE_NOTATION.match(given):
             return [Board.parse(given, shape)]
         if "[" in given or "\n" in given:
-            return parse_boards(given, "the board", shape)
+            return parse_boards(given, tr("the board"), shape)
     return read_boards(given, shape)
 
 
 def load_board(given: str, shape: Shape = CLASSIC) -> Board:
     boards = load_boards(given, shape=shape)
     if len(boards) != 1:
-        raise InputError(f"{given}: holds {len(boards)} boards where one is expected")
+        raise InputError(tr("{source}: holds {count} boards where one is expected", source=given, count=len(boards)))
     return boards[0]
 
 
@@ -86,7 +100,7 @@ def load_rules(given: str | Path) -> Rules:
     if given in NAMED:
         return NAMED[str(given)]
     if not is_file(str(given)):
-        raise InputError(f"{given}: is neither a rules file nor one of {', '.join(NAMED)}")
+        raise InputError(tr("{given}: is neither a rules file nor one of {names}", given=given, names=listed(NAMED)))
     return parse_rules(read_bytes(Path(given), 1 << 20), str(given))
 
 
@@ -98,10 +112,10 @@ def load_moves(name: str) -> Iterator[Move]:
     """Load a file with one JSON move per line."""
     content = _read(name)
     if b"{" not in content[:MAX_FREE_FORM_BYTES] and len(content) > MAX_FREE_FORM_BYTES:
-        raise InputError(f"{name}: is not a file of moves: a JSON object is expected on each line")
+        raise InputError(tr("{name}: is not a file of moves: a JSON object is expected on each line", name=name))
     for number, line in enumerate(decode_text(content, _source(name)).splitlines(), 1):
         if line.strip():
-            source = f"{name}, line {number}"
+            source = tr("{source}, line {line}", source=name, line=number)
             yield validate(parse_json(line, source, "move"), Move, source, "move")
 
 
@@ -135,4 +149,4 @@ def images_in(folder: Path) -> list[Path]:
     try:
         return sorted((path for path in folder.iterdir() if is_image(path) and path.name[0] != "."), key=natural)
     except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
+        raise cannot_read(folder, error) from None

@@ -17,6 +17,7 @@ from typing import BinaryIO
 
 from tenwater_bot.errors import InputError
 from tenwater_bot.storage.files import atomic_file, write_errors_named
+from tenwater_bot.translation import sentences, tr, translatable
 
 SIGNATURE = b"tenwater-bot"
 PNG_SIGNATURE = b"tEXtSoftware\0" + SIGNATURE  # a chunk's type and data
@@ -26,9 +27,9 @@ HEAD_BYTES = 1 << 16  # of a file, from which its kind is told
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of output: what it is called, and how a file of that kind begins."""
+    """A kind of output: what is said when another file is in its place, and how a file of that kind begins."""
 
-    name: str
+    refusal: str
     matches: Callable[[bytes], object]
     signed: Callable[[bytes], bytes] = bytes  # makes new content match
 
@@ -46,15 +47,28 @@ def _is_rules(head: bytes) -> bool:
     return False
 
 
-PICTURE = Kind("a picture drawn by tenwater-bot", re.compile(rb"(?s)\x89PNG.{33}" + PNG_SIGNATURE).match, _signed_png)
-ANIMATION = Kind("a GIF drawn by tenwater-bot", re.compile(rb"(?s)GIF89a.{,1000}!\xfe." + SIGNATURE).match)
-REPORT = Kind("a report of tenwater-bot's", re.compile(rb"(?s)<!doctype html>.*? \xc2\xb7 tenwater-bot</title>").match)
-BUNDLE = Kind("a bundle of tenwater-bot's", re.compile(rb"(?s)PK\x03\x04.{26}tenwater-bot-bundle/").match)
+PICTURE = Kind(
+    translatable("{path}: exists and is not a picture drawn by tenwater-bot, so it was not replaced"),
+    re.compile(rb"(?s)\x89PNG.{33}" + PNG_SIGNATURE).match,
+    _signed_png,
+)
+ANIMATION = Kind(
+    translatable("{path}: exists and is not a GIF drawn by tenwater-bot, so it was not replaced"),
+    re.compile(rb"(?s)GIF89a.{,1000}!\xfe." + SIGNATURE).match,
+)
+REPORT = Kind(
+    translatable("{path}: exists and is not a report of tenwater-bot's, so it was not replaced"),
+    re.compile(rb"(?s)<!doctype html>.*? \xc2\xb7 tenwater-bot</title>").match,
+)
+BUNDLE = Kind(
+    translatable("{path}: exists and is not a bundle of tenwater-bot's, so it was not replaced"),
+    re.compile(rb"(?s)PK\x03\x04.{26}tenwater-bot-bundle/").match,
+)
 BOARDS = Kind(
-    "a file of boards alone",
+    translatable("{path}: exists and is not a file of boards alone, so it was not replaced"),
     re.compile(rb"(\xef\xbb\xbf)?((([0-4][,;]){5}[0-4]\r?\n){6}\Z|([0-4]{6}/){5}[0-4]{6}\r?\n[0-4/\s]*\Z)").match,
 )
-RULES = Kind("a rules file", _is_rules)
+RULES = Kind(translatable("{path}: exists and is not a rules file, so it was not replaced"), _is_rules)
 
 
 @dataclass(frozen=True)
@@ -71,18 +85,17 @@ class Output:
             if self._is_stream() or not self.path.exists():
                 return
             if self.path.is_dir():
-                raise InputError(f"{self.path}: is a folder. Name a file to write")
+                raise InputError(tr("{path}: is a folder. Name a file to write", path=self.path))
             if self._is_input():
-                raise InputError(f"{self.path}: is an input, so it was not replaced. Choose another name")
+                raise InputError(tr("{path}: is an input, so it was not replaced. Choose another name", path=self.path))
             with self.path.open("rb") as file:
                 head = file.read(HEAD_BYTES)
         if head and not self.kind.matches(head):
             raise InputError(
-                f"{self.path}: exists and is not {self.kind.name}, so it was not replaced. "
-                "Choose another name, or remove it first"
+                sentences(tr(self.kind.refusal, path=self.path), tr("Choose another name, or remove it first"))
             )
         if not os.access(self.path, os.W_OK):
-            raise InputError(f"{self.path}: is read-only, so it was not replaced. Choose another name")
+            raise InputError(tr("{path}: is read-only, so it was not replaced. Choose another name", path=self.path))
 
     def write(self, content: bytes) -> None:
         with self.open() as file:
@@ -133,7 +146,7 @@ class Outputs:
         output, place = Output(path, kind, self._inputs), os.path.realpath(path)
         output.check()
         if place in self._taken and not path.is_char_device():
-            raise InputError(f"{path}: is named for two outputs. Give each a name of its own")
+            raise InputError(tr("{path}: is named for two outputs. Give each a name of its own", path=path))
         self._taken.add(place)
         return output
 

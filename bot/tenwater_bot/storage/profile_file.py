@@ -10,12 +10,12 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from tenwater_bot.errors import InputError
 from tenwater_bot.game.board import CLASSIC, MAX_SIDE, MIN_SIDE, Shape
 from tenwater_bot.game.moves import in_shape
 from tenwater_bot.game.rules import MaxSize, Side
 from tenwater_bot.profile import MarkName, PlayRecord, Profile
-from tenwater_bot.storage.documents import parse_document
+from tenwater_bot.storage.documents import damaged, parse_document
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.skin import Skin
 from tenwater_bot.vision.edges import FIELD_CELL_PX
 from tenwater_bot.vision.geometry import CELL_PX, SURROUNDINGS_CELLS, Array, Grid, Layout, Region
@@ -108,13 +108,13 @@ def decode(content: bytes, source: str) -> Profile:
             for name, mark in file.marks.items()
         }
     except (ValueError, zlib.error):
-        raise InputError(f"{source}: damaged profile: one of its pictures is missing or cut short") from None
+        raise damaged(source, "profile", tr("one of its pictures is missing or cut short")) from None
     templates, region = arrays["templates"].astype(np.float32), Grid(*file.region, Layout.of(shape))
     drawn, seen = arrays["masks"][1:].any(axis=(1, 2)), arrays["counts"][1:] > 0
     if not (np.abs(templates) <= 1.01).all() or not seen.any() or (drawn != seen).any():
-        raise InputError(f"{source}: damaged profile: its templates are not drops")
+        raise damaged(source, "profile", tr("its templates are not drops"))
     if not region.has_squarish_cells:
-        raise InputError(f"{source}: damaged profile: its cells are far from square")
+        raise damaged(source, "profile", tr("its cells are far from square"))
     arrays |= {
         "templates": templates,
         "masks": arrays["masks"] > 0,

@@ -12,11 +12,12 @@ from typing import Any
 import filelock
 import platformdirs
 
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, os_cause
 from tenwater_bot.profile import Profile
 from tenwater_bot.storage.files import read_bytes, write_atomically, write_errors_named
 from tenwater_bot.storage.profile_file import decode, encode
 from tenwater_bot.storage.profile_merge import merged
+from tenwater_bot.translation import listed, sentences, tr
 
 NAME = re.compile(r'(?![. ])[^<>:"|?*\x00-\x1f]{1,64}')  # what every system allows in a file's name
 PATH = re.compile(r"[/\\]|\.json$")
@@ -34,8 +35,11 @@ def path_of(name: str) -> Path:
         return Path(name).expanduser()
     if not NAME.fullmatch(name):
         raise InputError(
-            f"{name[:80]!r} cannot be a profile's name: use up to 64 characters, with no <>:\"|?* and no dot first. "
-            "For a file, give a path with a slash"
+            tr(
+                "{name!r} cannot be a profile's name: use up to 64 characters, with no <>:\"|?* and no dot first. "
+                "For a file, give a path with a slash",
+                name=name[:80],
+            )
         )
     return folder() / f"{name}.json"
 
@@ -44,7 +48,10 @@ def saved_path(name: str) -> Path:
     """Return the file of a profile in the config folder. A path is refused."""
     if not _is_name(name):
         raise InputError(
-            f"{name[:80]!r} cannot be a profile's name: use up to 64 characters, with no /\\<>:\"|?* and no dot first"
+            tr(
+                "{name!r} cannot be a profile's name: use up to 64 characters, with no /\\<>:\"|?* and no dot first",
+                name=name[:80],
+            )
         )
     return path_of(name)
 
@@ -69,8 +76,10 @@ def unused_path() -> Path:
 
 def load(path: Path) -> Profile:
     if path.parent == folder() and not path.exists():
-        names = ", ".join(other.stem for other in saved()) or "none"
-        raise InputError(f"{path}: there is no profile called {path.stem!r} (saved: {names})")
+        names = listed(other.stem for other in saved()) or tr("none")
+        raise InputError(
+            tr("{path}: there is no profile called {name!r} (saved: {names})", path=path, name=path.stem, names=names)
+        )
     return replace(decode(read_bytes(path, MAX_BYTES), str(path)), path=path)
 
 
@@ -81,7 +90,7 @@ def load_all(warn: Callable[[str], None]) -> list[Profile]:
         try:
             loaded.append(load(path))
         except InputError as error:
-            warn(f"{error}. It is skipped")
+            warn(sentences(str(error), tr("It is skipped")))
     return loaded
 
 
@@ -119,7 +128,13 @@ def remove(path: Path) -> None:
     try:
         path.unlink()
     except OSError as error:
-        raise InputError(f"{path}: cannot be removed: {error.strerror}") from None
+        raise InputError(
+            tr(
+                "{path}: cannot be removed: {cause}. Check that its folder may be written to",
+                path=path,
+                cause=os_cause(error),
+            )
+        ) from None
 
 
 def rename(old: str, new: str) -> None:
@@ -128,7 +143,7 @@ def rename(old: str, new: str) -> None:
     with _locked(folder()):
         load(source)
         if target.exists() and not target.samefile(source):  # on some disks, only the case may differ
-            raise InputError(f"there is already a profile called {new!r}. Choose another name")
+            raise InputError(tr("there is already a profile called {name!r}. Choose another name", name=new))
         source.rename(target)
 
 
@@ -160,7 +175,12 @@ def _locked(parent: Path) -> Iterator[None]:
             with filelock.FileLock(lock, timeout=LOCK_S):
                 yield
         except filelock.Timeout:
-            raise InputError(f"{parent}: another tenwater-bot is saving there, and may be suspended") from None
+            raise InputError(
+                tr(
+                    "{folder}: another tenwater-bot is saving there, and may be suspended. End it, and try again",
+                    folder=parent,
+                )
+            ) from None
 
 
 def check_replaceable(path: Path) -> Profile | None:
@@ -169,7 +189,9 @@ def check_replaceable(path: Path) -> Profile | None:
         try:
             return load(path) if path.exists() else None
         except InputError as error:
-            raise InputError(f"{error}. It was left as it is: remove it, or choose another name") from None
+            raise InputError(
+                sentences(str(error), tr("It was left as it is: remove it, or choose another name"))
+            ) from None
 
 
 class ProfileWriter:
@@ -191,5 +213,5 @@ class ProfileWriter:
             self._bases[self.path] = profile
         except InputError as error:
             if not self._failed:
-                self._warn(f"what is learnt will not be kept: {error}")
+                self._warn(tr("what is learnt will not be kept: {error}", error=error))
             self._failed = True

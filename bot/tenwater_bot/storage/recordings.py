@@ -11,7 +11,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from tenwater_bot.errors import InputError, TenwaterError
+from tenwater_bot.errors import InputError, TenwaterError, cannot_read, os_cause
 from tenwater_bot.game.board import Shape
 from tenwater_bot.play.events import AnyEvent, EndedEvent, FrameEvent, Line
 from tenwater_bot.profile import Profile
@@ -20,6 +20,7 @@ from tenwater_bot.storage.files import decode_text, when_free, write_atomically
 from tenwater_bot.storage.images import load_image, png
 from tenwater_bot.storage.profile_file import encode
 from tenwater_bot.storage.recording_folders import LAST_PAGE, LOG, PROFILE, claim_folder
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Layout
 
 FORMAT = 3
@@ -82,8 +83,8 @@ class Recorder:
             yield
         except (OSError, TenwaterError) as error:
             self._failed = True
-            cause = f"{self.folder or self._root}: {error.strerror}" if isinstance(error, OSError) else error
-            self._warn(f"recording has stopped: {cause}")
+            cause = f"{self.folder or self._root}: {os_cause(error)}" if isinstance(error, OSError) else error
+            self._warn(tr("recording has stopped: {cause}", cause=cause))
 
     def _start(self) -> None:
         folder = claim_folder(self._root, self._claim)
@@ -133,7 +134,7 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                     return
                 if not line.strip():
                     continue
-                source = f"{path}, line {number}"
+                source = tr("{source}, line {line}", source=path, line=number)
                 data = parse_json(decode_text(line, source), source, "recording") | {
                     "view": None,
                     "views": (),
@@ -147,4 +148,4 @@ def read_events(folder: Path, frames: bool = True) -> Iterator[AnyEvent]:
                             event = event.replace(view=view)
                 yield event
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise cannot_read(path, error) from None

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from tenwater_bot.play.events import Suggestion
+from tenwater_bot.translation import as_sentence, sentences, tr, tr_plural
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -11,30 +12,61 @@ def advice_lines(move: Suggestion) -> list[tuple[str, Tone]]:
     """Return what the plan should gain or that it cannot clear the board, and what the person's last move cost."""
     lines: list[tuple[str, Tone]] = []
     if move.winnable is False:
-        lines.append((f"By the rules in use, this board cannot be won with {counted(move.count, 'drop')}.", "bad"))
+        lines.append(
+            (
+                tr_plural(
+                    "By the rules in use, this board cannot be won with {count} drop.",
+                    "By the rules in use, this board cannot be won with {count} drops.",
+                    move.count,
+                ),
+                "bad",
+            )
+        )
     elif not move.clears:
-        tank = counted(move.count, "drop") if move.tank_source != "counted" else f"about {counted(move.count, 'drop')}"
-        lines.append((f"No way to clear the board was found with {tank}. This is the best chance.", "bad"))
-    elif move.may_pay_more:
-        lines.append((f"{counted(len(move.plan), 'click')} to clear.", "plain"))
-    elif move.net is not None:
-        gain = f"{move.net:+} drop" if abs(move.net) == 1 else f"{move.net:+} drops"
-        lines.append((f"{counted(len(move.plan), 'click')} to clear. Expected gain: {gain}.", "plain"))
+        lines.append((_no_way_text(move.count, is_estimate=move.tank_source == "counted"), "bad"))
+    elif move.may_pay_more or move.net is not None:
+        text = tr_plural("{count} click to clear", "{count} clicks to clear", len(move.plan))
+        if move.net is not None and not move.may_pay_more:
+            text = sentences(
+                text, tr_plural("Expected gain: {count:+} drop", "Expected gain: {count:+} drops", move.net)
+            )
+        lines.append((as_sentence(text), "plain"))
     if move.rules_assumed:
-        lines.append(("The rules are assumed. Naming them with --rules may gain more.", "plain"))
+        lines.append((tr("The rules are assumed. Naming your game's rules may gain more."), "plain"))
     if move.cost is not None:
         lines.append((_cost_text(move.cost, move.followed), "bad" if move.cost > 0 else "good"))
     return lines
 
 
 def _cost_text(cost: int, followed: bool) -> str:
-    drops, move = counted(abs(cost), "drop"), "Your last move"
     if cost > 0 and followed:
-        return f"The chain went another way than predicted, and cost {drops}."
+        return tr_plural(
+            "The chain went another way than predicted, and cost {count} drop.",
+            "The chain went another way than predicted, and cost {count} drops.",
+            cost,
+        )
     if cost > 0:
-        return f"{move} cost {drops} against the best plan."
-    return f"{move} beat the plan by {drops}." if cost else f"{move} cost nothing."
+        return tr_plural(
+            "Your last move cost {count} drop against the best plan.",
+            "Your last move cost {count} drops against the best plan.",
+            cost,
+        )
+    if cost < 0:
+        return tr_plural(
+            "Your last move beat the plan by {count} drop.", "Your last move beat the plan by {count} drops.", -cost
+        )
+    return tr("Your last move cost nothing.")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def _no_way_text(drops: int, is_estimate: bool) -> str:
+    if is_estimate:
+        return tr_plural(
+            "No way to clear the board was found with about {count} drop. This is the best chance.",
+            "No way to clear the board was found with about {count} drops. This is the best chance.",
+            drops,
+        )
+    return tr_plural(
+        "No way to clear the board was found with {count} drop. This is the best chance.",
+        "No way to clear the board was found with {count} drops. This is the best chance.",
+        drops,
+    )

@@ -4,13 +4,15 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import Board, Cell
 from tenwater_bot.game.rules import Rules, Water
 from tenwater_bot.storage.outputs import SIGNATURE
+from tenwater_bot.translation import tr
 from tenwater_bot.ui.flights import Spot, flight
+from tenwater_bot.ui.fonts import font
 
 STEP_MS = 500  # per click, as in the original program
 FRAME_MS = 40  # per frame of flight
@@ -29,8 +31,10 @@ class Step(NamedTuple):
 def steps(board: Board, clicks: Sequence[Cell], rules: Rules, tank: Water | None) -> Iterator[Step]:
     """Yield the board before each click, and the last board."""
     for number, click in enumerate([*clicks, None], 1):
-        title = f"Click {number} of {len(clicks)}: {click}" if click else "Not cleared" if board.drops else "Cleared"
-        yield Step(board, click, title if tank is None else f"{title}   tank {int(tank)}")
+        title = tr("Not cleared") if board.drops else tr("Cleared")
+        if click:
+            title = tr("Click {number} of {total}: {cell}", number=number, total=len(clicks), cell=click)
+        yield Step(board, click, title if tank is None else f"{title}   " + tr("tank {drops}", drops=int(tank)))
         if click:
             board, bursts = simulator.click(board, click, rules)
             tank = None if tank is None else rules.payouts.after_click(tank, bursts)
@@ -78,7 +82,7 @@ def _draw_board(board: Board, droplets: Sequence[Spot], click: Cell | None, titl
         (BORDER_PX * SUPERSAMPLING + 4, 12 * SUPERSAMPLING),
         title,
         "#17394d",
-        ImageFont.load_default(18 * SUPERSAMPLING),
+        font(18 * SUPERSAMPLING),
     )
     return picture.reduce(SUPERSAMPLING)
 

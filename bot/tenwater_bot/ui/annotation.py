@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.storage.images import png
 from tenwater_bot.storage.outputs import Outputs
+from tenwater_bot.translation import tr
 from tenwater_bot.ui.drawing import RED, draw_grid, draw_label
 from tenwater_bot.vision.geometry import Array, Grid, Layout, resized
 
@@ -27,7 +28,7 @@ class Annotations:
         if seen.board and grid:
             draw_grid(picture, grid, seen.board.cells, seen.click)
         else:
-            draw_label(picture, f"no board: {seen.why}", (8, 8), 14, RED)
+            draw_label(picture, tr("no board: {why}", why=seen.why), (8, 8), 14, RED)
         self._count += 1
         stem = f"{self._count:04}-{PurePath(seen.file or '').stem[:80]}"
         self._outputs.add_picture(self._folder, stem, ".annotated.png").write(png(picture))

@@ -1,36 +1,45 @@
 """Drawing the evidence behind a reading, for `read --debug`."""
 
-import textwrap
-
 import cv2
 import numpy as np
 
 from tenwater_bot.reading.reading import Reading
-from tenwater_bot.ui.drawing import BLACK, ORANGE, RED, YELLOW, draw_grid, draw_label
+from tenwater_bot.translation import tr, translatable
+from tenwater_bot.ui.drawing import BLACK, ORANGE, RED, YELLOW, draw_grid, draw_label, text_block
 from tenwater_bot.vision.board.verdict import READABLE, Match, Reason
 from tenwater_bot.vision.edges import strength
 from tenwater_bot.vision.geometry import Array, resized, view_of
 
 ZOOM = 2  # of a view
 PANEL_PX = 560
-LINE_PX, LETTER_PX = 26, 13
 MAGENTA = (255, 0, 255)
+REASONS = {
+    Reason.HIGHLIGHTED: translatable("highlighted"),
+    Reason.MARKED: translatable("marked"),
+    Reason.POINTER: translatable("pointer"),
+    Reason.COVERED: translatable("covered"),
+    Reason.DROPLET: translatable("droplet"),
+    Reason.PARTIAL: translatable("partial"),
+    Reason.UNKNOWN: translatable("unknown"),
+    Reason.AMBIGUOUS: translatable("ambiguous"),
+}
 
 
 def draw_evidence(picture: Array, reading: Reading) -> Array:
     """Return panels side by side: where the grid is, each cell's verdict, and the edges that were matched."""
     picture = picture if reading.straightened is None else reading.straightened
-    panels, lines = [_overview(picture, reading)], [f"board {reading.board}" if reading.board else reading.why]
+    lines = [tr("board {board}", board=reading.board) if reading.board else reading.why]
+    panels = [_overview(picture, reading)]
     if grid := reading.grid:
         panels += [_verdicts(view_of(picture, grid.region), grid.match), _edges(grid.match)]
-        lines.append("Middle: each cell's size, score and reason. Right: its edges, with the unexplained in magenta.")
+        lines.append(
+            tr("Middle: each cell's size, score and reason. Right: its edges, with the unexplained in magenta.")
+        )
     height = max(map(len, panels))
     sheet = np.hstack([np.pad(it, ((0, height - len(it)), (0, 0), (0, 0)), constant_values=BLACK[0]) for it in panels])
-    lines = [part for line in lines for part in textwrap.wrap(line, sheet.shape[1] // LETTER_PX)]
-    caption = np.full((LINE_PX * len(lines) + 8, sheet.shape[1], 3), BLACK, np.uint8)
-    for number, line in enumerate(lines):
-        draw_label(caption, line, (4, 6 + number * LINE_PX), 14)
-    return np.vstack([sheet, caption])
+    caption = text_block("\n".join(lines), sheet.shape[1], 14)
+    margins = (6, 6), (0, max(0, sheet.shape[1] - caption.shape[1])), (0, 0)
+    return np.vstack([sheet, np.pad(caption, margins, constant_values=BLACK[0])[:, : sheet.shape[1]]])
 
 
 def _overview(picture: Array, reading: Reading) -> Array:
@@ -51,7 +60,7 @@ def _verdicts(view: Array, match: Match) -> Array:
         ground = BLACK if reason is Reason.CLEAR else ORANGE if reason in READABLE else RED
         draw_label(panel, f"{match.sizes[position]}  {match.score(position):.2f}", grid.point(column, row), 10, ground)
         if reason is not Reason.CLEAR:
-            draw_label(panel, reason, grid.point(column, row + 0.2), 9, ground)
+            draw_label(panel, tr(REASONS[reason]), grid.point(column, row + 0.2), 9, ground)
     return panel
 
 

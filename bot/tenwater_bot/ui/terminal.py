@@ -12,8 +12,6 @@ from rich.table import Table
 from rich.text import Text
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.learning.level import LevelSource
-from tenwater_bot.learning.tank import Source
 from tenwater_bot.play.events import (
     AnyEvent,
     ClearedEvent,
@@ -24,8 +22,17 @@ from tenwater_bot.play.events import (
     PressEvent,
 )
 from tenwater_bot.play.hints import Hint
+from tenwater_bot.translation import listed, sentences, tr
 from tenwater_bot.ui.advice import advice_lines
-from tenwater_bot.ui.scoreboard import HEADINGS, game_row, legend, number_text
+from tenwater_bot.ui.scoreboard import (
+    game_row,
+    headings,
+    legend,
+    level_text,
+    press_text,
+    tank_text,
+)
+from tenwater_bot.ui.verdicts import SCENES
 
 if TYPE_CHECKING:
     from tenwater_bot.solver.values import Values
@@ -63,13 +70,17 @@ def costs_text(board: Board, worth: "Values") -> Text:
     ]
     columns = board.shape.columns
     rows = ("".join(f" {sign:4}" for sign in signs[at : at + columns]).rstrip() for at in range(0, len(signs), columns))
-    meanings = {"*": "* proven", "?": "? no clearing plan was found", "x": "x takes no click, or cannot win"}
+    meanings = {
+        "*": tr("* proven"),
+        "?": tr("? no clearing plan was found"),
+        "x": tr("x takes no click, or cannot win"),
+    }
     used = "; ".join(text for sign, text in meanings.items() if sign in "".join(signs))
-    return Text("\n".join(["Drops that each first click costs against this plan:", *rows, used]).rstrip())
+    return Text("\n".join([tr("Drops that each first click costs against this plan:"), *rows, used]).rstrip())
 
 
 def scale_text(max_size: int) -> Text:
-    return Text.assemble("size ", *((f" {size} ", style) for size, style in enumerate(STYLES[: max_size + 1])))
+    return Text.assemble(tr("size"), " ", *((f" {size} ", style) for size, style in enumerate(STYLES[: max_size + 1])))
 
 
 def beside(board: Board, click: Cell | None, lines: Sequence[str]) -> RenderableType:
@@ -89,35 +100,36 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Text:
 
 
 def clicks_text(clicks: Sequence[Cell]) -> str:
-    return "  ".join(map(str, clicks)) or "none"
-
-
-def tank_text(tank: int, source: Source) -> str:
-    return number_text("tank", tank, source)
-
-
-def level_text(level: int | None, source: LevelSource) -> str:
-    return f"level {level}" if source == "read" else number_text("level", level, source)
+    return "  ".join(map(str, clicks)) or tr("none")
 
 
 def frame_panel(seen: FrameEvent, verbose: bool) -> RenderableType:
     """Return a board with its numbers and its click. `verbose` adds the confidence and the places in pixels."""
     if not seen.board:
-        scene = "" if seen.scene in ("none", "playing", "covered") else f" ({seen.scene})"
-        button = ". The button that goes on is at {},{}".format(*seen.button) if seen.button and verbose else ""
-        return Text(f"no board{scene}: {seen.why}{button}", "yellow")
-    numbers = [tank_text(seen.tank, "read") if seen.tank is not None else "tank unknown"]
+        scene = "" if seen.scene in ("none", "playing", "covered") else tr(SCENES[seen.scene])
+        place = "{},{}".format(*seen.button) if seen.button and verbose else ""
+        button = place and tr("The button that goes on is at {place}", place=place)
+        return Text(sentences(tr("no board: {why}", why=seen.why), scene, button), "yellow")
+    numbers = [tank_text(seen.tank, "read") if seen.tank is not None else tr("tank unknown")]
     if seen.click and (seen.tank is None or seen.tank_source == "given"):
         numbers = [tank_text(seen.count, seen.tank_source)]
     numbers += [] if seen.level is None else [level_text(seen.level, seen.level_source)]
-    numbers += [] if seen.score is None else [f"score {seen.score}"]
-    lines = [", ".join(numbers)]
+    numbers += [] if seen.score is None else [tr("score {score}", score=seen.score)]
+    lines = [listed(numbers)]
     if seen.click:
         times = len(list(itertools.takewhile(seen.click.__eq__, seen.plan)))
-        click = f"click row {seen.click.row}, column {seen.click.column}" + (f", {times} times" if times > 1 else "")
-        lines = [click, f"plan {clicks_text(seen.plan)}", *lines, *(text for text, _ in advice_lines(seen))]
+        click = tr("click row {row}, column {column}", **seen.click._asdict())
+        if times > 1:
+            click = tr("click row {row}, column {column}, {times} times", **seen.click._asdict(), times=times)
+        lines = [
+            click,
+            tr("plan {plan}", plan=clicks_text(seen.plan)),
+            *lines,
+            *(text for text, _ in advice_lines(seen)),
+        ]
     if verbose:
-        lines += [f"confidence {seen.confidence:.2f}", "grid at {},{},{},{}".format(*seen.region or "????")]
+        lines.append(tr("confidence {confidence:.2f}", confidence=seen.confidence))
+        lines.append(tr("grid at {region}", region=",".join(map(str, seen.region or "????"))))
     return beside(seen.board, seen.click, lines)
 
 
@@ -139,7 +151,7 @@ class LiveDisplay:
             if isinstance(event, FrameEvent):
                 self._seen, self._is_stale = event, False
             elif line:
-                self._notes.append(f"{event.seconds:6.0f} s  {line}")
+                self._notes.append(tr("{seconds:6.0f} s  {note}", seconds=event.seconds, note=line))
             self._redraw()
         elif isinstance(event, FrameEvent) and self._every_board:
             self._console.print(frame_panel(event, self._verbose))
@@ -156,16 +168,20 @@ class LiveDisplay:
         assert self._seen and self._seen.board
         board = frame_panel(self._seen, self._verbose)
         if self._is_stale:
-            board = beside(self._seen.board, None, ["no advice for now: this board has changed, or is out of sight"])
+            board = beside(
+                self._seen.board, None, [tr("no advice for now: this board has changed, or is out of sight")]
+            )
         self._live.start()
-        self._live.update(Group(Text("Ctrl-C stops", "bold"), board, Text("\n".join(self._notes), "dim")), refresh=True)
+        self._live.update(
+            Group(Text(tr("Ctrl-C stops"), "bold"), board, Text("\n".join(self._notes), "dim")), refresh=True
+        )
 
     def _show_ending(self, event: EndedEvent, line: str) -> None:
         self._live.stop()
         self._console.print(Text(line, "bold"), soft_wrap=True)
         if event.games and event.ended != "planned":
             rows = [(str(number), *game_row(game)) for number, game in enumerate(event.games, 1)]
-            self._console.print(table(("Game", *HEADINGS), rows), soft_wrap=True)
+            self._console.print(table((tr("Game"), *headings()), rows), soft_wrap=True)
 
 
 def event_line(event: AnyEvent) -> str:
@@ -175,15 +191,22 @@ def event_line(event: AnyEvent) -> str:
             return event.text
         case FrameEvent():
             numbers = f"{level_text(event.level, event.level_source)}  {tank_text(event.count, event.tank_source)}"
-            return f"{numbers}  {event.board}  click {event.click}"
+            return f"{numbers}  {event.board}  " + tr("click {cell}", cell=event.click)
         case MoveResultEvent(surprise=True):
-            return "the chain went another way than predicted"
+            return tr("the chain went another way than predicted")
         case PressEvent():
-            names = {"start": "start button", "restart": "restart button"}
-            return f'clicked "{event.label}"' if event.label else f"clicked the {names.get(event.what, event.what)}"
+            return press_text(event)
         case ClearedEvent():
-            return f"levels cleared: {event.levels}, {tank_text(event.tank, event.tank_source)}"
+            return tr(
+                "levels cleared: {levels}, {tank}", levels=event.levels, tank=tank_text(event.tank, event.tank_source)
+            )
         case EndedEvent():
-            tank = tank_text(event.tank, event.tank_source) if event.games else "tank unknown"
-            return f"Stopped: {event.reason}. Levels {event.levels}, clicks {event.clicks}, {tank}."
+            tank = tank_text(event.tank, event.tank_source) if event.games else tr("tank unknown")
+            return tr(
+                "Stopped: {reason}. Levels {levels}, clicks {clicks}, {tank}.",
+                reason=event.reason,
+                levels=event.levels,
+                clicks=event.clicks,
+                tank=tank,
+            )
     return ""

@@ -2,16 +2,17 @@
 
 from tenwater_bot.game.rules import KNOWN_GAMES, Rules
 from tenwater_bot.solver.plan import Plan
+from tenwater_bot.translation import listed, tr, translatable
 
-CANNOT_BE_WON = "this deal cannot be won with this tank"
-NONE_FOUND = "no clearing plan was found, though one may exist; this comes nearest"
+CANNOT_BE_WON = translatable("this deal cannot be won with this tank")
+NONE_FOUND = translatable("no clearing plan was found, though one may exist; this comes nearest")
 SCENES = {
-    "none": "no game",
-    "covered": "a board that cannot be read",
-    "menu": "a title or a menu",
-    "dialog": "a dialog",
-    "level-end": "the end of a level",
-    "game-over": "a game that is over",
+    "none": translatable("The picture shows no game"),
+    "covered": translatable("The picture seems to show a board that cannot be read"),
+    "menu": translatable("The picture seems to show a title or a menu"),
+    "dialog": translatable("The picture seems to show a dialog"),
+    "level-end": translatable("The picture seems to show the end of a level"),
+    "game-over": translatable("The picture seems to show a game that is over"),
 }
 
 
@@ -20,19 +21,21 @@ def plan_verdict(plan: Plan, rules: Rules, games: list[str] | None) -> str:
     if games is not None:
         return _verdict_in_games(plan, games)
     if plan.bound is None:
-        return CANNOT_BE_WON
+        return tr(CANNOT_BE_WON)
     if not plan.cleared and rules.rivals:
-        return "no plan was found that clears the board under all the physics that fit; this is the best chance"
+        return tr("no plan was found that clears the board under all the physics that fit; this is the best chance")
     if not plan.cleared:
-        return NONE_FOUND
-    return "clears the board, " + ("proven best" if plan.proven else f"at most {plan.bound - plan.net} below the best")
+        return tr(NONE_FOUND)
+    if plan.proven:
+        return tr("clears the board, proven best")
+    return tr("clears the board, at most {gap} below the best", gap=plan.bound - plan.net)
 
 
 def _verdict_in_games(plan: Plan, games: list[str]) -> str:
     if not games:
-        return CANNOT_BE_WON if plan.winnable is False else NONE_FOUND
+        return tr(CANNOT_BE_WON if plan.winnable is False else NONE_FOUND)
     if not plan.cleared:
-        return f"no plan was found that is sure to clear the board; this one does in {', '.join(games)}"
+        return tr("no plan was found that is sure to clear the board; this one does in {games}", games=listed(games))
     if others := [game.name for game in KNOWN_GAMES if game.name not in games]:
-        return f"clears the board in {', '.join(games)}, but not in {', '.join(others)}"
-    return "clears the board in every known game"
+        return tr("clears the board in {games}, but not in {others}", games=listed(games), others=listed(others))
+    return tr("clears the board in every known game")

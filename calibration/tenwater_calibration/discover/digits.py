@@ -6,6 +6,7 @@ from scipy.spatial.distance import pdist
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import MOST_MAX_SIZE
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import CELL_PX, Array, Grid, Sizes, view_of
 from tenwater_bot.vision.text.ocr import read_box
 from tenwater_calibration.discover.grouping import clusters_of
@@ -41,11 +42,11 @@ def read_digits(picture: Array, grid: Grid, least: int = MIN_NUMBERED_DROPS) -> 
     if np.count_nonzero(sizes) < least or len(set(sizes) - {0}) < min(2, least):
         return None
     if sizes.max() > MOST_MAX_SIZE:
-        raise CalibrationError("its numbers are too big for sizes")
+        raise CalibrationError(tr("its numbers are too big for sizes"))
     around = cells[:, ~_middle(DIGIT_REACH)].astype(np.float32)
     drops = np.array([np.median(around[sizes == size], axis=0) for size in np.unique(sizes[sizes > 0])])
     if np.abs(around[sizes == 0][:, None] - drops).max(axis=3).mean(axis=2).min(initial=255) < MIN_DROP_CONTRAST:
-        raise CalibrationError("its digits do not stand on drops, or one of them cannot be read")
+        raise CalibrationError(tr("its digits do not stand on drops, or one of them cannot be read"))
     return tuple(sizes.tolist())
 
 

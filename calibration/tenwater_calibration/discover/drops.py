@@ -9,6 +9,7 @@ import numpy as np
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import FIELD_CELL_PX, MIN_CONTRAST, common, contrast_of, field_of, fine_cells
@@ -112,7 +113,7 @@ class Drops:
             return digits
         if is_rising:
             return None
-        raise CalibrationError("only some of its drops show a digit")
+        raise CalibrationError(tr("only some of its drops show a digit"))
 
     @property
     def count(self) -> int:
@@ -168,8 +169,8 @@ def drops_in(picture: Array, region: Grid) -> Drops:
         raise NoGameError(str(error)) from None
     groups = drops.groups
     if not groups:
-        raise NoGameError("no cell holds a drop")
+        raise NoGameError(tr("no cell holds a drop"))
     tints = drops.tints(max(groups, key=lambda it: len(it.members)))
     if np.median(np.abs(tints - np.median(tints, axis=0)).max(axis=1)) > limits.MAX_COLOUR_SPREAD:
-        raise NoGameError("shapes of one size come in many colours, as icons do")
+        raise NoGameError(tr("shapes of one size come in many colours, as icons do"))
     return drops

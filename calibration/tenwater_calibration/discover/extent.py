@@ -12,6 +12,7 @@ from scipy import ndimage
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC, MAX_SIDE, MIN_SIDE, Shape
+from tenwater_bot.translation import sentences, tr, translatable
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.shapes import Shapes
 from tenwater_bot.vision.edges import common, contrast_of, field_of
@@ -25,7 +26,7 @@ FAR_CELLS = MAX_SIDE  # round a grid, where a bigger one may end
 MIN_UNFRAMED_SHARE = 0.5  # of the cells hold drops, for an empty line beside them to be unlikely
 MIN_MARGIN_CELLS = 0.25  # of the picture round a small board, to show that nothing was cropped off
 MAX_EMPTY_LINES = 2  # between a board's drops and its frame, at each side
-TEACH = "If that is the whole board, run `tenwater-bot calibrate --size {}`"
+TEACH = translatable("If that is the whole board, run `tenwater-bot calibrate --size {layout}`")
 
 
 class ShapeError(CalibrationError):
@@ -42,7 +43,9 @@ def board_grid(drops: Drops) -> Grid:
 def check_whole(drops: Drops) -> None:
     """Raise CalibrationError if more drops lie beside a grid. Those of a grid that was out of place may miss them."""
     if _drops_around(drops, 1).sum() - drops.count >= MIN_OUTSIDE_DROPS:
-        raise CalibrationError(f"more drops lie beside the {drops.region.layout} cells that were found")
+        raise CalibrationError(
+            tr("more drops lie beside the {layout} cells that were found", layout=drops.region.layout)
+        )
 
 
 def _classic_board(drops: Drops) -> Grid | None:
@@ -76,9 +79,9 @@ def _classic_board(drops: Drops) -> Grid | None:
     if (min(span) < side and not fills_picture) or len(framed) > 1:
         return None
     if not fullest:
-        raise CalibrationError("part of it is outside the picture")
+        raise CalibrationError(tr("part of it is outside the picture"))
     if len(fullest) > 1 or counts.max() < limits.MIN_UNFRAMED_DROPS:
-        raise CalibrationError("it has no frame, and too few drops to show where its edges are")
+        raise CalibrationError(tr("it has no frame, and too few drops to show where its edges are"))
     return moved(row, column)
 
 
@@ -88,24 +91,30 @@ def _other_board(drops: Drops) -> Grid:
     if max(block.layout) > MAX_SIDE:
         raise ShapeError(Shape(*block.layout).refusal)
     if filled.sum() < limits.MIN_UNFRAMED_DROPS or not drops.is_plentiful:
-        raise CalibrationError("it has too few drops to show where its edges are")
+        raise CalibrationError(tr("it has too few drops to show where its edges are"))
     frame = _frame_round(picture, block)
-    layout, unsure = (frame or block).layout, "it may be bigger, and partly hidden or empty"
+    layout = (frame or block).layout
     if max(layout) > MAX_SIDE:
-        raise CalibrationError(f"its lines go on beyond {MAX_SIDE} cells")
+        raise CalibrationError(tr("its lines go on beyond {max_side} cells", max_side=MAX_SIDE))
     if not (frame or block).inside(picture):
-        raise CalibrationError("part of it is outside the picture")
+        raise CalibrationError(tr("part of it is outside the picture"))
     is_small = all(own <= usual for own, usual in zip(layout, CLASSIC_LAYOUT, strict=True))
     if frame and layout == CLASSIC_LAYOUT:
         return frame
     if not frame and (is_small or min(layout) < MIN_SIDE or filled.mean() < MIN_UNFRAMED_SHARE):
-        raise CalibrationError(f"its drops span {layout} cells, with no frame round them: {unsure}")
+        raise CalibrationError(
+            tr(
+                "its drops span {layout} cells, with no frame round them: it may be bigger, and partly hidden or empty",
+                layout=layout,
+            )
+        )
     board = frame or block
     if board.layout.cell_count == filled.sum() > CLASSIC_LAYOUT.cell_count:
-        raise CalibrationError(f"all of its {layout} cells are full, as no deal leaves them")
+        raise CalibrationError(tr("all of its {layout} cells are full, as no deal leaves them", layout=layout))
     is_cut_classic = is_small and (max(layout) == CLASSIC_LAYOUT.rows or not _has_margin(picture, board))
     if is_cut_classic or min(layout) < MIN_SIDE or (not frame and _ground_goes_on(drops, block, filled)):
-        raise CalibrationError(f"{layout} cells show, but {unsure}. {TEACH.format(layout)}")
+        problem = tr("{layout} cells show, but it may be bigger, and partly hidden or empty", layout=layout)
+        raise CalibrationError(sentences(problem, tr(TEACH, layout=layout)))
     return board
 
 
@@ -116,12 +125,14 @@ def _block_of(drops: Drops) -> tuple[Grid, Array]:
     own = labels == np.bincount(labels[FAR_CELLS:-FAR_CELLS, FAR_CELLS:-FAR_CELLS].ravel())[1:].argmax() + 1
     rows, columns = (np.flatnonzero(own.sum(axis=axis) >= MIN_OUTSIDE_DROPS) for axis in (1, 0))
     if not (len(rows) and len(columns)):
-        raise CalibrationError("it has too few drops to show where its edges are")
+        raise CalibrationError(tr("it has too few drops to show where its edges are"))
     (top, bottom), (left, right) = rows[[0, -1]].tolist(), columns[[0, -1]].tolist()
     block = drops.region.block(left - FAR_CELLS, top - FAR_CELLS, Layout(bottom - top + 1, right - left + 1))
     filled = own[top : bottom + 1, left : right + 1]
     if own.sum() > filled.sum() and not _frame_round(drops.picture, block):
-        raise CalibrationError(f"a lone drop lies beside its {block.layout} cells, so its edges are in doubt")
+        raise CalibrationError(
+            tr("a lone drop lies beside its {layout} cells, so its edges are in doubt", layout=block.layout)
+        )
     return block, filled
 
 
@@ -150,7 +161,8 @@ def _framed_beyond(picture: Array, frame: Grid) -> Grid | None:
             if likeness > limits.WEAK_SCORES[1]:
                 return bigger
             if likeness > limits.WEAK_SCORES[0]:
-                raise CalibrationError(f"its lines may go on beyond {frame.layout} cells. {TEACH.format(frame.layout)}")
+                problem = tr("its lines may go on beyond {layout} cells", layout=frame.layout)
+                raise CalibrationError(sentences(problem, tr(TEACH, layout=frame.layout)))
     return None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.reading import Reading
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, Region, Sizes
 from tenwater_bot.vision.locate.lattice import lattices
@@ -99,7 +100,9 @@ def read_afresh(picture: Array, region: Grid) -> Reading:
     except CalibrationError as doubt:
         return Reading(why=str(doubt))
     reading = Reading.of(grid, Profile(skin, region))
-    return reading if drops.is_plentiful else replace(reading, why="it has too few drops to vouch for each other")
+    return (
+        reading if drops.is_plentiful else replace(reading, why=tr("it has too few drops to compare with each other"))
+    )
 
 
 def snap(picture: Array, rough: Grid) -> Grid:
@@ -157,19 +160,19 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     """Read the game near a grid, or say what is wrong with it. Raise NoGameError if there is none."""
     region, straightened = quad.region, None
     if not region.has_squarish_cells or not region.zoomed(1 / 3, 1 / 3).inside(picture):
-        raise NoGameError("it is out of shape")
+        raise NoGameError(tr("its cells are not square, or lie outside the picture"))
     if quad.skew_cells > MAX_SKEW_CELLS:
         picture = straightened = cv2.warpPerspective(
             picture, quad.straightening, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
         )
     drops = drops_in(picture, region)
     if is_placed and any(np.abs(it.outline.centre).max() > MAX_OFF_CENTRE_CELLS for it in drops.groups[-2:]):
-        raise NoGameError("its shapes do not sit in the middle of its cells")
+        raise NoGameError(tr("its shapes do not sit in the middle of its cells"))
     if is_placed and drops.has_copy_between_cells():
-        raise NoGameError("its shapes also lie between its cells")
+        raise NoGameError(tr("its shapes also lie between its cells"))
     if not is_placed:
         if drops.count < MIN_REPEATS:
-            raise NoGameError("it has too few drops to place a grid by")
+            raise NoGameError(tr("it has too few drops to place a grid by"))
         drops = drops_in(picture, centred(region, drops.groups))
     _check_variety(drops)
     try:
@@ -180,7 +183,8 @@ def _examine(picture: Array, quad: Quad, is_placed: bool) -> _Finding:
     except CalibrationError as doubt:
         if not drops.is_plentiful:
             raise NoGameError(str(doubt)) from None
-        why = "there is something like a board at {},{}, but {}".format(*region.rounded[:2], doubt)
+        place = "{},{}".format(*region.rounded[:2])
+        why = tr("there is something like a board at {place}, but {doubt}", place=place, doubt=doubt)
         return _Finding(Reading(why=why, is_unplayable=isinstance(doubt, ShapeError)), drops.region, drops.weight)
     reading = replace(Reading.of(grid, Profile(skin, grid.region)), straightened=straightened)
     return _Finding(reading, grid.region, drops.weight)
@@ -198,21 +202,21 @@ def _whole_board(drops: Drops) -> Drops:
         if board.layout == layout:
             return drops
         drops = drops_in(picture, centred(drops.region, drops.groups))
-    raise CalibrationError("its edges are in doubt")
+    raise CalibrationError(tr("its edges are in doubt"))
 
 
 def _check_variety(drops: Drops) -> None:
     """Raise NoGameError for lone shapes, for letters, and for shapes of one size such as keys or draughts."""
     if drops.digits:
         if len(drops.groups) < max(2, max(drops.digits) - 1):
-            raise NoGameError("its digits skip sizes, as those of other games do")
+            raise NoGameError(tr("its digits skip sizes, as those of other games do"))
         return
     is_usual = len(drops.groups) >= 3 and has_usual_shapes([it.outline for it in drops.groups])
     if drops.count == len(drops.groups) and not is_usual:
-        raise NoGameError("no shape repeats, and they are not three of the usual ones")
+        raise NoGameError(tr("no shape repeats, and they are not three of the usual ones"))
     if len(drops.groups) == 4 and sum(len(it.members) > 1 for it in drops.groups) < 2 and not is_usual:
-        raise NoGameError("three of its four shapes do not repeat, so two of them may be one size")
+        raise NoGameError(tr("three of its four shapes do not repeat, so two of them may be one size"))
     if len(drops.groups) >= 3 and drops.groups[-1].outline.radius < MIN_BIGGEST_RADIUS:
-        raise NoGameError("its shapes are letters or digits")
+        raise NoGameError(tr("its shapes are letters or digits"))
     if len(drops.groups) == 1 and not is_framed(drops.picture, drops.region):
-        raise NoGameError("its shapes are all of a size, as keys and draughts are")
+        raise NoGameError(tr("its shapes are all of a size, as keys and draughts are"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC, MOST_MAX_SIZE
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.boxes import boxed_cells
 from tenwater_bot.vision.board.matcher import MIN_CONFIDENCE, Matcher, doubtful_between
@@ -43,11 +44,11 @@ def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
         return
     if len(groups) > max_size:
         rarest = name_cells(sorted(min(groups, key=lambda it: len(it.members)).members), layout)
-        raise CalibrationError(f"it shows {len(groups)} shapes; the rarest is on {rarest}")
+        raise CalibrationError(tr("it shows {count} shapes; the rarest is on {cells}", count=len(groups), cells=rarest))
     for smaller, bigger in itertools.pairwise(groups):
         if not is_next_size(smaller.outline, bigger.outline):
             cells = name_cells([smaller.members.min(), bigger.members.min()], layout)
-            raise CalibrationError(f"the drops on {cells} are too near in size to be put in order")
+            raise CalibrationError(tr("the drops on {cells} are too near in size to be put in order", cells=cells))
 
 
 def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
@@ -73,7 +74,7 @@ def checked_digits(drops: Drops, max_size: int) -> tuple[GridMatch, Skin]:
     """Check that cells with the same digit look alike. Return that reading, and the skin that it gives."""
     assert drops.digits
     if all(drops.digits):
-        raise CalibrationError("no cell is empty, so its digits may be those of a puzzle")
+        raise CalibrationError(tr("no cell is empty, so its digits may be those of a puzzle"))
     matcher = Matcher(learn_skin(drops.view, drops.digits, max_size, has_digits=True))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(drops.view), drops.view))
     misread = np.flatnonzero(np.not_equal(grid.match.sizes, drops.digits)).tolist()
@@ -98,7 +99,7 @@ def label(drops: Drops) -> tuple[GridMatch, Skin]:
         check_order(drops)
     except CalibrationError:  # what is left of a drop under a window looks like one more shape
         if covered := boxed_cells(drops.picture, drops.region, drops.sizes((1,) * len(drops.groups))):
-            raise CalibrationError(SENTENCES[Reason.COVERED].format(name_cells(sorted(covered), layout))) from None
+            raise CalibrationError(tr(SENTENCES[Reason.COVERED], cells=name_cells(sorted(covered), layout))) from None
         raise
     ways = numberings([it.outline for it in drops.groups], layout, drops.count)
     grid, skin = checked(drops, ways[0], is_guess=len(ways) > 1)

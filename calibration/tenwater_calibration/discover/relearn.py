@@ -8,6 +8,7 @@ import numpy as np
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC
 from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.matcher import Matcher, matcher_for
 from tenwater_bot.vision.board.skin import Numbering, Skin, to_view_pixels
 from tenwater_bot.vision.board.verdict import HIDDEN, READABLE, Match, Reason
@@ -97,7 +98,7 @@ def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Sizes, Siz
         if is_new:
             outlines.append(it.outline)
         elif row.max() < min_likeness:
-            raise CalibrationError("these are another game's drops")
+            raise CalibrationError(tr("these are another game's drops"))
         shown.append(it.outline if is_new else usual)
     if len(outlines) > len(own):
         outlines.sort(key=rank_key)
@@ -108,11 +109,11 @@ def _numbered(drops: Drops, skin: Skin, min_likeness: float) -> tuple[Sizes, Siz
         or any(a >= b for a, b in itertools.pairwise(new))
         or old != sorted(old)
     ):
-        raise CalibrationError("these are another game's drops")
+        raise CalibrationError(tr("these are another game's drops"))
     likely = numberings(outlines, skin.layout, 0, max_sizes) if len(outlines) > len(own) else possible
     ways = [way for way in likely if (tuple(way.sizes[at] for at in old), way.max_size) in possible]
     if not ways:
-        raise CalibrationError("the new drop fits no size that is missing")
+        raise CalibrationError(tr("the new drop fits no size that is missing"))
     return tuple(ways[0].sizes[at] for at in new), tuple(ways[0].sizes[at] for at in old), ways
 
 

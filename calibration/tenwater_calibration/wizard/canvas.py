@@ -5,8 +5,10 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid, Point, Region, Sizes
-from tenwater_calibration.wizard.editor import TOOLS, Drag, Editor, Step, corners
+from tenwater_calibration.draft import ITEMS
+from tenwater_calibration.wizard.editor import Drag, Editor, Step, corners
 
 YELLOW, ORANGE, RED, BLUE, DARK = map(QColor, ("#ffeb00", "#e8590c", "#d6282f", "#1479c4", "#191919"))
 ZOOM_STEP, MIN_ZOOM, MAX_ZOOM = 1.25, 0.05, 12
@@ -114,7 +116,7 @@ class Canvas(QGraphicsView):
             self._draw_box(painter, editor.shown.grid, YELLOW, 1)
             for name, box in editor.boxes().items():
                 colour = ORANGE if name == editor.tool else BLUE
-                self._draw_box(painter, box, colour, 2, TOOLS[name])
+                self._draw_box(painter, box, colour, 2, tr(ITEMS[name]))
             if self._drag:
                 self._draw_box(painter, self._drag.box, ORANGE, 2)
         elif editor.step is not Step.TEST:

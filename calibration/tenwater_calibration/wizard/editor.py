@@ -7,23 +7,14 @@ from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import Shape
 from tenwater_bot.profile import MarkName
 from tenwater_bot.reading.finder import find_anywhere
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.matcher import Matcher
 from tenwater_bot.vision.geometry import Array, Grid, Layout, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, locate, match_grid
 from tenwater_bot.vision.text.survey import counters_in
-from tenwater_calibration.draft import COUNTER_NAMES, CounterName, Draft, is_counter
+from tenwater_calibration.draft import COUNTER_NAMES, ITEMS, CounterName, Draft, is_counter
 
 Tool = CounterName | MarkName
-TOOLS: dict[Tool, str] = {
-    "tank": "Tank",
-    "level": "Level",
-    "score": "Score",
-    "start": "Start button",
-    "instructions": "Button after Start",
-    "continue": "Next level button",
-    "notice": "Notice to click away",
-    "restart": "Restart button",
-}
 GRIP_CELLS = 0.4  # from a corner, within which a drag resizes the grid
 
 
@@ -79,12 +70,12 @@ class Editor:
 
     def why_not_next(self) -> str:
         if self.step is Step.TEST:
-            return "this is the last step"
+            return tr("this is the last step")
         return self.draft.problem if self.step is not Step.GRID else ""
 
     def why_not_save(self) -> str:
         if self.draft.doubt and self.step < Step.MARKS and not self.draft.problem:
-            return "the grid and the drops are only a proposal: check them, and press Next"
+            return tr("the grid and the drops are only a proposal: check them, and press Next")
         return self.draft.problem
 
     def go_to(self, step: Step) -> None:
@@ -144,7 +135,9 @@ class Editor:
         """Give the chosen cell a size and go on to the next, so that a whole board can be typed."""
         if self.step is Step.DROPS:
             if size > self.draft.max_size:
-                raise CalibrationError(f"the biggest drop is set to {self.draft.max_size}: raise that first")
+                raise CalibrationError(
+                    tr("the biggest drop is set to {max_size}: raise that first", max_size=self.draft.max_size)
+                )
             self._edit(self.draft.with_size(self.cell, size))
             self._cell = self.cell + 1
 
@@ -155,7 +148,7 @@ class Editor:
         elif self.step is Step.DROPS:
             self._cell = self.cell + across + self.draft.shape.columns * down
         elif self.step is Step.MARKS:
-            self.tool = list(TOOLS)[(list(TOOLS).index(self.tool) + down) % len(TOOLS)]
+            self.tool = list(ITEMS)[(list(ITEMS).index(self.tool) + down) % len(ITEMS)]
 
     def reshape(self, shape: Shape) -> None:
         """Change the rows, the columns or the biggest size."""
@@ -180,22 +173,26 @@ class Editor:
         """Return the boxes on the picture: the counters, the marks that are showing in it, and the chosen one."""
         shown, marks, areas = self.shown, self.draft.marks, self.draft.areas
         hidden = {name for name, mark in marks.items() if not mark.find(shown.picture, shown.grid)} - {self.tool}
-        return {name: shown.grid.part(areas[name]) for name in TOOLS if name in areas and name not in hidden}
+        return {name: shown.grid.part(areas[name]) for name in ITEMS if name in areas and name not in hidden}
 
     def describe(self, tool: Tool) -> str:
         """Say what the profile holds for a tool, and what that finds in the picture."""
         shown = self.shown
         if tool not in self.draft.areas:
-            return "not marked"
+            return tr("not marked")
         if is_counter(tool):
             values = self.draft.counters.read(tool, shown.picture, shown.grid).values
-            return f"reads {' or '.join(map(str, values))}" if values else "no number read here"
-        return "marked, showing" if self.draft.marks[tool].find(shown.picture, shown.grid) else "marked, not showing"
+            return tr("reads {numbers}", numbers=" / ".join(map(str, values))) if values else tr("no number read here")
+        return (
+            tr("marked, showing")
+            if self.draft.marks[tool].find(shown.picture, shown.grid)
+            else tr("marked, not showing")
+        )
 
     def _place(self, region: Grid, snaps: bool) -> None:
         if not region.is_plausible(self.draft.picture):
             raise CalibrationError(
-                "the grid must be inside the picture, with cells that are roughly square and not tiny"
+                tr("the grid must be inside the picture, with cells that are roughly square and not tiny")
             )
         self._edit(self.draft.placed(region, snaps))
 

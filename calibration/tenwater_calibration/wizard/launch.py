@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+from tenwater_bot.ui.fonts import check_font
 from tenwater_bot.ui.qt import start_application
 from tenwater_calibration.draft import Draft
 from tenwater_calibration.wizard.sources import WizardSource
@@ -12,6 +13,8 @@ SIGNAL_CHECK_MS = 200
 
 def run_wizard(draft: Draft, name: str, source: WizardSource | None, save: Callable[[Draft], None]) -> Draft | None:
     """Return the draft that was saved, or None if the user cancelled."""
+    if sys.platform == "linux":  # elsewhere Qt always finds a font
+        check_font()
     application = start_application()
     from PySide6.QtCore import QTimer
 

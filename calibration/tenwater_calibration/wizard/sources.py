@@ -6,6 +6,7 @@ from tenwater_bot.devices import checks
 from tenwater_bot.devices.base import CaptureSource, DesktopScreen, bounds, move_pointer
 from tenwater_bot.devices.desktop import mouse_lock
 from tenwater_bot.errors import DesktopError
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Grid
 
 PAUSE_S = 0.5  # on each
@@ -28,7 +29,7 @@ class WizardSource:
 
     def try_out(self, grid: Grid) -> str:
         """Try a grid that was found in the last capture, and return what to tell the user."""
-        return "If the grid and the drops are right, press Save"
+        return tr("If the grid and the drops are right, press Save")
 
 
 class WizardDesktop(WizardSource):
@@ -53,8 +54,8 @@ class WizardDesktop(WizardSource):
                 for corner in (0, columns - 1, rows * columns - 1, (rows - 1) * columns):
                     x, y = self._frame.on_screen(grid).centre_of(corner)
                     if not move_pointer(mouse, (round(x), round(y))):
-                        return "the pointer did not reach a corner cell; run tenwater-bot doctor"
+                        return tr("the pointer did not reach a corner cell. `tenwater-bot doctor` may say why")
                     time.sleep(PAUSE_S)
         except DesktopError as error:
             return str(error)
-        return "If the pointer visited the four corner cells, press Save"
+        return tr("If the pointer visited the four corner cells, press Save")

@@ -103,7 +103,7 @@ def test_other_sources(monkeypatch):
         (CLEAN.replace("4,1,3", "4,3"), "line 2: 5 values"),
         ("#DIV/0!" + CLEAN[1:], "line 1, column 1"),
         (CLEAN[:-5], "line 6: 4 values"),
-        (CLEAN[:-12], "5 rows where 6 are expected; it may be cut off"),
+        (CLEAN[:-12], "5 rows where 6 are expected. The text may be cut off"),
         (CLEAN + CLEAN[:12], "7 rows"),
         (FORMS["MATLAB"][:40], "no closing bracket"),
         (f"{BOARD}\n{str(BOARD)[:20]}", "line 2"),

@@ -32,7 +32,7 @@ def test_a_line_that_is_cut_off_or_newer_is_named_and_costs_no_other_game(cli):
     history.append(history.load(lambda _: None)[0])
     result = cli("history", "--json")
     assert [line["clicks"] for line in result.lines if line["kind"] == "game"] == [21, 9, 40, 21]
-    assert result.status == 1 and "line 4: this history has format 2" in result.err and "line 5: damaged" in result.err
+    assert result.status == 1 and "line 4: has format 2" in result.err and "line 5: damaged" in result.err
 
 
 def test_a_history_that_cannot_be_written_is_named():

@@ -92,8 +92,8 @@ def huge_header():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "is not a PNG"),
-        (b"hello", "is not a PNG"),
+        (b"", "is not an image"),
+        (b"hello", "is not an image"),
         (POND.read_bytes()[:9000], "cut off"),
         (huge_header(), "100 megapixels"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(64), "HEIC format.*Save it as PNG"),

@@ -7,6 +7,7 @@ import { Board, isCell, orderOf, shapeOf, sizesOf } from "./board.js";
 import { fill, h, onKeys, redraw } from "./dom.js";
 import { picture, questions, unreadPicture } from "./screenshot.js";
 import { screenshotOf, sources } from "./sources.js";
+import { listed, tr } from "./translation.js";
 
 export async function showAnalyse(root, query, signal) {
   const state = readAddress(query);
@@ -22,13 +23,13 @@ export async function showAnalyse(root, query, signal) {
 class Analysis {
   constructor(root, state, shot, signal) {
     Object.assign(this, { root, state, shot, signal, position: null, found: null, known: [], brush: null, search: new AbortController() });
-    const button = (id, text, keys, onclick) => h(`button#${id}`, { title: `Key: ${keys}`, onclick }, text);
+    const button = (id, text, key, onclick) => h(`button#${id}`, { title: tr("Key: {key}", { key }), onclick }, text);
     this.buttons = {
-      restart: button("restart", "Reset", "Home", () => this.goTo(0)),
-      undo: button("undo", "Undo", "U", () => this.goTo(this.state.at - 1)),
-      redo: button("redo", "Redo", "R", () => this.goTo(this.state.at + 1)),
-      best: button("best", "Best move ▶", "N", () => this.found?.plan.length && this.state.goal === null && this.click(this.found.plan[0])),
-      edit: button("edit", "Edit", "E", () => this.change({ isEditing: !this.state.isEditing })),
+      restart: button("restart", tr("Reset"), "Home", () => this.goTo(0)),
+      undo: button("undo", tr("Undo"), "U", () => this.goTo(this.state.at - 1)),
+      redo: button("redo", tr("Redo"), "R", () => this.goTo(this.state.at + 1)),
+      best: button("best", tr("Best move ▶"), "N", () => this.found?.plan.length && this.state.goal === null && this.click(this.found.plan[0])),
+      edit: button("edit", tr("Edit"), "E", () => this.change({ isEditing: !this.state.isEditing })),
     };
     this.buttons.best.classList.add("primary");
     this.board = new Board((cell, at, digit) => this.pick(cell, at, digit));
@@ -47,7 +48,7 @@ class Analysis {
   async begin(numbers) {
     this.isReading = Boolean(numbers) && this.state.tank === null;
     if (!about.isReady && !(about.isReady = (await get("about")).isReady))
-      fill(this.root, h("p.card.waiting", "Preparing the solver. The first time, this takes 10 to 30 seconds."));
+      fill(this.root, h("p.card.waiting", tr("Your advice will come as soon as the solver is ready.")));
     this.refresh();
     const tank = (await numbers)?.tank ?? null;
     if (!this.isReading || this.signal.aborted) return;
@@ -71,8 +72,8 @@ class Analysis {
     const size = sizesOf(this.position.board)[at], { maxSize, tank, takesEmptyClicks } = this.position;
     if (this.state.isEditing || this.hasDoubts) return this.edit(at, Math.min(maxSize, digit ?? this.brush ?? (size + 1) % (maxSize + 1)), true);
     if (digit !== undefined || !sizesOf(this.position.board).some(Boolean)) return;
-    if (!tank) return tell("The tank is empty. Undo a move, or give a bigger tank.");
-    if (!size && !takesEmptyClicks) return tell("Under these rules an empty cell takes no tap. Name your game's rules, or press Edit to put a drop there.");
+    if (!tank) return tell(tr("The tank is empty. Undo a move, or give a bigger tank."));
+    if (!size && !takesEmptyClicks) return tell(tr("Under these rules an empty cell takes no tap. Name your game's rules, or press Edit to put a drop there."));
     this.click(cell);
   }
 
@@ -136,12 +137,14 @@ class Analysis {
     const isCleared = !sizesOf(position.board).some(Boolean), isPuzzle = state.goal !== null;
     const found = isPuzzle ? null : this.found, plan = found?.plan ?? [], shot = state.shot ? this.shot : null;
     if (!this.isFlying) this.board.show(position.board, position.maxSize, (cell, at, size) => {
-      if (state.doubts !== "all" && state.doubts.includes(at)) return { marks: ["doubt"], badge: "?", says: "Could not be read" };
+      if (state.doubts !== "all" && state.doubts.includes(at)) return { marks: ["doubt"], badge: "?", says: tr("Could not be read") };
       if (!found || !position.tank || !(size || position.takesEmptyClicks)) return {};
       const cost = costOf(found, cell, at);
       return { ...cost, marks: [...cost.marks, isCell(cell, plan[0]) && "next"], order: orderOf(cell, plan) };
     });
-    this.now.textContent = `Tank ${position.tank}${state.tank === null ? " (assumed)" : ""}${state.at ? `, after move ${state.at}` : ""}`;
+    const drops = { drops: position.tank };
+    const tank = state.tank === null ? tr("Tank {drops} (assumed)", drops) : tr("Tank {drops}", drops);
+    this.now.textContent = state.at ? listed([tank, tr("after move {number}", { number: state.at })]) : tank;
     buttons.restart.disabled = buttons.undo.disabled = !state.at;
     buttons.redo.disabled = state.at === state.moves.length;
     buttons.best.disabled = isPuzzle || isCleared || this.hasDoubts || !position.tank;
@@ -160,14 +163,14 @@ class Analysis {
     if (this.hasDoubts) return questions(shot, state, position.maxSize, (at, size) => this.edit(at, size), () => this.change({ doubts: [], isEditing: false }));
     if (state.goal !== null) {
       const reveal = () => this.change({ goal: null, at: 0 });
-      return [...puzzleText(state, position, isCleared, found), h("button#answer", { onclick: reveal }, "Show the answer")];
+      return [...puzzleText(state, position, isCleared, found), h("button#answer", { onclick: reveal }, tr("Show the answer"))];
     }
-    if (isCleared) return [state.at ? h("h2#cleared.good", `Cleared, with ${position.tank} in the tank`) : h("h2", "Tap the cells to put drops in them")];
-    return found ? planText(found) : [h("h2.quiet", "Searching…")];
+    if (isCleared) return [state.at ? h("h2#cleared.good", tr("Cleared, with {drops} in the tank", { drops: position.tank })) : h("h2", tr("Tap the cells to put drops in them"))];
+    return found ? planText(found) : [h("h2.quiet", tr("Searching…"))];
   }
 
   brushes() {
     const brush = (size, text) => h("button", { "aria-pressed": String(size === this.brush), onclick: () => { this.brush = size; this.draw(); } }, text);
-    return [h("span.quiet.small", "A tap sets"), brush(null, "+1"), Array.from({ length: this.position.maxSize + 1 }, (_, size) => brush(size, size))];
+    return [h("span.quiet.small", tr("A tap sets")), brush(null, "+1"), Array.from({ length: this.position.maxSize + 1 }, (_, size) => brush(size, size))];
   }
 }

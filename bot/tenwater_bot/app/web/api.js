@@ -1,11 +1,12 @@
 // Talking to the server. Every address is under the token, as this module's own is.
-import { fill, h, sentence } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { sentence, tr } from "./translation.js";
 
 export const apiAddress = path => new URL(`../api/${path}`, import.meta.url);
 
 async function request(path, options) {
   const response = await fetch(apiAddress(path), options).catch(error => {
-    throw error.name === "AbortError" ? error : new Error("the app does not answer. It may have been closed");
+    throw error.name === "AbortError" ? error : new Error(tr("the app does not answer. It may have been closed"));
   });
   if (response.ok) return response;
   const isJson = response.headers.get("Content-Type") === "application/json";
@@ -21,7 +22,7 @@ export const about = await get("about");
 // `kind` names the limit. The server holds to it too.
 export async function upload(path, file, kind) {
   const limit = about.maxBytes[kind];
-  if (file.size > limit) throw new Error(`${file.name}: is larger than the limit of ${limit >> 20} MB for a ${kind}`);
+  if (file.size > limit) throw new Error(tr("{source}: is larger than the limit of {limit} MB", { source: file.name, limit: limit >> 20 }));
   return (await request(`${path}?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file })).json();
 }
 
@@ -41,15 +42,15 @@ export async function* stream(path, data, signal) {
 // Shows a message until it is closed or replaced. With none, it only closes the last.
 export function tell(text = "", isError = false) {
   const toast = document.querySelector("#toast");
-  fill(toast, h("span.grow", text), h("button", { onclick: () => tell() }, "Close")).hidden = !text;
+  fill(toast, h("span.grow", text), h("button", { onclick: () => tell() }, tr("Close"))).hidden = !text;
   toast.classList.toggle("error", isError);
 }
 
-// Returns a function whose failure is told to the user. A message that begins with a file's name keeps its case.
+// Returns a function whose failure is told to the user.
 export const reporting = work => async (...given) => {
   try {
     return await work(...given);
   } catch (error) {
-    if (error.name !== "AbortError") tell(/^\S*[.:]/.test(error.message) ? error.message : sentence(error.message), true);
+    if (error.name !== "AbortError") tell(sentence(error.message), true);
   }
 };

@@ -2,12 +2,14 @@
 import { showAnalyse } from "./analyse.js";
 import { about, reporting, tell } from "./api.js";
 import { fill, h } from "./dom.js";
+import { showFrame } from "./frame.js";
 import { showReview } from "./games.js";
 import { live } from "./live.js";
 import { showPlay } from "./play.js";
 import { openScreenshot } from "./sources.js";
+import { tr } from "./translation.js";
 
-const PAGES = { analyse: ["Analyse", showAnalyse], review: ["Review", showReview], play: ["Play", showPlay] };
+const PAGES = { analyse: [tr("Analyse"), showAnalyse], review: [tr("Review"), showReview], play: [tr("Play"), showPlay] };
 const main = document.querySelector("main"), nav = document.querySelector("nav");
 const links = Object.fromEntries(about.pages.map(name => [name, h("a", { href: `#${name}` }, PAGES[name][0])]));
 let leaving = new AbortController(), shown = null;
@@ -49,4 +51,5 @@ live.addEventListener("change", () => {
   if (isConfined() && shown !== "play") location.hash = "play";
 });
 if (links.play) live.connect();
+showFrame();
 route();

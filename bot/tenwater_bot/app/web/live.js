@@ -1,6 +1,6 @@
 // The line to the run. It stays open on every page, since the run stops when the last one closes.
 import { apiAddress, tell } from "./api.js";
-import { sentence } from "./dom.js";
+import { sentence } from "./translation.js";
 
 // It sends "change" for a new `run`, and "picture" for a new `picture`.
 class Live extends EventTarget {

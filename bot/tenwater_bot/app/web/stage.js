@@ -3,6 +3,7 @@ import { cellAt, shapeOf, sizesOf } from "./board.js";
 import { h, jpegAddress, redraw } from "./dom.js";
 import { live } from "./live.js";
 import { boxOf, outline, taps } from "./taps.js";
+import { tr } from "./translation.js";
 
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const KEY_STEPS = 60;  // across the picture
@@ -14,12 +15,12 @@ export class Stage {
     [this.marks, this.ring, this.cursor, this.dialog] = [h("svg:g"), h("svg:circle#ring"), h("svg:circle#crosshair"), h("div#dialog", { role: "alertdialog" })];
     this.layer = h("svg", {
       preserveAspectRatio: "none", tabindex: 0, role: "application",
-      "aria-label": "The game. The arrow keys move a pointer, and Enter clicks.",
+      "aria-label": tr("The game. The arrow keys move a pointer, and Enter clicks."),
       onclick: event => this.#press(this.#inGame(event)),
       onkeydown: event => this.#key(event),
     }, this.marks, this.ring, this.cursor);
     this.layer.addEventListener("wheel", event => this.#wheel(event), { passive: false });
-    this.zoom = h("button#zoom", { "aria-pressed": "false", onclick: () => { this.isWhole = !this.isWhole; this.showRun(live.run); } }, "Whole page");
+    this.zoom = h("button#zoom", { "aria-pressed": "false", onclick: () => { this.isWhole = !this.isWhole; this.showRun(live.run); } }, tr("Whole page"));
     this.element = h("div#stage", { hidden: true }, this.canvas, this.layer, this.dialog);
   }
 
@@ -27,7 +28,7 @@ export class Stage {
     const { picture } = live;
     if (!picture) return this.#paint();
     const answer = (text, accept) => h("button", { onclick: () => live.send("dialog", { accept }) }, text);
-    redraw(this.dialog, picture.dialog, () => picture.dialog && [h("p", picture.dialog.text), h("div.row", picture.dialog.isQuestion && answer("Cancel", false), answer("OK", true))]);
+    redraw(this.dialog, picture.dialog, () => picture.dialog && [h("p", picture.dialog.text), h("div.row", picture.dialog.isQuestion && answer(tr("Cancel"), false), answer(tr("OK"), true))]);
     const image = Object.assign(new Image(), { src: jpegAddress(picture.jpeg) });
     await image.decode().catch(() => {});
     if (picture !== live.picture || !image.width) return;

@@ -16,7 +16,8 @@ from urllib.request import url2pathname
 
 from tenwater_bot.devices.browser.flash import served_movie
 from tenwater_bot.devices.browser.loopback import LoopbackServer
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, cannot_read
+from tenwater_bot.translation import listed, tr
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
@@ -27,10 +28,14 @@ def served(given: str, get_player: Callable[[], Mapping[str, bytes]] = dict) -> 
     try:
         parts = urlsplit(given.strip())
     except ValueError as error:
-        raise InputError(f"{given}: is not a web address ({error})") from None
+        raise InputError(
+            tr("{address}: is not a web address ({error}). Copy it again from your browser", address=given, error=error)
+        ) from None
     if parts.scheme in ("http", "https"):
         if parts.path.lower().endswith(".swf"):
-            raise InputError(f"{given}: is a Flash file on the web. Download it, and give --url the file")
+            raise InputError(
+                tr("{address}: is a Flash file on the web. Download it, and give --url the file", address=given)
+            )
         yield parts.geturl()
         return
     is_address = parts.scheme == "file"
@@ -55,20 +60,27 @@ def _page_at(path: Path) -> Path:
             pages = sorted(it for it in path.iterdir() if it.suffix.lower() in PAGE_SUFFIXES and it.name[0] != ".")
             pages = [it for it in pages if it.stem.lower() == "index"][:1] or pages
             if len(pages) != 1:
-                names = ", ".join(it.name for it in pages[:5]) or "none"
+                names = listed(it.name for it in pages[:5]) or tr("none")
                 raise InputError(
-                    f"{path}: has no index.html. Give the game's HTML file, or rename it index.html (found: {names})"
+                    tr(
+                        "{path}: has no index.html. Give the game's HTML file, or rename it index.html (found: "
+                        "{names})",
+                        path=path,
+                        names=names,
+                    )
                 )
             path = pages[0]
         path.open("rb").close()
     except (FileNotFoundError, ValueError):
         raise InputError(
-            f"{path}: there is no such file or folder. A web address begins with https:// or http://"
+            tr("{path}: there is no such file or folder. A web address begins with https:// or http://", path=path)
         ) from None
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise cannot_read(path, error) from None
     if path.suffix.lower() not in PAGE_SUFFIXES:
-        raise InputError(f"{path}: is not an HTML or Flash file. Name the page that shows the game, or its folder")
+        raise InputError(
+            tr("{path}: is not an HTML or Flash file. Name the page that shows the game, or its folder", path=path)
+        )
     return path
 
 

@@ -7,6 +7,7 @@ import sys
 
 from tenwater_bot.errors import BrowserError
 from tenwater_bot.packages import CHROMIUM, how_to_install
+from tenwater_bot.translation import sentences, tr
 
 SETTING = "TENWATER_BROWSER"
 PROGRAMS = (
@@ -43,19 +44,29 @@ def find_chromium() -> str:
     """Return the path of the browser that the setting names, or else of the first one that is installed."""
     if named := os.environ.get(SETTING):
         if not (program := shutil.which(named)):
-            raise BrowserError(f"{named}: is not a program. Set {SETTING} to Chrome, Edge or Chromium, or unset it")
+            raise BrowserError(
+                tr(
+                    "{name}: is not a program. Set {setting} to Chrome, Edge or Chromium, or unset it",
+                    name=named,
+                    setting=SETTING,
+                )
+            )
         return program
     if not (program := next(filter(None, map(shutil.which, map(os.path.expandvars, PROGRAMS))), None)):
-        fix = how_to_install([CHROMIUM]) if sys.platform == "linux" else "Install one"
-        raise BrowserError(f"no Chrome, Edge or Chromium was found. {fix}, or set {SETTING} to its path")
+        problem = tr(
+            "no Chrome, Edge or Chromium was found. Install one, or set {setting} to its path", setting=SETTING
+        )
+        raise BrowserError(sentences(problem, how_to_install([CHROMIUM]) if sys.platform == "linux" else ""))
     return program
 
 
 def check_playwright() -> None:
     if not importlib.util.find_spec("playwright"):
         raise BrowserError(
-            "a browser of its own needs Playwright. Install tenwater-bot again with its `browser` extra, "
-            'as by the README\'s install line or `pip install ".[browser]"` in its clone'
+            tr(
+                "the bot's own browser needs Playwright. Install tenwater-bot again with its `browser` extra, as by "
+                'the README\'s install line or `pip install ".[browser]"` in its clone'
+            )
         )
 
 

@@ -38,6 +38,7 @@ from tenwater_bot.devices.browser.launch import cause_of, launch, temporary_prof
 from tenwater_bot.devices.browser.tour import Tour
 from tenwater_bot.devices.focus import Focus, Hit
 from tenwater_bot.errors import BrowserError
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Point, Region
 
 MIN_PATIENCE_S = 5.0
@@ -60,7 +61,7 @@ class BrowserDriver(Driver):
         self.capabilities = Capabilities(
             scrolls=True, shares_desktop=False, is_visible=is_visible, is_users=False, touches=not is_phone
         )
-        self._notes: list[str] = [] if headless or is_visible else ["there is no display, so no window is shown"]
+        self._notes: list[str] = [] if headless or is_visible else [tr("there is no display, so no window is shown")]
         self._notes_taken = 0
         self._latest, self._latest_at = "", -math.inf  # of all screenshots, the previews' too
         area = tab.PHONE_AREA if is_phone else tab.AREA
@@ -184,15 +185,20 @@ class BrowserDriver(Driver):
         try:
             await self._tab.open(await self._launch(tab.PHONE_FLAGS if self._is_phone else tab.FLAGS), self._address)
         except Error as error:
-            raise BrowserError(f"the browser failed as it opened the page ({cause_of(error)})") from None
+            raise BrowserError(
+                tr("the browser failed as it opened the page ({cause}). Try again", cause=cause_of(error))
+            ) from None
 
     async def _launch(self, flags: Sequence[str]) -> Browser:
         try:
             playwright = await asyncio.shield(self._playwright)  # one that is half started could not be stopped
         except Exception as error:  # Playwright raises a plain one
             raise BrowserError(
-                f"Playwright's helper, a Node.js program, does not start here ({cause_of(error)}). "
-                "Install Node.js, and set PLAYWRIGHT_NODEJS_PATH to it"
+                tr(
+                    "Playwright's helper, a Node.js program, does not start here ({cause}). "
+                    "Install Node.js, and set PLAYWRIGHT_NODEJS_PATH to it",
+                    cause=cause_of(error),
+                )
             ) from None
         browser = await launch(playwright, flags)
         self._profiles += await temporary_profiles(browser)
@@ -233,7 +239,9 @@ class BrowserDriver(Driver):
             if (picture or self._tab.dialog) and loads == self._tab.loads:
                 break
         else:
-            raise BrowserError("the page gives no picture: it may keep loading itself again")
+            raise BrowserError(
+                tr("the page gives no picture, and may keep loading itself again. Try the game's own address")
+            )
         self._at_capture, self._dialog = (self._tab.dialog, loads), self._open_dialog()
         return picture
 
@@ -248,7 +256,7 @@ class BrowserDriver(Driver):
     async def _click(self, position: Position, by_touch: bool) -> None:
         self._check_unchanged()
         if self._tab.is_game and await self._tab.ask(layout.leads_away, position):
-            self._note("a link to another site lies over the game, so it is not clicked")
+            self._note(tr("a link to another site lies over the game, so it is not clicked"))
             raise NotClicked
         await self._tab.click(position, by_touch)
 

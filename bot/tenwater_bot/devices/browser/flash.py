@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tenwater_bot.devices.browser.loopback import LoopbackServer
-from tenwater_bot.errors import InputError
+from tenwater_bot.errors import InputError, cannot_read
+from tenwater_bot.translation import tr
 
 SIGNATURES = (b"FWS", b"CWS", b"ZWS")  # plain, or packed with zlib or LZMA
 MAX_MOVIE_MB = 200
@@ -32,13 +33,22 @@ def served_movie(path: Path, get_player: Callable[[], Mapping[str, bytes]]) -> I
 def _read_movie(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_MOVIE_MB << 20:
-            raise InputError(f"{path}: is larger than {MAX_MOVIE_MB} MB, which is too large for a Flash game")
+            raise InputError(
+                tr(
+                    "{path}: is larger than {limit} MB, which is too large for a Flash game",
+                    path=path,
+                    limit=MAX_MOVIE_MB,
+                )
+            )
         movie = path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise cannot_read(path, error) from None
     if not movie.startswith(SIGNATURES):
         raise InputError(
-            f"{path}: is not a Flash file. A site may have sent a web page in its place: download it again"
+            tr(
+                "{path}: is not a Flash file. A site may have sent a web page in its place: download it again",
+                path=path,
+            )
         )
     return movie
 

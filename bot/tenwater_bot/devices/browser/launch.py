@@ -8,6 +8,7 @@ from playwright.async_api import Browser, Error, Playwright
 
 from tenwater_bot.devices.browser.chromium import FLAGS, SETTING, can_use_sandbox, find_chromium
 from tenwater_bot.errors import BrowserError
+from tenwater_bot.translation import tr
 
 PROFILE_FLAG = re.compile(r"--user-data-dir=(.+playwright_\w+_profile-\w+)")  # by its name, never the user's own
 
@@ -26,12 +27,21 @@ async def launch(playwright: Playwright, flags: Sequence[str]) -> Browser:
     except Error as error:
         if re.search("sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace", error.message):
             raise BrowserError(
-                f"{program}: its sandbox cannot start here, and no page is opened without it. "
-                "Allow user namespaces, or install the sandbox's helper (on Debian: chromium-sandbox)"
+                tr(
+                    "{program}: its sandbox cannot start here, and no page is opened without it. "
+                    "Allow user namespaces, or install the sandbox's helper (on Debian: chromium-sandbox)",
+                    program=program,
+                )
             ) from None
-        fix = f"Set {SETTING} to another Chrome, Edge or Chromium"
         said = re.findall(r"\]\[err\] (.+)", error.message) or [cause_of(error)]
-        raise BrowserError(f"{program}: did not start ({said[-1][:200]}). {fix}") from None
+        raise BrowserError(
+            tr(
+                "{program}: did not start ({cause}). Set {setting} to another Chrome, Edge or Chromium",
+                program=program,
+                cause=said[-1][:200],
+                setting=SETTING,
+            )
+        ) from None
 
 
 async def temporary_profiles(browser: Browser) -> list[Path]:

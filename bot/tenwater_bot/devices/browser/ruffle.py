@@ -9,7 +9,8 @@ import urllib.request
 from collections.abc import Callable
 from pathlib import Path
 
-from tenwater_bot.errors import BrowserError, InputError
+from tenwater_bot.errors import BrowserError, InputError, cannot_read
+from tenwater_bot.translation import sentences, tr, translatable
 
 VERSION = "0.6.0"
 REGISTRY_SETTING = "NPM_CONFIG_REGISTRY"  # npm's own, which names a mirror
@@ -24,7 +25,7 @@ FILES = {
     "826bb0938097485a2c9d.wasm": "e4ba64aa1dc9f7f2368602dd0fc2c51046f3e35baba8116d6cf3ae930a63aa02",
 }
 TIMEOUT_S = 30
-UNPACK = f"unpack @ruffle-rs/ruffle {VERSION} from npm and give its folder with --ruffle"
+UNPACK = translatable("You can unpack @ruffle-rs/ruffle {version} from npm, and give its folder with --ruffle")
 
 Files = dict[str, bytes]
 
@@ -34,6 +35,10 @@ def archive_address() -> str:
     return f"{registry.rstrip('/')}/{ARCHIVE}"
 
 
+def _with_fix(problem: object) -> str:
+    return sentences(str(problem), tr(UNPACK, version=VERSION))
+
+
 def from_folder(folder: Path) -> Files:
     """Return Ruffle's files from a folder, or from the `package` within it that npm's archive unpacks to."""
     folder, found = folder / "package" if (folder / "package").is_dir() else folder, Files()
@@ -41,9 +46,11 @@ def from_folder(folder: Path) -> Files:
         try:
             found[name] = (folder / name).read_bytes()
         except OSError as error:
-            raise InputError(f"{folder / name}: cannot be read: {error.strerror}. Please {UNPACK}") from None
+            raise InputError(_with_fix(cannot_read(folder / name, error))) from None
         if hashlib.sha256(found[name]).hexdigest() != digest:
-            raise InputError(f"{folder / name}: is not the file of Ruffle {VERSION}. Please {UNPACK}")
+            raise InputError(
+                _with_fix(tr("{path}: is not the file of Ruffle {version}", path=folder / name, version=VERSION))
+            )
     return found
 
 
@@ -58,15 +65,34 @@ def from_archive(archive: bytes) -> Files | None:
 def fetch(may_fetch: Callable[[str], bool], keep: Callable[[bytes], None]) -> Files:
     """Download Ruffle if the user agrees to the question that `may_fetch` is given, and hand its archive to `keep`."""
     address = archive_address()
-    if not may_fetch(f"A Flash file needs the player Ruffle {VERSION}. Download it (11 MB) from {address}?"):
-        raise InputError(f"a Flash file needs the player Ruffle. Agree to its download, or {UNPACK}")
+    if not may_fetch(
+        tr(
+            "A Flash file needs the player Ruffle {version}. Download it (11 MB) from {address}?",
+            version=VERSION,
+            address=address,
+        )
+    ):
+        raise InputError(_with_fix(tr("a Flash file needs the player Ruffle. Agree to its download")))
     try:
         with urllib.request.urlopen(address, timeout=TIMEOUT_S) as response:
             archive = response.read(ARCHIVE_BYTES + 1)
     except (OSError, ValueError, http.client.HTTPException) as error:
-        fix = f"Set {REGISTRY_SETTING} to a mirror of npm, or {UNPACK}"
-        raise BrowserError(f"{address}: cannot be downloaded ({error}). {fix}") from None
+        problem = tr(
+            "{address}: cannot be downloaded ({error}). Set {setting} to a mirror of npm",
+            address=address,
+            error=error,
+            setting=REGISTRY_SETTING,
+        )
+        raise BrowserError(_with_fix(problem)) from None
     if not (files := from_archive(archive)):
-        raise BrowserError(f"{address}: is not Ruffle {VERSION} as it was published. Try again, or {UNPACK}")
+        raise BrowserError(
+            _with_fix(
+                tr(
+                    "{address}: is not Ruffle {version} as it was published. Try again",
+                    address=address,
+                    version=VERSION,
+                )
+            )
+        )
     keep(archive)
     return files

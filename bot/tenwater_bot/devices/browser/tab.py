@@ -15,6 +15,7 @@ from tenwater_bot.devices.browser import layout
 from tenwater_bot.devices.browser.input import Input
 from tenwater_bot.devices.browser.launch import cause_of
 from tenwater_bot.errors import BrowserError, NavigationError
+from tenwater_bot.translation import tr, translatable
 from tenwater_bot.vision.geometry import Region
 
 AREA, PHONE_AREA = Region(0, 0, 1280, 960), Region(0, 0, 390, 844)
@@ -31,9 +32,9 @@ MAX_ADDRESS_LETTERS = 200
 DRAWN_PARTS = ("document", "stylesheet", "script", "image", "font")
 # Chromium's words for a module, a request, a worker or a picture's pixels that a local file may not have.
 REFUSED_READ = re.compile(r"'file:.* from origin 'null'|cannot load file:|cross-origin data|[Tt]ainted canvas")
-NEEDS_FOLDER = (
-    "the page tried to read files beside it, which a single file may not. If the game does not start, put it in a "
-    "folder of its own and give --url that folder"
+NEEDS_FOLDER = translatable(
+    "the page tried to read files beside it, which a single file may not. "
+    "If the game does not start, put it in a folder of its own and give that folder as its address"
 )
 # In every frame. A game on a canvas often swallows the wheel, which would keep the page from scrolling.
 WHEEL_SCRIPT = """
@@ -83,21 +84,39 @@ class Tab:
         self._session.on("Page.loadEventFired", lambda _: setattr(self, "_is_loaded", True))
         context.on("page", self._on_popup)
         page.on("dialog", self._on_dialog)
-        page.on("download", lambda _: self._note("the page began a download, which was refused"))
+        page.on("download", lambda _: self._note(tr("the page began a download, which was refused")))
         self._watch_requests(page)
         if urlsplit(address).scheme == "file":
             self._watch_refused_reads(page)
-        page.on("crash", lambda _: self.fail(BrowserError("the page has crashed")))
-        page.on("close", lambda _: self.fail(BrowserError("the browser has crashed or was closed")))
+        page.on("crash", lambda _: self.fail(BrowserError(tr("the page has crashed. Try again"))))
+        page.on("close", lambda _: self.fail(BrowserError(tr("the browser has crashed or was closed. Try again"))))
         try:
             response = await page.goto(address, wait_until="commit", timeout=1000 * self._patience_s)
         except TimeoutError:
-            raise BrowserError(f"{address}: no answer in {self._patience_s:g} s. --patience waits longer") from None
+            raise BrowserError(
+                tr(
+                    "{address}: no answer in {seconds:g} s. Check the network, or wait longer with --patience",
+                    address=address,
+                    seconds=self._patience_s,
+                )
+            ) from None
         except Error as error:
             cause = re.sub(r" at (http|file)\S+$", "", cause_of(error))
-            raise BrowserError(f"{address}: cannot be loaded ({cause}). Check the address and the network") from None
+            raise BrowserError(
+                tr(
+                    "{address}: cannot be loaded ({cause}). Check the address and the network",
+                    address=address,
+                    cause=cause,
+                )
+            ) from None
         if response and response.status >= 400:
-            raise BrowserError(f"{address}: the server answered with error {response.status}. Check the address")
+            raise BrowserError(
+                tr(
+                    "{address}: the server answered with error {status}. Check the address",
+                    address=address,
+                    status=response.status,
+                )
+            )
 
     def stay(self) -> None:
         self.is_game, self._pressed = True, None
@@ -138,7 +157,7 @@ class Tab:
                 break
             await asyncio.sleep(POLL_S)
         else:
-            self._note("parts of the page have not loaded: going on without them")
+            self._note(tr("parts of the page have not loaded, so the bot is going on without them"))
             self._is_loaded = True
             self._watching.close()
         self._was_captured |= self._is_loaded
@@ -188,7 +207,9 @@ class Tab:
                 if (await asyncio.wait((task, interruption), timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
                     break
             else:
-                self.fail(BrowserError(f"the page has not answered in {self._patience_s:g} s"))
+                self.fail(
+                    BrowserError(tr("the page has not answered in {seconds:g} s. Try again", seconds=self._patience_s))
+                )
             if task.done() and not task.exception():
                 return task.result()
             await asyncio.sleep(POLL_S)  # for the event that tells why
@@ -229,7 +250,7 @@ class Tab:
 
         def check(message: str) -> None:
             if REFUSED_READ.search(message):
-                self._note(NEEDS_FOLDER)
+                self._note(tr(NEEDS_FOLDER))
 
         self._watch(page, "console", lambda message: check(message.text))
         self._watch(page, "pageerror", lambda error: check(error.message))
@@ -249,14 +270,23 @@ class Tab:
         self._is_following = False
         if self._was_captured and old[:3] != new[:3] and not is_to_game:
             self.fail(
-                NavigationError(f"the page has gone to {_short(address)}. If the game is there, give that address")
+                NavigationError(
+                    tr(
+                        "the page has gone to {address}. If the game is there, give that address",
+                        address=_short(address),
+                    )
+                )
             )
         elif "unreachableUrl" in frame:
-            self.fail(BrowserError(f"{_short(address)}: cannot be loaded. Check the address and the network"))
+            self.fail(
+                BrowserError(
+                    tr("{address}: cannot be loaded. Check the address and the network", address=_short(address))
+                )
+            )
         elif self.is_game:
-            self._note("the page has loaded again")
+            self._note(tr("the page has loaded again"))
         elif self._address and old[:3] != new[:3]:
-            self._note(f"the page has led on to {_short(address)}")
+            self._note(tr("the page has led on to {address}", address=_short(address)))
         self._address, self.loads, self._is_loaded = address, self.loads + 1, False
         self._interrupt()
 
@@ -278,7 +308,7 @@ class Tab:
                 self._is_following, self._was_captured = True, False
                 await self._send("Page.navigate", url=address, referrer=self._address)
             else:
-                self._note(f"the page opened another tab, which was closed: {_short(address)}")
+                self._note(tr("the page opened another tab, which was closed: {address}", address=_short(address)))
 
 
 def _short(address: str) -> str:

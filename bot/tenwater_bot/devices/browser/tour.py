@@ -7,6 +7,7 @@ from tenwater_bot.devices.browser.layout import PageLayout, Stage
 from tenwater_bot.devices.browser.tab import SCROLL_S, Tab
 from tenwater_bot.devices.focus import Focus, surroundings
 from tenwater_bot.errors import InputError
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Point, Region
 
 STEP_SHARE = 1 / 3  # of the usual view. A board that is shorter than the view by a step is seen whole
@@ -82,7 +83,7 @@ class Tour:
         self.moves += 1
         page = await self._survey()
         if page and not region.overlaps(self._tab.area.moved(*page.scrolled)):
-            raise InputError("--region: {},{},{},{} is not on the page".format(*region.rounded))
+            raise InputError(tr("--region: {region} is not on the page", region=",".join(map(str, region.rounded))))
 
     async def point_in_view(self, point: Point) -> None:
         """Stay at the stage that the user has pointed at, or else round the point."""

@@ -8,6 +8,7 @@ from tenwater_bot.devices.signals import signals_deferred
 from tenwater_bot.devices.wayland.monitor import ARRIVAL_S, Monitor
 from tenwater_bot.devices.wayland.portal import Portal
 from tenwater_bot.errors import UnavailableError
+from tenwater_bot.translation import tr
 
 MEASURING_STEP = 120  # the compositor's units. Scales are in 120ths, so this is a whole number of pixels
 
@@ -28,8 +29,10 @@ class WaylandMouse:
         self._was_seen = position is not None
         if not position:
             raise UnavailableError(
-                "the pointer is hidden, or not on a monitor that is shared, so the bot cannot see your hand. "
-                "Move it there. A game that hides the pointer needs `run --url` or `run --hint`"
+                tr(
+                    "the pointer is hidden, or not on a monitor that is shared, so the bot cannot see your hand. "
+                    "Move it there. A game that hides the pointer needs `run --url` or `run --hint`"
+                )
             )
         return position
 

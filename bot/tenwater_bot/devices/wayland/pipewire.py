@@ -18,6 +18,7 @@ import numpy as np
 from tenwater_bot.devices.wayland import spa
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.packages import PIPEWIRE, how_to_install
+from tenwater_bot.translation import sentences, tr
 from tenwater_bot.vision.geometry import Array, Point
 
 LIBRARY = "libpipewire-0.3.so.0"
@@ -70,7 +71,10 @@ def load_library() -> ctypes.CDLL:
         library = ctypes.CDLL(LIBRARY)
     except OSError:
         raise DesktopError(
-            f"Wayland shares the screen through PipeWire, and {LIBRARY} is missing. {how_to_install([PIPEWIRE])}"
+            sentences(
+                tr("Wayland shares the screen through PipeWire, and {library} is missing", library=LIBRARY),
+                how_to_install([PIPEWIRE]),
+            )
         ) from None
     for name, (result, *arguments) in FUNCTIONS.items():
         function = getattr(library, name)
@@ -152,7 +156,9 @@ class VideoStream:
 
     def _own(self, pointer: int | None, destroy: Callable[[int], object]) -> int:
         if not pointer:
-            raise DesktopError(f"PipeWire cannot be started: a part of it may be missing. {how_to_install([PIPEWIRE])}")
+            raise DesktopError(
+                sentences(tr("PipeWire cannot be started: a part of it may be missing"), how_to_install([PIPEWIRE]))
+            )
         self._closer.callback(destroy, pointer)
         return pointer
 

@@ -16,6 +16,7 @@ from jeepney.wrappers import unwrap_msg
 from tenwater_bot.devices.base import ConsentStore
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.packages import PIPEWIRE, PORTAL, PORTAL_BACKENDS, how_to_install
+from tenwater_bot.translation import sentences, tr, translatable
 
 NAME, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 REMOTE_DESKTOP, SCREEN_CAST = "org.freedesktop.portal.RemoteDesktop", "org.freedesktop.portal.ScreenCast"
@@ -25,8 +26,8 @@ GRANTED, REFUSED = 0, 1
 CALL_S = 40.0  # the portal may have to start, and it waits 25 s for a backend that does not
 DIALOG_SHOWS_S, CONSENT_S = 1.0, 300.0
 POLL_S = 0.005
-OWN_BROWSER = "`run --url ADDRESS` plays a web game without it"
-ENDED = "the sharing of the screen was ended. Run the command again to share it anew"
+OWN_BROWSER = translatable("`run --url ADDRESS` plays a web game without the desktop")
+ENDED = translatable("the sharing of the screen was ended. Run the command again to share it anew")
 
 Options = dict[str, tuple[str, object]]
 
@@ -53,8 +54,13 @@ class Portal:
             self._bus = open_dbus_connection(enable_fds=True)
         except (KeyError, OSError, RuntimeError, ValueError):
             raise DesktopError(
-                "this Wayland session has no D-Bus session bus, on which to ask for the screen. "
-                f"Run this as the desktop's user, in one of its terminals. {OWN_BROWSER}"
+                sentences(
+                    tr(
+                        "this Wayland session has no D-Bus session bus, on which to ask for the screen. "
+                        "Run this as the desktop's user, in one of its terminals"
+                    ),
+                    tr(OWN_BROWSER),
+                )
             ) from None
         self._bus.filter(MatchRule(type="signal"), queue=self._signals)
 
@@ -73,15 +79,19 @@ class Portal:
         self._tokens.save(self._wants_pointer, None)  # a token serves once
         try:
             self._select(cursor_mode, token)
-            what = ', and turn on "Allow remote interaction"' if self._wants_pointer else ""
-            prompt = f"The desktop asks what to share. Choose the monitor with the game{what}."
+            prompt = tr("The desktop asks what to share. Choose the monitor with the game.")
+            if self._wants_pointer:
+                prompt = tr(
+                    'The desktop asks what to share. Choose the monitor with the game, and turn on "Allow remote '
+                    'interaction".'
+                )
             granted = self._request(self._interface, "Start", "os", (self._session, ""), {}, prompt)
         except DBusErrorResponse as error:
             raise _failure(error) from None
         self.has_pointer = bool(granted.get("devices", 0) & POINTER)
         sources = [Source(node, *map(_plain(it).get, ("position", "size"))) for node, it in granted.get("streams", ())]
         if not sources:
-            raise DesktopError("no monitor was shared. Run the command again, and choose the one with the game")
+            raise DesktopError(tr("no monitor was shared. Run the command again, and choose the one with the game"))
         if self.has_pointer == self._wants_pointer:  # half a consent must be asked for again
             self._tokens.save(self._wants_pointer, granted.get("restore_token"))
         return sources
@@ -114,16 +124,24 @@ class Portal:
         """Return how the pointer is to be shared. Raise DesktopError if this desktop's portal lacks what is needed."""
         modes = self._property(SCREEN_CAST, "AvailableCursorModes")
         if not modes or not self._property(SCREEN_CAST, "AvailableSourceTypes") & MONITOR:
-            raise DesktopError(f"this Wayland desktop has no portal that shares the screen. {_portal_fix()}")
+            raise DesktopError(
+                sentences(tr("this Wayland desktop has no portal that shares the screen"), _portal_fix())
+            )
         if not self._wants_pointer:
             return CURSOR_HIDDEN
         if not self._property(REMOTE_DESKTOP, "AvailableDeviceTypes") & POINTER:
             raise DesktopError(
-                f"this Wayland desktop has no portal that moves the pointer. {OWN_BROWSER}, and `run --hint` advises"
+                sentences(
+                    tr("this Wayland desktop has no portal that moves the pointer. `run --hint` can still advise you"),
+                    tr(OWN_BROWSER),
+                )
             )
         if not modes & CURSOR_AS_DATA:
             raise DesktopError(
-                f"this Wayland desktop does not tell where the pointer is, so you could not stop the bot. {OWN_BROWSER}"
+                sentences(
+                    tr("this Wayland desktop does not tell where the pointer is, so you could not stop the bot"),
+                    tr(OWN_BROWSER),
+                )
             )
         return CURSOR_AS_DATA
 
@@ -165,10 +183,16 @@ class Portal:
                 log.warning(prompt)
             response = self._response(request, CONSENT_S)
         if not response:
-            raise DesktopError(f"the request to share the screen had no answer in {CONSENT_S:g} s. Run this again")
+            raise DesktopError(
+                tr("the request to share the screen had no answer in {seconds:g} s. Run this again", seconds=CONSENT_S)
+            )
         if response[0] != GRANTED:
-            how = "was refused" if response[0] == REFUSED else "was closed, or the desktop could not meet it"
-            raise DesktopError(f"the request to share the screen {how}. Run this again and allow it. {OWN_BROWSER}")
+            problem = (
+                tr("the request to share the screen was refused")
+                if response[0] == REFUSED
+                else tr("the request to share the screen was closed, or the desktop could not meet it")
+            )
+            raise DesktopError(sentences(problem, tr("Run this again and allow it"), tr(OWN_BROWSER)))
         return _plain(response[1])
 
     def _response(self, request: str | None, wait_s: float) -> tuple[int, Options] | None:
@@ -187,7 +211,7 @@ class Portal:
             if (member, path) == ("Closed", self._session) or (member == "NameOwnerChanged" and not signal.body[2]):
                 self._has_ended = True
                 self._tokens.save(self._wants_pointer, None)  # whoever ends the sharing is asked again
-        raise DesktopError(ENDED)
+        raise DesktopError(tr(ENDED))
 
     def _use(self, interface: str, method: str, types: str = "", *arguments: float) -> tuple[Any, ...]:
         """Call a method of the running session."""
@@ -203,7 +227,9 @@ class Portal:
         try:
             return tuple(unwrap_msg(self._bus.send_and_get_reply(message, timeout=CALL_S)))
         except OSError:
-            raise DesktopError(f"the desktop's portal does not answer. Log in again. {OWN_BROWSER}") from None
+            raise DesktopError(
+                sentences(tr("the desktop's portal does not answer. Log in again"), tr(OWN_BROWSER))
+            ) from None
 
 
 def _plain(options: Options) -> dict[str, Any]:
@@ -211,12 +237,17 @@ def _plain(options: Options) -> dict[str, Any]:
 
 
 def _failure(error: DBusErrorResponse) -> DesktopError:
-    return DesktopError(f"the desktop's portal failed ({error.data[0] if error.data else error.name}). {OWN_BROWSER}")
+    return DesktopError(
+        sentences(
+            tr("the desktop's portal failed ({cause})", cause=error.data[0] if error.data else error.name),
+            tr(OWN_BROWSER),
+        )
+    )
 
 
 def _portal_fix() -> str:
     """Return how to get a portal on a desktop that has one, and what to do without."""
     desktops = os.environ.get("XDG_CURRENT_DESKTOP", "").split(":")
     if backend := next(filter(None, map(PORTAL_BACKENDS.get, desktops)), None):
-        return f"{how_to_install([PORTAL, backend, PIPEWIRE])}, then log in again. {OWN_BROWSER}"
-    return OWN_BROWSER
+        return sentences(how_to_install([PORTAL, backend, PIPEWIRE]), tr("Then log in again"), tr(OWN_BROWSER))
+    return tr(OWN_BROWSER)

@@ -13,6 +13,7 @@ from tenwater_bot.devices.wayland.mouse import WaylandMouse
 from tenwater_bot.devices.wayland.pipewire import VideoStream, load_library
 from tenwater_bot.devices.wayland.portal import OWN_BROWSER, Portal, Source
 from tenwater_bot.errors import DesktopError, UnavailableError
+from tenwater_bot.translation import sentences, tr
 from tenwater_bot.vision.geometry import Region
 
 FIRST_PICTURE_S = 15.0
@@ -58,8 +59,10 @@ class WaylandScreen:
     def open_mouse(self) -> "contextlib.nullcontext[WaylandMouse]":
         if not self._portal.has_pointer:
             raise DesktopError(
-                'the screen was shared without the pointer. Run this again, and turn on "Allow remote interaction" in '
-                "the desktop's dialog. `run --hint` needs no pointer"
+                tr(
+                    'the screen was shared without the pointer. Run this again, and turn on "Allow remote '
+                    "interaction\" in the desktop's dialog. `run --hint` needs no pointer"
+                )
             )
         return contextlib.nullcontext(WaylandMouse(self._portal, self._monitors, self._check))
 
@@ -68,8 +71,13 @@ class WaylandScreen:
         self._portal.wait_until(lambda: stream.picture is not None or stream.has_ended, FIRST_PICTURE_S)
         if stream.picture is None:
             raise DesktopError(
-                "the screen is shared, but no picture arrives. Wake the screen, or try "
-                f"`systemctl --user restart pipewire wireplumber`. {OWN_BROWSER}"
+                sentences(
+                    tr(
+                        "the screen is shared, but no picture arrives. Wake the screen, or try `systemctl --user "
+                        "restart pipewire wireplumber`"
+                    ),
+                    tr(OWN_BROWSER),
+                )
             )
         position = source.position or (round(max((it.right for it in self.monitors()), default=0)), 0)
         area = Region(*position, *(source.size or stream.picture.shape[1::-1]))
@@ -82,8 +90,8 @@ class WaylandScreen:
         for monitor in self._monitors:
             if monitor.stream.has_ended:
                 self._portal.check(ARRIVAL_S)  # the portal's reason is the better one
-                raise DesktopError("the picture of the shared screen has stopped. Run the command again")
+                raise DesktopError(tr("the picture of the shared screen has stopped. Run the command again"))
             if monitor.stream.may_be_stale and not monitor.stream.renew(wait_until):
-                raise UnavailableError("no new picture of the screen arrives. Wake the screen")
+                raise UnavailableError(tr("no new picture of the screen arrives. Wake the screen"))
             if monitor.frame.pixels.shape != monitor.shape:
-                raise DesktopError("the shared monitor has changed its size. Run the command again")
+                raise DesktopError(tr("the shared monitor has changed its size. Run the command again"))

@@ -12,9 +12,10 @@ from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Ready, Searching
 from tenwater_bot.play.decide.state import Decision, Game, Run
 from tenwater_bot.play.observation import Picture
+from tenwater_bot.translation import sentences, tr, translatable
 from tenwater_bot.vision.text.counters import Counters
 
-WIZARD = "Run `tenwater-bot calibrate` to show the bot this game's drops"
+WIZARD = translatable("Show the bot this game's drops in the wizard (`tenwater-bot calibrate`)")
 
 
 def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Decision | None:
@@ -27,7 +28,10 @@ def refuted(run: Run, advice: Advice, click: PendingClick, board: Board) -> Deci
         is_refuted = change == "unexplained" and not held.grid is held.sizes is Status.CONFIRMED
     if not (is_refuted and click.is_clean):
         return None
-    reason = f"the click on {click.cell} did not do what it should have, so the board was probably misread. {WIZARD}"
+    reason = sentences(
+        tr("the click on {cell} did not do what it should have, so the board was probably misread", cell=click.cell),
+        tr(WIZARD),
+    )
     withdrawn = run.holding(sizes=Status.WITHDRAWN) if held.is_game else run.holding(grid=Status.WITHDRAWN)
     return Decision(withdrawn, Finish("unreadable", reason))
 
@@ -42,12 +46,16 @@ def ignored(run: Run, click: PendingClick, now: float) -> Decision | None:
     trials = 2 if run.capabilities.touches or (run.capabilities.shares_desktop and not held.allows_one_click) else 1
     if held.is_game or click.tries < trials or click.alerts or click.alerted:
         return None
-    cause = f"its drops were probably misread. {WIZARD}" if held.allows_one_click else "it may be a picture of the game"
-    reason = f"the board has not answered a click on {click.cell}, so {cause}"
+    reason = tr("the board has not answered a click on {cell}, so it may be a picture of the game", cell=click.cell)
+    if held.allows_one_click:
+        problem = tr(
+            "the board has not answered a click on {cell}, so its drops were probably misread", cell=click.cell
+        )
+        reason = sentences(problem, tr(WIZARD))
     pictures = (*run.pictures, Picture(click.before, run.place.width, reason))
     afresh = Run(run.settings, run.player, run.capabilities, Searching(), Game(run.settings.first_count))
     searching = replace(afresh, pictures=pictures, deadline=run.deadline).progressed(now)
-    return Decision(searching, Leave()).noting(f"{reason}. The search for the game goes on")
+    return Decision(searching, Leave()).noting(sentences(reason, tr("The search for the game goes on")))
 
 
 def with_counters(run: Run, before: Counters, now: Counters, has_counted: bool) -> Decision:
@@ -68,5 +76,8 @@ def with_counters(run: Run, before: Counters, now: Counters, has_counted: bool) 
     if not was_believed:
         return Decision(run)
     again = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run  # to read the numbers afresh
-    outcome = "another one does, and is read from now on" if now.tank else "the tank is estimated from now on"
-    return Decision(again).noting(f"the number that was taken for the tank does not fall with a click: {outcome}")
+    problem = tr("the number that was taken for the tank does not fall with a click")
+    outcome = (
+        tr("Another number does, and is read from now on") if now.tank else tr("The tank is estimated from now on")
+    )
+    return Decision(again).noting(sentences(problem, outcome))

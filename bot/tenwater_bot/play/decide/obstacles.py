@@ -10,6 +10,7 @@ from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.events import PressEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, SLOW_TICK_S
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.table import ALERT, COVERED, MISSING, UNKNOWN_HOLD_S
 from tenwater_bot.vision.text.sentences import quote
 
@@ -33,7 +34,7 @@ def get_past(run: Run[AwaitingResult], seen: Observation, advice: Advice, follow
         offers_nothing = scene.is_announced and seen.is_understood and not scene.has_buttons
         if offers_nothing or seen.scene_s < UNKNOWN_HOLD_S:
             return waiting
-        if asking := run.player.ask(waiting, seen, endings.LEVEL_MAY_BE_OVER):
+        if asking := run.player.ask(waiting, seen, tr(endings.LEVEL_MAY_BE_OVER)):
             return asking
     return _keep_looking(run, seen)
 
@@ -41,7 +42,11 @@ def get_past(run: Run[AwaitingResult], seen: Observation, advice: Advice, follow
 def press(run: Run, seen: Observation, button: Button) -> Decision:
     decision = Decision(run, Press(button, seen.scene.board), (PressEvent(what=button.rule.press, label=button.label),))
     is_refusal = button.accepts is False
-    return decision.noting(f"the page asked {quote(seen.words)}, and was answered Cancel") if is_refusal else decision
+    return (
+        decision.noting(tr("the page asked {words}, and was answered Cancel", words=quote(seen.words)))
+        if is_refusal
+        else decision
+    )
 
 
 def park(run: Run, seen: Observation) -> Decision:
@@ -88,4 +93,4 @@ def _keep_looking(run: Run, seen: Observation) -> Decision:
 
 def _mention(decision: Decision, seen: Observation) -> Decision:
     is_brief = seen.scene_s < MENTION_AFTER_S or seen.is_reading
-    return decision if is_brief and seen.hidden_s < LONGEST_CHAIN_S else decision.saying(f"waiting: {seen.why}")
+    return decision if is_brief and seen.hidden_s < LONGEST_CHAIN_S else decision.waiting(seen.why)

@@ -8,6 +8,7 @@ from tenwater_bot.play.decide.phase import LevelEnding
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import SAME_PLACE_CELLS, Candidate, Observation
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.table import MISSING
 
 SEARCH_EVERY_S = 1.0
@@ -41,7 +42,7 @@ def follow(run: Run, seen: Observation) -> Decision | None:
             decision = Decision(replace(run, place=found.place), Wait())
             if found.place.near(run.place, NOTICEABLE_CELLS):
                 return decision
-            return decision.saying("the game has moved, and has been found again")
+            return decision.saying(tr("the game has moved, and has been found again"))
     return None
 
 
@@ -52,8 +53,10 @@ def mention_unfit(decision: Decision, seen: Observation) -> Decision:
     if not any(_has_left(decision.run, seen, found) for found in others):
         return decision
     return decision.saying(
-        "another board is showing, but not the one expected, so it is left alone. "
-        "If it is the game, make one move on it yourself"
+        tr(
+            "another board is showing, but not the one expected, so it is left alone. "
+            "If it is the game, make one move on it yourself"
+        )
     )
 
 

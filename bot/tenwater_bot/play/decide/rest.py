@@ -13,6 +13,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import TICK_S
+from tenwater_bot.translation import tr
 
 
 def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision:
@@ -48,5 +49,8 @@ def _no_response(run: Run[AwaitingResult], seen: Observation, advice: Advice, cl
     if not advice.is_probing or click.before[click.cell] or click.alerted:
         return run.player.unanswered(run, seen, click)
     probe = None if click.event.is_advice else Move(before=click.before, click=click.cell, after=click.before)
-    text = f"no drop has appeared on {click.cell}, and this game may ignore empty cells: planning without them"
+    text = tr(
+        "no drop has appeared on {cell}. This game may ignore empty cells, so the bot is planning without them",
+        cell=click.cell,
+    )
     return Decision(run.with_empty_cell_skipped().with_game(probe=probe).with_phase(click=None)).noting(text)

@@ -14,6 +14,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, Ready
 from tenwater_bot.play.decide.state import Decision, Game, Run
 from tenwater_bot.play.events import ClearedEvent, MoveResultEvent
 from tenwater_bot.play.observation import Numbers, Observation
+from tenwater_bot.translation import tr
 
 NOTICE_CLOSES_S = 1.0  # a notice that stays longer after a press may have closed by itself
 
@@ -29,7 +30,9 @@ def record_board(run: Run[AwaitingResult], seen: Observation, advice: Advice, bo
         decision = _record_move(run, seen, advice, click, board)
     elif change == "unexplained":
         decision = Decision(run.with_game(tank=run.game.tank.in_doubt(), probe=None, score=None))
-        decision = decision.noting("the board is not what the last click could have made: planning afresh")
+        decision = decision.noting(
+            tr("the board is not what the last click could have made, so the bot is planning afresh")
+        )
     if is_cleared(decision.run.game.board):
         decision = decision.then(_record_deal(decision.run.entering(run.phase), seen, board))
     return decision.then(_get_ready(decision.run, seen, advice, board))

@@ -10,6 +10,7 @@ from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.reading.reading import Relearnt
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.skin import Numbering, Skin, shows_every_size
 
 
@@ -20,8 +21,8 @@ def adopt(run: Run, relearnt: Relearnt, advice: Advice) -> Decision:
         run = run.holding(profile=Status.GUESSED)  # it may be another game, until its tank counts in the same place
     decision = Decision(run, evidence=(relearnt,))
     if relearnt.adds_size:
-        return decision.noting("learnt another size of drop")
-    return decision.noting("the game's look has changed, and has been learnt again")
+        return decision.noting(tr("learnt another size of drop"))
+    return decision.noting(tr("the game's look has changed, and has been learnt again"))
 
 
 def narrow(run: Run, seen: Observation, advice: Advice, board: Board) -> Decision | None:
@@ -36,7 +37,7 @@ def narrow(run: Run, seen: Observation, advice: Advice, board: Board) -> Decisio
     run = _renumbered(run, dict(zip(skin.sizes, fitting[0].sizes, strict=True)), fitting[0].max_size, advice)
     skin = skin.renumbered(fitting)
     decision = Decision(_with_sizes_of(run, skin), evidence=(skin,))
-    return decision.noting("the moves have shown which size each drop is") if len(fitting) == 1 else decision
+    return decision.noting(tr("the moves have shown which size each drop is")) if len(fitting) == 1 else decision
 
 
 def _dealt(run: Run, board: Board, ways: list[Numbering]) -> list[Numbering]:

@@ -21,6 +21,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Phase, Read
 from tenwater_bot.play.events import AnyEvent, Ending, GameResult, NoteEvent, PlayerName
 from tenwater_bot.play.observation import Candidate, Observation, Picture
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer, response_s
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Grid
 
 MAX_SKIPPED_LEVELS = 2  # in which an empty cell was not filled, before empty cells are left alone for the run
@@ -191,14 +192,20 @@ class Decision:
         """Return a later decision of the same tick, with this one's events and evidence before its own."""
         return Decision(later.run, later.action, self.events + later.events, self.evidence + later.evidence)
 
-    def noting(self, text: str) -> Self:
+    def noting(self, text: str, is_waiting: bool = False) -> Self:
         """Add a note for the user."""
-        return replace(self, events=(*self.events, NoteEvent(text=text)))
+        return replace(self, events=(*self.events, NoteEvent(text=text, is_waiting=is_waiting)))
 
-    def saying(self, text: str) -> Self:
+    def saying(self, text: str, is_waiting: bool = False) -> Self:
         """Add a note for the user, unless it has been given since the last progress."""
         said = self.run.stall.said
-        return self if text in said else replace(self, run=self.run.with_stall(said=said | {text})).noting(text)
+        if text in said:
+            return self
+        return replace(self, run=self.run.with_stall(said=said | {text})).noting(text, is_waiting)
+
+    def waiting(self, why: str) -> Self:
+        """Say once what the bot is waiting for."""
+        return self.saying(tr("waiting: {why}", why=why), is_waiting=True)
 
 
 class Player(Protocol):

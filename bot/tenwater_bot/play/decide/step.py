@@ -15,6 +15,7 @@ from tenwater_bot.play.decide.state import Decision, Game, Player, Run, Settings
 from tenwater_bot.play.decide.steps import awaiting_result, confirming, game_lost, level_ending, ready, searching
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import Timer
+from tenwater_bot.translation import tr
 
 STEPS_BEFORE_PLAY: dict[type, Callable[[Run[Any], Observation], Decision]] = {
     Searching: searching.step,
@@ -54,5 +55,5 @@ def pause(run: Run, why: str = "") -> Decision:
     """
     run = run.entering(AwaitingResult()) if isinstance(run.phase, Ready) else run.with_click(disturbed=True)
     run = replace(run, pace=replace(run.pace, hovered_at=None, shown_at=None))
-    taken = "you have the mouse. Let go of it to resume, or move it to a corner to stop"
-    return Decision(run).saying(f"paused: {why or taken}")
+    taken = tr("you have the mouse. Let go of it to resume, or move it to a corner to stop")
+    return Decision(run).saying(tr("paused: {why}", why=why or taken), is_waiting=True)

@@ -8,6 +8,7 @@ from tenwater_bot.play.decide.phase import Lead, Searching, Survey
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.table import CONSENT, MENU
 
 LOOK_S = 0.5  # at each stop, at the least
@@ -47,8 +48,8 @@ def tour_on(run: Run[Searching], seen: Observation, focus: Focus) -> Decision | 
     is_news = focus.lap < 2 and survey.looks < MAX_FREE_LOOKS  # the second lap has a taller view
     decision = Decision(run.progressed(seen.time) if is_news else run, Scroll())
     if not survey.looks:
-        return decision.noting("looking through the whole page for the game")
-    return decision if is_news else decision.saying(f"waiting: {seen.scene.why}")
+        return decision.noting(tr("looking through the whole page for the game"))
+    return decision if is_news else decision.waiting(seen.scene.why)
 
 
 def may_be_advert(run: Run[Searching], seen: Observation) -> bool:

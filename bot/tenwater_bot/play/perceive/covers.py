@@ -4,6 +4,7 @@ from tenwater_bot.devices.base import DeviceSnapshot
 from tenwater_bot.play.observation import Scene
 from tenwater_bot.play.perceive import scenes
 from tenwater_bot.play.perceive.words import ScreenReader
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.covers import read_consent, read_stage
 from tenwater_bot.vision.screens.table import CONSENT, MISSING
 from tenwater_bot.vision.screens.text import ScreenText
@@ -38,7 +39,7 @@ class CoverReader:
             return (
                 None
                 if subject == self._harmless
-                else (Scene(MISSING, detail="something lies over the page"), None, True)
+                else (Scene(MISSING, detail=tr("something lies over the page")), None, True)
             )
         scene = scenes.before_game(frame, text, focus)
         if not (scene and (scene.button or text.rule is CONSENT)):

@@ -14,6 +14,7 @@ from tenwater_bot.play.perceive.words import ScreenReader
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder, find_anywhere
 from tenwater_bot.reading.reading import Reading
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Grid, Region, grid_of, view_of
 from tenwater_bot.vision.motion import differs
 from tenwater_bot.vision.screens.covers import read_stage
@@ -63,7 +64,7 @@ class GameFinder:
             pixels = pixels.copy()
             for grid in dead:
                 cv2.rectangle(pixels, grid.rounded, (0, 0, 0), cv2.FILLED)
-        return Reading(why="only pictures of the game were found")
+        return Reading(why=tr("only pictures of the game were found"))
 
     def _search(self, snapshot: DeviceSnapshot, pictures: Sequence[Picture]) -> Candidate | None:
         self.reading = Reading()
@@ -78,7 +79,7 @@ class GameFinder:
     def first_screen(self, snapshot: DeviceSnapshot) -> tuple[Scene, ScreenText | None, bool]:
         """Recognise a screen that a profile knows, or else read the monitors' words. Also say if those are awaited."""
         frame, grid, shows_drops = snapshot.frame, self.reading.grid, self.reading.shows_drops
-        parts, missing = _parts(snapshot), Scene(MISSING, detail=self.reading.why or "the board is empty")
+        parts, missing = _parts(snapshot), Scene(MISSING, detail=self.reading.why or tr("the board is empty"))
         if not self._screens or self.reading.others or self.reading.is_unplayable:
             return missing, None, bool(self._screens and self._screens.is_busy)
         known = None if shows_drops else scenes.marked_menu(parts, self._boards.profiles)

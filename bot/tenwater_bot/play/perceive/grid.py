@@ -12,6 +12,7 @@ from tenwater_bot.play.timer import Timer
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder, read_at
 from tenwater_bot.reading.reading import Reading, Relearnt
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.verdict import Reason
 from tenwater_bot.vision.geometry import Array, Grid, grid_of, view_of
@@ -67,7 +68,7 @@ class GridWatcher:
     def read(self, frame: Frame, time: float, region: Grid, profile: Profile, at_once: Board | None) -> None:
         """Read the grid, which is at `region` in the frame, unless it has not changed since the last frame."""
         if not region.inside(frame.pixels):
-            self.reading, self.motion = Reading(why="part of the board is off the screen"), MotionDetector()
+            self.reading, self.motion = Reading(why=tr("part of the board is off the screen")), MotionDetector()
         else:
             view = view_of(frame.pixels, region)
             self.motion.update(view, time, profile.skin.contrast)

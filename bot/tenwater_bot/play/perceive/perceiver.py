@@ -20,6 +20,7 @@ from tenwater_bot.play.timer import MIN_REST_S
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.reading import Reading
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid
 from tenwater_bot.vision.screens.table import MENU, MISSING, MOVING
 from tenwater_bot.vision.text.counters import Counters
@@ -91,7 +92,7 @@ class Perceiver:
         if found := not cover and self._games.any_game(snapshot, pictures):
             self.profile = self._games.reading.profile
             self._clicks.update(frame, None, snapshot)
-            scene = Scene(MISSING, detail="the board is empty")
+            scene = Scene(MISSING, detail=tr("the board is empty"))
             return Observation(time, scene, candidates=(found,), focus=snapshot.focus, frame=frame)
         scene, text, is_reading = cover or self._games.first_screen(snapshot)
         self._clicks.update(frame, text if scene.rule is MENU else None, snapshot)

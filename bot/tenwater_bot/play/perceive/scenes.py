@@ -11,6 +11,7 @@ from tenwater_bot.devices.focus import Focus, Hit
 from tenwater_bot.play.observation import Button, Scene
 from tenwater_bot.profile import START_MARKS, Profile
 from tenwater_bot.reading.shot import Shot
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.board.matcher import matcher_for
 from tenwater_bot.vision.geometry import Array, Grid, Point, Region
 from tenwater_bot.vision.locate.grid import GridMatch, inspect, is_game, why_misplaced
@@ -73,8 +74,8 @@ def recognise(
         reference and dialogs.same_window(*reference, frame.pixels, grid.region)
     )
     if is_empty and in_place:
-        return Scene(LEVEL_END, detail="the level has ended, and no new one is dealt", board_empty=True)
-    return Scene(COVERED if in_place else MISSING, detail="the board is empty or hidden" if is_empty else why)
+        return Scene(LEVEL_END, detail=tr("the level has ended, and no new one is dealt"), board_empty=True)
+    return Scene(COVERED if in_place else MISSING, detail=tr("the board is empty or hidden") if is_empty else why)
 
 
 def by_words(frame: Frame, text: ScreenText) -> Scene | None:
@@ -154,12 +155,12 @@ def _known_level_end(
     if not text:
         is_showing = any(mark.find(frame.pixels, grid.region) for mark in (button, notice) if mark)
         return Scene(UNKNOWN_NOTICE, is_known=True) if is_showing else None
-    point, why = _remembered(button, frame, grid, text), "the continue button is showing"
+    point, why = _remembered(button, frame, grid, text), tr("the continue button is showing")
     if not point and notice and (point := _remembered(notice, frame, grid, text)):
         points = (
             [point] if notice.button else dialogs.buttons_on(frame.pixels, grid.region.part(notice.area)) or [point]
         )
-        point, why = points[0] if len(points) == 1 else None, UNKNOWN_NOTICE.why
+        point, why = points[0] if len(points) == 1 else None, tr(UNKNOWN_NOTICE.why)
     if not point:
         return None
     pressed = _button(LEVEL_END, frame, point)

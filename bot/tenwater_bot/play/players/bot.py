@@ -16,6 +16,7 @@ from tenwater_bot.play.decide.steps.ready import await_click
 from tenwater_bot.play.events import NoteEvent
 from tenwater_bot.play.observation import Button, Observation
 from tenwater_bot.play.timer import LONGEST_CHAIN_S, MIN_REST_S, SLOW_TICK_S
+from tenwater_bot.translation import sentences, tr, translatable
 from tenwater_bot.vision.screens.table import CONSENT, MENU
 
 MAX_TANK_SEARCHES = 2  # since the tank was last read. Each holds up a click
@@ -28,7 +29,8 @@ UNATTENDED_S = 10.0  # that a screen is given to leave by itself, when there is 
 class Bot(Player):
     """Plays by itself."""
 
-    name, needs_mouse, after_loss, still_s = "bot", True, "starting another", STILL_S
+    name, needs_mouse, still_s = "bot", True, STILL_S
+    after_loss = translatable("The bot is starting another")
 
     def move(self, run: Run[Ready], seen: Observation, advice: Advice, click: PendingClick) -> Decision:
         if first := _before_click(run, seen, advice, click):
@@ -39,7 +41,10 @@ class Bot(Player):
         is_moving = run.pace.hovered_at is not None and seen.still_s < MIN_REST_S
         decision = Decision(run.with_game(clicks=run.game.clicks + 1, score=None if click.is_chain else run.game.score))
         if advice.plan.winnable is False and click.before in run.deals:
-            text = "by the rules in use, this deal cannot be won with this tank: playing the line that comes nearest"
+            text = tr(
+                "by the rules in use, this deal cannot be won with this tank, so the bot plays the line that comes "
+                "nearest"
+            )
             decision = decision.noting(text)
         return decision.then(
             await_click(decision.run, advice, replace(click, event=event, is_on_moving_drop=is_moving))
@@ -48,19 +53,21 @@ class Bot(Player):
     def unanswered(self, run: Run[AwaitingResult], seen: Observation, click: PendingClick) -> Decision:
         if ending := confirmation.ignored(run, click, seen.time):
             return ending
-        again = "trying again"
+        again = translatable("the click on {cell} changed nothing: trying again")
         if run.capabilities.touches and not (run.hypotheses.is_game or click.alerted):
-            run, again = replace(run, taps=not run.taps), "trying the mouse" if run.taps else "trying a tap"
+            by_mouse = translatable("the click on {cell} changed nothing: trying the mouse")
+            by_touch = translatable("the click on {cell} changed nothing: trying a tap")
+            run, again = replace(run, taps=not run.taps), by_mouse if run.taps else by_touch
         run = run.with_click(time=seen.time, tries=click.tries + 1, alerts=click.alerts + click.alerted, alerted=False)
         return Decision(
             replace(run, pace=run.pace.after_unanswered_click()).with_game(clicks=run.game.clicks + 1),
             ClickCell(run.place.middle_of(click.cell), click.before),
-            (NoteEvent(text=f"the click on {click.cell} changed nothing: {again}"), click.event),
+            (NoteEvent(text=tr(again, cell=click.cell)), click.event),
         )
 
     def doubt(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Decision | None:
         if any(has_lost_drops(known, board) for known in run.expected) and not _follows_click(run.click, board):
-            return Decision(run, Wait(SLOW_TICK_S)).saying("waiting: drops have gone that no click has burst")
+            return Decision(run, Wait(SLOW_TICK_S)).waiting(tr("drops have gone that no click has burst"))
         if not run.click or run.click.disturbed:
             return None
         if run.click.change_to(board) == "unexplained":
@@ -72,8 +79,8 @@ class Bot(Player):
             return Decision(run, Wait(SLOW_TICK_S))
         is_under_way = run.click.change_to(board) == "possible" and is_unfinished(run.click.before, board)
         if is_under_way or (seen.scene_s < LONGEST_CHAIN_S and _stops_short(run.click, board, advice)):
-            text = "waiting: the chain has stopped sooner than expected, so the game may have frozen"
-            return Decision(run, Wait(SLOW_TICK_S)).saying(text)
+            why = tr("the chain has stopped sooner than expected, so the game may have frozen")
+            return Decision(run, Wait(SLOW_TICK_S)).waiting(why)
         return confirmation.refuted(run, advice, run.click, board)
 
     def may_press(self, run: Run, now: float) -> bool:
@@ -82,16 +89,16 @@ class Bot(Player):
     def ask(self, waiting: Decision, seen: Observation, situation: str) -> Decision:
         run, problem = waiting.run, endings.unclear_screen(seen, situation)
         if not run.capabilities.is_visible:
-            fix = "Run once without --headless, and click it"
+            fix = tr("Run once without --headless, and click it")
         elif not run.settings.is_attended:
-            fix = "Please click it now, or the run will stop"
+            fix = tr("Please click it now, or the run will stop")
         else:
-            return waiting.saying(
-                f"waiting: {problem}. Please click it: the click is remembered, unless there is a price"
+            return waiting.waiting(
+                sentences(problem, tr("Please click it: the click is remembered, unless there is a price"))
             )
         if (seen.scene_s if isinstance(run.phase, Searching) else seen.still_s) >= UNATTENDED_S:
             return Decision(run, endings.unsure(run, seen, situation))
-        return waiting.saying(f"waiting: {problem}. {fix}")
+        return waiting.waiting(sentences(problem, fix))
 
     def start_game(self, run: Run[Searching], seen: Observation, looking: Decision) -> Decision | None:
         if button := seen.scene.button:
@@ -100,7 +107,7 @@ class Bot(Player):
         if seen.scene.rule is CONSENT:
             problem = endings.consent_in_the_way(run)
             if run.capabilities.is_visible or seen.scene_s < UNATTENDED_S:
-                return looking.saying(f"waiting: {problem}")
+                return looking.waiting(problem)
             return Decision(run, Finish("unsure", problem))
         if second_look := _look_again(run, seen, looking):
             return second_look
@@ -117,7 +124,7 @@ class Bot(Player):
         run = run.with_phase(was_asked=True)
         is_in_place = seen.scene.rule.name in ("playing", "game-over", "dialog")
         waiting = Decision(run, Wait(SLOW_TICK_S)) if is_in_place else relocation.search_when_due(run, seen)
-        return self.ask(waiting, seen, "the game is over")
+        return self.ask(waiting, seen, tr("the game is over"))
 
 
 def _before_click(run: Run, seen: Observation, advice: Advice, click: PendingClick) -> Decision | None:

@@ -16,6 +16,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, Ready
 from tenwater_bot.play.decide.state import Decision, Player, Run
 from tenwater_bot.play.decide.steps.ready import await_click
 from tenwater_bot.play.observation import Observation
+from tenwater_bot.translation import tr, translatable
 
 MAX_QUICK_TOP_UPS = 10  # between two boards at rest. A board that has gained more is another deal
 
@@ -26,7 +27,8 @@ Clicks = tuple[Cell, ...]
 class Person(Player):
     """Is given hints, and clicks. The fields say what they have done since the last hint."""
 
-    name, needs_mouse, after_loss = "person", False, "waiting for another"
+    name, needs_mouse = "person", False
+    after_loss = translatable("The bot is waiting for another")
     still_s = dict.fromkeys(STILL_S, STILL_S["possible"])  # they may click anywhere, so no board is predicted
 
     moves: tuple[Move, ...] = ()
@@ -37,7 +39,7 @@ class Person(Player):
         cost, followed = self._review(advice)
         click = replace(click, event=click.event.replace(cost=cost, followed=followed))
         hint = await_click(replace(run, player=Person()), advice, click)
-        planned = Finish("planned", "planned one move, and clicked nothing")
+        planned = Finish("planned", tr("planned one move, and clicked nothing"))
         return Decision(run, planned, hint.events) if run.settings.once else hint
 
     def infer(self, run: Run[AwaitingResult], seen: Observation, advice: Advice, board: Board) -> Run[AwaitingResult]:

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import textwrap
 from collections.abc import Sequence
 
 import cv2
@@ -12,7 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 from tenwater_bot.devices.base import Frame
 from tenwater_bot.game.board import Board
 from tenwater_bot.play.hints import Hint
+from tenwater_bot.translation import tr, translatable
 from tenwater_bot.ui.advice import Tone, advice_lines
+from tenwater_bot.ui.fonts import font
+from tenwater_bot.ui.wrapping import wrap
 from tenwater_bot.vision.geometry import Grid, Point, Region
 
 Colour = tuple[int, int, int]  # RGB
@@ -20,12 +22,12 @@ Line = tuple[str, Tone]
 
 RING, LATER, DARK = (255, 196, 0), (226, 234, 240), (18, 24, 32)
 TONES: dict[Tone, Colour] = {"plain": (255, 255, 255), "good": (140, 233, 154), "bad": (255, 150, 140)}
-MAX_LATER_STEPS = 3
+LATER_STEPS = (translatable("2nd x{times}"), translatable("3rd x{times}"), translatable("4th x{times}"))
 RING_CELLS = 0.56  # the radius: it clears even a drop that fills its cell, whose outline the bot must see
 ARC_GAP_DEGREES = 22
 BADGE_DEGREES = -45  # at the top right
 OVERSAMPLING = 2
-CAPTION_LETTERS = 62  # to a line
+CAPTION_LETTERS = 62  # to a line; a Chinese character counts as two
 
 
 def hint_drawing(hint: Hint, monitors: Sequence[Region]) -> Frame:
@@ -33,13 +35,13 @@ def hint_drawing(hint: Hint, monitors: Sequence[Region]) -> Frame:
     sheet = _Sheet(hint.place, advice_lines(hint.move), monitors, hint.counters)
     (first, clicks), *later = [(cell, len(list(run))) for cell, run in itertools.groupby(hint.move.plan)]
     drawn = {first}
-    for number, (cell, times) in enumerate(later[:MAX_LATER_STEPS], 2):
+    for name, (cell, times) in zip(LATER_STEPS, later, strict=False):
         if cell in drawn:
             break
         drawn.add(cell)
         centre = hint.place.middle_of(cell)
         sheet.ring(centre, RING_CELLS * sheet.cell, 12, LATER, 0.016, 14)
-        sheet.badge(centre, f"{('2nd', '3rd', '4th')[number - 2]} x{times}", DARK, LATER, 0.14)
+        sheet.badge(centre, tr(name, times=times), DARK, LATER, 0.14)
     centre = hint.place.middle_of(first)
     sheet.ring(centre, RING_CELLS * sheet.cell, clicks, RING, 0.055, ARC_GAP_DEGREES)
     sheet.badge(centre, f"x{clicks}", RING, DARK, 0.24)
@@ -48,7 +50,7 @@ def hint_drawing(hint: Hint, monitors: Sequence[Region]) -> Frame:
 
 def grid_drawing(place: Grid, board: Board, monitors: Sequence[Region]) -> Frame:
     """Draw a grid with each cell's size, and ask whether it is right."""
-    sheet = _Sheet(place, [("Is this your board? Answer in tenwater-bot.", "plain")], monitors)
+    sheet = _Sheet(place, [(tr("Is this your board? Answer in tenwater-bot."), "plain")], monitors)
     sheet.grid()
     for position, size in enumerate(board.cells):
         if size:
@@ -59,7 +61,7 @@ def grid_drawing(place: Grid, board: Board, monitors: Sequence[Region]) -> Frame
 def button_drawing(point: Point, monitors: Sequence[Region]) -> Frame:
     """Draw a ring round a button, and ask whether it may be pressed."""
     place = Grid(*Region(*point, 0, 0).padded(200, 200))
-    lines: list[Line] = [("May the bot press this? Answer in tenwater-bot.", "plain")]
+    lines: list[Line] = [(tr("May the bot press this? Answer in tenwater-bot."), "plain")]
     sheet = _Sheet(place, lines, monitors, beside=Region(*point, 0, 0).padded(50, 50))
     sheet.ring(point, 44, 1, RING, 0.07, 0)
     return sheet.frame()
@@ -78,7 +80,7 @@ class _Sheet:
     ) -> None:
         self._place, self.cell = place, min(place.cell_width, place.cell_height)
         size = min(30, max(13, self.cell * 0.18))
-        lines = [(part, tone) for text, tone in lines for part in textwrap.wrap(text, CAPTION_LETTERS)]
+        lines = [(part, tone) for text, tone in lines for part in wrap(text, CAPTION_LETTERS)]
         width = max(_font(size).getlength(text) for text, _ in lines) / OVERSAMPLING + 1.6 * size
         height = (1.3 * len(lines) + 0.7) * size
         box = _caption_box(beside or place.grown(0.2), width, height, monitors, avoided)
@@ -126,7 +128,7 @@ class _Sheet:
 
 
 def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size * OVERSAMPLING)
+    return font(size * OVERSAMPLING)
 
 
 def _caption_box(

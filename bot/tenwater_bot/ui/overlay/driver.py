@@ -16,6 +16,7 @@ from tenwater_bot.devices.base import Clock, Driver, Frame, Position
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.play.timer import TICK_S, Timer
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.ui.overlay.drawings import button_drawing, grid_drawing
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import grown
@@ -136,7 +137,7 @@ class OverlaidDriver(Driver):
         was_changed, is_changed = (differs(shown.removed_from(it).pixels, backdrop.pixels) for it in (before, after))
         self._spoilt = self._spoilt + 1 if was_changed and not is_changed else 0
         if self._spoilt >= MAX_SPOILT_FRAMES:
-            self._give_up("this desktop shades or shifts it, which hides the board")
+            self._give_up(tr("this desktop shades or shifts it, which hides the board"))
 
     @contextlib.contextmanager
     def _reporting_failure(self) -> Iterator[None]:
@@ -147,4 +148,4 @@ class OverlaidDriver(Driver):
 
     def _give_up(self, why: str) -> None:
         self.close()
-        self._warn(f"there is no overlay, so read the terminal or the app: {why}")
+        self._warn(tr("there is no overlay, so read the terminal or the app: {why}", why=why))

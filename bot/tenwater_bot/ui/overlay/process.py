@@ -15,6 +15,7 @@ from tenwater_bot.devices.base import Frame
 from tenwater_bot.devices.desktop import is_wayland
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.storage.images import png
+from tenwater_bot.translation import tr
 from tenwater_bot.ui.qt import check_libraries
 
 START_S = 30
@@ -45,7 +46,7 @@ class WindowProcess:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         if is_wayland():
-            raise DesktopError("Wayland lets no program place a window over another")
+            raise DesktopError(tr("Wayland lets no program place a window over another"))
         check_libraries()
         with tempfile.TemporaryFile() as errors:
             command, pipe = [sys.executable, "-P", "-m", "tenwater_bot.ui.overlay"], subprocess.PIPE
@@ -62,7 +63,7 @@ class WindowProcess:
             if not is_ready:
                 errors.seek(0)
                 lines = errors.read().decode(errors="replace").strip().splitlines()
-                raise DesktopError(f"Qt could not open its window ({lines[-1] if lines else 'it gave no reason'})")
+                raise DesktopError(tr("Qt could not open its window ({cause})", cause=lines[-1] if lines else "?"))
         return process
 
     def _send(self, order: object) -> None:
@@ -72,4 +73,4 @@ class WindowProcess:
             pipe.write(json.dumps(order).encode() + b"\n")
             pipe.flush()
         except OSError:
-            raise DesktopError("its window has closed") from None
+            raise DesktopError(tr("its window has closed")) from None

@@ -4,13 +4,22 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from tenwater_bot.translation import as_sentence, tr, translatable
 from tenwater_bot.ui import scoreboard
 from tenwater_bot.ui.report.grades import Grades, grade_totals
 from tenwater_bot.ui.report.parts import Level, Part, Step
 from tenwater_bot.ui.scoreboard import duration_cell, number_cell
 from tenwater_bot.ui.verdicts import SCENES
 
-LEVEL_HEADINGS = ("Level", "Tank before", "Tank after", "Clicks", "Time", "Score", "Ended")
+LEVEL_HEADINGS = (
+    translatable("Level"),
+    translatable("Tank before"),
+    translatable("Tank after"),
+    translatable("Clicks"),
+    translatable("Time"),
+    translatable("Score"),
+    translatable("Ended"),
+)
 
 
 def report_content(title: str, parts: Sequence[Part]) -> dict[str, Any]:
@@ -32,19 +41,21 @@ def _totals(parts: Sequence[Part]) -> dict[str, object]:
     runs, totals = [part for part in parts if part.is_recording], dict[str, object]()
     if runs:
         levels = [level for run in runs for level in run.levels]
-        totals["Levels cleared"] = sum(level.outcome == "cleared" for level in levels)
-        totals["Clicks"] = sum(run.ended.clicks if run.ended else sum(it.clicks for it in run.levels) for run in runs)
-        totals["Time"] = duration_cell(sum(map(_duration_s, runs)))
-        totals["Surprises"] = sum(step.is_surprise for run in runs for step in run.steps)
+        totals[tr("Levels cleared")] = sum(level.outcome == "cleared" for level in levels)
+        totals[tr("Clicks")] = sum(
+            run.ended.clicks if run.ended else sum(it.clicks for it in run.levels) for run in runs
+        )
+        totals[tr("Time")] = duration_cell(sum(map(_duration_s, runs)))
+        totals[tr("Surprises")] = sum(step.is_surprise for run in runs for step in run.steps)
     if len(runs) < len(parts):
-        totals["Screenshots"] = sum(len(part.steps) for part in parts if not part.is_recording)
+        totals[tr("Screenshots")] = sum(len(part.steps) for part in parts if not part.is_recording)
     steps = [step for part in parts for step in part.steps]
     faults = {
-        "Without a board": sum(not step.seen.board for step in steps),
-        "Frames missing": sum(not step.picture for run in runs for step in run.steps),
-        "Clicks ignored": sum(step.was_ignored for step in steps),
-        "Unlike the rules": sum(bool(step.unfit_rules) for step in steps),
-        "Differences": sum(bool(step.seen.differs) for step in steps),
+        tr("Without a board"): sum(not step.seen.board for step in steps),
+        tr("Frames missing"): sum(not step.picture for run in runs for step in run.steps),
+        tr("Clicks ignored"): sum(step.was_ignored for step in steps),
+        tr("Unlike the rules"): sum(bool(step.unfit_rules) for step in steps),
+        tr("Differences"): sum(bool(step.seen.differs) for step in steps),
     }
     return totals | {name: count for name, count in faults.items() if count}
 
@@ -60,23 +71,24 @@ def _run(part: Part, grades: Grades, first_step: int) -> dict[str, Any]:
     games = [scoreboard.game_row(game) for game in part.games]
     levels = [(first_step + level.first_step, level.game, _level_row(level)) for level in part.levels]
     has_hints = any(step.seen.board and step.seen.is_advice for step in part.steps)
-    ending = f"Stopped: {part.ended.reason}." if part.ended else ""
+    ending = tr("Stopped: {reason}.", reason=part.ended.reason) if part.ended else ""
     if not part.ended and part.is_whole:
-        ending = "The recording is cut off, so it does not say how the run ended."
+        ending = tr("The recording is cut off, so it does not say how the run ended.")
     return {
         "name": part.name,
-        "summary": f"{'You played, with hints.' if has_hints else 'The bot played.'} {ending}".strip(),
+        "summary": f"{tr('You played, with hints.') if has_hints else tr('The bot played.')} {ending}".strip(),
         "basis": grades.basis if any(step.results for step in part.steps) else "",
-        "gameHeadings": scoreboard.HEADINGS,
+        "gameHeadings": scoreboard.headings(),
         "games": games,
-        "levelHeadings": LEVEL_HEADINGS,
+        "levelHeadings": list(map(tr, LEVEL_HEADINGS)),
         "levels": levels,
         "legend": scoreboard.legend([cell for row in (*games, *(row for *_, row in levels)) for cell in row]),
     }
 
 
 def _level_row(level: Level) -> tuple[str, ...]:
-    outcomes = {str(name): text for name, text in scoreboard.ENDINGS.items()} | {"cleared": "cleared", "": "cut off"}
+    outcomes = {str(name): text for name, text in scoreboard.ENDINGS.items()}
+    outcomes |= {"cleared": translatable("cleared"), "": translatable("cut off")}
     return (
         number_cell(*level.number),
         number_cell(*level.tank_before),
@@ -84,7 +96,7 @@ def _level_row(level: Level) -> tuple[str, ...]:
         str(level.clicks),
         duration_cell(level.ended_s - level.began_s),
         number_cell(level.score, "read"),
-        outcomes[level.outcome],
+        tr(outcomes[level.outcome]),
     )
 
 
@@ -116,34 +128,38 @@ def _facts(step: Step, is_recording: bool) -> str:
     """Describe a step. A screenshot's numbers are given only where they were read."""
     seen, facts = step.seen, list[str]()
     if not seen.board:
-        return "" if is_recording else f"The picture shows {SCENES.get(seen.scene, 'no board')} (scene: {seen.scene})."
+        return (
+            "" if is_recording else as_sentence(tr(SCENES.get(seen.scene, translatable("The picture shows no board"))))
+        )
     if seen.level is not None and (is_recording or seen.level_source == "read"):
-        facts.append(scoreboard.number_text("level", seen.level, seen.level_source))
+        facts.append(scoreboard.level_text(seen.level, seen.level_source, names_source=True))
     if seen.tank is not None and seen.tank_source != "given":
-        facts.append(scoreboard.number_text("tank", seen.tank, "read"))
+        facts.append(scoreboard.tank_text(seen.tank, "read"))
     elif not step.is_tank_assumed:
-        facts.append(scoreboard.number_text("tank", seen.count, seen.tank_source))
+        facts.append(scoreboard.tank_text(seen.count, seen.tank_source))
     elif is_recording:
-        facts.append(f"tank {seen.count} (estimated: a new game's is assumed at the start)")
+        facts.append(tr("tank {drops} (estimated: a new game's is assumed at the start)", drops=seen.count))
     else:
-        facts.append(f"tank {seen.count} (assumed, since none was read)")
+        facts.append(tr("tank {drops} (assumed, since none was read)", drops=seen.count))
     if seen.score is not None:
-        facts.append(f"score {seen.score}")
+        facts.append(tr("score {score}", score=seen.score))
     if seen.plan:
         plan = " → ".join(f"{row},{column}" for row, column in seen.plan)
-        facts.append(f"plan {plan}" if seen.clears else f"plan {plan} (does not clear the board)")
+        facts.append(
+            tr("plan {plan}", plan=plan) if seen.clears else tr("plan {plan} (does not clear the board)", plan=plan)
+        )
     return " · ".join(facts)
 
 
 def _alarm(step: Step, is_recording: bool) -> str:
     seen = step.seen
     alarms = {
-        f"No board: {seen.why.rstrip('.')}.": not seen.board,
-        "The frame is missing or damaged. This is what the log holds.": is_recording and not step.picture,
-        f"Differs from the recording: {seen.differs}.": bool(seen.differs),
-        "The game ignored this click: the board did not change.": step.was_ignored,
-        "Surprise: the game did not do what was predicted.": step.is_surprise,
-        f"Under the rules {step.unfit_rules}, this click makes another board than the game did.": bool(
+        tr("No board: {why}.", why=seen.why.rstrip(".")): not seen.board,
+        tr("The frame is missing or damaged. This is what the log holds."): is_recording and not step.picture,
+        tr("Differs from the recording: {differs}.", differs=seen.differs): bool(seen.differs),
+        tr("The game ignored this click: the board did not change."): step.was_ignored,
+        tr("Surprise: the game did not do what was predicted."): step.is_surprise,
+        tr("Under the rules {rules}, this click makes another board than the game did.", rules=step.unfit_rules): bool(
             step.unfit_rules
         ),
     }

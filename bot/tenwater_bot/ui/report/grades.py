@@ -10,7 +10,7 @@ from tenwater_bot.game.moves import shape_of
 from tenwater_bot.game.rules import Payouts, Rules
 from tenwater_bot.learning.fit import plausible_rules
 from tenwater_bot.play.planning.review import Mistake, PlayedMove, review
-from tenwater_bot.ui.advice import counted
+from tenwater_bot.translation import as_sentence, sentences, tr, tr_plural
 from tenwater_bot.ui.flights import line_data
 from tenwater_bot.ui.report.parts import Part
 
@@ -38,13 +38,20 @@ class Grades:
     def basis(self) -> str:
         """Return what the grades rest on."""
         if not self.possible:
-            return "The game had not shown what it refunds, so only moves that followed the advice are graded."
+            return tr("The game had not shown what it refunds, so only moves that followed the advice are graded.")
         name = self.possible[0].name
-        rules = f"Moves are graded by the {'rules that were learnt' if name == 'learnt' else f'{name} rules'}."
         if len(self.possible) > 1:
-            rules = f"{len(self.possible)} sets of rules fit this game, and a mistake must be one under each."
-        left_out = f" {counted(self.ungraded, 'move')} could not be graded." if self.ungraded else ""
-        return f"{rules} An advised move counts as a best move.{left_out}"
+            rules = tr(
+                "{count} sets of rules fit this game, and a mistake must be one under each", count=len(self.possible)
+            )
+        elif name == "learnt":
+            rules = tr("Moves are graded by the rules that were learnt")
+        else:
+            rules = tr("Moves are graded by the {name} rules", name=name)
+        left_out = tr_plural("{count} move could not be graded", "{count} moves could not be graded", self.ungraded)
+        return as_sentence(
+            sentences(rules, tr("An advised move counts as a best move"), left_out if self.ungraded else "")
+        )
 
     def mistake_data(self, first_step: int) -> Iterator[dict[str, Any]]:
         """Yield each mistake with both lines of play."""
@@ -68,20 +75,33 @@ def grade_totals(grades: Sequence[Grades]) -> dict[str, object]:
     costs, best = [mistake.cost for it in grades for _, mistake in it.mistakes], sum(it.best for it in grades)
     if not (best or costs):
         return {}
-    return {"Drops lost": sum(costs), "Best moves": f"{100 * best // (best + len(costs))}%", "Mistakes": len(costs)}
+    return {
+        tr("Drops lost"): sum(costs),
+        tr("Best moves"): f"{100 * best // (best + len(costs))}%",
+        tr("Mistakes"): len(costs),
+    }
 
 
 def _verdict(mistake: Mistake) -> str:
     """Say what a move cost. A person's click is worked out from the boards, which several chains can leave alike."""
-    move, drops = mistake.move, counted(mistake.cost, "drop")
+    move = mistake.move
     cells = (cell for cell in move.before.shape.all_cells() if cell != move.click)
     alike = [cell for cell in cells if kernel.click(move.before, cell, mistake.rules)[0] == move.after]
-    click = f"{move.click} (or {' or '.join(map(str, alike))}, with the same result)" if alike else str(move.click)
+    click, others = str(move.click), " / ".join(map(str, alike))
+    if alike:
+        click = tr("{cell} (or {others}, with the same result)", cell=click, others=others)
     if mistake.loses and mistake.is_proven:
-        return f"After {click} the board could not be cleared."
+        return tr("After {click} the board could not be cleared.", click=click)
     if mistake.loses:
-        return f"After {click} no way to clear the board was found."
-    return f"{click} cost {drops}." if mistake.is_proven else f"{click} cost {drops}, by the best plans found."
+        return tr("After {click} no way to clear the board was found.", click=click)
+    if mistake.is_proven:
+        return tr_plural("{click} cost {count} drop.", "{click} cost {count} drops.", mistake.cost, click=click)
+    return tr_plural(
+        "{click} cost {count} drop, by the best plans found.",
+        "{click} cost {count} drops, by the best plans found.",
+        mistake.cost,
+        click=click,
+    )
 
 
 def _possible_rules(part: Part) -> list[Rules]:

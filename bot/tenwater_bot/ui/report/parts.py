@@ -18,6 +18,8 @@ from tenwater_bot.play.events import (
     PressEvent,
     RulesEvent,
 )
+from tenwater_bot.translation import tr
+from tenwater_bot.ui.scoreboard import press_text
 from tenwater_bot.vision.jpeg import jpeg_text
 
 Number = tuple[int | None, str]  # a value and its source
@@ -107,16 +109,16 @@ class Part:
         elif isinstance(event, NoteEvent):
             self._note(event.text)
         elif isinstance(event, PressEvent):
-            self._note(f'clicked "{event.label}"' if event.label else f"clicked the {event.what}")
+            self._note(press_text(event))
         elif isinstance(event, ClearedEvent) and level:
             level.outcome, level.tank_after, level.score = "cleared", (event.tank, event.tank_source), event.score
-            self._note("level cleared")
+            self._note(tr("level cleared"))
         elif isinstance(event, GameEvent):
             self.games.append(event.game)
             if level:
                 level.outcome = event.game.ended
             if level and event.game.ended == "lost":
-                level.steps[-1].outcome = "The game was lost after this move."
+                level.steps[-1].outcome = tr("The game was lost after this move.")
         elif isinstance(event, EndedEvent):
             self.ended, self.games = event, list(event.games)
             if self.levels and (last := self.levels[-1]).outcome != "cleared":

@@ -8,7 +8,7 @@ import numpy as np
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.skin import Skin, grown, shrunk, to_view_pixels
-from tenwater_bot.vision.board.verdict import Match
+from tenwater_bot.vision.board.verdict import Match, name_columns, name_rows
 from tenwater_bot.vision.edges import field_of, strength
 from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, Array, Layout, Sizes, grid_of
 
@@ -77,7 +77,8 @@ def doubtful_edge(match: Match, skin: Skin) -> str | None:
     # What lies beyond a frame is the page's, and the line towards the next cells may be the window's own edge.
     start, end = limits.BEYOND_FRAME_PX // 2, (MARGIN_PX + CELL_PX * 3 // 4) // 2
     # By the quarter turns that bring each to the top.
-    for turns, name in enumerate(("row 1", f"column {skin.layout.columns}", f"row {skin.layout.rows}", "column 1")):
+    rows, columns = skin.layout
+    for turns, name in enumerate((name_rows([1]), name_columns([columns]), name_rows([rows]), name_columns([1]))):
         sizes = np.rot90(np.reshape(match.sizes, skin.layout), turns)
         lines = np.rot90(drawn, turns)[start:end, start:-start].sum()
         if not sizes[0].any() and np.mean(sizes[1:] > 0) >= MIN_FULL_SHARE and lines < len(sizes[0]) * CELL_PX // 4:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Self
 
 from tenwater_bot.game.board import Board, Shape
+from tenwater_bot.translation import tr, translatable
 from tenwater_bot.vision.geometry import Array, Layout, Sizes
 
 MAX_NAMED_CELLS = 3
@@ -28,12 +29,12 @@ class Reason(StrEnum):
 READABLE = (Reason.CLEAR, Reason.HIGHLIGHTED, Reason.MARKED)
 HIDDEN = (Reason.POINTER, Reason.COVERED, Reason.DROPLET)
 SENTENCES = {
-    Reason.POINTER: "the pointer is on {}",
-    Reason.COVERED: "something covers {}",
-    Reason.DROPLET: "a droplet is in flight on {}",
-    Reason.PARTIAL: "a faint or partly hidden drop may be on {}",
-    Reason.UNKNOWN: "something that is no known drop is on {}",
-    Reason.AMBIGUOUS: "two sizes fit about equally on {}",
+    Reason.POINTER: translatable("the pointer is on {cells}"),
+    Reason.COVERED: translatable("something covers {cells}"),
+    Reason.DROPLET: translatable("a droplet is in flight on {cells}"),
+    Reason.PARTIAL: translatable("a faint or partly hidden drop may be on {cells}"),
+    Reason.UNKNOWN: translatable("something that is no known drop is on {cells}"),
+    Reason.AMBIGUOUS: translatable("two sizes fit about equally on {cells}"),
 }
 
 
@@ -89,18 +90,34 @@ class Match:
     def why(self) -> str:
         """Return what keeps the board from being read, or an empty string."""
         if self.dimmed:
-            return "the game is dimmed by a dialog"
+            return tr("the game is dimmed by a dialog")
         causes = ((sentence, self.cells(reason)) for reason, sentence in SENTENCES.items())
-        return "; ".join(sentence.format(name_cells(cells, self.layout)) for sentence, cells in causes if cells)
+        found = [tr(sentence, cells=name_cells(cells, self.layout)) for sentence, cells in causes if cells]
+        return tr("{first}; {second}", first="", second="").join(found)
 
 
 def name_cells(positions: Sequence[int], layout: Layout) -> str:
     """Return cells in words: each by itself if they are few, or else the rows and columns that they span."""
     rows, columns = [at // layout.columns + 1 for at in positions], [at % layout.columns + 1 for at in positions]
     if len(positions) <= MAX_NAMED_CELLS:
-        return " and ".join(f"row {row}, column {column}" for row, column in zip(rows, columns, strict=True))
-    return f"{len(positions)} cells in {_span('row', rows)}, {_span('column', columns)}"
+        names = (
+            tr("row {row}, column {column}", row=row, column=column) for row, column in zip(rows, columns, strict=True)
+        )
+        return tr("{first} and {second}", first="", second="").join(names)
+    return tr(
+        "{count} cells in {rows}, {columns}", count=len(positions), rows=name_rows(rows), columns=name_columns(columns)
+    )
 
 
-def _span(name: str, numbers: list[int]) -> str:
-    return f"{name} {numbers[0]}" if len(set(numbers)) == 1 else f"{name}s {min(numbers)} to {max(numbers)}"
+def name_rows(numbers: list[int]) -> str:
+    first, last = min(numbers), max(numbers)
+    return tr("row {row}", row=first) if first == last else tr("rows {first} to {last}", first=first, last=last)
+
+
+def name_columns(numbers: list[int]) -> str:
+    first, last = min(numbers), max(numbers)
+    return (
+        tr("column {column}", column=first)
+        if first == last
+        else tr("columns {first} to {last}", first=first, last=last)
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import brightest
 from tenwater_bot.vision.board.matcher import Matcher
@@ -85,8 +86,12 @@ def why_misplaced(matcher: Matcher, picture: Array, found: GridMatch) -> str:
     shown = float((expected * found.match.field).sum() / ((expected**2).sum() + 1e-6))
     beside = _beside(matcher, picture, found)
     if _lead(matcher, found, beside, gain=1 / np.clip(shown / FULL_STRENGTH, 0.1, 1))[0] < -MIN_LEAD:
-        return "the board has shifted"
-    return f"the board has more cells than the {found.region.layout} that were found" if _goes_on(beside) else ""
+        return tr("the board has shifted")
+    return (
+        tr("the board has more cells than the {layout} that were found", layout=found.region.layout)
+        if _goes_on(beside)
+        else ""
+    )
 
 
 def locate(matcher: Matcher, picture: Array, last: Grid, expected: Sequence[Sizes] = ()) -> GridMatch | None:

@@ -12,11 +12,10 @@ from tenwater_bot.vision.screens.buttons import face_of
 from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import SceneRule
 from tenwater_bot.vision.text.ocr import Text, read_box, text_boxes
-from tenwater_bot.vision.text.sentences import has_price, is_offer, is_understood
+from tenwater_bot.vision.text.sentences import PICTURE, UNREADABLE, has_price, is_offer, is_understood
 from tenwater_bot.vision.text.survey import value_area
 from tenwater_bot.vision.text.vocabulary import bare_number, label_role, says, squash
 
-UNREADABLE, PICTURE = "(a line that cannot be read)", "(a picture on the button)"
 MIN_UNREADABLE_LINES = 4  # heights across, for a box that cannot be read to be a line and not an ornament
 MAX_OVERHANG_LINES = 0.7  # heights by which two boxes of one line may differ in width
 MAX_LINE_GAP = 0.5  # heights between two lines of one paragraph

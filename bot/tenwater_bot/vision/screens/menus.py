@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from tenwater_bot.vision.geometry import Array, Grid
 from tenwater_bot.vision.screens.buttons import face_of
-from tenwater_bot.vision.screens.cards import PICTURE, paragraphs, read_closely, unknown_lines
+from tenwater_bot.vision.screens.cards import paragraphs, read_closely, unknown_lines
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.marks import Mark
 from tenwater_bot.vision.screens.panels import Panels
 from tenwater_bot.vision.screens.table import MENU
 from tenwater_bot.vision.screens.text import ScreenText, find_phrase, saying
 from tenwater_bot.vision.text.ocr import Text
-from tenwater_bot.vision.text.sentences import off_topic
+from tenwater_bot.vision.text.sentences import PICTURE, off_topic
 from tenwater_bot.vision.text.survey import shows_tank
 from tenwater_bot.vision.text.vocabulary import bare_number, is_title, says
 

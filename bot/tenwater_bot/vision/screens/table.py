@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tenwater_bot.translation import translatable
+
 SceneName = Literal["playing", "menu", "level-end", "game-over", "dialog", "covered", "none"]
 PressName = Literal["notice", "alert", "restart", "start", "consent"]
 Stage = Literal["searching", "playing", "after a clear", "after a loss"]
@@ -30,15 +32,17 @@ class SceneRule:
     outcome: Literal["level end", "loss"] | None = None  # that it may be a sign of
 
 
-PLAYING = SceneRule("playing", "the board is moving")  # a board with drops, every cell beyond doubt
-MOVING = SceneRule("covered", "the board keeps moving")
+PLAYING = SceneRule("playing", translatable("the board is moving"))  # a board with drops, every cell beyond doubt
+MOVING = SceneRule("covered", translatable("the board keeps moving"))
 COVERED = SceneRule("covered")  # the game is in its place, but its board cannot be read
 MISSING = SceneRule("none")  # nothing shows that the game is in its place
 # A title or a page of instructions is known by its layout. Its hold gives an alert or a board the time to show.
-MENU = SceneRule("menu", "the game has not started", buttons=("start",), press="start", hold_s={"searching": 1.0})
+MENU = SceneRule(
+    "menu", translatable("the game has not started"), buttons=("start",), press="start", hold_s={"searching": 1.0}
+)
 GAME_OVER = SceneRule(
     "game-over",
-    "the game says that it is over",
+    translatable("the game says that it is over"),
     headings=("lost",),
     buttons=("restart", "start"),
     press="restart",
@@ -47,18 +51,18 @@ GAME_OVER = SceneRule(
 )
 LEVEL_END = SceneRule(  # also the game's empty board, and a notice that the profile knows
     "level-end",
-    "a notice says that the level is cleared",
+    translatable("a notice says that the level is cleared"),
     headings=("won", "next"),
     buttons=("next", "continue"),
     hold_s={"searching": UNKNOWN_HOLD_S, "after a clear": 0},
     outcome="level end",
 )
 UNKNOWN_NOTICE = SceneRule(
-    "dialog", "a notice covers the board", hold_s={"after a clear": UNKNOWN_HOLD_S}, outcome="level end"
+    "dialog", translatable("a notice covers the board"), hold_s={"after a clear": UNKNOWN_HOLD_S}, outcome="level end"
 )
 ALERT = SceneRule(
     "dialog",
-    "an alert covers the game",
+    translatable("an alert covers the game"),
     press="alert",
     hold_s={"searching": UNKNOWN_HOLD_S, "playing": 0, "after a loss": 0},
     retry_waits_s=(1.0, 1.0, 1.0, 6.0),  # a browser ignores a click on an alert that has just opened
@@ -66,7 +70,7 @@ ALERT = SceneRule(
 )
 CONSENT = SceneRule(  # its button only ever declines
     "dialog",
-    "a request to accept cookies is in the way",
+    translatable("a request to accept cookies is in the way"),
     buttons=("refuse",),
     press="consent",
     hold_s={"searching": 0.5},

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from tenwater_bot.errors import InstallError
+from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.geometry import Array, Region, crop
 
@@ -124,7 +125,11 @@ def _engine() -> Any:
         raise
     except Exception as error:  # onnxruntime's errors have no other base
         raise InstallError(
-            f"{folder}: a model for reading text is missing or damaged ({error}). Install tenwater-bot again"
+            tr(
+                "{folder}: a model for reading text is missing or damaged ({error}). Install tenwater-bot again",
+                folder=folder,
+                error=error,
+            )
         ) from None
 
 

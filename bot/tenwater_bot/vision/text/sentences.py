@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
+from tenwater_bot.translation import listed, tr, translatable
 from tenwater_bot.vision.text.vocabulary import CURRENCY, counter_pattern, label_role, phrase_pattern, says, squash
 
 GOING_ON = ("start", "next", "continue")
@@ -13,8 +14,10 @@ BUTTONS = (*MOVES, "other_button")
 STATEMENTS = ("won", "lost", "name", "instructions", "remark")
 MAX_CLAUSE_LENGTH = 60  # letters; this also bounds the time that matching takes
 MAX_QUOTED_LINES, MAX_QUOTED_LENGTH = 10, 200
-CLAUSE_END = re.compile(r"[\n!?;。！？；，、|·]|[.,](?!\d)")  # noqa: RUF001
-SENTENCE_END = re.compile(r"[\n!?。！？]|\.(?!\d)")  # noqa: RUF001
+# These stand in for a screen's words. Profiles keep them in English, so they are translated only when quoted.
+UNREADABLE, PICTURE = translatable("(a line that cannot be read)"), translatable("(a picture on the button)")
+CLAUSE_END = re.compile(r"[\n!?;。！？；，、|·]|[.,](?!\d)")
+SENTENCE_END = re.compile(r"[\n!?。！？]|\.(?!\d)")
 DEDUCTION = re.compile(r"(?<!\d)[-\u2212\u2013\uff0d]\d")
 PRICE = re.compile(rf"[{CURRENCY}]|\d[.,]\d\d(?!\d)|\d元")
 
@@ -38,7 +41,7 @@ def asks_only_to_go_on(text: str) -> bool:
 
     if not all(_is_statement(clause) or goes_on(clause) for clause in _clauses(text)):
         return False
-    asked = (_clauses(part)[-1:] for part in re.split("[?？]", text)[:-1])  # noqa: RUF001
+    asked = (_clauses(part)[-1:] for part in re.split("[?？]", text)[:-1])
     return all(goes_on(clause) for last in asked for clause in last)
 
 
@@ -71,7 +74,8 @@ def without_numbers(text: str) -> str:
 
 def quote(lines: Sequence[str]) -> str:
     """Return a screen's lines for a message. A page can say anything, at any length."""
-    return ", ".join(f'"{" ".join(line[:MAX_QUOTED_LENGTH].split())}"' for line in lines[:MAX_QUOTED_LINES])
+    shown = (tr(line) if line in (UNREADABLE, PICTURE) else line for line in lines[:MAX_QUOTED_LINES])
+    return listed(tr('"{words}"', words=" ".join(line[:MAX_QUOTED_LENGTH].split())) for line in shown)
 
 
 def _clauses(text: str) -> list[str]:

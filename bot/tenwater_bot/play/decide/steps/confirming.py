@@ -11,6 +11,7 @@ from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import SLOW_TICK_S
 from tenwater_bot.profile import START_MARKS
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.table import MOVING
 
 CONFIRM_S = 0.4  # that a first board must hold: droplets in flight would be learnt as background
@@ -42,10 +43,14 @@ def step(run: Run[Confirming], seen: Observation) -> Decision:
         evidence=(*_start_marks(run, seen), *seen.found_counters),
     )
     if playing.hypotheses.profile is Status.WITHDRAWN:
-        decision = decision.noting("the profile was made for another look or another game, so it will not be changed")
+        decision = decision.noting(
+            tr("the profile was made for another look or another game, so it will not be changed")
+        )
     if profile and seen.reading.is_guess:
         sizes = len(profile.skin.sizes)
-        return decision.noting(f"only {sizes} of the sizes show, so their numbers are a guess until moves tell")
+        return decision.noting(
+            tr("only {sizes} of the sizes show, so their numbers are a guess until moves tell", sizes=sizes)
+        )
     return decision
 
 

@@ -13,6 +13,7 @@ from tenwater_bot.play.events import FrameEvent, RulesEvent, Suggestion
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import SLOW_CAPTURE_S
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.translation import tr
 from tenwater_bot.vision.screens.table import MOVING
 
 
@@ -29,7 +30,9 @@ def step(run: Run[Ready], seen: Observation, advice: Advice) -> Decision:
         return Decision(replace(run, may_ask_tank=False), AskTank())
     suggestion = Suggestion.from_plan(board, advice.plan, advice.rules, advice.tank.low, advice.tank.source)
     if not (suggestion.click and suggestion.predicted):
-        return Decision(run, Finish("stuck", f"no move was found on the board {board}"))
+        return Decision(
+            run, Finish("stuck", tr("no move was found on the board {board}. Please report it", board=board))
+        )
     numbers = {"level": game.level.value, "level_source": game.level.source, "score": game.score}
     sighting = Sighting.of(seen.reading, run.place, game.tank.read).replace(board=board, **numbers)
     event = FrameEvent.joining(sighting, suggestion.replace(may_pay_more=advice.may_pay_more))

@@ -9,6 +9,7 @@ from tenwater_bot.play.decide.phase import Confirming, Searching
 from tenwater_bot.play.decide.state import Decision, Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import RESPONSE_S, SLOW_TICK_S, Timer
+from tenwater_bot.translation import sentences, tr
 from tenwater_bot.vision.geometry import Grid
 from tenwater_bot.vision.screens.dialogs import NEAR_CELLS
 from tenwater_bot.vision.screens.table import CONSENT, MENU
@@ -30,7 +31,7 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
     if seen.focus and is_touring and (touring := survey.tour_on(run, seen, seen.focus)):
         return touring
     if survey.may_be_advert(run, seen):
-        seen = replace(seen, scene=replace(seen.scene, button=None, detail="a Start button may be an advert's"))
+        seen = replace(seen, scene=replace(seen.scene, button=None, detail=tr("a Start button may be an advert's")))
     if seen.reading.is_unplayable and seen.scene_s >= RESPONSE_S:
         return Decision(run, Finish("no-board", seen.scene.why))
     looking = Decision(run, Relocate(SLOW_TICK_S if seen.scene.rule is MENU else SEARCH_PAUSE_S))
@@ -42,10 +43,10 @@ def step(run: Run[Searching], seen: Observation) -> Decision:
         return looking
     if pressing := run.player.start_game(run, seen, looking):
         return pressing
-    text = f"waiting: {seen.scene.why}"
+    why = seen.scene.why
     if run.capabilities.is_users and not (seen.reading.others or seen.reading.is_unplayable):
-        text += ". Bring the game to the front"
-    return looking if is_early or run.stall.said else looking.saying(text)
+        why = sentences(why, tr("Bring the game to the front"))
+    return looking if is_early or run.stall.said else looking.waiting(why)
 
 
 def _centre(run: Run[Searching], seen: Observation, place: Grid) -> Decision | None:

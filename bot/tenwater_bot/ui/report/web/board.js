@@ -1,5 +1,6 @@
 // A board on the page, and its chains in flight. A cell is [row, column] from 1, and a position counts cells from 0.
 import { fill, h } from "./dom.js";
+import { tr } from "./translation.js";
 
 const FRAME_MS = 32, PAUSE_MS = 450;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -15,7 +16,7 @@ export class Board {
   constructor(onPick) {
     Object.assign(this, { onPick, cells: [], turn: 0 });
     this.droplets = h("div.droplets");
-    this.element = h("div.board", { role: "group", "aria-label": "The board", onkeydown: event => this.#key(event) });
+    this.element = h("div.board", { role: "group", "aria-label": tr("The board"), onkeydown: event => this.#key(event) });
   }
 
   // `decorate` gives a cell its { marks, order, badge, says }. It ends any animation.
@@ -57,7 +58,9 @@ export class Board {
       element.className = ["cell", size === maxSize && "full", ...marks].filter(Boolean).join(" ");
       element.dataset.size = size;
       element.style.setProperty("--share", Math.max(0, size - 1) / (maxSize - 1));
-      element.setAttribute("aria-label", `Row ${cell[0]}, column ${cell[1]}: ${size ? `size ${size}` : "empty"}${says ? `. ${says}` : ""}`);
+      const place = { row: cell[0], column: cell[1], size };
+      const name = size ? tr("Row {row}, column {column}: size {size}", place) : tr("Row {row}, column {column}: empty", place);
+      element.setAttribute("aria-label", says ? tr("{first}. {second}", { first: name, second: says }) : name);
       element.title = says ?? "";
       [size || "", order ?? "", badge ?? ""].forEach((text, part) => { element.children[part].textContent = text; });
     });

@@ -1,5 +1,6 @@
 // The tank, move by move, with each mistake marked.
 import { fill, h } from "./dom.js";
+import { tr } from "./translation.js";
 
 const TOP = 26, BOTTOM = 150;
 
@@ -17,7 +18,7 @@ export class Chart {
       const at = (event.clientX - this.element.getBoundingClientRect().left - this.#x(0)) / (this.#x(1) - this.#x(0));
       onStep(this.points[Math.max(0, Math.min(this.points.length - 1, Math.round(at)))].index);
     };
-    this.element = h("svg#chart", { height: 160, role: "group", "aria-label": "The tank, move by move", onclick });
+    this.element = h("svg#chart", { height: 160, role: "group", "aria-label": tr("The tank, move by move"), onclick });
     this.cursor = h("svg:line#cursor", { y1: TOP - 8, y2: BOTTOM + 5 });
     new ResizeObserver(() => this.#draw()).observe(this.element);
   }

@@ -33,8 +33,6 @@ export function table(name, headings, rows) {
   return h("div.scroll", h(`table.${name}`, head, h("tbody", rows.map(row => h("tr", row.map(cell => h("td", cell)))))));
 }
 
-export const counted = (number, noun) => `${number} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
-export const sentence = text => text ? `${text[0].toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}` : "";
 export const jpegAddress = jpeg => `data:image/jpeg;base64,${jpeg}`;
 
 // Calls an action for its key until `signal` aborts, unless the user is typing or a control has taken the key.
