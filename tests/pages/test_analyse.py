@@ -119,4 +119,4 @@ def test_a_file_that_is_no_use_is_named_as_text(app, visit):
     page.set_input_files("#file", "big.png")
     expect(page.locator("#toast")).to_contain_text("big.png: is larger than the limit of 40 MB")
     send_file(page, png(np.zeros((300, 400, 3), np.uint8)))
-    expect(page.locator("#unread")).to_contain_text("seems to show no game")
+    expect(page.locator("#unread")).to_contain_text("shows no game")

@@ -1,5 +1,7 @@
 """Hints drawn on a desktop whose captures show the drawing, for a player who reads nothing else."""
 
+import io
+
 import numpy as np
 import pytest
 
@@ -7,12 +9,14 @@ from support.fake import FakeDesktop
 from support.fake_game import ARTWORK_SKIN, FRAMED_SKIN, GRID, PLAIN_SKIN
 from support.player import ring_in
 from support.readers import reader
+from tenwater_bot.cli.session import TerminalSession
 from tenwater_bot.devices.base import bounds
 from tenwater_bot.errors import DesktopError
 from tenwater_bot.game.board import CLASSIC, Board, Cell, Shape
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.play.events import FrameEvent
 from tenwater_bot.play.hints import Hint
+from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.ui.overlay.drawings import RING, hint_drawing
 from tenwater_bot.vision.geometry import Grid, Region
 
@@ -103,3 +107,12 @@ def test_the_ring_has_an_arc_for_each_click_and_the_caption_keeps_off_the_counte
     centre, arcs = ring_in(drawing.pixels)
     assert arcs == clicks and drawing.point_on_screen(centre) == pytest.approx(place.centre_of(10), abs=2)
     assert not drawing.part(tank).pixels[..., 3].any() and drawing.area.y < place.y - 30
+
+
+def test_with_no_chinese_font_the_user_is_told_and_is_asked_in_the_terminal(chinese, monkeypatch, capsys):
+    monkeypatch.setattr("tenwater_bot.ui.fonts.chinese_font", lambda: None)
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
+    desktop, session = FakeDesktop(), TerminalSession(as_json=True, record=False, ask=True)
+    with session.attach(desktop):
+        assert session.approve(Sighting(board=desktop.game.board, region=GRID.rounded), is_known=False)
+    assert "no Chinese font" in capsys.readouterr().err

@@ -48,6 +48,7 @@ class Wine(Desk):
         """Windows Python needs all three streams to be pipes."""
         if command[0] != "wine":
             return super().start(command, **options)
+        options = {"errors": "replace", **options}  # cmd writes in the local code page
         process = super().start(command, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options)
         for name in {"stdout", "stderr"} - set(options):
             collect(getattr(process, name), [])

@@ -15,6 +15,7 @@ from support.player import Player
 from support.samples import POND, TRUTH
 from support.wine import FOLDER, PROJECT, Wine, windows_path
 from support.wizard import Driver
+from tenwater_bot.ui.fonts import chinese_font
 
 UNPACKED = FOLDER / "下载 目录"
 LAUNCHER = UNPACKED / "tenwater-bot" / "tenwater-bot.cmd"
@@ -50,6 +51,8 @@ def unpacked():
     shutil.rmtree(UNPACKED, ignore_errors=True)
     with zipfile.ZipFile(PROJECT / "dist" / "tenwater-bot-windows.zip") as archive:
         archive.extractall(UNPACKED)
+    # Wine has none of Windows's fonts, so another stands in for Microsoft YaHei.
+    shutil.copy(chinese_font()[0], FOLDER / "prefix" / "drive_c" / "windows" / "Fonts" / "msyh.ttc")
     target = "--target", GAME, "--python-platform", "windows", "--python-version", "3.11"
     subprocess.run(["uv", "pip", "install", "-q", *target, "ten-drops==1.0.3"], check=True)
 
@@ -71,10 +74,10 @@ def qt_for_wine():
 def test_a_double_click_opens_the_app_which_analyses_a_screenshot_and_plays_two_levels(wine, visit):
     assert wine.start(["wine", "cmd", "/c", "python -V"]).wait()  # there is none
     page = visit(wine.double_click())
-    page.set_default_timeout(240_000)
+    page.set_default_timeout(90_000)
     expect(page.locator("#compiling")).to_contain_text("正在为这台电脑准备求解器")
     page.set_input_files("#file", POND)
-    page.wait_for_function("document.querySelector('progress').value > 0.3")
+    page.wait_for_function("() => document.querySelector('progress').value > 0.3")
     page.screenshot(path=wine.home / "compiling.png")
     wine.screenshot(wine.home / "console.png")
     page.wait_for_selector(".tap.first")
@@ -84,11 +87,11 @@ def test_a_double_click_opens_the_app_which_analyses_a_screenshot_and_plays_two_
 
     game = TenDrops(wine, title=True)
     page.click("nav >> text=开玩")
-    page.click("text=这块屏幕")
+    page.check("[value=screen]")
     page.fill("#levels", "2")
     page.click("#start")
     page.click("#yes")
-    expect(page.locator("#status")).to_contain_text(re.compile("已通过 2 关"), timeout=400_000)
+    expect(page.locator("#status")).to_contain_text(re.compile("已通过 2 关"), timeout=180_000)
     page.screenshot(path=wine.home / "play.png")
     assert sum(press["on"] == "notice" for press in game.presses) >= 1
 
@@ -97,7 +100,7 @@ def test_the_launcher_is_also_the_command(wine):
     wine.count_presses()
     game = TenDrops(wine, title=True)
     bot = wine.bot("run", "--levels", 2, "--yes")
-    ended = bot.finish(seconds=400)
+    ended = bot.finish(seconds=180)
     print(assert_clean(game, bot), ended)
     assert (ended["ended"], ended["levels"], ended["reason"]) == ("levels", 2, "已通过 2 关")
 

@@ -12,8 +12,9 @@ from tenwater_bot.packages import CHINESE_FONT, how_to_install
 from tenwater_bot.translation import SETTING, language, sentences, tr
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-SYSTEM_FONTS = (  # of Windows, and then of macOS. Pillow looks for each in the system's folders
+SYSTEM_FONTS = (  # of Windows, of macOS, and the one to install. Pillow looks in the system's folders
     "msyh.ttc", "simhei.ttf", "simsun.ttc", "PingFang.ttc", "Hiragino Sans GB.ttc", "STHeiti Light.ttc",
+    "NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf",
 )  # fmt: skip
 
 

@@ -97,10 +97,10 @@ class OverlaidDriver(Driver):
     @contextlib.contextmanager
     def showing(self, found: Sighting) -> Iterator[None]:
         """Show the board or the button that the user is being asked about."""
-        if found.board and found.region:
+        if self._window and found.board and found.region:
             place = Grid(*found.region, Layout.of(found.board.shape))
             self._show(grid_drawing(place, found.board, self.monitors()), expires=False)
-        elif found.button:
+        elif self._window and found.button:
             self._show(button_drawing(found.button, self.monitors()), expires=False)
         yield
         self._clear()

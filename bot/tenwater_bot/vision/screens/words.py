@@ -20,8 +20,8 @@ from tenwater_bot.vision.screens.table import ALERT, CONSENT, GAME_OVER
 from tenwater_bot.vision.screens.text import ScreenText, announcement, find_phrase, saying
 from tenwater_bot.vision.text.counters import Counters
 from tenwater_bot.vision.text.ocr import Text, find_text, read_box
-from tenwater_bot.vision.text.sentences import BUTTONS
-from tenwater_bot.vision.text.vocabulary import bare_number, is_counter, is_title, says, squash
+from tenwater_bot.vision.text.sentences import BUTTONS, has_price
+from tenwater_bot.vision.text.vocabulary import ROLES, bare_number, is_counter, is_title, says, squash
 
 BROWSER_BARS_PX = 130  # above a page, in which its tab names it
 BOARD_FRAME_CELLS = 0.8  # a panel that reaches no further beyond the grid is only the board's frame
@@ -58,11 +58,15 @@ def read_game_screen(picture: Array, grid: Grid, before: Array, then: Grid, coun
     """
     window = grid.part(then.in_cells(game_window(before, then))).padded(SLACK_PX, SLACK_PX)
     panels = Panels(picture)
-    places = [grid.part(it.area) for it in (counters.tank, counters.level, counters.score) if it]
-    with_counters = set(map(panels.of, places))
+    places = {role: grid.part(it.area) for role in ROLES if (it := getattr(counters, role, None))}
+    with_counters = set(map(panels.of, places.values()))
 
     def is_value(line: Text) -> bool:
-        return bare_number(line.text) is not None or is_counter(line.text)
+        """Return whether a line is a counter's number. In a counter's place, the counter's closer reading decides."""
+        if bare_number(line.text) is not None or is_counter(line.text):
+            return True
+        roles = (role for role, place in places.items() if place.padded(*[place.height / 2] * 2).encloses(line.box))
+        return not has_price(line.text) and any(counters.read(role, picture, grid).values for role in roles)
 
     def owns(box: Region) -> bool:
         panel = panels.of(box)
@@ -103,7 +107,7 @@ def read_game_screen(picture: Array, grid: Grid, before: Array, then: Grid, coun
     card, own = card_among(lines), [line for line in lines if owns(line.box)]
     beside = [] if card and card.is_aside else [it for it in own if not is_value(it)]  # of a button that has come
     new = [it for it in lines if (area.contains(*it.box.centre) or it in beside) and is_new_line(it)]
-    new = [it for it in new if not (is_value(it) and any(map(it.box.overlaps, places)))]
+    new = [it for it in new if not (is_value(it) and any(map(it.box.overlaps, places.values())))]
     screen = _judged(card, new, own) if card else ScreenText(words=tuple(new), unknown=_texts(unknown_lines(new)))
     restart = screen.button if screen.rule is GAME_OVER else None
     is_title_screen = any(is_title(it.text) and is_new_line(it) for it in own) and not unknown_prose(new)
