@@ -1,6 +1,7 @@
 """Makes the pictures in fixtures/ and docs/images again, from the practice game under Xvfb. Arguments name some.
 
 The samples in fixtures/formats are never made again: they stand for what a release saved.
+With TENWATER_LANGUAGE=zh, `overlay`, `app` and `wizard` make the Chinese guide's pictures, in docs/images/zh.
 """
 
 import io
@@ -28,10 +29,12 @@ from support.readers import reader
 from support.wizard import Driver
 from tenwater_bot.practice.server import SKINS
 from tenwater_bot.storage.images import load_image
+from tenwater_bot.translation import language, tr
 from tenwater_bot.ui.evidence import draw_evidence
 
 ROOT = Path(__file__).parent.parent
 SHOTS, IMAGES, SIZE = ROOT / "fixtures" / "screenshots", ROOT / "docs" / "images", "1100x900x24"
+GUIDE_IMAGES = IMAGES if language() == "en" else IMAGES / language()
 CLEAR = "game.cells.fill(0); dispatchEvent(new Event('resize'))"
 LOSE = "game.tank = 0; dispatchEvent(new Event('resize'))"
 SCREENS = {  # the scene, the button that goes on, a script that leads there, and the page's options
@@ -115,7 +118,7 @@ def film(desk, name, until, size):
     sample = Image.fromarray(np.vstack(frames[:: len(frames) // 8]))
     palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(IMAGES / name, save_all=True, append_images=rest, duration=80, loop=0)
+    first.save(GUIDE_IMAGES / name, save_all=True, append_images=rest, duration=80, loop=0)
 
 
 def overlay(home):
@@ -148,14 +151,20 @@ def app(home):
         page = browsers.launch(playwright).new_page(viewport={"width": 1120, "height": 800})
 
         def save(name):
-            Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(IMAGES / name, optimize=True)
+            Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(255).save(
+                GUIDE_IMAGES / name, optimize=True
+            )
 
         page.goto(server.events[0]["url"])
         page.set_input_files("#file", SHOTS / "garden.png")
         page.select_option("#rules", "tick")
         page.wait_for_timeout(12_000)
         save("app.png")
-        page.click("nav >> text=Play")
+        page.click("nav [href='#play']")
+        page.set_viewport_size({"width": 1120, "height": 600})
+        page.wait_for_timeout(500)
+        save("start.png")
+        page.set_viewport_size({"width": 1120, "height": 800})
         page.click("#hints")
         page.wait_for_selector(".tap.first")
         for move in range(12):
@@ -179,17 +188,21 @@ def app(home):
         save("review.png")
 
 
-def wizard_and_plans(home):
+def wizard(home):
     with Desk(home, SIZE) as desk:
-        wizard = Driver(desk, "--image", SHOTS / "garden.png", "--profile", "十滴水")
-        wizard.press("Next", "Next", "Restart button")
-        wizard.box((6.55, 5.2), (8.25, 5.8))
-        x, y, width, height = wizard["box"]
-        grab(desk, (x, y, x + width, y + height)).quantize(255).save(IMAGES / "wizard.png", optimize=True)
+        window = Driver(desk, "--image", SHOTS / "garden.png", "--profile", "十滴水")
+        window.press(*map(tr, ("Next", "Next", "Restart button")))
+        window.box((6.55, 5.2), (8.25, 5.8))
+        x, y, width, height = window["box"]
+        grab(desk, (x, y, x + width, y + height)).quantize(255).save(GUIDE_IMAGES / "wizard.png", optimize=True)
+
+
+def plans(home):
+    with Machine(home) as machine:
         steps, flight = IMAGES / "heat-map.gif", IMAGES / "flight.gif"
         steps.unlink(missing_ok=True)
         flight.unlink(missing_ok=True)
-        desk.bot("solve", "preset3", "--gif", steps, "--flight-gif", flight).finish()
+        machine.bot("solve", "preset3", "--gif", steps, "--flight-gif", flight).finish()
 
 
 def evidence(_home):
@@ -199,7 +212,8 @@ def evidence(_home):
     drawn.quantize(128).save(IMAGES / "evidence.png", optimize=True)
 
 
-for make in (screenshots, screens, overlay, playing, app, wizard_and_plans, evidence):
+GUIDE_IMAGES.mkdir(exist_ok=True)
+for make in (screenshots, screens, overlay, playing, app, wizard, plans, evidence):
     if make.__name__ in sys.argv or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as folder:
             make(folder)

@@ -1,4 +1,8 @@
-"""Switches each veto of the recogniser off in turn, and counts the wrong boards that it keeps out."""
+"""Switches each veto of the recogniser off in turn, and counts the wrong boards that it keeps out.
+
+A veto that keeps no wrong board out stays only if a test has a picture that needs it. There are two exceptions:
+MAX_STRAIGHTNESS keeps some sparse boards from being refused, and MAX_OFF_CENTRE_CELLS's test passes without it.
+"""
 
 import argparse
 import collections

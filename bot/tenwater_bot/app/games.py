@@ -14,7 +14,7 @@ from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, GameResult
 from tenwater_bot.storage import history
 from tenwater_bot.storage.history import Entry
 from tenwater_bot.storage.recordings import read_events, recording_at
-from tenwater_bot.translation import language, tr
+from tenwater_bot.translation import language, listed, tr
 from tenwater_bot.ui import scoreboard
 from tenwater_bot.ui.report.content import report_content
 from tenwater_bot.ui.report.parts import Part
@@ -34,15 +34,15 @@ def key_of(game: Entry) -> str:
 def _history() -> dict[str, Any]:
     faults = list[str]()
     games = history.load(faults.append)
-    listed = [_row(game) for game in reversed(games[-MAX_LISTED:])]
+    rows = [_row(game) for game in reversed(games[-MAX_LISTED:])]
     return {
-        "games": listed,
+        "games": rows,
         "total": len(games),
         "records": [
             _row(by_level) | {"games": count, "score": scoreboard.score_cell(by_score)}
             for count, by_level, by_score in history.bests(games)
         ],
-        "legend": scoreboard.legend([row[name] for row in listed for name in ("level", "score")]),
+        "legend": scoreboard.legend([row[name] for row in rows for name in ("level", "score")]),
         "faults": faults[:5],
     }
 
@@ -73,7 +73,7 @@ def _reviewed(game: Entry, folder: Path, _language: str) -> dict[str, Any]:
     result = GameResult(**game.model_dump(include=set(GameResult.model_fields)))
     part = Part(folder.name, is_recording=True, is_whole=False)
     part.extend(_events_of(result, folder))
-    return report_content(f"{scoreboard.name_text(game.profile)}, {game.time:%Y-%m-%d %H:%M}", [part])
+    return report_content(listed([scoreboard.name_text(game.profile), f"{game.time:%Y-%m-%d %H:%M}"]), [part])
 
 
 def _events_of(game: GameResult, folder: Path) -> Iterator[AnyEvent]:

@@ -1,4 +1,9 @@
-"""Settling which number is the tank, from clicks that are known to cost exactly one drop."""
+"""Settling which number is the tank, from clicks that are known to cost exactly one drop.
+
+With no tank, the bot waits 2 s after each of two top-ups and looks for a number that has fallen by one; a clock has
+fallen by more in that time. A tank that fails at a top-up is given up at once, or at its second failure if it has
+counted in this run.
+"""
 
 from dataclasses import replace
 

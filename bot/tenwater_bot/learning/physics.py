@@ -1,4 +1,9 @@
-"""Finding the physics that explain observed chains, by annealing over the timed family."""
+"""Finding the physics that explain observed chains, by annealing over the timed family.
+
+For droplets that move a whole cell a frame, each order of launch and landing is tried first. Many settings explain the
+same few chains, so the fit takes the one that agrees most with the others on made-up chains. Named rules that fit about
+as well are preferred. The rivals are chosen to differ on the chains that are most in doubt.
+"""
 
 import math
 import random

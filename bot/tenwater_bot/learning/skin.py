@@ -1,4 +1,8 @@
-"""Improving a skin from views whose boards are certain."""
+"""Improving a skin from views whose boards are certain.
+
+A pixel becomes background when two such views agree on it with the pointer in different places, so a hover highlight is
+not learnt. A view in another tint than the profile's teaches nothing.
+"""
 
 from collections import deque
 from dataclasses import dataclass, replace

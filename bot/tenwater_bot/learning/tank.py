@@ -1,4 +1,9 @@
-"""Counting the tank from its last known value, and checking each reading against the count."""
+"""Counting the tank from its last known value, and checking each reading against the count.
+
+OCR can be sure of a wrong digit. A reading that is unchanged, or that the count predicts, is usually taken at once. Any
+other is read in several ways, which must agree. One that no payouts could explain is believed only when the next
+reading follows from it.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,8 @@
-"""Reading a board from a picture: choosing the profile, finding the grid and matching its cells."""
+"""Reading a board from a picture: choosing the profile, finding the grid and matching its cells.
+
+A full board is also read as an unknown game's. If that differs from the profile's reading, the fresh reading wins or
+the board is refused.
+"""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,13 @@
-"""An anytime beam search for the plan that ends the level with the fullest tank."""
+"""An anytime beam search for the plan that ends the level with the fullest tank.
+
+A position is dropped when its board has been reached with as much in the tank, which is true of most since top-ups
+commute. It is also dropped when its ceiling does not beat the best plan. A click that the tank cannot pay for is never
+made.
+
+The first pass is narrow and ignores the clock. Later passes widen as far as the budget allows, up to a width that
+bounds memory, and the last one narrows itself to end on time. A pass that leaves positions out stops a few clicks past
+the best plan. With no clearing plan, the line that comes nearest is returned.
+"""
 
 import time
 from collections.abc import Callable, Sequence

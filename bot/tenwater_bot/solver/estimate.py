@@ -1,4 +1,9 @@
-"""A learnt estimate of the net still to come on a board, for ranking."""
+"""A learnt estimate of the net still to come on a board, for ranking.
+
+It adds up a weight for each drop, by the water that the drop lacks and the number of drops in its row and column.
+scripts/train/estimate.py makes the weights from classic boards. They serve every shape: a fuller line than any that was
+learnt counts as the fullest.
+"""
 
 import json
 from functools import lru_cache

@@ -1,4 +1,9 @@
-"""The compiled steps of the beam search. A layer is every position reached with the same number of clicks."""
+"""The compiled steps of the beam search. A layer is every position reached with the same number of clicks.
+
+A position is worth its best next burst, played out, plus the learnt estimate of what that leaves. A quick rating tries
+only the two full drops that were best for the parent, and the cell just filled. A shortlist of the best then has all
+its full drops tried.
+"""
 
 from typing import Any
 

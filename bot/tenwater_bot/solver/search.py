@@ -1,4 +1,16 @@
-"""The search for the plan that ends the level with the fullest tank. docs/solver.md explains it."""
+"""The search for the plan that ends the level with the fullest tank.
+
+Good plans top up a few cells, sometimes empty ones, and then set off one long chain. A beam search finds them. It takes
+turns with the prover, which lowers the plan's bound until the two meet. Tests compare both with brute force.
+
+A plan is also tried under rivals: other physics that fit what has been seen, or the same timing slightly altered. A
+plan that fails under a rival loses value, and loses more when the tank has little to spare. So a safer plan may be
+chosen that is below its bound.
+
+The kernels allocate nothing and release the GIL, so plain threads use every core. The shape is an argument, so they are
+compiled once, and they handle eight cells at a time as the bytes of a word. The readable simulators are their
+specification.
+"""
 
 import math
 import time

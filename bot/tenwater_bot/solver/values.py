@@ -1,4 +1,8 @@
-"""What each first click is worth: one search for each cell, and plans that the searches hand each other."""
+"""What each first click is worth: one search for each cell, and plans that the searches hand each other.
+
+The searches take turns, and each round is three times as long as the last. Top-ups can be made in any order and a spare
+one often changes nothing, so the plans that are handed over settle most cells in the first round.
+"""
 
 import math
 import time

@@ -1,4 +1,9 @@
-"""Reading the sizes of drops that show them as digits."""
+"""Reading the sizes of drops that show them as digits.
+
+It takes five such drops. The digits must stand on drops, skip at most one size and leave a cell empty, so that a sudoku
+or a minesweeper is not taken for the game. Gloss can pass for a digit, so several drops without one put the digits in
+doubt.
+"""
 
 import cv2
 import numpy as np

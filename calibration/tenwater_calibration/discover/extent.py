@@ -2,6 +2,14 @@
 
 A board has the classic shape unless the picture shows another beyond doubt. A line of empty cells shows nothing, and a
 window can hide one, so a shape that could be a part of a bigger board is refused.
+
+Another shape takes eight drops, and either a frame round them or a block that is half full and ends plainly. These are
+refused:
+
+- six cells one way and fewer the other, or fewer than six both ways with no frame and margin;
+- 6x6 cells with no frame and fewer than four sizes, if one more drop lies beside them;
+- a block with no frame whose ground goes on at one side only;
+- more than 36 cells that are all full, as no deal is.
 """
 
 import itertools

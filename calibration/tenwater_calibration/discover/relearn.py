@@ -1,4 +1,9 @@
-"""Learning a known game's skin afresh: it has a new backdrop or colours, or shows a size for the first time."""
+"""Learning a known game's skin afresh: it has a new backdrop or colours, or shows a size for the first time.
+
+A board at rest that the templates cannot read is read as an unknown game's, and is accepted if its drops have the same
+shapes. A change to only part of the background is taken for something on top, and is never learnt. A picture that never
+rests must give the same board twice, a second apart, since a droplet can look like a small drop.
+"""
 
 import itertools
 from dataclasses import replace

@@ -66,7 +66,9 @@ def test_windows_is_given_an_x64_python(monkeypatch):
     assert request().endswith("windows-x86_64")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/quick-start.zh.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "README.zh.md", "docs/installing.md", "docs/guide.md", "docs/guide.zh.md"]
+)
 def test_every_install_line_names_a_python_that_works(page):
     pythons = runpy.run_path(str(ROOT / "scripts/pythons.py"))
     lines = [line for line in (ROOT / page).read_text(encoding="utf-8").splitlines() if "uv tool install " in line]

@@ -1,4 +1,8 @@
-"""The order in which a page is shown to the search: each stage, the biggest first, and then all of it from the top."""
+"""The order in which a page is shown to the search: each stage, the biggest first, and then all of it from the top.
+
+A stage is a frame, a canvas or a plain box of at least 320 pixels each way. The view grows to hold a stage of up to
+2,600 pixels. On every second lap it is twice as high, for a tall board that is on no stage.
+"""
 
 import asyncio
 

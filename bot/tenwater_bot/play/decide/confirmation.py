@@ -1,4 +1,9 @@
-"""Confirming or withdrawing a run's hypotheses, by what its clicks do."""
+"""Confirming or withdrawing a run's hypotheses, by what its clicks do.
+
+An ignored first click is made once more on a desktop, where it may only have raised the window, and once more as a tap
+in the bot's own browser. On a desktop, a board whose sizes are a guess gets exactly one click, which must go as one of
+the possible sizes predicts.
+"""
 
 from dataclasses import replace
 

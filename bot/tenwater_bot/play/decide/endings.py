@@ -1,4 +1,9 @@
-"""Ending a game or a run: limits, losses, and giving up."""
+"""Ending a game or a run: limits, losses, and giving up.
+
+A game is lost when it says so, when its tank stays at 0, or when it answers each click with an alert. A count can be
+wrong, so a count alone never ends a game. "Game over" ends nothing until the patience is spent, if the tank still shows
+drops or the card has unknown words too.
+"""
 
 from tenwater_bot.game.board import is_cleared
 from tenwater_bot.game.moves import Move, is_unfinished

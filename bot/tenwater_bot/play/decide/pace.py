@@ -2,6 +2,11 @@
 
 A game may ignore a click during its animation, or even charge for it. So a wait is left out only after a sign
 that it is not needed, and all are kept again once a click goes unanswered.
+
+- Once a top-up of some size has shown no animation, the next click follows such a top-up as soon as its result shows.
+- Where drops wobble after they have grown, the bot rests the pointer on the next drop. If that drop wobbles too and the
+  game takes the click meanwhile, a click after a top-up waits only for the drop to grow. A click after a chain, or one
+  that depends on fine timing, still waits for stillness.
 """
 
 from dataclasses import dataclass, replace

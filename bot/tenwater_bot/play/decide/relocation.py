@@ -1,4 +1,9 @@
-"""Finding a game that has left its place, and telling it from a picture of the game."""
+"""Finding a game that has left its place, and telling it from a picture of the game.
+
+The bot goes to another grid only if the game has left its place or the grid lies across that place, the grid was not
+showing before, and it shows the last click's result. After a clear that result is an empty board. A new deal counts
+only across the old place, or in the bot's own browser.
+"""
 
 from dataclasses import replace
 

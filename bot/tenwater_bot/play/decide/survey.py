@@ -1,4 +1,10 @@
-"""Surveying a page before anything on it is pressed, and telling the game's Start button from an advert's."""
+"""Surveying a page before anything on it is pressed, and telling the game's Start button from an advert's.
+
+A Start button on a stage that names the game is pressed. One on a stage that names no game waits until a lap has shown
+no board. It is then pressed only if it asks for a click as 点击开始 does, every line on the stage is about the game, no
+other stage has such a button, and no stage is over 2.5 times as big. A button in a small frame, or one with no name and
+either a price or a link to another site, is an advert's.
+"""
 
 from dataclasses import replace
 

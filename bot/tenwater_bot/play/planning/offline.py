@@ -2,6 +2,8 @@
 
 Live play looks at the board after every click, and plans again. These plans are followed to their end with no second
 look, so a plan clears the board only if it does so under every physics that the game may have.
+
+That search runs at a fixed width on one thread, so a board always gets the same plan.
 """
 
 import math

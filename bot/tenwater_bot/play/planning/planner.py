@@ -1,4 +1,8 @@
-"""Planning that costs little waiting: a plan is kept while the screen confirms it, and improved during animations."""
+"""Planning that costs little waiting: a plan is kept while the screen confirms it, and improved during animations.
+
+A new board gets a short search. It gets a longer one if that finds no clear or leaves the tank nearly empty, unless the
+answer is proven. The search of a new deal begins while the board must still hold.
+"""
 
 import threading
 from collections.abc import Callable, Sequence

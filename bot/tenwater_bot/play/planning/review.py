@@ -1,4 +1,9 @@
-"""Grading the moves of a game that has been played: what each cost against the best plan in hand."""
+"""Grading the moves of a game that has been played: what each cost against the best plan in hand.
+
+A move that left the advice is a mistake only if the plan before it ends with a fuller tank than the plan after it. A
+move that loses the game costs the drops that the better plan ends with. Learnt rules give way to a known game's, if
+those pay the same and fit every move. Otherwise a mistake must be one under all the rules that fit.
+"""
 
 import contextlib
 from collections.abc import Sequence

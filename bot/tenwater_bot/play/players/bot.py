@@ -1,4 +1,10 @@
-"""The bot as the player: it clicks, repeats a click that is lost, and presses the game's buttons."""
+"""The bot as the player: it clicks, repeats a click that is lost, and presses the game's buttons.
+
+A game can rest in mid-chain. A board on which a droplet has plainly not landed is never clicked, and any other chain
+that stops sooner than the rules predict must first stand for LONGEST_CHAIN_S. A board that has lost drops with no burst
+is taken to be partly hidden. Before the bot trusts a board that its click cannot have made, it moves the pointer aside,
+since some games redraw the drop under it.
+"""
 
 from dataclasses import replace
 

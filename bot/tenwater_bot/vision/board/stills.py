@@ -1,4 +1,7 @@
-"""Doubts that only a single picture leaves. In play, motion and the boards before settle them."""
+"""Doubts that only a single picture leaves. In play, motion and the boards before settle them.
+
+Round spots where droplets fly are taken for a chain in flight. On artwork there must be two, in the drops' colour.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""Finding a game's counters among the text beside its board: the tank, the level and the score."""
+"""Finding a game's counters among the text beside its board: the tank, the level and the score.
+
+One picture gives a tank if one number has a label that names drops or water. It also does if only one number could be
+the tank, and that number says what is left or stands large in something like a flask. "TEN DROP" and 十滴水 may be only
+the game's name, so they give no number until their place has counted.
+"""
 
 import logging
 import math

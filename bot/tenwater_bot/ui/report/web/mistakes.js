@@ -29,10 +29,10 @@ export class Mistakes {
 
 function line(kind, title, { board: start, maxSize, tank, [kind]: steps }) {
   const board = new Board(), clicks = steps.map(step => step.click), last = steps.at(-1), caption = h("figcaption");
-  const more = clicks.length - 1, values = { cell: clicks[0], drops: last.tank };
+  const values = { cell: clicks[0], drops: last.tank };
   const summary = sizesOf(last.board).some(Boolean)
-    ? trPlural("{cell}, then {count} more click: the board is not cleared.", "{cell}, then {count} more clicks: the board is not cleared.", more, values)
-    : trPlural("{cell}, then {count} more click: the tank ends at {drops}.", "{cell}, then {count} more clicks: the tank ends at {drops}.", more, values);
+    ? trPlural("{count} click, from {cell}: the board is not cleared.", "{count} clicks, from {cell}: the board is not cleared.", clicks.length, values)
+    : trPlural("{count} click, from {cell}: the tank ends at {drops}.", "{count} clicks, from {cell}: the tank ends at {drops}.", clicks.length, values);
   const reset = () => {
     board.show(start, maxSize, cell => ({ marks: [isCell(cell, clicks[0]) && kind], order: orderOf(cell, clicks) }));
     caption.textContent = summary;
