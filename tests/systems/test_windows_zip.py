@@ -65,10 +65,13 @@ def wine(tmp_path):
 
 @pytest.fixture
 def qt_for_wine():
-    """Under Wine 8, Qt aborts without this file. Windows needs none."""
-    added = shutil.copy(HERE / "wine_site" / "sitecustomize.py", PYTHON / "Lib")
+    """Under Wine 8, Qt aborts unless this file runs first. Windows needs no such thing."""
+    shutil.copy(HERE / "wine_site" / "sitecustomize.py", PYTHON / "Lib")
+    (paths,) = PYTHON.glob("*._pth")
+    shipped = paths.read_text()
+    paths.write_text(f"{shipped}import site\n")
     yield
-    PYTHON.joinpath(added).unlink()
+    paths.write_text(shipped)
 
 
 def test_a_double_click_opens_the_app_which_analyses_a_screenshot_and_plays_two_levels(wine, visit):
@@ -93,7 +96,8 @@ def test_a_double_click_opens_the_app_which_analyses_a_screenshot_and_plays_two_
     page.click("#yes")
     expect(page.locator("#status")).to_contain_text(re.compile("已通过 2 关"), timeout=180_000)
     page.screenshot(path=wine.home / "play.png")
-    assert sum(press["on"] == "notice" for press in game.presses) >= 1
+    pressed = [press["on"] for press in game.presses]
+    assert set(pressed) == {"start", "cell", "notice"} and pressed.count("notice") == 2
 
 
 def test_the_launcher_is_also_the_command(wine):

@@ -9,6 +9,7 @@ import inspect
 import shutil
 import typing
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
@@ -62,7 +63,8 @@ class Command(_Translated, TyperCommand):
 class Group(_Translated, TyperGroup):
     def resolve_command(self, context: Any, arguments: list[str]) -> Any:
         if arguments[0] not in self.commands and not context.resilient_parsing:
-            raise _usage_error(context, tr("there is no command {name!r}", name=arguments[0]))
+            problem = tr("there is no command {name!r}", name=arguments[0])
+            raise _usage_error(context, sentences(problem, _suggestion(get_close_matches(arguments[0], self.commands))))
         return super().resolve_command(context, arguments)
 
 
@@ -137,10 +139,8 @@ def _describe(error: Any, context: Any) -> str:
     """Return what is wrong with a command line. Typer keeps the classes of its errors private, so their names tell."""
     match type(error).__name__:
         case "NoSuchOption":
-            near = error.possibilities and tr(
-                "Perhaps you meant {options}", options=listed(sorted(error.possibilities))
-            )
-            return sentences(tr("there is no option {option}", option=error.option_name), near)
+            problem = tr("there is no option {option}", option=error.option_name)
+            return sentences(problem, _suggestion(error.possibilities or ()))
         case "BadOptionUsage":
             if any(error.option_name in it.opts and not it.is_flag for it in context.command.params):
                 return tr("{option} needs a value after it", option=error.option_name)
@@ -156,6 +156,10 @@ def _describe(error: Any, context: Any) -> str:
                 return tr("{name} needs a number", name=_name(error.param))
             return tr("{name} cannot take that value", name=_name(error.param))
     return ""
+
+
+def _suggestion(names: Sequence[str]) -> str:
+    return tr("Perhaps you meant {options}", options=listed(sorted(names))) if names else ""
 
 
 def _name(parameter: Any) -> str:
