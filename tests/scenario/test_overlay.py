@@ -115,4 +115,14 @@ def test_with_no_chinese_font_the_user_is_told_and_is_asked_in_the_terminal(chin
     desktop, session = FakeDesktop(), TerminalSession(as_json=True, record=False, ask=True)
     with session.attach(desktop):
         assert session.approve(Sighting(board=desktop.game.board, region=GRID.rounded), is_known=False)
-    assert "no Chinese font" in capsys.readouterr().err
+    assert "no Chinese font" in capsys.readouterr().out
+
+
+def test_a_switch_to_a_language_with_no_font_takes_the_ring_down_and_the_hints_go_on(monkeypatch):
+    monkeypatch.setattr("tenwater_bot.ui.fonts.chinese_font", lambda: None)
+    desktop = FakeDesktop()
+    desktop.at_time(2, lambda: monkeypatch.setenv("TENWATER_LANGUAGE", "zh"))
+    desktop.at_time(2.1, lambda: desktop.game.press(desktop.of("seen")[0].click))
+    assert desktop.play(hints=True, overlay=True, rules=TICK, minutes=0.1).ended == "minutes"
+    assert desktop.said("no Chinese font") and len(desktop.of("note")) == 1
+    assert not desktop.overlay and len(desktop.of("seen")) == 2

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tenwater_bot.devices.base import BuiltInDevice, Driver, bounds
-from tenwater_bot.errors import BrowserError, DesktopError, InstallError, PhoneError, TenwaterError
+from tenwater_bot.errors import BrowserError, DesktopError, PhoneError, TenwaterError
 from tenwater_bot.operations.runs import Frontend, play
 from tenwater_bot.play.events import AnyEvent, EndedEvent, GameEvent, GameResult, NoteEvent
 from tenwater_bot.play.hints import Hint
@@ -20,7 +20,6 @@ from tenwater_bot.storage.profiles import name_of
 from tenwater_bot.storage.recording_folders import REPORT, recordings_folder
 from tenwater_bot.storage.recordings import Recorder, read_events
 from tenwater_bot.translation import sentences, tr
-from tenwater_bot.ui.fonts import check_font
 from tenwater_bot.ui.overlay.driver import OverlaidDriver
 from tenwater_bot.ui.overlay.hints import HintDrawer
 from tenwater_bot.ui.overlay.process import WindowProcess
@@ -67,7 +66,7 @@ class Session(Frontend, ABC):
 
     @contextlib.contextmanager
     def attach(self, driver: Driver) -> Iterator[Driver]:
-        overlay = self._new_overlay() if self._has_overlay and driver.capabilities.shares_desktop else None
+        overlay = WindowProcess() if self._has_overlay and driver.capabilities.shares_desktop else None
         self._overlaid = OverlaidDriver(driver, time, overlay, lambda text: self.listen(NoteEvent(text=text)))
         self._driver = self._overlaid if driver.capabilities.shares_desktop else driver
         self._drawer = HintDrawer(self._overlaid) if overlay else None
@@ -105,14 +104,6 @@ class Session(Frontend, ABC):
             self._profile_name = name_of(path)
         if self._recorder:
             self._recorder.save_profile(profile)
-
-    def _new_overlay(self) -> WindowProcess | None:
-        try:
-            check_font()
-        except InstallError as error:
-            self.warn(tr("there is no overlay, so read the terminal or the app: {why}", why=error))
-            return None
-        return WindowProcess()
 
     def _ask_consent(self, found: Sighting) -> bool:
         has_mouse = self._driver.capabilities.shares_desktop

@@ -7,17 +7,19 @@ it. Such a frame can only confirm that a hint still holds: any other reading tak
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from tenwater_bot.devices.base import Clock, Driver, Frame, Position
-from tenwater_bot.errors import DesktopError
+from tenwater_bot.errors import DesktopError, InstallError
+from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.timer import TICK_S, Timer
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.translation import tr
-from tenwater_bot.ui.overlay.drawings import button_drawing, grid_drawing
+from tenwater_bot.ui.overlay.drawings import button_drawing, grid_drawing, hint_drawing
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.skin import grown
 from tenwater_bot.vision.geometry import Array, Grid, Layout, Region
@@ -87,21 +89,21 @@ class OverlaidDriver(Driver):
                 self._window.keep()
         return shown.removed_from(frame) if shown else frame
 
-    def draw(self, drawing: Frame | None) -> None:
-        """Show the user a BGRA picture over the game, or none."""
-        if drawing:
-            self._show(drawing, expires=True)
+    def draw(self, hint: Hint | None) -> None:
+        """Show the user a hint over the game, or none."""
+        if hint:
+            self._show(partial(hint_drawing, hint), expires=True)
         else:
             self._clear()
 
     @contextlib.contextmanager
     def showing(self, found: Sighting) -> Iterator[None]:
         """Show the board or the button that the user is being asked about."""
-        if self._window and found.board and found.region:
+        if found.board and found.region:
             place = Grid(*found.region, Layout.of(found.board.shape))
-            self._show(grid_drawing(place, found.board, self.monitors()), expires=False)
-        elif self._window and found.button:
-            self._show(button_drawing(found.button, self.monitors()), expires=False)
+            self._show(partial(grid_drawing, place, found.board), expires=False)
+        elif found.button:
+            self._show(partial(button_drawing, found.button), expires=False)
         yield
         self._clear()
 
@@ -110,8 +112,14 @@ class OverlaidDriver(Driver):
             self._window.close()
         self._window = self._shown = None
 
-    def _show(self, drawing: Frame, expires: bool) -> None:
+    def _show(self, draw: Callable[[list[Region]], Frame], expires: bool) -> None:
+        """Show the BGRA picture that `draw` makes for the monitors."""
         if not self._window:
+            return
+        try:
+            drawing = draw(self.monitors())
+        except InstallError as error:  # no font for the language, which the app can switch during a run
+            self._give_up(str(error))
             return
         backdrop = self._driver.capture(drawing.area).part(drawing.area)
         alpha = cv2.resize(drawing.part(backdrop.area).pixels[..., 3], backdrop.pixels.shape[1::-1])

@@ -1,7 +1,6 @@
 """Drawing each hint over the game, for as long as it holds."""
 
 from tenwater_bot.play.hints import Hint
-from tenwater_bot.ui.overlay.drawings import hint_drawing
 from tenwater_bot.ui.overlay.driver import OverlaidDriver
 
 
@@ -19,4 +18,4 @@ class HintDrawer:
             self._driver.draw(None)
         elif hint and hint.is_settled and not self._hint:
             self._hint = hint
-            self._driver.draw(hint_drawing(hint, self._driver.monitors()))
+            self._driver.draw(hint)
