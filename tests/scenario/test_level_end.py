@@ -83,7 +83,7 @@ def test_an_animated_notice_is_pressed():
 def test_an_animated_notice_that_stays_uses_up_the_patience_and_is_named():
     desktop = FakeDesktop(level_end="notice", notice_moves=True, notice_sticks=True)
     ended = desktop.play(patience_s=5)
-    assert ended.ended == "stuck" and "notice" in ended.reason and desktop.said("a notice covers the board")
+    assert ended.ended == "stuck" and "has not gone away" in ended.reason and desktop.said("a notice covers the board")
     assert desktop.now - desktop.cell_presses[-1].time < 20
 
 
