@@ -67,7 +67,8 @@ class System:
     def position(self):
         return tuple(round(value / self.factor) for value in self.desktop.at)
 
-    def down(self, button):
+    def down(self, *place, button):
+        self.move(*(place or self.gui.position()))
         self.buttons.append(button)
         self.held = True
         self.on_press()

@@ -15,6 +15,7 @@ from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Point, Region
 
 POINTER_SLACK = 2  # click units that a scaled screen may round a position by
+POINTER_LAG_S = 0.1  # that a system may still report the old place after a move. Wine does for about 0.02 s
 HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
 
 Position = tuple[int, int]
@@ -226,10 +227,15 @@ class Clock(Protocol):
     def sleep(self, seconds: float, /) -> None: ...
 
 
-def move_pointer(pointer: Pointer, position: Position) -> bool:
+def move_pointer(pointer: Pointer, position: Position, clock: Clock) -> bool:
     """Move the pointer, and return whether it arrived."""
     pointer.move(*position)
-    return same_position(pointer.position(), position)
+    deadline = clock.monotonic() + POINTER_LAG_S
+    while not same_position(pointer.position(), position):
+        if clock.monotonic() >= deadline:
+            return False
+        clock.sleep(POINTER_LAG_S / 10)
+    return True
 
 
 def same_position(first: Position, second: Position) -> bool:

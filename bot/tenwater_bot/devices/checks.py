@@ -40,7 +40,8 @@ def check_mouse(mouse: Pointer, screen: CaptureSource) -> str:
         x, y = mouse.position()
         centre = next((it for it in screen.monitors() if it.contains(x, y)), screen.monitors()[0]).centre
         step = 2 * POINTER_SLACK + 1
-        if move_pointer(mouse, (x + (step if x < centre[0] else -step), y + (step if y < centre[1] else -step))):
+        target = x + (step if x < centre[0] else -step), y + (step if y < centre[1] else -step)
+        if move_pointer(mouse, target, time):
             mouse.move(x, y)
             return tr("it moves, and is where it was sent")
         time.sleep(0.2)

@@ -55,9 +55,8 @@ class RealMouse:
 
     def _click(self, x: int, y: int) -> None:
         button = self._primary_button()
-        self._gui.moveTo(x, y)
         try:
-            self._gui.mouseDown(button=button)
+            self._gui.mouseDown(x, y, button=button)  # with no place, it presses wherever the pointer is reported
             time.sleep(HOLD_S)
         finally:
             self._gui.mouseUp(button=button)

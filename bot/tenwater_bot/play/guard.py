@@ -197,7 +197,7 @@ class Guard:
         """Move the pointer, where the device has one, and return whether it arrived."""
         if not self._driver.pointer:
             return True
-        arrived, self._left_at = move_pointer(self._driver.pointer, position), position
+        arrived, self._left_at = move_pointer(self._driver.pointer, position, self._clock), position
         self._missed_moves = 0 if arrived else self._missed_moves + 1
         if self._missed_moves >= MAX_MISSED_MOVES:
             raise Stop("desktop", tr("the pointer does not go where it is sent. `tenwater-bot doctor` may say why"))

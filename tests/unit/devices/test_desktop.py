@@ -64,6 +64,20 @@ def test_a_tank_that_cannot_be_read_is_asked_for_until_the_answer_is_a_number(mo
     assert (first["count"], first["tank_source"]) == (23, "given") and "not a number" in result.err
 
 
+def test_a_pointer_that_is_reported_late_passes_the_check_and_is_pressed_where_it_was_sent(monkeypatch):
+    system, reports = System(FakeDesktop(), monkeypatch), []
+
+    def move(x, y):
+        reports[:] = [system.position()]
+        system.move(x, y)
+
+    system.gui.moveTo, system.gui.position = move, lambda: reports.pop() if reports else system.position()
+    with RealScreen() as screen, RealMouse() as real:
+        assert "it moves" in checks.check_mouse(real, screen)
+        real.click(123, 145)
+    assert system.desktop.at == (123, 145) and len(system.desktop.presses) == 1
+
+
 def test_a_pointer_that_does_not_move_names_the_macos_setting(monkeypatch):
     system = System(FakeDesktop(), monkeypatch)
     system.gui.moveTo = lambda *_: None
