@@ -53,7 +53,7 @@ class WizardDesktop(WizardSource):
             with mouse_lock(), self._screen.open_mouse() as mouse:
                 for corner in (0, columns - 1, rows * columns - 1, (rows - 1) * columns):
                     x, y = self._frame.on_screen(grid).centre_of(corner)
-                    if not move_pointer(mouse, (round(x), round(y))):
+                    if not move_pointer(mouse, (round(x), round(y)), time):
                         return tr("the pointer did not reach a corner cell. `tenwater-bot doctor` may say why")
                     time.sleep(PAUSE_S)
         except DesktopError as error:
