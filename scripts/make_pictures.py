@@ -172,7 +172,7 @@ def app(home):
                 page.wait_for_timeout(2000)
                 if not page.locator(".tap.first").count():
                     click_in_game(page, (515, 380))
-            if not move:
+            if not move and language() == "en":  # only the English reference shows it
                 page.wait_for_timeout(500)
                 save("play.png")
             if move in (1, 6):
