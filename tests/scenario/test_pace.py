@@ -10,8 +10,14 @@ from support.fake import FakeDesktop
 from support.fake_game import GRID, FakeGame
 from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
 from tenwater_bot.play.planning import planner
+from tenwater_bot.play.timer import TICK_S
 
 WOBBLING = {"top_up_s": 0.8, "growth_s": 0.25, "hover_s": 0.6}
+
+
+@pytest.fixture
+def real_frame_rate(monkeypatch):
+    monkeypatch.setattr("support.fake.FRAME_S", TICK_S)
 
 
 def gaps_after_top_ups(desktop):
@@ -30,11 +36,19 @@ def played(**game):
     return desktop
 
 
-def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for():
+def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for(real_frame_rate):
     desktop = played(shows_tank=True)
     gaps = gaps_after_top_ups(desktop)
-    assert 0.1 <= gaps[0] < 0.3 and min(gaps) < 0.1
+    assert 0.1 <= gaps[0] < 0.3 and min(gaps) < 0.05
     assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
+
+
+def test_a_short_animation_that_at_first_passed_unseen_is_waited_out():
+    desktop = FakeDesktop(tank=30, shows_tank=True)
+    desktop.when(lambda: desktop.of("cleared"), lambda: setattr(desktop.game, "top_up_s", 0.15))
+    assert desktop.play(levels=3, rules=TICK).levels == 3
+    del desktop.presses[: desktop.of("seen").index(next(it for it in desktop.of("seen") if it.level == 2))]
+    assert min(gaps_after_top_ups(desktop)) >= 0.15
 
 
 @pytest.mark.slow_after(1)
@@ -64,7 +78,7 @@ def test_a_game_that_ignores_clicks_during_its_animation_loses_none():
 
 @pytest.mark.slow_after(1)
 @pytest.mark.parametrize("game", [{"deaf_s": 0.09}, WOBBLING | {"deaf_s": 0.8}], ids=["unseen", "despite its hover"])
-def test_after_one_unanswered_click_every_wait_is_kept(game):
+def test_after_one_unanswered_click_every_wait_is_kept(game, real_frame_rate):
     assert unanswered(played(**game)) == 1
 
 

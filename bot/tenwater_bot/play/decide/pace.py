@@ -3,7 +3,8 @@
 A game may ignore a click during its animation, or even charge for it. So a wait is left out only after a sign
 that it is not needed, and all are kept again once a click goes unanswered.
 
-- Once a top-up of some size has shown no animation, the next click follows such a top-up as soon as its result shows.
+- Once a top-up of some size has shown no animation, the next click follows such a top-up as soon as a few frames
+  agree. One frame is not enough, since a short animation may have passed unseen while the button was held.
 - Where drops wobble after they have grown, the bot rests the pointer on the next drop. If that drop wobbles too and the
   game takes the click meanwhile, a click after a top-up waits only for the drop to grow. A click after a chain, or one
   that depends on fine timing, still waits for stillness.
@@ -59,7 +60,7 @@ class Pace:
     def is_at_rest(self, click: PendingClick | None, seen: Observation, needed_s: float) -> bool:
         """Return whether a board is at rest. In a game that is not known, that takes `needed_s` of stillness."""
         is_expected = needed_s == STILL_S["predicted"]
-        if seen.still_s >= needed_s or (is_expected and self._is_unanimated(click)):
+        if seen.still_s >= needed_s or (is_expected and self._is_unanimated(click) and seen.still_s > 0):
             return True
         if seen.scene_s >= needed_s + (GROWTH_S if self.never_rests else WOBBLE_S):
             return True
