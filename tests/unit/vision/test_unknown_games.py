@@ -1,6 +1,7 @@
 """Finding a game with no profile: its grid, and which drop is which size."""
 
 import random
+import sys
 
 import cv2
 import numpy as np
@@ -76,7 +77,8 @@ def test_a_rare_trap_gives_no_wrong_board(case):
 
 def test_a_sparse_board_whose_four_shapes_may_be_three_sizes_is_not_misread():
     picture, _, sizes = Case("sparse", 1443).load()
-    assert outcome(reader().find(picture), sizes) != "wrong"  # Linux refuses it, and Windows reads it rightly
+    reading = reader().find(picture)
+    assert not reading.board or (sys.platform == "win32" and reading.board == Board(sizes))  # Windows reads it rightly
 
 
 def test_straight_edges_on_a_sparse_board_are_not_taken_for_drops():
