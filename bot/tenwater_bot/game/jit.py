@@ -27,6 +27,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, kernel)
 
 
+def inlined(function: Function) -> Function:
+    """Compile a step of a kernel into each of its callers. It has no code of its own on disk."""
+    return cast(Function, numba.njit(nogil=True, _nrt=False, error_model="numpy", forceinline=True)(function))
+
+
 def can_keep_compiled_code() -> bool:
     return cache_for(compiled) is not None
 

@@ -15,6 +15,17 @@ WITHOUT_NEW_DROPS, WITH_NEW_DROPS = 0, 1  # columns of `refund_limits`
 
 
 @lru_cache(32)
+def refunds_by_bursts(payouts: Payouts, shape: Shape) -> Array:
+    """Return the most that each number of bursts can bring, split into chains in the best way."""
+    count, refunds = shape.cell_count, packing.refunds(payouts)
+    most = np.zeros(4 * count, int)
+    for bursts in range(1, len(most)):
+        last = np.arange(1, min(bursts, count) + 1)
+        most[bursts] = (refunds[last] + most[bursts - last]).max()
+    return most
+
+
+@lru_cache(32)
 def refund_limits(payouts: Payouts, shape: Shape) -> Array:
     """Return the most that refunds can bring, in a row for each number of drops on the board.
 
@@ -22,15 +33,28 @@ def refund_limits(payouts: Payouts, shape: Shape) -> Array:
     lacks, and less the clicks that this and the new drops take. Each new drop takes a click. It also needs one unit
     more than the biggest size, and adds at most four to those that drops can hand each other.
     """
-    count, refunds = shape.cell_count, packing.refunds(payouts)
-    most = np.zeros(4 * count, int)  # by bursts, split into chains in the best way
-    for bursts in range(1, len(most)):
-        last = np.arange(1, min(bursts, count) + 1)
-        most[bursts] = (refunds[last] + most[bursts - last]).max()
+    count, most = shape.cell_count, refunds_by_bursts(payouts, shape)
     added, lacking = np.arange(1, 3 * count), np.arange(count + 1)[:, None]
     clicks = payouts.parts * np.maximum(added, lacking + min(1, shape.max_size - 3) * added)
     with_new = [(most[drops + added] - clicks).max(axis=1) for drops in range(count + 1)]
     return np.column_stack([most[: count + 1], with_new]).astype(np.int32)
+
+
+@lru_cache(32)
+def mid_chain_limits(payouts: Payouts, shape: Shape) -> Array:
+    """Return the most that refunds can bring, by the bursts of the chain in play and by the drops that are left.
+
+    The first of each pair is for plans that fill no more empty cells. The second is for those that do, less a click
+    for each new drop.
+    """
+    count, refunds, most = shape.cell_count, packing.refunds(payouts), refunds_by_bursts(payouts, shape)
+    drops, added = np.arange(count + 1)[:, None], np.arange(1, 3 * count)
+    limits, best = np.zeros((count + 1, count + 1, 2), np.int32), np.zeros(len(most), int)
+    for bursts in range(count, -1, -1):  # either the chain ends here, or it bursts one more
+        best = np.maximum(refunds[bursts] + most, np.append(0, best[:-1]))
+        limits[bursts, :, WITHOUT_NEW_DROPS] = best[: count + 1]
+        limits[bursts, :, WITH_NEW_DROPS] = (best[drops + added] - payouts.parts * added).max(axis=1)
+    return limits
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""The compiled exhaustive search: is there a plan that ends with at least a target tank?
+"""The exhaustive search for any rules: is there a plan that ends with at least a target tank?
 
 A top-up that does not change the next chain can as well be made after it. So each chain is first tried with no top-up
 but those of its trigger, and top-ups are added only where they can change that chain.
@@ -7,11 +7,10 @@ A branch is a board with its top-ups made and paid for. It stands for all plans 
 `limits`, which are the size that each cell may be topped up to before the chain. Tanks are in parts of a drop.
 """
 
-from typing import Any
-
 import numpy as np
 
-from tenwater_bot.game.board import Shape
+from tenwater_bot.game import packing
+from tenwater_bot.game.board import Board
 from tenwater_bot.game.jit import Array, compiled
 from tenwater_bot.game.kernel import apply, tank_after
 from tenwater_bot.game.packing import (
@@ -29,8 +28,10 @@ from tenwater_bot.game.packing import (
     WORDS,
     padded_length,
 )
-from tenwater_bot.solver.ceiling import ceiling, most_refunded
-from tenwater_bot.solver.words import Word, copy_cells, count_drops, last_field_reader, word_at
+from tenwater_bot.game.rules import Rules
+from tenwater_bot.solver.ceiling import ceiling, most_refunded, refund_limits
+from tenwater_bot.solver.explorer import FOUND, TOO_DEEP, Explorer
+from tenwater_bot.solver.words import Word, as_rows, copy_cells, count_drops, last_field_reader, word_at
 
 STATE = np.dtype(
     [
@@ -43,22 +44,43 @@ state_of = last_field_reader(STATE)
 UNCHOSEN = -1
 STACK_SIZE, MAX_CHAINS = 4096, 64
 SEEN_SIZE = 65521  # a prime, so that every cell counts towards a board's slot
-TOO_DEEP = -MAX_CHAINS - 1  # a result of `explore`
 
 
-def branch_type(shape: Shape) -> np.dtype[Any]:
-    """Return the type of a branch on a board of this shape."""
-    length = padded_length(shape)
-    return np.dtype([("cells", np.uint8, length), ("limits", np.uint8, length), ("state", STATE)])
+class ChainExplorer(Explorer):
+    """Searches any game, by playing each branch's chain from its start."""
 
+    slice_steps = 2000
 
-def seen_table(shape: Shape) -> Array:
-    """Return an empty table of positions. An entry is the tank, and the board at two cells to a byte."""
-    return np.zeros((SEEN_SIZE, 1 + (padded_length(shape) // WORD + 1) // 2), Word)
+    def __init__(self, board: Board, rules: Rules, target: int) -> None:
+        length = padded_length(board.shape)
+        branch = np.dtype([("cells", np.uint8, length), ("limits", np.uint8, length), ("state", STATE)])
+        super().__init__(np.empty(STACK_SIZE, branch))
+        self._board, self._code, self._path = board, packing.pack(rules, board.shape), np.empty(MAX_CHAINS, branch)
+        seen = np.zeros((SEEN_SIZE, 1 + (length // WORD + 1) // 2), Word)  # the tank, and two cells to a byte
+        refunds, scratch = refund_limits(rules.payouts, board.shape), (packing.scratch(), packing.padded(board))
+        self._arguments = target, as_rows(self._path), seen, self._code, refunds, *scratch
+
+    def first_triggers(self, tank: int) -> Array:
+        root: Array = np.zeros(1, self.stack.dtype)
+        root["cells"], root["state"] = packing.padded(self._board), (tank, UNCHOSEN, 0)
+        branches = self.split(root)
+        return branches[np.argsort(branches["state"]["tank"], kind="stable")]
+
+    def explore(self, steps: int) -> None:
+        self.height = _explore(as_rows(self.stack), self.height, steps, *self._arguments)
+
+    def plan(self) -> list[int]:
+        cells, clicks, chains = packing.padded(self._board), [], iter(self._path)
+        while cells.any():
+            chain = next(chains)
+            clicks += [*np.repeat(range(len(cells)), chain["cells"] - cells).tolist(), int(chain["state"]["trigger"])]
+            cells = chain["cells"].copy()
+            apply(cells, clicks[-1], self._code, packing.scratch())
+        return clicks
 
 
 @compiled
-def explore(
+def _explore(
     stack: Array,
     height: int,
     steps: int,
@@ -70,10 +92,7 @@ def explore(
     work: Array,
     after: Array,
 ) -> int:
-    """Work off so many branches of the stack, depth first, and return its new height.
-
-    If a plan of n chains reaches the target, return -n, with its chains in `path`.
-    """
+    """Work off so many branches of the stack, and return its new height. A plan that is `FOUND` begins `path`."""
     drop = code[DROP]
     for _ in range(steps):
         if not height:
@@ -94,7 +113,7 @@ def explore(
         bursts = apply(after, branch["trigger"], code, work)
         left, drops = tank_after(tank, bursts, code), count_drops(after, code)
         if not drops and left >= target:
-            return -1 - int(chain)
+            return FOUND
         most = most_refunded(min(code[CELL_COUNT], drops + bursts + 1), code, refunds)
         if tank >= 2 * drop and tank - 2 * drop + most >= target:
             is_capped = left < tank - drop + code[REFUND + bursts]

@@ -19,15 +19,16 @@ from dataclasses import replace
 from functools import cache
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.game.rules import TICK, Rules, Water
+from tenwater_bot.game.rules import RECURSIVE, TICK, Rules, Water
 from tenwater_bot.solver.beam import Beam
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.threads import CORES
 
 QUICK_PROOF_SHARE = 0.08  # of the budget: an easy board is proven before the beam has spent its time on it
-# The beam's time, by the budget, in seconds. A wider beam soon finds little more, while a proof needs all it can get.
-BEAM_FIRST_S, BEAM_LATER_SHARE = 0.25, 0.45
+# A wider beam soon finds little more, while a proof needs all the time it can get. So a short beam comes first, and a
+# long one only if the prover, by its share of the budget, is still more than a drop away from the best plan.
+SHORT_BEAM_S, PROOF_SHARE, LONG_BEAM_SHARE = 0.25, 0.35, 0.45
 CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.1 drops a board
 
 
@@ -85,8 +86,9 @@ def bounded(plan: Plan, board: Board, rules: Rules, tank: Water, budget: float |
 def warm_up() -> None:
     """Compile the kernels, or load them from disk, so that no budget pays for it."""
     board = Board.parse("340/000/000")
-    prover = Prover(board, TICK, 5, 1)
-    prover.run(-1, 0, lambda: False)
+    for rules in RECURSIVE, TICK:  # each has its own exhaustive search
+        prover = Prover(board, rules, 5, 1)
+        prover.run(-1, 0, lambda: False)
     _search(Beam(board, TICK, 5, [TICK]), prover, 0)
 
 
@@ -95,7 +97,6 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     if not beam.board.drops:
         return Plan.of(beam.board, (), beam.rules, beam.tank).with_bound(0)
     began = time.perf_counter()
-    beam_s = min(budget, BEAM_FIRST_S + BEAM_LATER_SHARE * budget)
 
     def prove(seconds: float) -> None:
         prover.run(beam.best_value, began + seconds, beam.cancelled)
@@ -107,8 +108,14 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     if beam.tank >= 1:
         beam.first_pass()
         prove(QUICK_PROOF_SHARE * budget)
+    has_short_beam = is_open() and not prover.plan and PROOF_SHARE * budget > SHORT_BEAM_S
+    if has_short_beam:
+        beam.widen(began + SHORT_BEAM_S, prover.bound)
+        prove(PROOF_SHARE * budget)
+    if is_open() and (prover.plan or not has_short_beam or prover.bound > beam.best_value + 1):
+        share = 1 if prover.plan else PROOF_SHARE * has_short_beam + LONG_BEAM_SHARE
+        beam.widen(began + min(budget, SHORT_BEAM_S + share * budget), prover.bound)
     if is_open():
-        beam.widen(began + (budget if prover.plan else beam_s), prover.bound)
         prove(budget)
     clicks = [beam.board.shape.cell_at(position) for position in beam.best or beam.nearest]
     return Plan.of(beam.board, clicks, beam.rules, beam.tank).with_bound(prover.net_bound)

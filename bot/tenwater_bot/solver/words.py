@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import from_dtype, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from tenwater_bot.game.jit import Array, compiled
@@ -48,6 +49,27 @@ def last_field_reader(field: np.dtype[Any]) -> Any:
         return builder.bitcast(builder.gep(row.data, [start]), context.get_value_type(record))
 
     return intrinsic(lambda _, row: (record(row), point))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def local_record(_: Any, records: Any) -> Any:
+    """Return a blank record of an array's type. Nothing else can point to it, so its fields can stay in registers."""
+
+    def allocate(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(records.dtype))
+
+    return records.dtype(records), allocate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_record(_: Any, source: Any, target: Any) -> Any:
+    """Copy a record as a block. An assignment copies it byte by byte."""
+
+    def copy(context: Any, builder: Any, _: Any, records: Any) -> Any:
+        cgutils.raw_memcpy(builder, records[1], records[0], context.get_constant(types.intp, source.size), 1)
+        return context.get_dummy_value()
+
+    return types.void(source, target), copy
 
 
 @compiled

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.brute_force import check_promises, fullest_tank, small_case
+from support.brute_force import PAYOUTS, check_promises, fullest_tank, small_case
 from support.generators import any_rules, boards
 from tenwater_bot.game import kernel, packing, simulator
-from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.board import Board, Cell, Shape
 from tenwater_bot.game.board_text import PRESETS
 from tenwater_bot.game.rules import RECURSIVE, TEN_DROPS, TICK, Payouts
+from tenwater_bot.solver.exhaustive_tick import suits
 from tenwater_bot.solver.heuristic import heuristic, scores
 from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.search import bounded, search
@@ -36,6 +37,31 @@ def test_the_prover_finds_the_best_plan_with_no_help_from_the_beam(seeds):
             assert max(prover.bound, -1) == fullest_tank(board, rules, tank), (board, rules, tank)
             outcome = simulator.play(board, map(board.shape.cell_at, prover.plan), rules, tank)
             assert prover.bound < 0 or (outcome.board.drops, outcome.tank) == (0, prover.bound)
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)], ids=str)
+def test_the_two_exhaustive_searches_agree_on_boards_too_big_for_brute_force(seeds):
+    for rng in map(random.Random, seeds):
+        board = Board.random(rng, Shape(rng.randint(3, 5), rng.randint(3, 4), rng.choice([4, 4, 5, 6])))
+        payouts = rng.choice([it for it in PAYOUTS if not it.cap and not it.ends_at_zero] + [TEN_DROPS.payouts])
+        rules = TICK.replace(order="".join(rng.sample("LURD", 4)), payouts=payouts, empty_click=rng.random() < 0.7)
+        tank = rng.randint(3, 9)
+        assert suits(rules, board.shape)
+        fast = Prover(board, rules, tank, threads=2)
+        fast.run(-1, math.inf, lambda: False)
+        with mock.patch("tenwater_bot.solver.prover.suits", return_value=False):
+            general = Prover(board, rules, tank, threads=2)
+            general.run(-1, math.inf, lambda: False)
+        assert fast.net_bound == general.net_bound, (board, rules, tank)
+        outcome = simulator.play(board, map(board.shape.cell_at, fast.plan), rules, tank)
+        assert fast.bound < 0 or (outcome.board.drops, outcome.tank) == (0, fast.bound)
+
+
+@pytest.mark.parametrize("seeds", SEEDS, ids=str)
+def test_the_search_for_tick_physics_agrees_with_brute_force(seeds):
+    cases = [(board, rules.replace(physics="tick", timing=None), tank) for board, rules, tank in map(small_case, seeds)]
+    won = [check_promises(*case) for case in cases if suits(case[1], case[0].shape)]
+    assert len(won) > len(seeds) / 4 and 0 < sum(won) < len(won)
 
 
 def test_a_hard_board_gets_a_bound_below_its_ceiling():
