@@ -10,7 +10,7 @@ import adbutils
 import cv2
 import numpy as np
 
-from tenwater_bot.devices.base import Capabilities, Driver, Frame, NotClicked, Position
+from tenwater_bot.devices.base import Capabilities, Driver, Frame, NotClicked, Pixel
 from tenwater_bot.errors import PhoneError, UnavailableError
 from tenwater_bot.translation import listed, tr, translatable
 from tenwater_bot.vision.geometry import Region
@@ -80,7 +80,7 @@ class AndroidDriver(Driver):
             pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         return Frame(pixels, self._area).part(self._area if was_whole else area)
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         """Tap the screen, unless it has locked or turned since the last capture, which can be seconds old."""
         with self._explaining():
             if self._is_locked() or self._device.rotation() != self._rotation:
@@ -96,7 +96,7 @@ class AndroidDriver(Driver):
                 )
             )
 
-    def pass_click(self, position: Position, by_touch: bool) -> None:
+    def pass_click(self, position: Pixel, by_touch: bool) -> None:
         with contextlib.suppress(NotClicked, PhoneError):  # the loop's next capture reports it
             self.click(position)
 

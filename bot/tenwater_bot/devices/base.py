@@ -18,7 +18,7 @@ POINTER_SLACK = 2  # click units that a scaled screen may round a position by
 POINTER_LAG_S = 0.1  # that a system may still report the old place after a move. Wine does for about 0.02 s
 HOLD_S = 0.06  # of a click: games that poll the button miss a shorter one
 
-Position = tuple[int, int]
+Pixel = tuple[int, int]
 Place = TypeVar("Place", bound=Region)
 
 
@@ -73,7 +73,7 @@ class CaptureSource(Protocol):
 class Pointer(Protocol):
     """A pointer that is shared with the user, and whose position can be read back."""
 
-    def position(self) -> Position: ...
+    def position(self) -> Pixel: ...
 
     def move(self, x: int, y: int) -> None: ...
 
@@ -111,10 +111,10 @@ class DeviceSnapshot(NamedTuple):
     frame: Frame
     time: float
     monitors: Sequence[Region]
-    pointer: Position | None = None
+    pointer: Pixel | None = None
     dialog: PageDialog | None = None
     scrolls: int = 0  # that have moved the page
-    user_click: Position | None = None  # the latest, on a device that sees the user's clicks
+    user_click: Pixel | None = None  # the latest, on a device that sees the user's clicks
     notes: Sequence[str] = ()  # for the user, since the last snapshot
     focus: Focus | None = None  # None if the game may be anywhere
 
@@ -150,14 +150,14 @@ class Driver(CaptureSource):
     _focus: Focus | None = None
 
     @abstractmethod
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         """Press and release the button there. The button is released whatever happens."""
 
     def snapshot(self, area: Region, time: float) -> DeviceSnapshot:
         frame, pointer = self.capture(area), self.pointer.position() if self.pointer else None
         return DeviceSnapshot(frame, time, self.monitors(), pointer, focus=self._focus)
 
-    def tap(self, position: Position) -> None:
+    def tap(self, position: Pixel) -> None:
         """Touch the screen there, on a device that `touches`."""
         self.click(position)
 
@@ -181,7 +181,7 @@ class Driver(CaptureSource):
         """Return why the user has the game, if they have paused the bot or clicked in the app."""
         return ""
 
-    def hover(self, position: Position) -> None:
+    def hover(self, position: Pixel) -> None:
         """Rest on a place, without the user's pointer."""
 
     def answer(self, accept: bool) -> None:
@@ -202,10 +202,10 @@ class Driver(CaptureSource):
         """Return a picture of at most this age, if the device can take one beside the loop's."""
         return None
 
-    def pass_click(self, position: Position, by_touch: bool) -> None:
+    def pass_click(self, position: Pixel, by_touch: bool) -> None:
         """Make a click of the user's."""
 
-    def pass_wheel(self, position: Position, across: float, down: float) -> None:
+    def pass_wheel(self, position: Pixel, across: float, down: float) -> None:
         """Turn the wheel for the user."""
 
     def pass_answer(self, accept: bool) -> None:
@@ -227,7 +227,7 @@ class Clock(Protocol):
     def sleep(self, seconds: float, /) -> None: ...
 
 
-def move_pointer(pointer: Pointer, position: Position, clock: Clock) -> bool:
+def move_pointer(pointer: Pointer, position: Pixel, clock: Clock) -> bool:
     """Move the pointer, and return whether it arrived."""
     pointer.move(*position)
     deadline = clock.monotonic() + POINTER_LAG_S
@@ -238,7 +238,7 @@ def move_pointer(pointer: Pointer, position: Position, clock: Clock) -> bool:
     return True
 
 
-def same_position(first: Position, second: Position) -> bool:
+def same_position(first: Pixel, second: Pixel) -> bool:
     return max(abs(first[0] - second[0]), abs(first[1] - second[1])) <= POINTER_SLACK
 
 

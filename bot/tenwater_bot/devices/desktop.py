@@ -14,7 +14,7 @@ from pathlib import Path
 import filelock
 
 from tenwater_bot.devices import checks
-from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Driver, Frame, Mouse, Position
+from tenwater_bot.devices.base import CaptureSource, ConsentStore, DesktopScreen, Driver, Frame, Mouse, Pixel
 from tenwater_bot.devices.screen import RealScreen
 from tenwater_bot.errors import DesktopError, os_cause
 from tenwater_bot.translation import tr
@@ -37,7 +37,7 @@ class DesktopDriver(Driver):
     def check(self) -> None:
         checks.check_capture(self)
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         if not self.pointer:
             raise DesktopError(tr("this run was started without the mouse, so it cannot click"))
         self.pointer.click(*position)

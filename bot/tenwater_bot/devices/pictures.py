@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tenwater_bot.devices.base import Driver, Frame, Position
+from tenwater_bot.devices.base import Driver, Frame, Pixel
 from tenwater_bot.vision.geometry import Array, Region
 
 
@@ -21,5 +21,5 @@ class PictureDriver(Driver):
         self._area = Region(0, 0, pixels.shape[1], pixels.shape[0])
         return Frame(pixels, self._area).part(area)
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         self._click(*position)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tenwater_bot.devices.base import DeviceSnapshot, Driver, Frame, NotClicked, Position, Preview
+from tenwater_bot.devices.base import DeviceSnapshot, Driver, Frame, NotClicked, Pixel, Preview
 from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Point, Region
 from tenwater_bot.vision.jpeg import jpeg_text
@@ -67,11 +67,11 @@ class WatchedDriver(Driver):
         user_click = None if self.capabilities.shares_desktop else self._user_click
         return snapshot._replace(user_click=user_click, notes=[*notes, *snapshot.notes])
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         self._before_click(position, by_touch=False)
         self._driver.click(position)
 
-    def tap(self, position: Position) -> None:
+    def tap(self, position: Pixel) -> None:
         self._before_click(position, by_touch=True)
         self._driver.tap(position)
 
@@ -99,7 +99,7 @@ class WatchedDriver(Driver):
     def point_at(self, region: Region) -> None:
         self._driver.point_at(region)
 
-    def hover(self, position: Position) -> None:
+    def hover(self, position: Pixel) -> None:
         self._driver.hover(position)
 
     def scroll(self, to: Point | None) -> None:
@@ -123,12 +123,12 @@ class WatchedDriver(Driver):
             self._shown, self._changed_at = shown, now
         return shown
 
-    def user_clicks(self, position: Position) -> None:
+    def user_clicks(self, position: Pixel) -> None:
         self._count_input()
         self._user_click = position
         self._driver.pass_click(position, self._taps)
 
-    def user_scrolls(self, position: Position, across: float, down: float) -> None:
+    def user_scrolls(self, position: Pixel, across: float, down: float) -> None:
         self._count_input()
         self._driver.pass_wheel(position, across, down)
 
@@ -152,6 +152,6 @@ class WatchedDriver(Driver):
         if self._controls.ending or self.why_held(has_clicked=self._inputs != self._inputs_at_capture):
             raise NotClicked
 
-    def _before_click(self, position: Position, by_touch: bool) -> None:
+    def _before_click(self, position: Pixel, by_touch: bool) -> None:
         self._check_untouched()
         self._taps, self.last_click = by_touch, (*position, self.last_click[2] + 1 if self.last_click else 1)

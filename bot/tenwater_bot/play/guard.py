@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from enum import Enum, auto
 
-from tenwater_bot.devices.base import Clock, Driver, NotClicked, Position, move_pointer, same_position
+from tenwater_bot.devices.base import Clock, Driver, NotClicked, Pixel, move_pointer, same_position
 from tenwater_bot.play.actions import (
     Action,
     AskTank,
@@ -70,7 +70,7 @@ class Guard:
         self._ticked_at, self._idle_s = clock.monotonic(), 0.0
         self._retries: dict[str, list[Timer]] = {}  # since the last progress, by what was clicked
         self._closing: dict[str, Timer] = {}  # of the latest press, whatever the progress since
-        self._left_at: Position | None = None
+        self._left_at: Pixel | None = None
         self._resume = Timer()
         self._missed_moves = 0
 
@@ -188,12 +188,12 @@ class Guard:
         retries.append(Timer(self._clock.monotonic(), waits[len(retries)]))
         return Verdict.DONE
 
-    def _on_screen(self, point: Point) -> Position | None:
+    def _on_screen(self, point: Point) -> Pixel | None:
         """Round a point, or return None if no monitor shows it. pyautogui would land it on the edge."""
         position = round(point[0]), round(point[1])
         return position if any(monitor.contains(*position) for monitor in self._driver.monitors()) else None
 
-    def _move(self, position: Position) -> bool:
+    def _move(self, position: Pixel) -> bool:
         """Move the pointer, where the device has one, and return whether it arrived."""
         if not self._driver.pointer:
             return True
@@ -221,7 +221,7 @@ class Guard:
         return not self._resume.reached(self._clock.monotonic())
 
 
-def _in_corner(position: Position, monitor: Region) -> bool:
+def _in_corner(position: Pixel, monitor: Region) -> bool:
     left, top, width, height = monitor.rounded
     return any(same_position(position, (x, y)) for x in (left, left + width - 1) for y in (top, top + height - 1))
 

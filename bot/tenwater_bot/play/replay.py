@@ -7,7 +7,7 @@ from tenwater_bot.devices.pictures import PictureDriver
 from tenwater_bot.game.rules import ASSUMED, Rules
 from tenwater_bot.learning.tank import Source, TankCount
 from tenwater_bot.play.decide.phase import Confirming
-from tenwater_bot.play.decide.state import Game, Run, Settings
+from tenwater_bot.play.decide.state import LiveGame, Run, Settings
 from tenwater_bot.play.events import AnyEvent, FrameEvent, RulesEvent, Suggestion
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive.perceiver import Perceiver
@@ -73,7 +73,7 @@ class Replay:
         if then.view is None or (profile and profile.skin.layout != Layout.of_view(then.view)):
             return then.replace(board=None, click=None, why=tr("its frame is missing or damaged"), recorded=then)
         self._planner.suggest(then.board, then.plan)  # a tie keeps the recorded move
-        game = Game(TankCount(then.count, complete=then.tank is not None))
+        game = LiveGame(TankCount(then.count, complete=then.tank is not None))
         now = self._dry_run(then.view, settings, game)
         if not now.board and (reading := self._finder.find(then.view)).board:  # the game's look changed during the run
             self._finder.remember(reading)
@@ -86,7 +86,7 @@ class Replay:
         kept = {key: getattr(then, key) for key in KEPT_FROM_RECORDING}
         return now.replace(differs=differs, recorded=then.replace(view=None), **kept)
 
-    def _dry_run(self, view: Array, settings: Settings, game: Game) -> FrameEvent:
+    def _dry_run(self, view: Array, settings: Settings, game: LiveGame) -> FrameEvent:
         """Run the loop on one view. Return its move, or else what it read."""
         driver, perceiver = PictureDriver(lambda: view, lambda *_: None), Perceiver(self._finder)
         place = Layout.of_view(view).grid_in_view

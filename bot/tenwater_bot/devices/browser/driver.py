@@ -30,7 +30,7 @@ from tenwater_bot.devices.base import (
     Frame,
     NotClicked,
     PageDialog,
-    Position,
+    Pixel,
     Preview,
 )
 from tenwater_bot.devices.browser import layout, tab
@@ -109,10 +109,10 @@ class BrowserDriver(Driver):
             self._picture, self._frame = picture, Frame(pixels, view)
         return self._frame.part(area)
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         self._run(self._click(position, by_touch=self._is_phone))
 
-    def tap(self, position: Position) -> None:
+    def tap(self, position: Pixel) -> None:
         self._run(self._click(position, by_touch=True))
 
     def point_at(self, region: Region) -> None:
@@ -135,7 +135,7 @@ class BrowserDriver(Driver):
         self._notes_taken += len(notes)
         return DeviceSnapshot(frame, time, self.monitors(), None, self._dialog, self._tour.moves, None, notes, focus)
 
-    def hover(self, position: Position) -> None:
+    def hover(self, position: Pixel) -> None:
         self._run(self._tab.input.hover(position))
 
     def answer(self, accept: bool) -> None:
@@ -155,10 +155,10 @@ class BrowserDriver(Driver):
             self._run_for_user(self._screenshot)
         return Preview(self._latest, self._tab.area, self._open_dialog()) if self._latest else None
 
-    def pass_click(self, position: Position, by_touch: bool) -> None:
+    def pass_click(self, position: Pixel, by_touch: bool) -> None:
         self._run_for_user(lambda: self._tab.click(position, self._is_phone or by_touch, is_users=True))
 
-    def pass_wheel(self, position: Position, across: float, down: float) -> None:
+    def pass_wheel(self, position: Pixel, across: float, down: float) -> None:
         self._run_for_user(lambda: self._tab.input.wheel(position, across, down))
 
     def pass_answer(self, accept: bool) -> None:
@@ -253,7 +253,7 @@ class BrowserDriver(Driver):
         if self._tab.fault or (self._tab.dialog, self._tab.loads) != self._at_capture:
             raise NotClicked
 
-    async def _click(self, position: Position, by_touch: bool) -> None:
+    async def _click(self, position: Pixel, by_touch: bool) -> None:
         self._check_unchanged()
         if self._tab.is_game and await self._tab.ask(layout.leads_away, position):
             self._note(tr("a link to another site lies over the game, so it is not clicked"))

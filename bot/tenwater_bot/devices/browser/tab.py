@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Dialog, ElementHandle, Error, Page, Request, TimeoutError, ViewportSize
 
-from tenwater_bot.devices.base import NotClicked, Position
+from tenwater_bot.devices.base import NotClicked, Pixel
 from tenwater_bot.devices.browser import layout
 from tenwater_bot.devices.browser.input import Input
 from tenwater_bot.devices.browser.launch import cause_of
@@ -167,7 +167,7 @@ class Tab:
         result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
         return str(result["data"]) if result else None
 
-    async def click(self, position: Position, by_touch: bool = False, is_users: bool = False) -> None:
+    async def click(self, position: Pixel, by_touch: bool = False, is_users: bool = False) -> None:
         """Click or tap a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
         self._was_clicked, self._was_users_click, loads = True, is_users, self.loads
         with contextlib.suppress(BrowserError):  # the click may be what caused it, and the next capture reports it

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tenwater_bot.devices.base import Frame, Position
+from tenwater_bot.devices.base import Frame, Pixel
 from tenwater_bot.devices.wayland.pipewire import VideoStream
 from tenwater_bot.vision.geometry import Region
 
@@ -29,7 +29,7 @@ class Monitor:
         return Frame(self.stream.picture, self.area)
 
     @property
-    def pointer(self) -> Position | None:
+    def pointer(self) -> Pixel | None:
         if not (cursor := self.stream.cursor):
             return None
         x, y = int(self.area.x + cursor[0] // self.scale), int(self.area.y + cursor[1] // self.scale)

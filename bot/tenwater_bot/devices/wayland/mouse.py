@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from tenwater_bot.devices.base import HOLD_S, NotClicked, Position, same_position
+from tenwater_bot.devices.base import HOLD_S, NotClicked, Pixel, same_position
 from tenwater_bot.devices.signals import signals_deferred
 from tenwater_bot.devices.wayland.monitor import ARRIVAL_S, Monitor
 from tenwater_bot.devices.wayland.portal import Portal
@@ -23,7 +23,7 @@ class WaylandMouse:
         if not self._position():
             self._fetch(monitors[0])
 
-    def position(self) -> Position:
+    def position(self) -> Pixel:
         self._check()
         position = self._position() or (self._wake() if self._was_seen else None)
         self._was_seen = position is not None
@@ -63,13 +63,13 @@ class WaylandMouse:
             finally:
                 self._portal.set_button(False)
 
-    def _position(self) -> Position | None:
+    def _position(self) -> Pixel | None:
         return next(filter(None, (monitor.pointer for monitor in self._monitors)), None)
 
-    def _is_at(self, target: Position) -> bool:
+    def _is_at(self, target: Pixel) -> bool:
         return bool((position := self._position()) and same_position(position, target))
 
-    def _wake(self) -> Position | None:
+    def _wake(self) -> Pixel | None:
         """Nudge a pointer that has just gone from the streams, and return where it is if that shows it again.
 
         A stream says the same of a hidden pointer as of one that is elsewhere. KWin hides it while it rests, while the
@@ -94,13 +94,13 @@ class WaylandMouse:
                 self._step_sizes[monitor.node] = (there[0] - start[0]) / step
         return self._step_sizes.get(monitor.node)
 
-    def _move_across(self, monitor: Monitor, step: int) -> Position | None:
+    def _move_across(self, monitor: Monitor, step: int) -> Pixel | None:
         start = monitor.pointer
         self._portal.move_by(step, 0)
         self._portal.wait_until(lambda: monitor.pointer != start, ARRIVAL_S)
         return monitor.pointer
 
-    def _fetch(self, monitor: Monitor) -> Position | None:
+    def _fetch(self, monitor: Monitor) -> Pixel | None:
         """Bring the pointer to a monitor from another, and return where it landed."""
         self._portal.move(monitor.node, monitor.area.width / 4, monitor.area.height / 4)  # on it, at any scale
         self._portal.wait_until(lambda: monitor.pointer, ARRIVAL_S)

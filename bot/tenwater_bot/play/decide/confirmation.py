@@ -15,7 +15,7 @@ from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
 from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Ready, Searching
-from tenwater_bot.play.decide.state import Decision, Game, Run
+from tenwater_bot.play.decide.state import Decision, LiveGame, Run
 from tenwater_bot.play.observation import Picture
 from tenwater_bot.translation import sentences, tr, translatable
 from tenwater_bot.vision.text.counters import Counters
@@ -58,7 +58,7 @@ def ignored(run: Run, click: PendingClick, now: float) -> Decision | None:
         )
         reason = sentences(problem, tr(WIZARD))
     pictures = (*run.pictures, Picture(click.before, run.place.width, reason))
-    afresh = Run(run.settings, run.player, run.capabilities, Searching(), Game(run.settings.first_count))
+    afresh = Run(run.settings, run.player, run.capabilities, Searching(), LiveGame(run.settings.first_count))
     searching = replace(afresh, pictures=pictures, deadline=run.deadline).progressed(now)
     return Decision(searching, Leave()).noting(sentences(reason, tr("The search for the game goes on")))
 

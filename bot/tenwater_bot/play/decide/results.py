@@ -11,7 +11,7 @@ from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide.click import PendingClick
 from tenwater_bot.play.decide.hypotheses import Status
 from tenwater_bot.play.decide.phase import AwaitingResult, Ready
-from tenwater_bot.play.decide.state import Decision, Game, Run
+from tenwater_bot.play.decide.state import Decision, LiveGame, Run
 from tenwater_bot.play.events import ClearedEvent, MoveResultEvent
 from tenwater_bot.play.observation import Numbers, Observation
 from tenwater_bot.translation import tr
@@ -79,7 +79,7 @@ def _record_move(
     return replace(decision, evidence=(*decision.evidence, frames))
 
 
-def _move(game: Game, click: PendingClick, after: Board) -> Move:
+def _move(game: LiveGame, click: PendingClick, after: Board) -> Move:
     tank = None if click.earlier else game.tank.read
     return Move(before=click.before, click=click.cell, after=after, tank_before=tank)
 
@@ -103,11 +103,11 @@ def _record(run: Run[AwaitingResult], click: PendingClick, move: Move) -> Decisi
     return Decision(run.with_phase(click=None), events=events, evidence=evidence)
 
 
-def _is_disturbed(game: Game, click: PendingClick, move: Move) -> bool:
+def _is_disturbed(game: LiveGame, click: PendingClick, move: Move) -> bool:
     return not click.is_clean or (game.probe is not None and move.after != click.predicted)
 
 
-def _counted(game: Game, click: PendingClick, move: Move) -> TankCount:
+def _counted(game: LiveGame, click: PendingClick, move: Move) -> TankCount:
     count = functools.reduce(TankCount.after, (*click.earlier, move), game.tank)
     return count.in_doubt() if _is_disturbed(game, click, move) else count
 

@@ -51,7 +51,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Game:
+class LiveGame:
     """The game that is being played."""
 
     tank: TankCount = TankCount()
@@ -83,7 +83,7 @@ class Run(Generic[InPhase]):
     player: "Player"
     capabilities: Capabilities
     phase: InPhase
-    game: Game
+    game: LiveGame
     place: Grid = Grid(0, 0, 0, 0)  # the grid on the screen, once it is found
     games: tuple[GameResult, ...] = ()  # that are over
     stall: Stall = Stall()

@@ -11,7 +11,7 @@ from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import endings, sizes
 from tenwater_bot.play.decide.phase import AwaitingResult, Confirming, GameLost, LevelEnding, Ready, Searching
-from tenwater_bot.play.decide.state import Decision, Game, Player, Run, Settings
+from tenwater_bot.play.decide.state import Decision, LiveGame, Player, Run, Settings
 from tenwater_bot.play.decide.steps import awaiting_result, confirming, game_lost, level_ending, ready, searching
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.timer import Timer
@@ -30,7 +30,7 @@ STEPS_IN_PLAY: dict[type, Callable[[Run[Any], Observation, Advice], Decision]] =
 
 
 def new_run(settings: Settings, player: Player, capabilities: Capabilities) -> Run:
-    return Run(settings, player, capabilities, Searching(), Game(settings.first_count))
+    return Run(settings, player, capabilities, Searching(), LiveGame(settings.first_count))
 
 
 def decide(run: Run, seen: Observation, advice: Advice | None) -> Decision:

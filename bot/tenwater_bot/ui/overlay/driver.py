@@ -13,7 +13,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from tenwater_bot.devices.base import Clock, Driver, Frame, Position
+from tenwater_bot.devices.base import Clock, Driver, Frame, Pixel
 from tenwater_bot.errors import DesktopError, InstallError
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.timer import TICK_S, Timer
@@ -77,7 +77,7 @@ class OverlaidDriver(Driver):
     def monitors(self) -> list[Region]:
         return self._driver.monitors()
 
-    def click(self, position: Position) -> None:
+    def click(self, position: Pixel) -> None:
         self._driver.click(position)
 
     def capture(self, area: Region) -> Frame:

@@ -8,7 +8,7 @@ from tenwater_bot.play.actions import NamedMark, Wait
 from tenwater_bot.play.advice import Advice
 from tenwater_bot.play.decide import relocation
 from tenwater_bot.play.decide.phase import AwaitingResult, GameLost
-from tenwater_bot.play.decide.state import Decision, Game, Run
+from tenwater_bot.play.decide.state import Decision, LiveGame, Run
 from tenwater_bot.play.observation import Observation
 
 NEW_DEAL_S = 0.35  # that a new game's board must hold
@@ -23,5 +23,5 @@ def step(run: Run[GameLost], seen: Observation, _: Advice) -> Decision:
         return Decision(run, Wait())
     marks = [shot.button_mark(run.place) for shot in seen.user_clicks[-1:] if run.phase.was_asked]
     evidence = tuple(NamedMark("restart", mark) for mark in marks if mark)
-    run = replace(run, game=Game(level=LevelCount(is_anchored=True), began_at=seen.time))
+    run = replace(run, game=LiveGame(level=LevelCount(is_anchored=True), began_at=seen.time))
     return Decision(run.entering(AwaitingResult()).progressed(seen.time), Wait(), evidence=evidence)
