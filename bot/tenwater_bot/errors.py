@@ -42,6 +42,10 @@ class InputError(TenwaterError):
     """A board, file or option that cannot be used."""
 
 
+class StrategyError(TenwaterError):
+    """A user's strategy cannot be loaded, has raised an exception, or has chosen a cell that takes no click."""
+
+
 class DesktopError(TenwaterError):
     """The screen cannot be captured or the mouse cannot be moved."""
 
@@ -84,6 +88,6 @@ def full_disk_message(error: BaseException) -> str | None:
 
 def describe_failure(error: BaseException) -> str:
     """Return what to say of an error that was not planned for."""
-    if isinstance(error, InstallError):
+    if isinstance(error, InstallError | StrategyError):
         return str(error)
     return full_disk_message(error) or tr("internal error: {error!r}. Please report it", error=error)

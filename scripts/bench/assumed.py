@@ -16,8 +16,8 @@ from support.desk import BOT
 from support.ten_drops_chains import play_in_ten_drops
 from tenwater_bot.game import simulator
 from tenwater_bot.game.board import Board, Cell
+from tenwater_bot.game.deals import LATE, deal
 from tenwater_bot.game.rules import KNOWN_GAMES
-from tenwater_bot.solver.strategies import LATE, deal
 
 
 def cleared(plans, play):

@@ -17,7 +17,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.desk import BOT
 from tenwater_bot.game.board import Board
-from tenwater_bot.solver.strategies import LATE, deal
+from tenwater_bot.game.deals import LATE, deal
 
 
 def solve(command, file, budget):

@@ -15,12 +15,12 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.clones import CLONES, chains_of
 from support.samples import real_chains
 from tenwater_bot.game.board import CLASSIC
+from tenwater_bot.game.deals import deal
 from tenwater_bot.game.rules import TICK
 from tenwater_bot.learning.fit import agreement
 from tenwater_bot.learning.physics import fit_physics
 from tenwater_bot.learning.timings import rivals_of
 from tenwater_bot.solver.search import search
-from tenwater_bot.solver.strategies import deal
 
 SEEN, FEW = 150, 40  # chains
 

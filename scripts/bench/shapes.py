@@ -17,9 +17,10 @@ from pathlib import Path
 from tenwater_bot.game import kernel
 from tenwater_bot.game.board import Board, Shape
 from tenwater_bot.game.rules import SDS, TICK
+from tenwater_bot.operations.games import Game
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.solver.search import search, warm_up
-from tenwater_bot.solver.strategies import levels_cleared
+from tenwater_bot.solver.strategies import BuiltInStrategy
 
 WIDTH, AMPLE_TANK, MAX_LEVELS = 300, 99, 200
 SHAPES = [Shape(4, 4, 4), Shape(8, 5, 4), Shape(5, 5, 2), Shape(6, 6, 3), Shape(7, 7, 5)]
@@ -59,7 +60,7 @@ with tempfile.TemporaryDirectory() as folder:
 
     sds = TICK.with_shape(SDS.shape).replace(payouts=SDS.payouts)
     for name, strategy in both(sds) if given.games else ():
-        levels = [levels_cleared(strategy, sds, seed, MAX_LEVELS) for seed in range(given.games)]
+        levels = [Game(sds, seed).play(BuiltInStrategy(name, strategy), MAX_LEVELS) for seed in range(given.games)]
         print(f"sds, {name}: median {statistics.median(levels)}, {sum(levels)} in all, of {levels}", flush=True)
     for rules in map(TICK.with_shape, SHAPES):
         rng = random.Random(str(rules.shape))

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 
 from tenwater_bot import api
-from tenwater_bot.solver.strategies import deal
+from tenwater_bot.game.deals import deal
 
 TANK, BUDGET_S = 99, 2
 count, rng = int(sys.argv[1]) if sys.argv[1:] else 5, random.Random(0)

@@ -1,4 +1,4 @@
-"""The examples in docs/api.md, as they stand but for the game's address."""
+"""The examples in docs/api.md and docs/strategies.md, as they stand but for the game's address."""
 
 import json
 import os
@@ -10,7 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from support.games import ServedGame
+from support.desk import Log
+from support.games import ServedGame, assert_clean
+from support.samples import strategy_examples
+from tenwater_bot import api
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL)
@@ -34,6 +37,21 @@ def test_playing(game, capsys):
     *moves, last = printed(PLAYING.replace("https://example.com/ten-drops", game.url), capsys)
     assert moves == ["{} {},{}".format(press["board"], *press["cell"]) for press in game.presses]
     assert last == f"levels 1 {game.state()['tank']}"
+
+
+def test_the_ten_line_strategy_plays_a_level_and_its_recording_replays(game, cli):
+    source = strategy_examples()[0]
+    Path("mine.py").write_text(source, encoding="utf-8")
+    options = "--headless", "--levels", 1, "--rules", "tick", "--strategy", "mine.py:choose", "--json"
+    result = cli("run", "--url", game.url, *options)
+    assert (result.status, assert_clean(game, Log(result.lines))["levels"]) == (0, 1)
+    exec(source, names := {})
+    own = api.solve(game.presses[0]["board"], strategy=names["choose"]).clicks
+    assert [tuple(press["cell"]) for press in game.presses] == list(own)
+    folder = Path(result.lines[-1]["recording"])
+    assert "chosen by the strategy mine.py:choose" in (folder / "report.html").read_text(encoding="utf-8")
+    frames = [line for line in cli("replay", folder, "--json").lines if line.get("click")]
+    assert [(tuple(it["click"]), it["differs"]) for it in frames] == [(cell, "") for cell in own]
 
 
 @pytest.mark.linux

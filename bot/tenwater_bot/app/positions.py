@@ -33,7 +33,7 @@ class Typed(BaseModel):
     text: str
 
 
-class Position(BaseModel):
+class PositionRequest(BaseModel):
     """A board as the page's address holds it, and the clicks that have been tried on it."""
 
     board: BoardField
@@ -55,11 +55,11 @@ class Position(BaseModel):
 def position_routes(is_ready: threading.Event) -> list[Route]:
     """Return the routes. A search waits until the solver `is_ready`."""
 
-    def position(given: Position) -> dict[str, Any]:
+    def position(given: PositionRequest) -> dict[str, Any]:
         is_ready.wait()
         return _position(given)
 
-    def values(given: Position, cancelled: Callable[[], bool]) -> Iterator[object]:
+    def values(given: PositionRequest, cancelled: Callable[[], bool]) -> Iterator[object]:
         is_ready.wait()
         board, rules, tank = given.played()
         for found in deepening(board, rules, tank, BUDGET_S, given.known, cancelled):
@@ -68,8 +68,8 @@ def position_routes(is_ready: threading.Event) -> list[Route]:
 
     return [
         post("/api/board", Typed, _typed_board),
-        post("/api/position", Position, position),
-        stream("/api/values", Position, values),
+        post("/api/position", PositionRequest, position),
+        stream("/api/values", PositionRequest, values),
     ]
 
 
@@ -92,7 +92,7 @@ def _typed_board(given: Typed) -> dict[str, Any]:
     return {"board": str(Board.parse(text) if NOTATION.fullmatch(text) else parse_board(text))}
 
 
-def _position(given: Position) -> dict[str, Any]:
+def _position(given: PositionRequest) -> dict[str, Any]:
     """Return where the clicks lead, and the frames of the last one's chain."""
     board, rules, tank = given.played()
     return {

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tenwater_bot.cli.help import GAME, LIMITS, OUTPUT, PLACE
+from tenwater_bot.cli.help import GAME, LIMITS, MODE, OUTPUT, PLACE
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped_lines
 from tenwater_bot.translation import tr
@@ -45,6 +45,7 @@ def start_logging(verbose: bool) -> bool:
 
 
 RULES_HELP = "How droplets fly and what the game pays: recursive, tick, ten-drops, bupt, flash, sds or a rules file."
+STRATEGY_HELP = "Who chooses the clicks: search, rollouts, greedy, heuristic, or your own FILE.py:FUNCTION."
 PROFILE_HELP = "What the bot remembers about one version of the game, by name or path."
 
 Json = Annotated[
@@ -95,6 +96,7 @@ Size = Annotated[
         rich_help_panel=GAME,
     ),
 ]
+Strategy = Annotated[str, typer.Option("--strategy", metavar="STRATEGY", help=STRATEGY_HELP, rich_help_panel=MODE)]
 Budget = Annotated[float, number("SECONDS", 0, help="How long to think about each board.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same number makes the same random choices.")]
 Port = Annotated[int, number("N", 0, 65535, help="The port in the address; 0 takes a free one.")]

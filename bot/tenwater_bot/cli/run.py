@@ -59,6 +59,7 @@ def run(
     hint: Annotated[
         bool, typer.Option("--hint", help="You play, and the bot draws its advice on the game.", rich_help_panel=MODE)
     ] = False,
+    strategy: options.Strategy = "search",
     overlay: Annotated[
         bool,
         typer.Option(help="Draw the advice on top of the game, and not only in the terminal.", rich_help_panel=OUTPUT),
@@ -89,8 +90,5 @@ def run(
     place = None if region is None else parse_region(region)
     limits = {"levels": levels, "minutes": minutes, "score": score, "games": games, "patience": patience}
     session = TerminalSession(as_json, record, ask=not yes, overlay=overlay)
-    raise typer.Exit(
-        session.run(
-            device, **limits, region=place, profile=profile, rules=rules_name, tank=tank, hint=hint, dry_run=dry_run
-        )
-    )
+    mode = {"hint": hint, "dry_run": dry_run, "strategy": strategy}
+    raise typer.Exit(session.run(device, **limits, **mode, region=place, profile=profile, rules=rules_name, tank=tank))

@@ -1,6 +1,5 @@
 """The `solve` command."""
 
-import enum
 import sys
 import time
 from pathlib import Path
@@ -29,22 +28,10 @@ RULES_SOURCES = {
 }
 
 
-class Strategy(enum.StrEnum):
-    search = "search"
-    heuristic = "heuristic"
-
-
 def solve(
     given: Annotated[str, options.argument("BOARD")],
     rules_name: options.OfflineRules = None,
-    strategy: Annotated[
-        Strategy,
-        typer.Option(
-            metavar="NAME",
-            help="heuristic for the original program's rule of thumb, or search.",
-            rich_help_panel=ORIGINAL,
-        ),
-    ] = Strategy.search,
+    strategy: options.Strategy = "search",
     size: options.Size = None,
     tank: options.Tank = None,
     budget: options.Budget = 1.0,
@@ -92,18 +79,17 @@ def solve(
       tenwater-bot solve shot.png
       tenwater-bot solve 043003/413323/312324/412442/021230/023220 --tank 7
     """
-    import random
-
     from tenwater_bot.storage.inputs import load_rules
     from tenwater_bot.storage.outputs import ANIMATION, PICTURE, Outputs
 
-    if values and strategy is not Strategy.search:
+    is_search = strategy == "search"
+    if values and not is_search:
         raise InputError(
             tr("--values needs the search. Leave out --strategy; --scores gives the heuristic's own scores")
         )
     outputs = Outputs(given)
     pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
-    named, rng = load_rules(rules_name) if rules_name else None, random.Random(seed)
+    named = load_rules(rules_name) if rules_name else None
     boards, read, learnt = _boards(given, seed, profile, named, size)
     if len(boards) > 1 and any(pictures):
         raise InputError(
@@ -113,17 +99,18 @@ def solve(
     from tenwater_bot.game.board import CLASSIC
     from tenwater_bot.game.rules import ASSUMED, TICK
     from tenwater_bot.operations import plans  # only now, so that a bad file is refused without loading the compiler
+    from tenwater_bot.operations.strategies import as_strategy
     from tenwater_bot.play.planning.offline import games_cleared
-    from tenwater_bot.solver import heuristic, search
+    from tenwater_bot.solver import heuristic
     from tenwater_bot.ui.verdicts import plan_verdict
 
-    assumed = ASSUMED if strategy is Strategy.search else TICK
+    player, assumed = as_strategy(strategy, budget, seed), ASSUMED if is_search else TICK
     rules, rules_source = (named, "given") if named else (learnt, "profile") if learnt else (assumed, "assumed")
     rules = rules.resized(size) if rules.shape != CLASSIC else rules
     boards = [rules.applied_to(board) for board in boards]
     tank, tank_source = (tank, "given") if tank is not None else (read, "assumed" if read is None else "read")
     announce_compiling()
-    if strategy is Strategy.search:
+    if strategy != "heuristic":
         tank = rules.payouts.start if tank is None else tank
     basis = {"rules": rules.name, "rules_source": rules_source, "tank": tank, "tank_source": tank_source}
     cleared = True
@@ -131,10 +118,8 @@ def solve(
         drops = heuristic.MAX_CLICKS if tank is None else tank  # the original has no tank, so none is imposed on it
         if worth := plans.values(board, rules, drops, budget) if values else None:
             plan = worth.plan
-        elif strategy is Strategy.search:
-            plan = plans.solve(board, rules, drops, budget)
         else:
-            plan = search.bounded(heuristic.heuristic(board, rules, drops, rng), board, rules, drops)
+            plan = plans.solve(board, rules, drops, budget, player)
         cleared &= plan.cleared
         games = games_cleared(board, plan.clicks, drops) if rules_source == "assumed" else None
         extra = {"scores": heuristic.scores(board)} if scores else {}
@@ -154,8 +139,8 @@ def solve(
                 **({"values": worth.values, "bounds": worth.bounds, "disputed": worth.disputed} if worth else {}),
             )
         else:
-            verdict = [plan_verdict(plan, rules, games)]
-            if games is not None and (games or plan.winnable is not False):
+            verdict = [plan_verdict(plan, rules, games, "" if is_search else strategy)]
+            if is_search and games is not None and (games or plan.winnable is not False):
                 verdict.append(tr("naming the rules with --rules may gain more"))
             if rules_source == "assumed" and board.shape != CLASSIC:
                 verdict.append(

@@ -104,6 +104,11 @@ class Payouts(Data):
         """Return into how many parts the tank divides a drop."""
         return self.every if self.carry else 1
 
+    @property
+    def least_to_click(self) -> int:
+        """Return the drops that the tank must hold for a click that does not lose the game at once."""
+        return 1 + self.ends_at_zero
+
     def refund(self, bursts: int) -> Water:
         if self.carry:
             return Fraction(bursts, self.every)

@@ -3,24 +3,39 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from tenwater_bot.game.board import Board, Cell
-from tenwater_bot.game.rules import ASSUMED, Rules, Water
+from tenwater_bot.game.position import Position
+from tenwater_bot.game.rules import ASSUMED, TICK, Rules, Water
 from tenwater_bot.operations.arguments import Duration, RulesLike, Tank, as_rules, checked
 from tenwater_bot.operations.boards import BoardLike, board_for
+from tenwater_bot.operations.strategies import StrategyLike, as_strategy
 from tenwater_bot.play.planning.offline import plan_offline, value_search
 from tenwater_bot.solver.plan import Plan
+from tenwater_bot.solver.search import bounded
+from tenwater_bot.solver.strategies import SEARCH
 from tenwater_bot.solver.values import Values
 
 PLAN_SHARE, MAX_PLAN_S = 0.15, 0.3  # of the budget for values, and at most, that goes on a first plan
 
 
 @checked
-def solve(board: BoardLike, rules: RulesLike | None = "tick", tank: Tank | None = 10, budget: Duration = 1.0) -> Plan:
-    """Return the best plan found in `budget` seconds.
+def solve(
+    board: BoardLike,
+    rules: RulesLike | None = "tick",
+    tank: Tank | None = 10,
+    budget: Duration = 1.0,
+    strategy: StrategyLike = SEARCH,
+) -> Plan:
+    """Return the best plan found in `budget` seconds, or the clicks of another strategy.
 
-    With no rules, the plan holds in every known game. With no tank, it is the one that the rules start with.
+    With no rules, the search's plan holds in every known game, and another strategy plays under `tick` rules. With no
+    tank, it is the one that the rules start with.
     """
-    loaded = ASSUMED if rules is None else as_rules(rules)
-    return plan_offline(board_for(board, loaded), loaded, loaded.payouts.start if tank is None else tank, budget)
+    player = as_strategy(strategy, budget)
+    loaded = as_rules(rules) if rules is not None else ASSUMED if player.is_search else TICK
+    start, drops = board_for(board, loaded), loaded.payouts.start if tank is None else tank
+    if player.is_search:
+        return plan_offline(start, loaded, drops, budget)
+    return bounded(player.plan(Position(start, drops, loaded)), start, loaded, drops)
 
 
 @checked

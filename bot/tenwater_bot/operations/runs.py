@@ -17,18 +17,20 @@ from tenwater_bot.errors import InputError
 from tenwater_bot.operations.arguments import AS_GIVEN, Count, Duration, RulesLike, Tank, as_rules, checked
 from tenwater_bot.operations.compiling import compiling_in_background
 from tenwater_bot.operations.devices import Device, check_device, opened
+from tenwater_bot.operations.strategies import StrategyLike, as_strategy
 from tenwater_bot.play.decide.state import Player, Settings
 from tenwater_bot.play.decide.step import new_run
 from tenwater_bot.play.events import AnyEvent, EndedEvent, NoteEvent
 from tenwater_bot.play.hints import Hint
 from tenwater_bot.play.loop import Loop
 from tenwater_bot.play.perceive.perceiver import Perceiver
-from tenwater_bot.play.planning.planner import Planner
+from tenwater_bot.play.planning.planner import BUDGET_S, Planner
 from tenwater_bot.play.players.bot import Bot
 from tenwater_bot.play.players.person import Person
 from tenwater_bot.profile import Profile
 from tenwater_bot.reading.finder import BoardFinder
 from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.solver.strategies import SEARCH
 from tenwater_bot.storage.profiles import ProfileWriter
 from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Region
@@ -87,6 +89,7 @@ def play(
     patience: Annotated[Duration, Field(ge=1)] = 60,
     hint: bool = False,
     dry_run: bool = False,
+    strategy: StrategyLike = SEARCH,
     _frontend: Frontend | None = None,
 ) -> Generator[AnyEvent, None, EndedEvent]:
     """Play a game. Yield each event, and return the last, which is the result. Nothing happens until it is iterated."""
@@ -94,7 +97,7 @@ def play(
     if dry_run and hint:
         raise InputError(tr("--dry-run and --hint do not go together. Leave one out"))
     loaded = None if rules is None else as_rules(rules)
-    frontend = _frontend or Frontend()
+    frontend, chosen = _frontend or Frontend(), as_strategy(strategy, BUDGET_S)
     settings = Settings(
         rules=loaded,
         tank=tank,
@@ -105,6 +108,7 @@ def play(
         patience_s=patience,
         once=dry_run,
         is_attended=frontend.is_attended(),
+        strategy=None if chosen.is_search else chosen,
     )
     finder = BoardFinder([], CALIBRATOR, live=True)
     if profile or remember:

@@ -54,6 +54,7 @@ class Suggestion(Record):
     click: CellField | None = None
     plan: tuple[CellField, ...] = ()
     clears: bool = False
+    strategy: str = ""  # that chose the click, unless the search did. Its plan is that one click
     winnable: bool | None = None  # False only if that is proven, for a tank and payouts that are known
     net: int | None = None  # drops that a clearing plan is expected to gain, without the level's reward
     may_pay_more: bool = False  # `net` counts on no refund, since the game has had no occasion to show one

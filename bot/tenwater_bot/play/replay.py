@@ -81,6 +81,8 @@ class Replay:
         differs = ""
         if now.board != then.board:
             differs = tr("it was read as {board}", board=then.board)
+        elif then.strategy:  # which is not at hand, so its click stands
+            now = now.replace(**{key: getattr(then, key) for key in Suggestion.model_fields})
         elif now.click != then.click:
             differs = tr("the click was {click}", click=then.click)
         kept = {key: getattr(then, key) for key in KEPT_FROM_RECORDING}

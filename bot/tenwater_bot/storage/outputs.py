@@ -68,6 +68,10 @@ BOARDS = Kind(
     translatable("{path}: exists and is not a file of boards alone, so it was not replaced"),
     re.compile(rb"(\xef\xbb\xbf)?((([0-4][,;]){5}[0-4]\r?\n){6}\Z|([0-4]{6}/){5}[0-4]{6}\r?\n[0-4/\s]*\Z)").match,
 )
+TRIALS = Kind(
+    translatable("{path}: exists and is not a table of results from bench, so it was not replaced"),
+    re.compile(rb"strategy,kind,number,[a-z,]*,error\r?\n").match,
+)
 RULES = Kind(translatable("{path}: exists and is not a rules file, so it was not replaced"), _is_rules)
 
 

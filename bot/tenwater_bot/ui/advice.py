@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tenwater_bot.escaping import escaped
 from tenwater_bot.play.events import Suggestion
 from tenwater_bot.translation import as_sentence, sentences, tr, tr_plural
 
@@ -11,7 +12,9 @@ Tone = Literal["plain", "good", "bad"]
 def advice_lines(move: Suggestion) -> list[tuple[str, Tone]]:
     """Return what the plan should gain or that it cannot clear the board, and what the person's last move cost."""
     lines: list[tuple[str, Tone]] = []
-    if move.winnable is False:
+    if move.strategy:
+        lines.append((as_sentence(strategy_text(move.strategy)), "plain"))
+    elif move.winnable is False:
         lines.append(
             (
                 tr_plural(
@@ -36,6 +39,10 @@ def advice_lines(move: Suggestion) -> list[tuple[str, Tone]]:
     if move.cost is not None:
         lines.append((_cost_text(move.cost, move.followed), "bad" if move.cost > 0 else "good"))
     return lines
+
+
+def strategy_text(name: str) -> str:
+    return tr("chosen by the strategy {name}", name=escaped(name))
 
 
 def _cost_text(cost: int, followed: bool) -> str:

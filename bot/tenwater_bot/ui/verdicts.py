@@ -1,5 +1,6 @@
 """Plans and scenes in words, for the terminal, the report and the app."""
 
+from tenwater_bot.escaping import escaped
 from tenwater_bot.game.rules import KNOWN_GAMES, Rules
 from tenwater_bot.solver.plan import Plan
 from tenwater_bot.translation import listed, tr, translatable
@@ -16,8 +17,13 @@ SCENES = {
 }
 
 
-def plan_verdict(plan: Plan, rules: Rules, games: list[str] | None) -> str:
-    """Say what is known of a plan. Where the rules are unknown, `games` are the known ones that it clears."""
+def plan_verdict(plan: Plan, rules: Rules, games: list[str] | None, strategy: str = "") -> str:
+    """Say what is known of a plan. Where the rules are unknown, `games` are the known ones that it clears.
+
+    `strategy` names the plan's maker, unless that is the search.
+    """
+    if strategy and not (plan.cleared or games):
+        return tr("the strategy {name} does not clear the board", name=escaped(strategy))
     if games is not None:
         return _verdict_in_games(plan, games)
     if plan.bound is None:

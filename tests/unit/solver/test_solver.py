@@ -12,12 +12,12 @@ from support.generators import any_rules, boards
 from tenwater_bot.game import kernel, packing, simulator
 from tenwater_bot.game.board import Board, Cell, Shape
 from tenwater_bot.game.board_text import PRESETS
+from tenwater_bot.game.deals import deal
 from tenwater_bot.game.rules import RECURSIVE, TEN_DROPS, TICK, Payouts
 from tenwater_bot.solver.exhaustive_tick import suits
 from tenwater_bot.solver.heuristic import heuristic, scores
 from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.search import bounded, search
-from tenwater_bot.solver.strategies import deal
 
 FIRST = Board.parse(PRESETS["preset1"])
 SEEDS = [range(200), pytest.param(range(200, 1200), marks=pytest.mark.slow)]

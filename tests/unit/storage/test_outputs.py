@@ -22,6 +22,7 @@ COMMANDS = {  # each takes its output last
     "flight": ["solve", ONE_DROP, "--flight-gif"],
     "report": ["replay", POND, "--report"],
     "plot": ["bench", "--boards", 1, "--games", 1, "--levels", 1, "--budget", 0, "--plot"],
+    "results": ["bench", "--boards", 1, "--games", 1, "--levels", 1, "--strategy", "greedy", "--csv"],
     "rules": ["rules", "fit", FORMATS / "recording-1", "--out"],
     "demo": ["demo", "--headless", "--minutes", 0, "--picture"],
 }

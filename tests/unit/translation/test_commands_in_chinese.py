@@ -37,7 +37,7 @@ def test_every_help_page_is_chinese_and_fits_the_terminal(cli, monkeypatch):
         (["run", "--hint=1"], "--hint 不需要值"),
         (["solve"], "缺少 BOARD"),
         (["solve", "a", "b"], "多了一个参数 'b'"),
-        (["solve", "preset1", "--strategy", "x"], "--strategy 不能取这个值"),
+        (["solve", "preset1", "--strategy", "x"], "'x' 不是策略"),
         (["slove"], "没有 'slove' 这个命令。你要的可能是 solve"),
         (["solve", "board.txt"], "board.txt：无法读取（没有这个文件或文件夹）"),
         (["demo", "--skin", "x"], "'x' 不是 pond"),

@@ -21,6 +21,7 @@ from tenwater_bot.play.decide.phase import AwaitingResult, GameLost, Phase, Read
 from tenwater_bot.play.events import AnyEvent, Ending, GameResult, NoteEvent, PlayerName
 from tenwater_bot.play.observation import Candidate, Observation, Picture
 from tenwater_bot.play.timer import SLOW_TICK_S, Timer, response_s
+from tenwater_bot.solver.strategies import NamedStrategy
 from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Grid
 
@@ -44,6 +45,7 @@ class Settings:
     rivals: tuple[Rules, ...] | None = None  # in place of those derived from `rules`, to repeat a recorded plan
     score: int | None = None  # to stop at
     is_attended: bool = True  # someone may be there to press a button that is not understood
+    strategy: NamedStrategy | None = None  # that chooses each click in place of the search
 
     @property
     def first_count(self) -> TankCount:

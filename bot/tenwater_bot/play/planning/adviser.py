@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from tenwater_bot.game.board import Board, Cell, is_cleared
+from tenwater_bot.game.position import Position
 from tenwater_bot.game.rules import ASSUMED, Rules
 from tenwater_bot.learning.rules import RulesLearner
 from tenwater_bot.learning.tank import TankCount, TankEstimate
@@ -14,6 +15,8 @@ from tenwater_bot.play.decide.state import Run
 from tenwater_bot.play.observation import Observation
 from tenwater_bot.play.planning.offline import plan_offline
 from tenwater_bot.play.planning.planner import BUDGET_S, Planner
+from tenwater_bot.solver.plan import Plan
+from tenwater_bot.solver.strategies import NamedStrategy
 
 SPARE_DROPS = 10  # that an uncertain tank is assumed to have, when its count is too low to clear the board
 
@@ -32,7 +35,9 @@ class Adviser:
         key = (board, run.game.tank, run.may_probe, self._learner.rules)
         if not self._cached or self._cached[0] != key:
             advice = self._without_plan(run)
-            if board and (rules := self._rules_in_doubt(run)):
+            if board and run.settings.strategy:
+                advice = _with_choice(advice, board, run.settings.strategy)
+            elif board and (rules := self._rules_in_doubt(run)):
                 advice = self._with_offline_plan(advice, board, rules)
             elif board:
                 advice = self._with_plan(advice, board, run.player.plan_to_beat())
@@ -53,7 +58,7 @@ class Adviser:
     def plan_deal(self, run: Run, observation: Observation) -> None:
         """Start the search on what looks like a new deal, while the decision still waits for it to hold."""
         board, click, count = observation.scene.board, run.click, run.game.tank
-        if not board or isinstance(run.phase, Ready) or not observation.still_s:
+        if not board or isinstance(run.phase, Ready) or not observation.still_s or run.settings.strategy:
             return
         if click and click.change_to(board) == "new level":
             count = count.after(click.predicted_move.replace(after=board.cleared()))
@@ -93,3 +98,12 @@ class Adviser:
         is_lost = plan.winnable is False and tank.is_exact and hopeful == rules and not advice.is_probing
         plan = replace(plan, cleared=clears, winnable=clears or (False if is_lost else None))
         return replace(advice, plan=plan, planning_s=seconds, may_pay_more=hopeful != rules)
+
+
+def _with_choice(advice: Advice, board: Board, strategy: NamedStrategy) -> Advice:
+    """Ask a strategy for one click. A tank that may not be empty is taken to hold a drop."""
+    if advice.tank.high < 1 or not board.drops:
+        return advice
+    began, position = time.perf_counter(), Position.of(board, max(1, advice.tank.water), advice.rules)
+    plan = Plan.of(board, [strategy.choose(position)], position.rules, position.water)
+    return replace(advice, plan=plan, planning_s=time.perf_counter() - began)

@@ -64,14 +64,14 @@ class Person(Player):
     def _review(self, advice: Advice) -> tuple[int | None, bool]:
         """Return the drops that the last clicks cost against the plan, and whether they followed it.
 
-        The cost is None unless both plans clear the board, under the same payouts.
+        The cost is None unless both plans are the search's and clear the board, under the same payouts.
         """
         if not self.click:
             return None, False
         hint, moves, plan, payouts = self.click.event, self.moves, advice.plan, advice.rules.payouts
         followed = tuple(move.click for move in moves) == hint.plan[: len(moves)]
         has_cleared = is_cleared(moves[-1].after)
-        if not hint.clears or not (plan.cleared or has_cleared) or payouts != self.payouts:
+        if hint.strategy or not hint.clears or not (plan.cleared or has_cleared) or payouts != self.payouts:
             return None, followed
         gain = _tanks_after(moves, self.click.tank.water, payouts)[0] - hint.count + (0 if has_cleared else plan.net)
         cost = (hint.net or 0) - gain

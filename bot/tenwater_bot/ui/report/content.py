@@ -6,6 +6,7 @@ from typing import Any
 
 from tenwater_bot.translation import as_sentence, tr, translatable
 from tenwater_bot.ui import scoreboard
+from tenwater_bot.ui.advice import strategy_text
 from tenwater_bot.ui.report.grades import Grades, grade_totals
 from tenwater_bot.ui.report.parts import Level, Part, Step
 from tenwater_bot.ui.scoreboard import duration_cell, number_cell
@@ -143,7 +144,9 @@ def _facts(step: Step, is_recording: bool) -> str:
         facts.append(tr("tank {drops} (assumed, since none was read)", drops=seen.count))
     if seen.score is not None:
         facts.append(tr("score {score}", score=seen.score))
-    if seen.plan:
+    if seen.strategy:
+        facts.append(strategy_text(seen.strategy))
+    elif seen.plan:
         plan = " → ".join(f"{row},{column}" for row, column in seen.plan)
         facts.append(
             tr("plan {plan}", plan=plan) if seen.clears else tr("plan {plan} (does not clear the board)", plan=plan)

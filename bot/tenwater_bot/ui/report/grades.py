@@ -121,7 +121,7 @@ def _moves(part: Part, payouts: Payouts, shape: Shape) -> Iterator[tuple[int, Pl
     """Yield each move whose click is certain, with the index of its step."""
     for index, step in enumerate(part.steps):
         seen, later = step.logged, part.steps[index + 1].logged if index + 1 < len(part.steps) else None
-        board, advice, tank = seen.board, seen.plan, seen.count
+        board, advice, tank = seen.board, () if seen.strategy else seen.plan, seen.count
         for result in step.results:
             move = result.move
             if result.disturbed or not move.after or move.before != board or not move.fits(shape):

@@ -35,7 +35,8 @@ def step(run: Run[Ready], seen: Observation, advice: Advice) -> Decision:
         )
     numbers = {"level": game.level.value, "level_source": game.level.source, "score": game.score}
     sighting = Sighting.of(seen.reading, run.place, game.tank.read).replace(board=board, **numbers)
-    event = FrameEvent.joining(sighting, suggestion.replace(may_pay_more=advice.may_pay_more))
+    strategy = run.settings.strategy.name if run.settings.strategy else ""
+    event = FrameEvent.joining(sighting, suggestion.replace(may_pay_more=advice.may_pay_more, strategy=strategy))
     click = PendingClick(board, suggestion.click, suggestion.predicted, advice.tank, seen, event, seen.time)
     return run.player.move(run, seen, advice, replace(click, is_unwatched=run.capabilities.capture_s >= SLOW_CAPTURE_S))
 
