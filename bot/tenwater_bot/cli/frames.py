@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tenwater_bot.cli.output import BAD_INPUT, DONE, NO_ANSWER, console, is_verbose, print_json, warn
 from tenwater_bot.errors import InputError
 from tenwater_bot.escaping import escaped
 from tenwater_bot.play.events import FrameEvent
+from tenwater_bot.reading.finder import BoardFinder
+from tenwater_bot.reading.reading import Sighting
+from tenwater_bot.reading.series import read_series
 from tenwater_bot.storage.images import FORMAT_NAMES, load_image, shrunk
 from tenwater_bot.storage.inputs import images_in
 from tenwater_bot.translation import listed, tr
@@ -16,24 +20,47 @@ from tenwater_bot.vision.geometry import Array
 READ_KEYS = ("file", "board", "region", "tank", "confidence", "why", "others", "scene", "button", "level", "score")
 
 
+class _File(NamedTuple):
+    path: Path
+    factor: int = 1  # that its picture was shrunk by
+    problem: str = ""  # why it has no picture
+
+
 class ImageBatch:
     """Reads and prints screenshots, and keeps the exit status. A bad file is reported, and the rest go on."""
 
     def __init__(self, as_json: bool, keys: Sequence[str]) -> None:
         self.status, self._as_json, self._keys = DONE, as_json, set(keys)
 
-    def each(self, given: Path, read: Callable[[Array], FrameEvent]) -> Iterator[tuple[FrameEvent, Array | None]]:
-        paths = images_in(given) if given.is_dir() else [given]
-        if not paths:
-            self.fail(tr("{folder}: holds no image ({formats})", folder=given, formats=listed(FORMAT_NAMES)))
-        for path in paths:
+    def each(
+        self, given: Sequence[Path], finder: BoardFinder, finish: Callable[[Sighting], FrameEvent] = FrameEvent.joining
+    ) -> Iterator[tuple[FrameEvent, Array | None]]:
+        """Yield the event and the picture of each image in some files and folders. `finish` makes the event."""
+        for file, picture, seen in read_series(finder, self._loaded(given)):
+            if seen:
+                yield finish(seen).scaled(file.factor).replace(file=name_as_text(file.path)), picture
+                continue
+            self.fail(file.problem)
+            if not file.path.is_dir():
+                yield FrameEvent(file=name_as_text(file.path), scene="none", why=file.problem), None
+
+    def _loaded(self, given: Sequence[Path]) -> Iterator[tuple[_File, Array | None]]:
+        for named in given:
             try:
-                picture, factor = shrunk(load_image(path))
+                paths = images_in(named) if named.is_dir() else [named]
+                if not paths:
+                    formats = listed(FORMAT_NAMES)
+                    raise InputError(tr("{folder}: holds no image ({formats})", folder=named, formats=formats))
             except InputError as error:
-                self.fail(str(error))
-                yield FrameEvent(file=name_as_text(path), scene="none", why=str(error)), None
-            else:
-                yield read(picture).scaled(factor).replace(file=name_as_text(path)), picture
+                yield _File(named, problem=str(error)), None
+                continue
+            for path in paths:
+                try:
+                    picture, factor = shrunk(load_image(path))
+                except InputError as error:
+                    yield _File(path, problem=str(error)), None
+                else:
+                    yield _File(path, factor), picture
 
     def fail(self, message: str) -> None:
         warn(tr("error: {message}", message=message))

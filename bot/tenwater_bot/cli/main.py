@@ -28,6 +28,7 @@ from tenwater_bot.cli import (
 )
 from tenwater_bot.cli.help import CHECK, OUTPUT, PLAY, STUDY, TEACH, Command, Group
 from tenwater_bot.cli.output import BAD_INPUT, INTERRUPTED, NO_ANSWER, describe_import_error, say, warn
+from tenwater_bot.cli.startup import exit_quickly
 from tenwater_bot.errors import TenwaterError, full_disk_message
 from tenwater_bot.translation import tr
 
@@ -116,6 +117,7 @@ def main() -> None:
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
         signal.signal(signal.SIGHUP, _on_hangup)
     _set_encodings()
+    exit_quickly()
     try:
         try:
             app(prog_name="tenwater-bot")

@@ -44,21 +44,18 @@ def read(
     """
     from tenwater_bot.cli.frames import READ_KEYS, ImageBatch
     from tenwater_bot.game.board_text import to_csv
-    from tenwater_bot.play.events import FrameEvent
-    from tenwater_bot.reading.pictures import read_picture
     from tenwater_bot.storage.outputs import BOARDS, Outputs
     from tenwater_calibration.finder import open_finder
 
     outputs = Outputs(*images)
     table = outputs.add_optional(csv, BOARDS)
     finder, frames, boards = open_finder(profile, warn), ImageBatch(as_json, READ_KEYS), []
-    for given in images:
-        for seen, picture in frames.each(given, lambda picture: FrameEvent.joining(read_picture(finder, picture))):
-            evidence = _save_evidence(seen, picture, outputs) if debug and picture is not None else {}
-            frames.show(seen, **evidence)
-            if evidence and not as_json:
-                warn(tr("The evidence: {path}", path=evidence["debug"]))
-            boards += [seen.board] if seen.board else []
+    for seen, picture in frames.each(images, finder):
+        evidence = _save_evidence(seen, picture, outputs) if debug and picture is not None else {}
+        frames.show(seen, **evidence)
+        if evidence and not as_json:
+            warn(tr("The evidence: {path}", path=evidence["debug"]))
+        boards += [seen.board] if seen.board else []
     if table and boards:
         text = to_csv(boards[0]) if len(boards) == 1 else "".join(f"{board}\n" for board in boards)
         table.write(text.encode())

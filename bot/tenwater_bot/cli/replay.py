@@ -1,6 +1,6 @@
 """The `replay` command."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +9,7 @@ import typer
 from tenwater_bot.cli import options
 from tenwater_bot.cli.help import OUTPUT
 from tenwater_bot.cli.output import BAD_INPUT, announce_compiling, warn
+from tenwater_bot.cli.startup import loading
 from tenwater_bot.errors import TenwaterError
 from tenwater_bot.translation import listed, tr
 
@@ -39,17 +40,18 @@ def replay(
     \b
       tenwater-bot replay shots --report report.html
     """
-    from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, name_as_text
-    from tenwater_bot.play.events import AnyEvent, FrameEvent
-    from tenwater_bot.play.replay import Replay
-    from tenwater_bot.storage.inputs import load_rules
-    from tenwater_bot.storage.outputs import REPORT, Outputs
-    from tenwater_bot.storage.recording_folders import PROFILE
-    from tenwater_bot.storage.recordings import read_events, recording_at
-    from tenwater_bot.ui.annotation import Annotations
-    from tenwater_bot.ui.report.page import write_report
-    from tenwater_bot.ui.report.parts import Part
-    from tenwater_calibration.finder import open_finder
+    with loading():
+        from tenwater_bot.cli.frames import READ_KEYS, ImageBatch, name_as_text
+        from tenwater_bot.play.events import AnyEvent, FrameEvent
+        from tenwater_bot.play.replay import Replay
+        from tenwater_bot.storage.inputs import load_rules
+        from tenwater_bot.storage.outputs import REPORT, Outputs
+        from tenwater_bot.storage.recording_folders import PROFILE
+        from tenwater_bot.storage.recordings import read_events, recording_at
+        from tenwater_bot.ui.annotation import Annotations
+        from tenwater_bot.ui.report.page import write_report
+        from tenwater_bot.ui.report.parts import Part
+        from tenwater_calibration.finder import open_finder
 
     outputs = Outputs(*paths)
     page = outputs.add_optional(report, REPORT)
@@ -58,12 +60,10 @@ def replay(
         load_rules(rules_name) if rules_name else None,
         ImageBatch(as_json, (*READ_KEYS, "click", "plan", "clears", "net", "rules_assumed", "differs")),
     )
-    screenshots, annotations = (
-        Replay(open_finder(profile, warn), rules, tank, budget),
-        Annotations(annotate, outputs),
-    )
+    finder, annotations = open_finder(profile, warn), Annotations(annotate, outputs)
+    screenshots = Replay(finder, rules, tank, budget)
 
-    def events(path: Path, folder: Path | None) -> Iterator[AnyEvent]:
+    def events(given: list[Path], folder: Path | None) -> Iterator[AnyEvent]:
         if folder and not any(isinstance(event, FrameEvent) for event in read_events(folder, frames=False)):
             warn(tr("{folder}: this run played no board, so there is nothing to replay", folder=folder))
             yield from read_events(folder)
@@ -76,7 +76,7 @@ def replay(
                 budget,
             )
             source = ((event, None) for event in recorded.recording(read_events(folder)))
-        for event, picture in source if folder else frames.each(path, screenshots.screenshot):
+        for event, picture in source if folder else frames.each(given, finder, screenshots.screenshot):
             if isinstance(event, FrameEvent):
                 frames.show(event)
                 annotations.save(event, picture)
@@ -84,14 +84,12 @@ def replay(
             yield event.replace(view=picture) if is_unread else event
 
     parts = list[Part]()
-    for path in paths:
-        folder = recording_at(path)
-        if folder or not parts or parts[-1].is_recording:
-            parts.append(
-                Part(name_as_text((folder or path).absolute().name), is_recording=bool(folder), given_rules=rules)
-            )
+    for given, folder in _batches((path, recording_at(path)) for path in paths):
+        parts.append(
+            Part(name_as_text((folder or given[0]).absolute().name), is_recording=bool(folder), given_rules=rules)
+        )
         try:
-            for event in events(path, folder):
+            for event in events(given, folder):
                 if page:
                     parts[-1].add(event)
         except TenwaterError as error:
@@ -110,3 +108,13 @@ def replay(
             page, tr("Replay of {names}", names=listed(names if len(names) <= 3 else [*names[:3], "..."])), parts
         )
     raise typer.Exit(frames.status)
+
+
+def _batches(sources: Iterable[tuple[Path, Path | None]]) -> list[tuple[list[Path], Path | None]]:
+    """Group paths, each with the recording that it names, if any. Screenshots that come in a row are one batch."""
+    batches: list[tuple[list[Path], Path | None]] = []
+    for path, folder in sources:
+        if folder or not batches or batches[-1][1]:
+            batches.append(([], folder))
+        batches[-1][0].append(path)
+    return batches

@@ -10,6 +10,7 @@ import typer
 from tenwater_bot.cli import options
 from tenwater_bot.cli.help import ORIGINAL, OUTPUT
 from tenwater_bot.cli.output import NO_ANSWER, announce_compiling, console, print_json, warn
+from tenwater_bot.cli.startup import loading
 from tenwater_bot.errors import InputError
 from tenwater_bot.translation import listed, tr, translatable
 
@@ -90,19 +91,21 @@ def solve(
     outputs = Outputs(given)
     pictures = [outputs.add_optional(*it) for it in ((heatmap, PICTURE), (gif, ANIMATION), (flight_gif, ANIMATION))]
     named = load_rules(rules_name) if rules_name else None
-    boards, read, learnt = _boards(given, seed, profile, named, size)
+    with loading():
+        boards, read, learnt = _boards(given, seed, profile, named, size)
     if len(boards) > 1 and any(pictures):
         raise InputError(
             tr("{given}: holds {count} boards, and a picture shows one. Give one board", given=given, count=len(boards))
         )
 
-    from tenwater_bot.game.board import CLASSIC
-    from tenwater_bot.game.rules import ASSUMED, TICK
-    from tenwater_bot.operations import plans  # only now, so that a bad file is refused without loading the compiler
-    from tenwater_bot.operations.strategies import as_strategy
-    from tenwater_bot.play.planning.offline import games_cleared
-    from tenwater_bot.solver import heuristic
-    from tenwater_bot.ui.verdicts import plan_verdict
+    with loading():  # only now, so that a bad file is refused without loading the compiler
+        from tenwater_bot.game.board import CLASSIC
+        from tenwater_bot.game.rules import ASSUMED, TICK
+        from tenwater_bot.operations import plans
+        from tenwater_bot.operations.strategies import as_strategy
+        from tenwater_bot.play.planning.offline import games_cleared
+        from tenwater_bot.solver import heuristic
+        from tenwater_bot.ui.verdicts import plan_verdict
 
     player, assumed = as_strategy(strategy, budget, seed), ASSUMED if is_search else TICK
     rules, rules_source = (named, "given") if named else (learnt, "profile") if learnt else (assumed, "assumed")

@@ -39,6 +39,13 @@ class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
         return hashlib.sha256(self._source_stamp.encode() + content).digest()
 
 
+class _FunctionCache(caching.FunctionCache):  # type: ignore[misc]
+    """Loads a kernel without first setting up numba's compiler, which takes longer than loading all the kernels."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        return self._load_overload(signature, context)
+
+
 def cache_for(function: Callable[..., Any]) -> Any:
     """Return a kernel's cache, or None if no folder can be written to.
 
@@ -56,7 +63,7 @@ def _numba_cache(function: Callable[..., Any], folder: str) -> Any:
     """Return numba's cache, with `folder` as its first choice. The setting is put back for the caller's own kernels."""
     usual, config.CACHE_DIR = config.CACHE_DIR, folder
     try:
-        return caching.FunctionCache(function)
+        return _FunctionCache(function)
     except RuntimeError:
         return None
     finally:

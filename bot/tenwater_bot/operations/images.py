@@ -21,6 +21,7 @@ from tenwater_bot.storage.images import from_array, from_pillow, load_image, shr
 from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array
 from tenwater_bot.vision.screens.table import SceneName
+from tenwater_bot.vision.text.ocr import load_models_ahead
 from tenwater_calibration.finder import open_finder
 
 ImageLike = Annotated[str | os.PathLike[str] | bytes | Image.Image | Array, AS_GIVEN]
@@ -49,6 +50,7 @@ class Reader:
 
     @checked
     def __init__(self, profile: str | Path | None = None) -> None:
+        load_models_ahead()
         self._finder = open_finder(str(profile) if profile else None, log.warning)
         self._last = Reading(why=tr("no image has been read"))
         self._factor = 1  # that the last image was shrunk by

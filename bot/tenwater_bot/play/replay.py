@@ -15,7 +15,6 @@ from tenwater_bot.play.planning.offline import plan_offline
 from tenwater_bot.play.planning.planner import Planner
 from tenwater_bot.play.players.person import Person
 from tenwater_bot.reading.finder import BoardFinder
-from tenwater_bot.reading.pictures import read_picture
 from tenwater_bot.reading.reading import Sighting
 from tenwater_bot.translation import tr
 from tenwater_bot.vision.geometry import Array, Layout
@@ -45,9 +44,9 @@ class Replay:
         self._finder, self._budget_s, self._planner = finder, budget_s, Planner(budget_s)
         self._settings = Settings(rules, tank, patience_s=0, once=True)
 
-    def screenshot(self, picture: Array) -> FrameEvent:
+    def screenshot(self, seen: Sighting) -> FrameEvent:
         """Return a picture's reading, with the plan that `solve` gives for it."""
-        seen, given = read_picture(self._finder, picture), self._settings.tank
+        given = self._settings.tank
         if not seen.board:
             return FrameEvent.joining(seen)
         rules = self._settings.rules or seen.reading.rules or ASSUMED

@@ -4,6 +4,7 @@ A full board is also read as an unknown game's. If that differs from the profile
 the board is refused.
 """
 
+import copy
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -40,6 +41,7 @@ class Calibrator:
     discover: Callable[[Array, Sequence[Region]], list[Reading]]  # the games in a picture, but for those places
     read_afresh: Callable[[Array, Grid], Reading]  # a grid, as if its game were unknown
     relearn: Callable[[Array, Grid, Skin, float], Relearnt | None]  # given the least likeness of its drops
+    relearn_if_it_differs: Callable[[Array, Grid, Skin, float], Relearnt | None]  # from the skin's reading
 
 
 def read_at(picture: Array, region: Grid, profile: Profile) -> Reading:
@@ -70,6 +72,13 @@ class BoardFinder:
         self._new_games, self._live = new_games, live
         self._checked: Counters | None = None  # that were found to fit, in this series of pictures
         self._checked_skin: Skin | None = None  # that the last board of this series was read with
+        self._before_search: Callable[[], object] = lambda: None
+
+    def copy(self, before_search: Callable[[], object]) -> "BoardFinder":
+        """Return a finder with the same memory, which calls a function before it searches a whole picture."""
+        other = copy.copy(self)
+        other._before_search = before_search
+        return other
 
     def find(self, picture: Array) -> Reading:
         """Search a picture, trying each profile's last place first."""
@@ -121,6 +130,11 @@ class BoardFinder:
         has_grown = relearnt and relearnt.grid.match.board == before.with_max_size(bigger).with_size(cell, bigger)
         return relearnt if has_grown else None
 
+    @property
+    def memory(self) -> object:
+        """Return all that earlier pictures have taught. While this stays equal, a picture is read in the same way."""
+        return [tuple(vars(profile).values()) for profile in self.profiles], self._checked, self._checked_skin
+
     def remember(self, reading: Reading) -> None:
         """Try a sure reading's profile and place first from now on."""
         if reading.board and (found := reading.profile):
@@ -134,7 +148,8 @@ class BoardFinder:
         """Return the best reading, and whether it is of a profile's last place."""
         doubtful, borrowed = [], None
         for profile in self.profiles:
-            in_last_place = _find_in_last_place(picture, profile)
+            if not (in_last_place := _find_in_last_place(picture, profile)):
+                self._before_search()
             reading = self._confirmed(picture, in_last_place or find_anywhere(picture, profile))
             log.debug("profile %s: %s", profile.path or "(new)", reading.board or reading.why)
             if not reading.grid or (self._new_games and reading.board and reading.grid.match.new_backdrop):
@@ -198,7 +213,9 @@ class BoardFinder:
         if unknown.board and not unknown.is_guess:
             disputed = {at for at, size in enumerate(unknown.board.cells) if size not in (0, sizes[at])}
         has_gaps = grid.match.new_backdrop or not skin.numbering.is_complete or busy_centres(grid.match, skin)
-        if fresh := has_gaps and self._calibrator.relearn(picture, grid.region, skin, NAMED_GAME_LIKENESS):
+        if fresh := has_gaps and self._calibrator.relearn_if_it_differs(
+            picture, grid.region, skin, NAMED_GAME_LIKENESS
+        ):
             pairs = enumerate(zip(sizes, fresh.grid.match.sizes, strict=True))
             disputed |= {at for at, (old, new) in pairs if fresh.renumbering.get(old, 0) != new}
         match = grid.match.with_reasons(dict.fromkeys(disputed, Reason.AMBIGUOUS))
@@ -206,6 +223,7 @@ class BoardFinder:
 
     def _find_changed_or_new(self, picture: Array, doubtful: list[Reading]) -> Reading:
         """Search a picture that no profile reads as it is. `doubtful` are the grids that they could not read."""
+        self._before_search()
         found = self._calibrator.discover(picture, [])
         changed = next(self._changed_games(picture, found, doubtful), None)
         if changed and changed.grid:

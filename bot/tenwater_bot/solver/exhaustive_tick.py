@@ -50,7 +50,7 @@ LOG_ENTRY = np.dtype([("cell", np.uint8), ("clicks", np.uint8), ("is_trigger", n
 MOST_CELLS = 64
 CHAIN_LENGTH = 4 * MOST_CELLS * MAX_SIDE  # no chain has more moves of droplets, or more branches
 ROOM = 8 * CHAIN_LENGTH  # on the stack, and in each list
-SEEN_BITS = 18  # 8 MB. Eight times as much saves a tenth of the time
+FEW_SEEN, MOST_SEEN = 1 << 12, 1 << 18  # positions in the table. The most take 8 MB; eight times that saves a tenth
 MIXERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9  # odd numbers with no pattern, for hashing
 ONE = Word(1)
 
@@ -72,7 +72,8 @@ class TickExplorer(Explorer):
     def __init__(self, board: Board, rules: Rules, target: int) -> None:
         super().__init__(np.empty(ROOM, BRANCH))
         self._board, self._log = board, np.empty(ROOM, LOG_ENTRY)
-        lists = np.empty(ROOM, np.int16), np.empty(ROOM, np.int16), self._log, np.zeros((1 << SEEN_BITS, 4), Word)
+        self._seen, self._steps = np.zeros((FEW_SEEN, 4), Word), 0
+        lists = np.empty(ROOM, np.int16), np.empty(ROOM, np.int16), self._log
         tables = packing.pack(rules, board.shape), _rays(board.shape), mid_chain_limits(rules.payouts, board.shape)
         self._arguments = target, *lists, *tables
 
@@ -88,7 +89,10 @@ class TickExplorer(Explorer):
         return branches[np.argsort(-branches["clicks"], kind="stable")]
 
     def explore(self, steps: int) -> None:
-        self.height = _explore(self.stack, self.height, steps, *self._arguments)
+        if self._steps > 4 * self.slice_steps and len(self._seen) == FEW_SEEN:  # most searches end sooner
+            self._seen = np.zeros((MOST_SEEN, 4), Word)
+        self.height = _explore(self.stack, self.height, steps, self._seen, *self._arguments)
+        self._steps += steps if self.height > 0 else 0
 
     def plan(self) -> list[int]:
         """Return the positions to click. The log has each trigger before its chain's top-ups."""
@@ -114,11 +118,11 @@ def _explore(
     stack: Array,
     height: int,
     steps: int,
+    seen: Array,
     target: int,
     flying: Array,
     born: Array,
     log: Array,
-    seen: Array,
     code: Array,
     rays: Array,
     limits: Array,
@@ -258,7 +262,8 @@ def _is_new(seen: Array, now: Branch) -> bool:
     The whole board is kept, so a match is never false. A board that shares its slot with a later one is forgotten.
     """
     ones, twos, fours, tank = now["ones"], now["twos"], now["fours"], Word(now["tank"])
-    entry = seen[(ones * Word(MIXERS[0]) + twos * Word(MIXERS[1]) + fours * Word(MIXERS[2])) >> Word(64 - SEEN_BITS)]
+    mixed = ones * Word(MIXERS[0]) + twos * Word(MIXERS[1]) + fours * Word(MIXERS[2])
+    entry = seen[(mixed >> Word(32)) * Word(len(seen)) >> Word(32)]
     if entry[0] == ones and entry[1] == twos and entry[2] == fours and entry[3] >= tank:
         return False
     entry[0], entry[1], entry[2], entry[3] = ones, twos, fours, tank

@@ -12,6 +12,7 @@ from tenwater_bot.vision.geometry import CELL_PX, Array, Grid, Layout, crop, gri
 
 FIELD_CELL_PX = CELL_PX // 2
 SHARPEN = 0.7  # of the blurred picture is taken away: an outline is crisper than the artwork behind it
+STRIP_ROWS, FILTER_REACH_PX = 96, 6  # the second is how far `_tensor` looks round a pixel
 SUM = np.ones((1, 3), np.float32)
 MIN_CONTRAST = 2.5  # grey levels per pixel: noise stays below this
 CONTRAST_SHARE = 0.3  # of the drops' steepest edges: a drop over artwork of its own colour still counts
@@ -29,6 +30,16 @@ def _tensor(picture: Array, sharpen: float = SHARPEN) -> tuple[Array, Array, Arr
 def full_field(picture: Array, contrast: float) -> Array:
     """Return a picture's edge field. An edge as steep as `contrast` gets strength 0.5; steeper ones near 1."""
     return _field(*_tensor(picture), contrast)
+
+
+def slant_field(picture: Array, contrast: float) -> Array:
+    """Return the second half of `full_field` alone, which is for slanted edges. Strips of a screen fit in the cache."""
+    field = np.empty(picture.shape[:2], np.float32)
+    for top in range(0, len(picture), STRIP_ROWS):
+        above = min(top, FILTER_REACH_PX)
+        xx, yy, xy = _tensor(picture[top - above : top + STRIP_ROWS + FILTER_REACH_PX])
+        field[top : top + STRIP_ROWS] = (2 * xy / (xx + yy + contrast**2))[above : above + STRIP_ROWS]
+    return field
 
 
 def _field(xx: Array, yy: Array, xy: Array, contrast: float) -> Array:

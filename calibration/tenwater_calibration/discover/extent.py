@@ -14,9 +14,9 @@ refused:
 
 import itertools
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import ndimage
 
 from tenwater_bot.errors import CalibrationError
 from tenwater_bot.game.board import CLASSIC, MAX_SIDE, MIN_SIDE, Shape
@@ -129,7 +129,8 @@ def _other_board(drops: Drops) -> Grid:
 def _block_of(drops: Drops) -> tuple[Grid, Array]:
     """Return the block of cells that holds these drops and all that adjoin them, and which of its cells hold one."""
     around = _drops_around(drops, FAR_CELLS)
-    labels = ndimage.label(ndimage.binary_dilation(around, np.ones((2, 2))), np.ones((3, 3)))[0] * around
+    joined = cv2.dilate(around.astype(np.uint8), np.ones((2, 2), np.uint8), anchor=(0, 0))
+    labels = cv2.connectedComponentsWithAlgorithm(joined, 8, cv2.CV_32S, cv2.CCL_WU)[1] * around  # numbered by rows
     own = labels == np.bincount(labels[FAR_CELLS:-FAR_CELLS, FAR_CELLS:-FAR_CELLS].ravel())[1:].argmax() + 1
     rows, columns = (np.flatnonzero(own.sum(axis=axis) >= MIN_OUTSIDE_DROPS) for axis in (1, 0))
     if not (len(rows) and len(columns)):

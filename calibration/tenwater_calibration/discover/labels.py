@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -51,14 +52,29 @@ def check_order(drops: Drops, max_size: int = CLASSIC.max_size) -> None:
             raise CalibrationError(tr("the drops on {cells} are too near in size to be put in order", cells=cells))
 
 
-def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
-    """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
-    view, shapes = drops.view, Shapes(np.array([it.shape for it in drops.groups]))
+class Labels(NamedTuple):
+    """The sizes that a grid's own groups give its cells, before any check."""
+
+    sizes: Sizes  # by a cell's group, or else by its shape
+    by_shape: Sizes
+    shapes: Shapes
+    plain: Array  # scores by cell and group: from the view, and with finer detail where those are weak
+    scores: Array
+
+
+def labels_of(drops: Drops, numbering: Numbering) -> Labels:
+    shapes = Shapes(np.array([it.shape for it in drops.groups]))
     plain, fine = shapes.scores(drops.cells), _fine_scores(drops)
     weak = (plain.max(axis=1) < limits.WEAK_SCORES[1]) | (fine.max(axis=1) < FINE_DOUBT[1])
     scores = np.where(weak[:, None], doubtful_between(fine, FINE_DOUBT), plain)
     best = np.array([0, *numbering.sizes])[shapes.match(scores)[0]]
-    sizes = tuple(np.where(grouped := drops.sizes(numbering.sizes), grouped, best).tolist())
+    sizes = np.where(grouped := drops.sizes(numbering.sizes), grouped, best)
+    return Labels(tuple(sizes.tolist()), tuple(best.tolist()), shapes, plain, scores)
+
+
+def checked(drops: Drops, numbering: Numbering, is_guess: bool) -> tuple[GridMatch, Skin]:
+    """Give every cell a size and a reason, with the groups so numbered. Return that, and the skin that it gives."""
+    view, (sizes, _, shapes, plain, scores) = drops.view, labels_of(drops, numbering)
     matcher = Matcher(learn_skin(view, sizes, numbering.max_size, trusts_empty=False, contrast=drops.contrast))
     grid = inspect(matcher, drops.picture, GridMatch(drops.region, matcher.read(view, scores), view))
     match = grid.match.with_reasons(dict.fromkeys(suspects(drops, grid.match, is_guess), Reason.UNKNOWN))

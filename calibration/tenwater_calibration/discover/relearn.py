@@ -22,13 +22,18 @@ from tenwater_bot.vision.locate.grid import GridMatch, match_grid
 from tenwater_calibration.discover.digits import read_digits
 from tenwater_calibration.discover.drops import Drops
 from tenwater_calibration.discover.grouping import likeness
-from tenwater_calibration.discover.labels import check_order, checked, checked_digits
+from tenwater_calibration.discover.labels import check_order, checked, checked_digits, labels_of
 from tenwater_calibration.discover.ranking import is_next_size, numberings, rank_key
 from tenwater_calibration.learn.outline import Outline, trace
 
 
-def relearn(picture: Array, region: Grid, skin: Skin, min_likeness: float) -> Relearnt | None:
-    """Read a grid as an unknown game's, and name its drops by a skin's. Return None if there is any doubt."""
+def relearn(
+    picture: Array, region: Grid, skin: Skin, min_likeness: float, if_it_differs: bool = False
+) -> Relearnt | None:
+    """Read a grid as an unknown game's, and name its drops by a skin's. Return None if there is any doubt.
+
+    With `if_it_differs`, also return None as soon as the sizes turn out as the skin reads them.
+    """
     matcher = matcher_for(skin)
     known = match_grid(matcher, picture, region).match
     same_backdrop, unseen = not known.new_backdrop, matcher.expectation.unseen
@@ -44,9 +49,12 @@ def relearn(picture: Array, region: Grid, skin: Skin, min_likeness: float) -> Re
     matched = len(set(shown) & set(carried))
     if not (matched or same_backdrop):
         return None
-    grid, fresh = checked(drops, Numbering(shown, ways[0].max_size), is_guess=len(ways) > 1)
-    renumbering = dict(zip(skin.sizes, carried, strict=True))
-    old, new = np.array([renumbering.get(it, 0) for it in known.sizes]), np.array(grid.match.sizes)
+    numbering, renumbering = Numbering(shown, ways[0].max_size), dict(zip(skin.sizes, carried, strict=True))
+    usual = tuple(renumbering.get(it, 0) for it in known.sizes)
+    if if_it_differs and (labels := labels_of(drops, numbering)).sizes == labels.by_shape == usual:
+        return None
+    grid, fresh = checked(drops, numbering, is_guess=len(ways) > 1)
+    old, new = np.array(usual), np.array(grid.match.sizes)
     hidden, flying, plain = known.cells(*HIDDEN, Reason.UNKNOWN), known.cells(Reason.DROPLET), known.cells(*READABLE)
     # What the old skin has seen must be explained. A new size can look like droplets round an old one.
     has_droplet = matched == len(shown) and (new == old)[flying].any()

@@ -101,7 +101,7 @@ def test_a_profile_follows_a_stretched_game_whose_drops_are_off_centre():
 
 def test_a_line_through_a_middle_that_a_drop_has_always_hidden_gets_a_fresh_reading():
     profile, relearn = profile_of(page("frame")), mock.Mock(return_value=None)
-    checking = BoardFinder([profile], replace(CALIBRATOR, relearn=relearn))
+    checking = BoardFinder([profile], replace(CALIBRATOR, relearn_if_it_differs=relearn))
     board = Board.of((0, *BOARD.cells[1:]))
     picture = page("frame", board)
     assert checking.find(picture).board == board and not relearn.called

@@ -8,6 +8,7 @@ from support.skins import LOOK_ALIKES, RandomSkin, game_desktop, gameless_deskto
 from tenwater_bot.game.board import Board
 from tenwater_bot.reading.finder import find_anywhere, read_at
 from tenwater_bot.storage.images import load_image
+from tenwater_bot.vision.edges import STRIP_ROWS, full_field, slant_field
 from tenwater_bot.vision.geometry import Grid, Region, view_of
 from tenwater_bot.vision.motion import MotionDetector
 from tenwater_bot.vision.screens import dialogs
@@ -100,3 +101,8 @@ def test_only_an_alert_with_one_button_is_dismissed():
     alert[y - 24 : y + 24, x - 140 : x - 50] = alert[y - 24 : y + 24, x - 45 : x + 45]
     assert dialogs.find_alert(alert, GRID) is None
     assert dialogs.find_alert(load_image(POND), GRID) is None
+
+
+def test_a_field_in_strips_is_the_whole_field():
+    picture = np.random.default_rng(1).integers(0, 256, (2 * STRIP_ROWS + 3, 40, 3), np.uint8)
+    assert np.allclose(slant_field(picture, 6), full_field(picture, 6)[..., 1], atol=1e-6)

@@ -15,7 +15,7 @@ from tenwater_bot.vision.geometry import Region
 from tenwater_bot.vision.screens.table import KNOWN_BY_HEADING, MENU
 from tenwater_bot.vision.screens.words import read_screen
 from tenwater_bot.vision.text.numbers import fitted, read_number
-from tenwater_bot.vision.text.ocr import Text, find_text, read_line
+from tenwater_bot.vision.text.ocr import Text, find_text_in, read_line
 from tenwater_bot.vision.text.survey import survey_counters
 from tenwater_bot.vision.text.vocabulary import LANGUAGES, is_counter, labelled_number, says
 
@@ -123,10 +123,10 @@ def test_a_lone_digit_that_was_found_in_part_is_taken_whole_by_its_labels_ink(mo
         return picture
 
     def in_part(*arguments):
-        lines = [line for line in find_text(*arguments) if len(line.text) > 1]
+        lines = [line for line in find_text_in(*arguments) if len(line.text) > 1]
         return [*lines, Text("3", Region(375, 219, 9, 11))]
 
-    monkeypatch.setattr("tenwater_bot.vision.text.survey.find_text", in_part)
+    monkeypatch.setattr("tenwater_bot.vision.text.survey.find_text_in", in_part)
     counters = survey_counters(shown("0"), GRID).counters
     assert [counters.read("score", shown(str(score)), GRID).value for score in (0, 58, 340)] == [0, 58, 340]
 

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from tenwater_bot.vision.board.skin import NEIGHBOURS
 from tenwater_bot.vision.geometry import Array
@@ -22,8 +21,9 @@ def bins_of(colours: Array) -> Array:
 def like_drops(bins: Array, drops: Array, around: Array) -> Array:
     """Return the pixels whose colour is far commoner among the bins `drops` than among `around`."""
     inside, outside = (np.bincount(it, minlength=BINS**3) / max(1, len(it)) for it in (drops, around))
-    inside = ndimage.maximum_filter(inside.reshape(BINS, BINS, BINS), 3).ravel() / 2  # a shade off still counts
-    return np.asarray((inside > DROP_ODDS * outside)[bins])
+    # A shade off still counts: in red and green, and then in blue.
+    near = cv2.dilate(cv2.dilate(inside.reshape(BINS, BINS, BINS), NEIGHBOURS).reshape(-1, BINS), NEIGHBOURS[:1])
+    return np.asarray((near.ravel() / 2 > DROP_ODDS * outside)[bins])
 
 
 def tint_of(now: Array, then: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,14 @@ MIN_PARTIAL_SCORE = 0.7  # of a quarter of an outline with a drop's colour insid
 MIN_PARTIAL_COLOUR = 0.5  # share of that quarter's inside
 
 
+class Glance(NamedTuple):
+    """The parts of a `Match` that say how well a grid fits."""
+
+    sizes: Sizes
+    scores: Array
+    field: Array
+
+
 class Matcher:
     """Reads views with one skin."""
 
@@ -38,18 +47,19 @@ class Matcher:
         self._insides = np.array([shrunk(mask) for mask in skin.masks])
         self._sprite_bins = np.concatenate([bins_of(halved(skin.sprites[it]))[self._insides[it]] for it in skin.sizes])
 
+    def glance(self, view: Array) -> Glance:
+        """Return the sizes that fit a view best, in half the time of `read`. It does not ask what may hide a cell."""
+        field = field_of(view, self.skin.contrast)
+        best, margins = self._faces.match(view)[:2] if self._faces else self._shapes.match(self._scores(view, field)[0])
+        return Glance(tuple(self._sizes[best].tolist()), margins, field)
+
     def read(self, view: Array, scores: Array | None = None) -> Match:
         """Read the cells of a view. `scores`, by cell and size, are for a caller that has better ones."""
         field, colours = field_of(view, self.skin.contrast), halved(view)
         if self._faces:
             return self._read_faces(self._faces, view, field, colours)
-        cells = self._layout.cells_of(field) - self.expectation.backdrop
-        sectors = self._shapes.sectors(cells)
-        plain = Shapes.scores_of(sectors)
-        swollen = self._swollen_scores(cells, plain)
         is_own = scores is None  # a caller with scores has looked for other sizes itself
-        scores = self.with_detail(plain, view) if scores is None else scores
-        scores = np.where(swollen > 0, np.maximum(scores, swollen), scores)
+        scores, sectors, swollen = self._scores(view, field, scores)
         # Most views need none of this mask.
         drop_colour_mask = cache(partial(self._drop_coloured, self._layout.grid_of(colours), scores))
         best, margins = self._shapes.match(scores)
@@ -85,6 +95,15 @@ class Matcher:
             evidence = max((scores[at, shape] + likeness) / 2, scores[at, shape] - MAX_DETAIL_DISCOUNT)
             scores[at, shape] = doubtful_between(evidence, DETAIL_DOUBT)
         return scores
+
+    def _scores(self, view: Array, field: Array, given: Array | None = None) -> tuple[Array, Array, Array]:
+        """Return, by cell and size, the score, the scores of the outline's sectors, and the score when swollen."""
+        cells = self._layout.cells_of(field) - self.expectation.backdrop
+        sectors = self._shapes.sectors(cells)
+        plain = Shapes.scores_of(sectors)
+        swollen = self._swollen_scores(cells, plain)
+        scores = self.with_detail(plain, view) if given is None else given
+        return np.where(swollen > 0, np.maximum(scores, swollen), scores), sectors, swollen
 
     def _read_faces(self, faces: Faces, view: Array, field: Array, colours: Array) -> Match:
         """Read the cells of a skin whose outlines tell nothing about their size."""

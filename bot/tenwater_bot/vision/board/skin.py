@@ -96,7 +96,9 @@ class Skin:
         """Draw roughly the view that this board would have."""
         view = self.background.copy()
         covered = to_view_pixels(self.layout.join(self.masks[list(sizes)]))
-        grid_of(view)[covered] = self.layout.join(self.sprites[list(sizes)])[covered]
+        grid_of(view)[:] = cv2.copyTo(
+            self.layout.join(self.sprites[list(sizes)]), covered.view("u1"), grid_of(view).copy()
+        )
         return view
 
 

@@ -76,14 +76,15 @@ def _spots(mask: Array) -> Iterator[tuple[int, Array]]:
 
 def doubtful_edge(match: Match, skin: Skin) -> str | None:
     """Return the name of an empty edge of a full board, if the game draws nothing there that a window would hide."""
-    drawn = strength(field_of(skin.background, skin.contrast)) * skin.known > limits.STRAY_EDGE
     # What lies beyond a frame is the page's, and the line towards the next cells may be the window's own edge.
     start, end = limits.BEYOND_FRAME_PX // 2, (MARGIN_PX + CELL_PX * 3 // 4) // 2
     # By the quarter turns that bring each to the top.
     rows, columns = skin.layout
     for turns, name in enumerate((name_rows([1]), name_columns([columns]), name_rows([rows]), name_columns([1]))):
         sizes = np.rot90(np.reshape(match.sizes, skin.layout), turns)
-        lines = np.rot90(drawn, turns)[start:end, start:-start].sum()
-        if not sizes[0].any() and np.mean(sizes[1:] > 0) >= MIN_FULL_SHARE and lines < len(sizes[0]) * CELL_PX // 4:
+        if sizes[0].any() or np.mean(sizes[1:] > 0) < MIN_FULL_SHARE:
+            continue
+        drawn = strength(field_of(skin.background, skin.contrast)) * skin.known > limits.STRAY_EDGE
+        if np.rot90(drawn, turns)[start:end, start:-start].sum() < len(sizes[0]) * CELL_PX // 4:
             return name
     return None

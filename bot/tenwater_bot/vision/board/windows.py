@@ -18,13 +18,16 @@ BESIDE_DROPS = np.r_[3:7, -7:-3]  # the columns of a cell that are clear of its 
 
 def windowed_cells(view: Array, sizes: Sizes) -> list[int]:
     """Return a block of empty cells that sharp, straight steps of colour divide from the rest of the grid."""
-    smooth, board = cv2.medianBlur(view, LINE_PX), np.reshape(sizes, Layout.of_view(view))
+    board = np.reshape(sizes, Layout.of_view(view))
+    numbers = np.arange(board.size).reshape(board.shape)
+    blocks = {it: np.s_[slice(*it[0]), slice(*it[1])] for it in itertools.product(*map(_spans, board.shape))}
+    if not (gaps := [it for it, block in blocks.items() if board[block].size < board.size and not board[block].any()]):
+        return []
+    smooth = cv2.medianBlur(view, LINE_PX)
     across, down = _steps(smooth), _steps(smooth.swapaxes(0, 1))
-    for rows, columns in itertools.product(*map(_spans, board.shape)):
-        block = np.s_[slice(*rows), slice(*columns)]
-        is_gap = board[block].size < board.size and not board[block].any()
-        if is_gap and _is_bounded(across, rows, columns) and _is_bounded(down, columns, rows):
-            return [int(at) for at in np.arange(board.size).reshape(board.shape)[block].flat]
+    for rows, columns in gaps:
+        if _is_bounded(across, rows, columns) and _is_bounded(down, columns, rows):
+            return [int(at) for at in numbers[blocks[rows, columns]].flat]
     return []
 
 

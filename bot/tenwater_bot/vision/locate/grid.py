@@ -9,11 +9,22 @@ import numpy as np
 from tenwater_bot.translation import tr
 from tenwater_bot.vision import thresholds as limits
 from tenwater_bot.vision.board.colours import brightest
-from tenwater_bot.vision.board.matcher import Matcher
+from tenwater_bot.vision.board.matcher import Glance, Matcher
 from tenwater_bot.vision.board.occlusion import inspected
 from tenwater_bot.vision.board.verdict import HIDDEN, READABLE, Match, Reason
 from tenwater_bot.vision.edges import strength
-from tenwater_bot.vision.geometry import CELL_PX, MARGIN_PX, Array, Grid, Sizes, grid_of, halved, resized, view_of
+from tenwater_bot.vision.geometry import (
+    CELL_PX,
+    MARGIN_PX,
+    Array,
+    Grid,
+    Layout,
+    Sizes,
+    grid_of,
+    halved,
+    resized,
+    view_of,
+)
 from tenwater_bot.vision.locate.lattice import PITCHES, lattices
 
 SHIFTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -52,7 +63,7 @@ def is_game(matcher: Matcher, found: GridMatch) -> bool:
     """Return whether this game's edges show here, whether or not its board can be read just now."""
     expected = matcher.expected(found.match.sizes)
     energy = float((expected**2).sum())
-    enough = energy > _small_drop_energy(matcher) and _score(matcher, found) > MIN_EXPLAINED_SHARE * energy
+    enough = energy > _small_drop_energy(matcher) and _score(matcher, found.match) > MIN_EXPLAINED_SHARE * energy
     return enough and (found.match.dimmed or len(found.match.cells(*HIDDEN)) <= len(found.match.sizes) // 2)
 
 
@@ -89,7 +100,7 @@ def why_misplaced(matcher: Matcher, picture: Array, found: GridMatch) -> str:
         return tr("the board has shifted")
     return (
         tr("the board has more cells than the {layout} that were found", layout=found.region.layout)
-        if _goes_on(beside)
+        if _goes_on(beside, found.region.layout)
         else ""
     )
 
@@ -107,9 +118,13 @@ def locate(matcher: Matcher, picture: Array, last: Grid, expected: Sequence[Size
         lead, shifted_grid = _lead(matcher, found, beside := _beside(matcher, picture, found))
         for _ in range(3):
             if lead < -MIN_LEAD:
-                found = shifted_grid
+                found = match_grid(matcher, picture, shifted_grid)
                 lead, shifted_grid = _lead(matcher, found, beside := _beside(matcher, picture, found))
-        if not found.region.inside(picture) or not position_is_unambiguous(matcher, found) or _goes_on(beside):
+        if (
+            not found.region.inside(picture)
+            or not position_is_unambiguous(matcher, found)
+            or _goes_on(beside, last.layout)
+        ):
             continue
         if found.match.sure and (lead > MIN_LEAD or (any(found.match.sizes) and found.match.sizes in expected)):
             return found
@@ -121,7 +136,9 @@ def locate(matcher: Matcher, picture: Array, last: Grid, expected: Sequence[Size
 def _candidates(matcher: Matcher, picture: Array, last: Grid, expected: Sequence[Sizes]) -> Iterator[Grid]:
     stretch, empty = float(np.sqrt(last.cell_width / last.cell_height)), (0,) * last.layout.cell_count
     for region in (it.zoomed(stretch, 1 / stretch) for it in lattices(picture, 2, layout=last.layout)):
-        yield max((region, region.shifted(0.5, 0.5)), key=lambda it: _score(matcher, match_grid(matcher, picture, it)))
+        yield max(
+            (region, region.shifted(0.5, 0.5)), key=lambda it: _score(matcher, matcher.glance(view_of(picture, it)))
+        )
     pyramid = [picture]
     for sizes in (*expected, empty):
         yield from _similar_regions(matcher.skin.drawn(sizes), pyramid, last)
@@ -185,32 +202,32 @@ def _align(matcher: Matcher, picture: Array, region: Grid) -> GridMatch | None:
     return match_grid(matcher, picture, region)
 
 
-def _score(matcher: Matcher, found: GridMatch, gain: float = 1) -> float:
+def _score(matcher: Matcher, match: Match | Glance, gain: float = 1) -> float:
     """Return the edge energy that the reading explains, less what it expects in vain."""
-    expected = matcher.expected(found.match.sizes)
-    return float((expected * (2 * gain * found.match.field - expected)).sum())
+    expected = matcher.expected(match.sizes)
+    return float((expected * (2 * gain * match.field - expected)).sum())
 
 
 def _small_drop_energy(matcher: Matcher) -> float:
     return 0.9 * float((matcher.skin.shapes[matcher.skin.sizes[0]] ** 2).sum()) + 1e-6
 
 
-def _beside(matcher: Matcher, picture: Array, found: GridMatch) -> list[GridMatch]:
-    """Read the four grids that lie a cell away."""
-    return [match_grid(matcher, picture, found.region.shifted(*shift)) for shift in SHIFTS]
+def _beside(matcher: Matcher, picture: Array, found: GridMatch) -> list[Glance]:
+    """Glance at the four grids that lie a cell away."""
+    return [matcher.glance(view_of(picture, found.region.shifted(*shift))) for shift in SHIFTS]
 
 
-def _goes_on(beside: Sequence[GridMatch]) -> bool:
+def _goes_on(beside: Sequence[Glance], layout: Layout) -> bool:
     """Return whether the line of cells beyond any side of a grid holds drops."""
     for (across, down), it in zip(SHIFTS, beside, strict=True):
-        drops = np.reshape(np.array(it.match.sizes, bool) & (it.match.scores >= MIN_OUTSIDE_SCORE), it.region.layout)
+        drops = np.reshape(np.array(it.sizes, bool) & (it.scores >= MIN_OUTSIDE_SCORE), layout)
         if drops.take(-max(across, down), axis=abs(across)).sum() >= MIN_OUTSIDE_DROPS:
             return True
     return False
 
 
-def _lead(matcher: Matcher, found: GridMatch, beside: Sequence[GridMatch], gain: float = 1) -> tuple[float, GridMatch]:
+def _lead(matcher: Matcher, found: GridMatch, beside: Sequence[Glance], gain: float = 1) -> tuple[float, Grid]:
     """Return how much better this grid fits than the best one a cell away, in small drops; and that other one."""
-    shifted_grid = max(beside, key=lambda it: _score(matcher, it, gain))
-    lead = _score(matcher, found, gain) - _score(matcher, shifted_grid, gain)
-    return lead / _small_drop_energy(matcher), shifted_grid
+    scores = [_score(matcher, it, gain) for it in beside]
+    lead = _score(matcher, found.match, gain) - max(scores)
+    return lead / _small_drop_energy(matcher), found.region.shifted(*SHIFTS[scores.index(max(scores))])

@@ -5,10 +5,12 @@ top left and bottom right quarters and the other way in the rest. On a lattice t
 waves, which a separable filter finds quickly at every pitch.
 """
 
+import math
+
 import cv2
 import numpy as np
 
-from tenwater_bot.vision.edges import full_field
+from tenwater_bot.vision.edges import slant_field
 from tenwater_bot.vision.geometry import CLASSIC_LAYOUT, Array, Grid, Layout, halved
 
 PITCHES = 27 * 1.04 ** np.arange(77)  # pixels per cell, up to 532
@@ -29,16 +31,17 @@ def lattices(picture: Array, limit: int, stretch: float = 1, layout: Layout = CL
         np.sin(2 * np.pi * (np.arange(it) + 0.5) / SAMPLES).astype(np.float32) / it for it in (width, height)
     )
     shrunk, factor, slant = picture, 1, None
-    for pitch in PITCHES:
-        if (pitch * np.array(layout) > 1.05 * np.array(picture.shape[:2])).any():
+    for pitch in PITCHES.tolist():
+        if pitch * layout.rows > 1.05 * picture.shape[0] or pitch * layout.columns > 1.05 * picture.shape[1]:
             break
         while pitch / factor > 26:
             shrunk, factor, slant = halved(shrunk), factor * 2, None
         if slant is None:
-            slant = halved(cv2.GaussianBlur(full_field(shrunk, CONTRAST)[..., 1], (3, 3), 0))
+            slant = halved(cv2.GaussianBlur(slant_field(shrunk, CONTRAST), (3, 3), 0))
         zoom = SAMPLES * 2 * factor / pitch
         # The border lets a board that fills the picture be a peak like any other.
-        small = np.pad(cv2.resize(slant, None, fx=zoom / stretch, fy=zoom), SAMPLES)
+        small = cv2.resize(slant, None, fx=zoom / stretch, fy=zoom)
+        small = cv2.copyMakeBorder(small, SAMPLES, SAMPLES, SAMPLES, SAMPLES, cv2.BORDER_CONSTANT)
         response = cv2.sepFilter2D(small, -1, across, down, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
         for _ in range(3):
             _, peak, _, (x, y) = cv2.minMaxLoc(response)
@@ -47,7 +50,7 @@ def lattices(picture: Array, limit: int, stretch: float = 1, layout: Layout = CL
                 break
             left, top = x + _peak_offset(response[y], x) - SAMPLES, y + _peak_offset(response[:, x], y) - SAMPLES
             region = Grid(left * stretch, top, width * stretch, height, layout)
-            found.append((score, region.scaled(float(pitch) / SAMPLES)))
+            found.append((score, region.scaled(pitch / SAMPLES)))
             response[max(0, y - APART) : y + APART, max(0, x - APART) : x + APART] = 0
     best: list[Grid] = []
     for _, region in sorted(found, reverse=True):
@@ -57,8 +60,8 @@ def lattices(picture: Array, limit: int, stretch: float = 1, layout: Layout = CL
 
 
 def _is_same(first: Grid, second: Grid) -> bool:
-    near = np.abs(np.subtract(first.centre, second.centre)).max() < 2.4 * first.cell_width
-    return bool(near and abs(np.log(first.width / second.width)) < 0.2)
+    apart = max(abs(one - other) for one, other in zip(first.centre, second.centre, strict=True))
+    return apart < 2.4 * first.cell_width and abs(math.log(first.width / second.width)) < 0.2
 
 
 def _peak_offset(line: Array, at: int) -> float:
@@ -66,4 +69,4 @@ def _peak_offset(line: Array, at: int) -> float:
     if not 0 < at < len(line) - 1:
         return 0.0
     before, peak, after = line[at - 1 : at + 2]
-    return float(np.clip((after - before) / (2 * (2 * peak - before - after) + 1e-9), -0.5, 0.5))
+    return max(-0.5, min(0.5, float((after - before) / (2 * (2 * peak - before - after) + 1e-9))))

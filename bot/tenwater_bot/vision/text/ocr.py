@@ -4,6 +4,8 @@ import ctypes
 import functools
 import platform
 import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ MODELS = {
     "Rec": "PP-OCRv6_rec_small.onnx",
 }
 _LOADING = threading.Lock()
+_WORKERS = ThreadPoolExecutor(2, "ocr")  # the model gains little from two threads on one line
 MIN_TEXT_BOX_SCORE = 0.3  # of a place that may hold text; the library's own 0.5 misses more lone digits
 
 
@@ -40,8 +43,13 @@ class Text:
 
 def find_text(picture: Array, area: Region | None = None, zoom: float = 1, shrink: float = 1) -> list[Text]:
     """Find and read the short lines in a picture, or in an area of it. It takes up to a second."""
-    boxes = [box for box in text_boxes(picture, area, zoom, shrink) if box.width < MAX_LINE_HEIGHTS * box.height]
-    return [Text(text, box) for box in boxes[:MAX_LINES] if (text := read_box(picture, box))]
+    return _read_lines(picture, _short(text_boxes(picture, area, zoom, shrink)))
+
+
+def find_text_in(picture: Array, areas: Sequence[Region], zoom: float) -> list[Text]:
+    """Do what `find_text` does for each of some small areas, two at a time."""
+    found = _WORKERS.map(lambda area: _short(text_boxes(picture, area, zoom)), areas)
+    return _read_lines(picture, [box for boxes in found for box in boxes])
 
 
 def text_boxes(picture: Array, area: Region | None = None, zoom: float = 1, shrink: float = 1) -> list[Region]:
@@ -87,6 +95,21 @@ def load_models() -> Any:
     """Return the OCR engine. The first call takes most of a second."""
     with _LOADING:
         return _engine()
+
+
+def load_models_ahead() -> None:
+    """Begin to load the OCR engine on another thread. A failure is raised when it is first needed."""
+    _WORKERS.submit(load_models)
+
+
+def _short(boxes: list[Region]) -> list[Region]:
+    return [box for box in boxes if box.width < MAX_LINE_HEIGHTS * box.height][:MAX_LINES]
+
+
+def _read_lines(picture: Array, boxes: list[Region]) -> list[Text]:
+    longest_first = sorted(boxes, key=lambda box: -box.width / box.height)  # so that the workers end together
+    texts = dict(zip(longest_first, _WORKERS.map(functools.partial(read_box, picture), longest_first), strict=True))
+    return [Text(texts[box], box) for box in boxes if texts[box]]
 
 
 def _joined(boxes: list[Region]) -> list[Region]:

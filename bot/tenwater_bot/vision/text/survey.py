@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tenwater_bot.vision.geometry import SURROUNDINGS_CELLS, Array, Grid, Region
 from tenwater_bot.vision.text.counters import Counter, Counters, is_among
 from tenwater_bot.vision.text.numbers import fitted, glyph_boxes, has_icon, is_in_vessel, read_number
-from tenwater_bot.vision.text.ocr import Text, find_text
+from tenwater_bot.vision.text.ocr import Text, find_text_in
 from tenwater_bot.vision.text.sentences import is_understood
 from tenwater_bot.vision.text.vocabulary import (
     ROLES,
@@ -94,13 +94,11 @@ def survey_counters(picture: Array, grid: Grid) -> Survey:
 
 def _text_beside(picture: Array, grid: Grid, cell_px: int) -> list[Text]:
     """Find the text around a grid. A line in a corner, which is found twice, is given once."""
-    found: list[Text] = []
     rows, columns = grid.layout
     # The sides are searched one by one, since large drops in a picture can hide all of its text.
     sides = [Region(x, -1, REACH, rows + 2) for x in (columns, -REACH)]
     sides += [Region(-REACH, y, columns + 2 * REACH, REACH) for y in (-REACH, rows)]
-    for side in sides:
-        found += find_text(picture, grid.part(side), cell_px / grid.cell_width)
+    found = find_text_in(picture, [grid.part(side) for side in sides], cell_px / grid.cell_width)
     kept: list[Text] = []
     for line in sorted(found, key=lambda it: -it.box.width * it.box.height):
         if not any(other.box.contains(*line.box.centre) for other in kept):
