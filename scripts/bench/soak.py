@@ -8,7 +8,9 @@ another browser or bot takes a share of the libraries, and the memory then seems
 """
 
 import argparse
+import collections
 import json
+import re
 import statistics
 import sys
 import tempfile
@@ -40,16 +42,30 @@ def megabytes(processes):
     return sum(process.memory_full_info().pss for process in processes) >> 20
 
 
+def by_kind(processes):
+    """The browser's processes by what they are: Playwright's helper, Chromium's own, a renderer and so on."""
+    kinds = collections.defaultdict(list)
+    for process in processes:
+        command = " ".join(process.cmdline())
+        kind = re.findall(r"--type=([\w-]+)", command) or ["playwright" if "run-driver" in command else "chromium"]
+        kinds[kind[0]].append(process)
+    return kinds
+
+
 with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as machine:
     game = ServedGame(machine, given.folder, seed=given.seed, **dict(parse_qsl(given.page)))
     bot = machine.bot("run", "--url", game.url, "--yes", "--levels", given.levels, *for_the_bot)
     process, memory = psutil.Process(bot.process.pid), {"bot": {}, "browser": {}}
+    parts_of_browser = collections.defaultdict(dict)
     while bot.process.poll() is None:
         part = len(bot.of("cleared")) * PARTS // given.levels
         try:
             if (browser := process.children(recursive=True)) and part < PARTS:
                 memory["bot"].setdefault(part, []).append(megabytes([process]))
-                memory["browser"].setdefault(part, []).append(megabytes(browser))
+                sizes = {kind: megabytes(own) for kind, own in by_kind(browser).items()}
+                memory["browser"].setdefault(part, []).append(sum(sizes.values()))
+                for kind, size in sizes.items():
+                    parts_of_browser[kind].setdefault(part, []).append(size)
         except psutil.Error:
             continue  # a process has just ended
         if sys.stderr.isatty():
@@ -60,9 +76,14 @@ with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as
     print(bot.errors, *(note["text"] for note in bot.of("note")), sep="\n", file=sys.stderr)
     verdict, ended = judge(game, bot), bot.events[-1]
 
-medians = {name: [round(statistics.median(it)) for it in parts.values()] for name, parts in memory.items()}
+medians, by_process = (
+    {name: [round(statistics.median(it)) for it in parts.values()] for name, parts in sizes.items()}
+    for sizes in (memory, parts_of_browser)
+)
 last = {key: ended[key] for key in ("ended", "tank", "tank_source")} | {"true tank": game.state()["tank"]}
-print(json.dumps(verdict | last | {"games": [it["ended"] for it in ended["games"]], "MB by tenth": medians}))
+print(
+    json.dumps(verdict | last | {"games": [it["ended"] for it in ended["games"]], "MB by tenth": medians | by_process})
+)
 is_judged = given.levels >= MIN_LEVELS_TO_JUDGE_MEMORY and ended["ended"] == "levels"
 grows = is_judged and any(max(parts[1:]) > MAX_GROWTH * parts[1] for parts in medians.values())
 is_done = [it["ended"] for it in ended["games"]] == ["levels"] and last["tank"] == last["true tank"]

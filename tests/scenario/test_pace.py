@@ -10,7 +10,7 @@ from support.fake import FakeDesktop
 from support.fake_game import GRID, FakeGame
 from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
 from tenwater_bot.play.planning import planner
-from tenwater_bot.play.timer import TICK_S
+from tenwater_bot.play.timer import MIN_REST_S, TICK_S
 
 WOBBLING = {"top_up_s": 0.8, "growth_s": 0.25, "hover_s": 0.6}
 
@@ -41,6 +41,16 @@ def test_once_a_top_up_has_shown_no_animation_the_next_is_not_waited_for(real_fr
     gaps = gaps_after_top_ups(desktop)
     assert 0.1 <= gaps[0] < 0.3 and min(gaps) < 0.05
     assert [move.tank for move in desktop.of("seen")] == [press.tank for press in desktop.presses]
+
+
+def test_where_each_capture_draws_two_equal_frames_end_a_top_up_that_has_been_watched(real_frame_rate):
+    gaps = {}
+    for redraws in False, True:
+        desktop = FakeDesktop(tank=30, shows_tank=True, top_up_s=0.2, deaf_s=0.2)
+        desktop.capabilities, desktop.capture_s = desktop.capabilities._replace(redraws=redraws), 2 * TICK_S
+        assert desktop.play(levels=3, rules=TICK).levels == 3 and not unanswered(desktop)
+        gaps[redraws] = gaps_after_top_ups(desktop)
+    assert gaps[True][0] >= 0.2 + MIN_REST_S and min(gaps[True]) <= min(gaps[False]) - MIN_REST_S
 
 
 def test_a_short_animation_that_at_first_passed_unseen_is_waited_out():

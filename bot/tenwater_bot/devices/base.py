@@ -139,6 +139,7 @@ class Capabilities(NamedTuple):
     is_visible: bool = True  # to the user
     is_users: bool = True  # it can show the user's other windows or apps, unlike a browser of the bot's own
     touches: bool = False  # it can tap as well as click
+    redraws: bool = False  # each capture makes the game draw a new frame
     capture_s: float = 0  # that a capture takes, as the loop has measured it
 
 

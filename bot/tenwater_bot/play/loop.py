@@ -155,9 +155,14 @@ class Loop:
         return ready[0] if ready and not ready[1].reached(self._clock.monotonic()) else None
 
     def _last_look(self, latest: Observation) -> Observation:
-        """Take a fresh frame. A slow device's latest will do, if another would be nearly as old when it came."""
-        capture_s, age_s = self._run.capabilities.capture_s, self._clock.monotonic() - self._captured_at
-        return latest if capture_s >= SLOW_CAPTURE_S and age_s < FRESH_SHARE * capture_s else self._observe()
+        """Take a fresh frame, unless it would be nearly as old when it came as the latest is now.
+
+        That holds on a slow device, and where a capture has to wait for the game's next frame.
+        """
+        device, age_s = self._run.capabilities, self._clock.monotonic() - self._captured_at
+        is_slow = device.capture_s >= SLOW_CAPTURE_S
+        fresh_s = FRESH_SHARE * device.capture_s if is_slow else TICK_S if device.redraws else 0
+        return latest if age_s < fresh_s else self._observe()
 
     def _capture(self, area: Region) -> DeviceSnapshot:
         """Take a snapshot, and tell the run and the guard how long one takes."""

@@ -102,6 +102,7 @@ class Observation:
     hidden_s: float = 0  # for how long no board with drops has been readable
     numbers: Numbers = field(default_factory=Numbers)
     found_counters: tuple[Counters, ...] = ()  # the result of a search, where the profile has others
+    is_unchanged: bool = False  # the grid is as in the frame before
     is_reading: bool = False  # the text is still being searched for
     words: tuple[str, ...] = ()  # the game's own, on a scene with no board
     is_understood: bool = True  # all of them are

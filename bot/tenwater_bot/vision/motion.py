@@ -34,6 +34,11 @@ class MotionDetector:
             self._first, self._frames, self._since = grid_of(view), 1, now
 
     @property
+    def is_unchanged(self) -> bool:
+        """Return whether the last two views are alike."""
+        return self._frames > 1
+
+    @property
     def still_s(self) -> float:
         """Return for how long the grid has been still."""
         return self._now - self._since if self._frames >= MIN_STILL_FRAMES else 0.0

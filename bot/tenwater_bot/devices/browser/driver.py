@@ -59,7 +59,12 @@ class BrowserDriver(Driver):
         self._address, self._patience_s, self._is_phone = address, max(patience_s, MIN_PATIENCE_S), is_phone
         is_visible = not headless and screen.can_open_window()
         self.capabilities = Capabilities(
-            scrolls=True, shares_desktop=False, is_visible=is_visible, is_users=False, touches=not is_phone
+            scrolls=True,
+            shares_desktop=False,
+            is_visible=is_visible,
+            is_users=False,
+            touches=not is_phone,
+            redraws=True,
         )
         self._notes: list[str] = [] if headless or is_visible else [tr("there is no display, so no window is shown")]
         self._notes_taken = 0

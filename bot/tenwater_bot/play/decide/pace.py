@@ -5,12 +5,16 @@ that it is not needed, and all are kept again once a click goes unanswered.
 
 - Once a top-up of some size has shown no animation, the next click follows such a top-up as soon as a few frames
   agree. One frame is not enough, since a short animation may have passed unseen while the button was held.
+- Where each capture makes the game draw, two equal frames show that it has stopped. Once a top-up of some size has been
+  watched to its end there, the next one gets as long as that took, and those two frames.
 - Where drops wobble after they have grown, the bot rests the pointer on the next drop. If that drop wobbles too and the
   game takes the click meanwhile, a click after a top-up waits only for the drop to grow. A click after a chain, or one
   that depends on fine timing, still waits for stillness.
 """
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tenwater_bot.game.board import Board, Cell
@@ -36,7 +40,7 @@ class Pace:
     notice_stay_s: float = 0  # how long a notice has been seen to stay before it closed by itself
     notice_closing_s: float = 0  # how much of that came after a press, which may have closed it after all
     is_careful: bool = False  # a click has gone unanswered, so no wait is left out any more
-    unanimated: frozenset[int] = frozenset()  # the sizes whose top-up shows whole in its first frame
+    watched_s: Mapping[int, float] = field(default_factory=dict)  # by size: how long a top-up that needs no rest moves
     top_up_s: float = 0  # the longest that the picture has moved on, once it showed a top-up's result
     takes_clicks_in_motion: bool = False
     tank_searches: int = 0  # top-ups that were given the time to show which number is the tank
@@ -51,16 +55,18 @@ class Pace:
 
     def quick_result(self, click: PendingClick | None, board: Board | None) -> Board | None:
         """Return the last top-up's result, if it may be clicked on before it is still. `board` was last at rest."""
-        if not (self._is_unanimated(click) or self.takes_clicks_in_motion or self.hovered_at is not None):
+        if not (self._is_watched(click) or self.takes_clicks_in_motion or self.hovered_at is not None):
             return None
         if not click:
             return None if self.shown_at is None else board
         return None if click.is_chain else click.predicted
 
-    def is_at_rest(self, click: PendingClick | None, seen: Observation, needed_s: float) -> bool:
+    def is_at_rest(self, click: PendingClick | None, seen: Observation, needed_s: float, redraws: bool) -> bool:
         """Return whether a board is at rest. In a game that is not known, that takes `needed_s` of stillness."""
         is_expected = needed_s == STILL_S["predicted"]
-        if seen.still_s >= needed_s or (is_expected and self._is_unanimated(click) and seen.still_s > 0):
+        has_stopped = seen.still_s > 0 or (redraws and seen.is_unchanged)
+        has_played = click and self._shown_s(seen) >= self.watched_s.get(click.before[click.cell], math.inf)
+        if seen.still_s >= needed_s or (is_expected and has_played and has_stopped):
             return True
         if seen.scene_s >= needed_s + (GROWTH_S if self.never_rests else WOBBLE_S):
             return True
@@ -74,14 +80,14 @@ class Pace:
             return replace(self, restless_waits=0)
         return replace(self, restless_waits=self.restless_waits + (seen.scene_s >= needed_s + WOBBLE_S))
 
-    def after_top_up(self, click: PendingClick, seen: Observation, needed_s: float) -> Self:
+    def after_top_up(self, click: PendingClick, seen: Observation, needed_s: float, redraws: bool) -> Self:
         """Take in how the game has animated a top-up of the bot's own."""
         is_still, shown_s = seen.still_s >= needed_s, self._shown_s(seen)
         moved_s = shown_s - seen.still_s
-        was_instant = is_still and moved_s <= 0 and seen.time - shown_s - click.time < PROMPT_S
+        was_watched = is_still and (redraws if moved_s > 0 else seen.time - shown_s - click.time < PROMPT_S)
         return replace(
             self,
-            unanimated=self.unanimated | {click.before[click.cell]} if was_instant else self.unanimated,
+            watched_s={**self.watched_s, click.before[click.cell]: moved_s} if was_watched else self.watched_s,
             top_up_s=max(self.top_up_s, moved_s) if is_still else self.top_up_s,
             takes_clicks_in_motion=self.takes_clicks_in_motion or click.is_on_moving_drop,
         )
@@ -96,8 +102,8 @@ class Pace:
             is_careful=True,
         )
 
-    def _is_unanimated(self, click: PendingClick | None) -> bool:
-        return click is not None and click.before[click.cell] in self.unanimated
+    def _is_watched(self, click: PendingClick | None) -> bool:
+        return click is not None and click.before[click.cell] in self.watched_s
 
     def _shown_s(self, seen: Observation) -> float:
         """Return for how long the board has shown. After a top-up, a frame that a wobble blurs does not count."""

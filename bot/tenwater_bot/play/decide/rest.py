@@ -26,8 +26,9 @@ def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, boar
         run = replace(run, pace=replace(run.pace, shown_at=seen.time))
     is_counter_late = top_up and top_up.tank.source == "read" and tank == top_up.tank.low
     needed_s = STILL_S["unexplained"] if tank == 0 or is_counter_late else run.player.still_s[change]
-    if not run.pace.is_at_rest(click, seen, needed_s):
-        return Decision(run, Wait(min(TICK_S, needed_s - seen.still_s)))
+    if not run.pace.is_at_rest(click, seen, needed_s, run.capabilities.redraws):
+        is_paced = run.capabilities.redraws and change == "predicted"  # the next capture waits for the game's frame
+        return Decision(run, Wait(0 if is_paced else min(TICK_S, needed_s - seen.still_s)))
     if click and change == "none" and tank != 0:
         return endings.loss(run, seen, advice) or _no_response(run, seen, advice, click)
     if seen.is_reading:
@@ -36,7 +37,7 @@ def await_rest(run: Run[AwaitingResult], seen: Observation, advice: Advice, boar
         return first
     pace = run.pace.after_rest(seen, needed_s)
     if top_up and top_up.is_clean and not (top_up.event.is_advice or pace.is_careful):
-        pace = pace.after_top_up(top_up, seen, needed_s)
+        pace = pace.after_top_up(top_up, seen, needed_s, run.capabilities.redraws)
     if top_up:
         pace = replace(pace, tank_searches=pace.tank_searches + 1 if seen.lacks_tank else 0)
     return results.record_board(run.player.infer(replace(run, pace=pace), seen, advice, board), seen, advice, board)

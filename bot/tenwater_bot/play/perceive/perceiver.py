@@ -153,6 +153,7 @@ class Perceiver:
             time,
             scene,
             still_s=self.watcher.motion.still_s,
+            is_unchanged=self.watcher.motion.is_unchanged,
             scene_s=scene_s,
             hidden_s=0 if scene.board else time - self.watcher.board_since,
             numbers=numbers,
