@@ -1,4 +1,4 @@
-"""The public Python API. docs/api.md describes it; every other module may change."""
+"""The public Python API. docs/api.md describes it; every other module but `gym` may change."""
 
 from tenwater_bot.app.window import with_window
 from tenwater_bot.errors import TenwaterError

@@ -8,6 +8,7 @@ import pytest
 
 from support.fake import FakeDesktop
 from support.fake_game import GRID, FakeGame
+from tenwater_bot.devices.base import Capabilities
 from tenwater_bot.game.rules import BUPT, TICK, Rules, Timing
 from tenwater_bot.play.planning import planner
 from tenwater_bot.play.timer import MIN_REST_S, TICK_S
@@ -47,10 +48,10 @@ def test_where_each_capture_draws_two_equal_frames_end_a_top_up_that_has_been_wa
     gaps = {}
     for redraws in False, True:
         desktop = FakeDesktop(tank=30, shows_tank=True, top_up_s=0.2, deaf_s=0.2)
-        desktop.capabilities, desktop.capture_s = desktop.capabilities._replace(redraws=redraws), 2 * TICK_S
-        assert desktop.play(levels=3, rules=TICK).levels == 3 and not unanswered(desktop)
+        desktop.capture_s, device = 2 * TICK_S, Capabilities(redraws=redraws)
+        assert desktop.play(levels=3, rules=TICK, capabilities=device).levels == 3 and not unanswered(desktop)
         gaps[redraws] = gaps_after_top_ups(desktop)
-    assert gaps[True][0] >= 0.2 + MIN_REST_S and min(gaps[True]) <= min(gaps[False]) - MIN_REST_S
+    assert gaps[True][0] >= 0.2 + MIN_REST_S and min(gaps[True]) <= min(gaps[False]) - 4 * TICK_S
 
 
 def test_a_short_animation_that_at_first_passed_unseen_is_waited_out():
