@@ -147,7 +147,7 @@ def _explore(
                 if not now["drops"] and now["tank"] >= target:
                     copy_record(now, stack[0])
                     return FOUND
-                if now["drops"] and _can_pay(now, 1, target, code, limits) and _is_new(seen, now):
+                if now["drops"] and _can_pay(now, 1, now["drops"], target, code, limits) and _is_new(seen, now):
                     height = _push_triggers(stack, height, now, target, code, limits)
                 break
             droplet = flying[Word(now["head"])]
@@ -241,7 +241,7 @@ def _push_triggers(stack: Array, height: int, now: Branch, target: int, code: Ar
 @inlined
 def _push(stack: Array, height: int, now: Branch, at: int, clicks: int, target: int, code: Array, limits: Array) -> int:
     """Push a branch that clicks a cell, if it can pay."""
-    if not _can_pay(now, clicks, target, code, limits):
+    if not _can_pay(now, clicks, now["drops"] + (not _living(now) & _only(at)), target, code, limits):
         return height
     copy_record(now, stack[Word(height)])
     stack[Word(height)]["cell"], stack[Word(height)]["clicks"] = at, clicks
@@ -249,9 +249,9 @@ def _push(stack: Array, height: int, now: Branch, at: int, clicks: int, target: 
 
 
 @inlined
-def _can_pay(now: Branch, clicks: int, target: int, code: Array, limits: Array) -> bool:
-    """Return whether the tank holds so many clicks, and may reach the target after them."""
-    tank, refunds = now["tank"] - code[DROP] * clicks, limits[Word(now["bursts"]), Word(now["drops"])]
+def _can_pay(now: Branch, clicks: int, drops: int, target: int, code: Array, limits: Array) -> bool:
+    """Return whether the tank holds so many clicks, and may reach the target with the drops that they leave."""
+    tank, refunds = now["tank"] - code[DROP] * clicks, limits[Word(now["bursts"]), Word(drops)]
     return bool(tank >= 0 and tank + max(refunds[WITHOUT_NEW_DROPS], refunds[WITH_NEW_DROPS]) >= target)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.brute_force import PAYOUTS, check_promises, fullest_tank, small_case
+from support.brute_force import check_promises, fullest_tank, small_case
 from support.generators import any_rules, boards
 from tenwater_bot.game import kernel, packing, simulator
 from tenwater_bot.game.board import Board, Cell, Shape
@@ -39,13 +39,17 @@ def test_the_prover_finds_the_best_plan_with_no_help_from_the_beam(seeds):
             assert prover.bound < 0 or (outcome.board.drops, outcome.tank) == (0, prover.bound)
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(1500), pytest.param(range(1500, 12000), marks=pytest.mark.slow)], ids=str)
 def test_the_two_exhaustive_searches_agree_on_boards_too_big_for_brute_force(seeds):
+    """Refunds that come in steps make plans hinge on one more drop, which a bound can easily miss."""
+    stepped = Payouts(at=(6,) * 3), Payouts(at=(8,) * 4, every=0), Payouts(at=(12,) * 5, every=0), TEN_DROPS.payouts
+    payouts = [*(Payouts(every=every) for every in range(1, 6)), Payouts(every=2, carry=True), *stepped]
     for rng in map(random.Random, seeds):
-        board = Board.random(rng, Shape(rng.randint(3, 5), rng.randint(3, 4), rng.choice([4, 4, 5, 6])))
-        payouts = rng.choice([it for it in PAYOUTS if not it.cap and not it.ends_at_zero] + [TEN_DROPS.payouts])
-        rules = TICK.replace(order="".join(rng.sample("LURD", 4)), payouts=payouts, empty_click=rng.random() < 0.7)
-        tank = rng.randint(3, 9)
+        shape = Shape(rng.randint(3, 5), rng.randint(3, 4), rng.choice([4, 4, 4, 5, 6]))
+        sizes = [0, 0, *(shape.max_size - lacking for lacking in (0, 0, 0, 1, 1, 2, 3))]
+        board, tank = Board.of(rng.choices(sizes, k=shape.cell_count), shape), rng.randint(3, 8)
+        order = "".join(rng.sample("LURD", 4))
+        rules = TICK.replace(order=order, payouts=rng.choice(payouts), empty_click=rng.random() < 0.9)
         assert suits(rules, board.shape)
         fast = Prover(board, rules, tank, threads=2)
         fast.run(-1, math.inf, lambda: False)
@@ -62,6 +66,12 @@ def test_the_search_for_tick_physics_agrees_with_brute_force(seeds):
     cases = [(board, rules.replace(physics="tick", timing=None), tank) for board, rules, tank in map(small_case, seeds)]
     won = [check_promises(*case) for case in cases if suits(case[1], case[0].shape)]
     assert len(won) > len(seeds) / 4 and 0 < sum(won) < len(won)
+
+
+def test_a_best_plan_that_needs_two_new_drops_for_its_last_refund_is_not_ruled_out():
+    prover = Prover(Board.parse("240401/100243/344220/302330/210003/100200"), TICK, 99, threads=2)
+    prover.run(-1, math.inf, lambda: False)
+    assert prover.net_bound == 2
 
 
 def test_a_hard_board_gets_a_bound_below_its_ceiling():
