@@ -110,7 +110,7 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
         prove(QUICK_PROOF_SHARE * budget)
     has_short_beam = is_open() and not prover.plan and PROOF_SHARE * budget > SHORT_BEAM_S
     if has_short_beam:
-        beam.widen(began + SHORT_BEAM_S, prover.bound)
+        beam.widen(time.perf_counter() + SHORT_BEAM_S, prover.bound)
         prove(PROOF_SHARE * budget)
     if is_open() and (prover.plan or not has_short_beam or prover.bound > beam.best_value + 1):
         share = 1 if prover.plan else PROOF_SHARE * has_short_beam + LONG_BEAM_SHARE
