@@ -26,9 +26,9 @@ from tenwater_bot.solver.prover import Prover
 from tenwater_bot.solver.threads import CORES
 
 QUICK_PROOF_SHARE = 0.08  # of the budget: an easy board is proven before the beam has spent its time on it
-# A wider beam soon finds little more, while a proof needs all the time it can get. So a short beam comes first, and a
-# long one only if the prover, by its share of the budget, is still more than a drop away from the best plan.
-SHORT_BEAM_S, PROOF_SHARE, LONG_BEAM_SHARE = 0.25, 0.35, 0.45
+# A wider beam soon finds little more, while a proof needs all the time it can get. So where the budget allows, a short
+# beam comes first, and a long one only if the prover, by its share, is still more than a drop away from the best plan.
+MIN_BEAM_S, SHORT_BEAM_SHARE, PROOF_SHARE, LONG_BEAM_SHARE = 0.25, 0.2, 0.4, 0.45
 CAUTIOUS_WIDTH = 500  # positions per layer. Six times as many gain under 0.1 drops a board
 
 
@@ -108,13 +108,14 @@ def _search(beam: Beam, prover: Prover, budget: float) -> Plan:
     if beam.tank >= 1:
         beam.first_pass()
         prove(QUICK_PROOF_SHARE * budget)
-    has_short_beam = is_open() and not prover.plan and PROOF_SHARE * budget > SHORT_BEAM_S
+    beam_until_s = min(budget, MIN_BEAM_S + LONG_BEAM_SHARE * budget)
+    has_short_beam = is_open() and not prover.plan and SHORT_BEAM_SHARE * budget >= MIN_BEAM_S
     if has_short_beam:
-        beam.widen(time.perf_counter() + SHORT_BEAM_S, prover.bound)
+        beam.widen(time.perf_counter() + SHORT_BEAM_SHARE * budget, prover.bound)
         prove(PROOF_SHARE * budget)
+        beam_until_s = (PROOF_SHARE + LONG_BEAM_SHARE) * budget
     if is_open() and (prover.plan or not has_short_beam or prover.bound > beam.best_value + 1):
-        share = 1 if prover.plan else PROOF_SHARE * has_short_beam + LONG_BEAM_SHARE
-        beam.widen(began + min(budget, SHORT_BEAM_S + share * budget), prover.bound)
+        beam.widen(began + (budget if prover.plan else beam_until_s), prover.bound)
     if is_open():
         prove(budget)
     clicks = [beam.board.shape.cell_at(position) for position in beam.best or beam.nearest]

@@ -21,7 +21,6 @@ from tenwater_bot.play.events import (
     NoteEvent,
     PressEvent,
 )
-from tenwater_bot.play.hints import Hint
 from tenwater_bot.translation import listed, sentences, tr
 from tenwater_bot.ui.advice import advice_lines
 from tenwater_bot.ui.scoreboard import (
@@ -35,6 +34,7 @@ from tenwater_bot.ui.scoreboard import (
 from tenwater_bot.ui.verdicts import SCENES
 
 if TYPE_CHECKING:
+    from tenwater_bot.play.hints import Hint
     from tenwater_bot.solver.values import Values
 
 STYLES = (
@@ -158,7 +158,7 @@ class LiveDisplay:
         elif line:
             self._console.print(Text(line), soft_wrap=True)
 
-    def show_hint(self, hint: Hint | None) -> None:
+    def show_hint(self, hint: "Hint | None") -> None:
         """Take the last advice down while it does not hold."""
         if self._seen and self._seen.is_advice and self._is_stale != (hint is None):
             self._is_stale = hint is None
