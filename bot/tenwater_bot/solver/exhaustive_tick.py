@@ -65,7 +65,7 @@ def suits(rules: Rules, shape: Shape) -> bool:
 
 
 class TickExplorer(Explorer):
-    """Searches a game that `suits` it, about ten times as fast as `ChainExplorer`."""
+    """Searches a game that `suits` it, several times as fast as `ChainExplorer`."""
 
     slice_steps = 8000
 

@@ -14,6 +14,7 @@ from tenwater_bot.ui.fonts import font
 INK, FAINT, MARK = "#17394d", "#dde5ea", "#f59f00"
 BLUES = ((247, 251, 255), (107, 174, 214), (8, 48, 107))  # of an empty cell, a middling drop and the biggest
 MAP_SIZE, PANEL_SIZE = (480, 420), (420, 360)  # pixels
+LETTER_PX = 7  # of a strategy's name, on average
 MARGIN_PX = 44  # for a title and for the numbers of an axis
 
 
@@ -79,7 +80,9 @@ def _box_plot(title: str, results: Mapping[str, Sequence[float]]) -> Image.Image
         pen.rectangle((x - 20, upper, x + 20, lower), BLUES[0], INK)
         pen.line((x - 20, median, x + 20, median), MARK, 3)
         pen.ellipse((x - 4, mean - 4, x + 4, mean + 4), INK)
-        pen.text((x, height - MARGIN_PX / 2), name, INK, font(13), "mm")
+        letters = max(2, (width - MARGIN_PX) // len(results) // LETTER_PX)
+        lines = (it if len(it) <= letters else "…" + it[1 - letters :] for it in name.rsplit(":", 1))
+        pen.text((x, height - MARGIN_PX / 2), "\n".join(lines), INK, font(13), "mm", align="center")
     return picture
 
 
