@@ -10,7 +10,6 @@ from support import browsers
 from support.desk import Log, wait_until
 from support.games import ServedGame, assert_clean
 from tenwater_bot import api
-from tenwater_bot.devices.browser.tab import Tab
 from tenwater_bot.practice.server import pages
 from tenwater_bot.storage import profiles
 
@@ -22,21 +21,6 @@ FRAME = '<iframe src="{}" width="1000" height="720" style="border: 0"></iframe>'
 def play(cli, address, *options):
     result = cli("run", "--url", address, "--yes", "--json", *options)
     return result.status, Log(result.lines)
-
-
-def test_the_pages_garbage_is_collected_between_clicks_and_no_click_is_lost(game, cli, monkeypatch):
-    monkeypatch.setattr("tenwater_bot.devices.browser.driver.CLICKS_PER_COLLECTION", 2)
-    real, collected = Tab._send, []
-
-    async def send(tab, command, **parameters):
-        result = await real(tab, command, **parameters)
-        collected.extend([result] * (command == "HeapProfiler.collectGarbage"))
-        return result
-
-    monkeypatch.setattr(Tab, "_send", send)
-    status, log = play(cli, game.url, "--levels", 1)
-    clicks = assert_clean(game, log)["clicks"]
-    assert (status, log.events[-1]["clicks"], collected) == (0, clicks, [{}] * (clicks - 1)) and clicks > 1
 
 
 @pytest.mark.slow

@@ -44,7 +44,6 @@ from tenwater_bot.vision.geometry import Point, Region
 MIN_PATIENCE_S = 5.0
 USER_CALL_S = 2.0  # that a call of the app's waits: the browser may be closing
 MAX_CAPTURE_TRIES = 40
-CLICKS_PER_COLLECTION = 200  # each leaves some 10 kB of garbage in the page, which Chromium is slow to collect
 MAX_NOTES = 20  # in a run: a page can open a tab at every click
 
 Result = TypeVar("Result")
@@ -68,7 +67,7 @@ class BrowserDriver(Driver):
             redraws=True,
         )
         self._notes: list[str] = [] if headless or is_visible else [tr("there is no display, so no window is shown")]
-        self._notes_taken = self._clicks = 0
+        self._notes_taken = 0
         self._latest, self._latest_at = "", -math.inf  # of all screenshots, the previews' too
         area = tab.PHONE_AREA if is_phone else tab.AREA
         self._picture, self._frame = "", Frame(np.zeros((*area.rounded[:1:-1], 3), np.uint8), area)
@@ -261,10 +260,6 @@ class BrowserDriver(Driver):
 
     async def _click(self, position: Pixel, by_touch: bool) -> None:
         self._check_unchanged()
-        self._clicks += 1
-        if not self._clicks % CLICKS_PER_COLLECTION:  # it stops the page, so it is done now that the game is at rest
-            await self._tab.collect_garbage()
-            raise NotClicked  # the guard looks again
         if self._tab.is_game and await self._tab.ask(layout.leads_away, position):
             self._note(tr("a link to another site lies over the game, so it is not clicked"))
             raise NotClicked

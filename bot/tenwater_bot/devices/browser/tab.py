@@ -167,9 +167,6 @@ class Tab:
         result = await self._send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY)
         return str(result["data"]) if result else None
 
-    async def collect_garbage(self) -> None:
-        await self._send("HeapProfiler.collectGarbage")
-
     async def click(self, position: Pixel, by_touch: bool = False, is_users: bool = False) -> None:
         """Click or tap a position. Raise NotClicked if a dialog, a new document or a fault comes before the press."""
         self._was_clicked, self._was_users_click, loads = True, is_users, self.loads
