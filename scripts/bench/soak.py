@@ -2,9 +2,11 @@
 
 python scripts/bench/soak.py                       # 1,000 levels of the practice game
 python scripts/bench/soak.py FOLDER --levels 20    # a copy of BUPT-HJM/ten-drop or dxalh/tenWater
+python scripts/bench/soak.py --no-referee          # the practice game as users get it, for the memory alone
 
 It exits with 1 after a fault, a lost game, a wrong last tank, or memory that grows. It needs Linux. Run it alone:
 another browser or bot takes a share of the libraries, and the memory then seems to grow when that one ends.
+The referee makes the browser grow: it sends some ten requests a level, and the browser keeps a record of each.
 """
 
 import argparse
@@ -23,13 +25,16 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.desk import Machine
 from support.games import FAULTS, ServedGame, judge
+from tenwater_bot.practice.server import Server
 
 PARTS = 10  # of the run. The first is the warm-up
 MAX_GROWTH = 1.1  # of the median memory, from the second part to any later one
 MIN_LEVELS_TO_JUDGE_MEMORY = 200
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-parser.add_argument("folder", nargs="?", type=Path, help="a game's folder, in place of the practice game")
+which = parser.add_mutually_exclusive_group()
+which.add_argument("folder", nargs="?", type=Path, help="a game's folder, in place of the practice game")
+which.add_argument("--no-referee", action="store_true", help="put no referee into the page, and so count no faults")
 parser.add_argument("--levels", type=int, default=1000)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--page", default="speed=20", help="the practice game's options, as in its address")
@@ -53,8 +58,10 @@ def by_kind(processes):
 
 
 with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as machine:
-    game = ServedGame(machine, given.folder, seed=given.seed, **dict(parse_qsl(given.page)))
-    bot = machine.bot("run", "--url", game.url, "--yes", "--levels", given.levels, *for_the_bot)
+    options = {"seed": given.seed, **dict(parse_qsl(given.page))}
+    game = None if given.no_referee else ServedGame(machine, given.folder, **options)
+    address = game.url if game else machine.enter_context(Server()).url(**options)
+    bot = machine.bot("run", "--url", address, "--yes", "--levels", given.levels, *for_the_bot)
     process, memory = psutil.Process(bot.process.pid), {"bot": {}, "browser": {}}
     parts_of_browser = collections.defaultdict(dict)
     while bot.process.poll() is None:
@@ -71,20 +78,21 @@ with tempfile.TemporaryDirectory() as scratch, Machine(given.keep or scratch) as
         if sys.stderr.isatty():
             print(f"{len(bot.of('cleared'))} levels", end="\r", file=sys.stderr)
         time.sleep(2)
-    (machine.home / "presses.json").write_text(json.dumps(game.presses))
     (machine.home / "events.json").write_text(json.dumps(bot.events))
     print(bot.errors, *(note["text"] for note in bot.of("note")), sep="\n", file=sys.stderr)
-    verdict, ended = judge(game, bot), bot.events[-1]
+    ended = bot.events[-1]
+    verdict = {key: ended[key] for key in ("levels", "clicks", "ended", "tank", "tank_source")}
+    if game:
+        (machine.home / "presses.json").write_text(json.dumps(game.presses))
+        verdict |= judge(game, bot) | {"true tank": game.state()["tank"]}
 
 medians, by_process = (
     {name: [round(statistics.median(it)) for it in parts.values()] for name, parts in sizes.items()}
     for sizes in (memory, parts_of_browser)
 )
-last = {key: ended[key] for key in ("ended", "tank", "tank_source")} | {"true tank": game.state()["tank"]}
-print(
-    json.dumps(verdict | last | {"games": [it["ended"] for it in ended["games"]], "MB by tenth": medians | by_process})
-)
+games = [it["ended"] for it in ended["games"]]
+print(json.dumps(verdict | {"games": games, "MB by tenth": medians | by_process}))
 is_judged = given.levels >= MIN_LEVELS_TO_JUDGE_MEMORY and ended["ended"] == "levels"
 grows = is_judged and any(max(parts[1:]) > MAX_GROWTH * parts[1] for parts in medians.values())
-is_done = [it["ended"] for it in ended["games"]] == ["levels"] and last["tank"] == last["true tank"]
-sys.exit(grows or not is_done or any(verdict[name] for name in FAULTS))
+has_faults = game and (verdict["tank"] != verdict["true tank"] or any(verdict[name] for name in FAULTS))
+sys.exit(bool(grows or games != ["levels"] or has_faults))
